@@ -1,0 +1,20 @@
+/* What a host adds to reports: facts about files, which the core never sees. */
+#ifndef UK_REPORT_AMEND_H
+#define UK_REPORT_AMEND_H
+
+#include "unknot.h"
+
+/* The report of a file that could not be opened. `help` may be NULL. */
+unknot_status uk_report_unreadable(const char *name, const char *message, const char *help, unknot_report **report);
+/* Adds {severity, message} to the report's `notices`, which the text form prints last. */
+unknot_status uk_report_notice(unknot_report *self, unknot_severity severity, const char *message);
+/* Sets a string field. Setting `output` makes the text form say where the model was written. */
+unknot_status uk_report_set_field(unknot_report *self, const char *key, const char *value);
+/* Appends to a field that is a list of strings. */
+unknot_status uk_report_append_field(unknot_report *self, const char *key, const char *value);
+
+/* Makes any bytes safe to print: control characters and invalid UTF-8 become \xNN or \uNNNN. Writes at most `size`
+ * bytes with the NUL, and returns `buffer`. */
+char *uk_printable(char *buffer, size_t size, const char *text);
+
+#endif
