@@ -1,0 +1,62 @@
+cmake_minimum_required(VERSION 3.20)
+project(
+  unknot
+  VERSION 0.1.0
+  DESCRIPTION "Diagnoses and repairs the graph structure of ONNX and TensorFlow models"
+  LANGUAGES C)
+
+option(UNKNOT_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(UNKNOT_WERROR "Treat compiler warnings as errors" OFF)
+
+include(GNUInstallDirs)
+include(cmake/Compiler.cmake)
+include(cmake/Dependencies.cmake)
+include(cmake/Protobuf.cmake)
+
+file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}" src/*.c)
+list(FILTER core_sources EXCLUDE REGEX "^src/cli/")
+if(EMSCRIPTEN)
+  list(FILTER core_sources EXCLUDE REGEX "^src/(host|cuda)/")
+endif()
+file(GLOB_RECURSE schemas CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}/src" src/*.proto)
+unknot_generate_protobuf(generated_sources ${schemas})
+
+# Static, because the command line and the tests also use what unknot.h does not export.
+add_library(unknot_core STATIC ${core_sources} ${generated_sources})
+add_library(unknot::unknot ALIAS unknot_core)
+set_target_properties(unknot_core PROPERTIES OUTPUT_NAME unknot EXPORT_NAME unknot)
+target_compile_definitions(unknot_core PRIVATE UK_VERSION="${PROJECT_VERSION}")
+target_include_directories(
+  unknot_core
+  PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/src/include>" "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/src>"
+         "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>")
+target_include_directories(unknot_core SYSTEM PUBLIC "$<BUILD_INTERFACE:${UNKNOT_GENERATED_DIR}>")
+
+# All of the command line but main(), which each host brings.
+file(GLOB_RECURSE UNKNOT_CLI_SOURCES CONFIGURE_DEPENDS src/cli/*.c)
+list(FILTER UNKNOT_CLI_SOURCES EXCLUDE REGEX "/main\\.c$")
+
+if(EMSCRIPTEN)
+  add_subdirectory(wasm)
+  return()
+endif()
+
+set_target_properties(unknot_core PROPERTIES POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
+target_link_libraries(unknot_core PUBLIC PkgConfig::UNKNOT_DEPS Threads::Threads m)
+include(src/cuda/cuda.cmake OPTIONAL)
+
+if(EXISTS "${PROJECT_SOURCE_DIR}/src/cli/main.c")
+  add_executable(unknot src/cli/main.c ${UNKNOT_CLI_SOURCES})
+  target_link_libraries(unknot PRIVATE unknot_core)
+  install(TARGETS unknot)
+endif()
+
+include(cmake/Install.cmake)
+
+if(CMAKE_SOURCE_DIR STREQUAL PROJECT_SOURCE_DIR)
+  enable_testing()
+  add_subdirectory(tests EXCLUDE_FROM_ALL)
+  if(EXISTS "${PROJECT_SOURCE_DIR}/bench/CMakeLists.txt")
+    add_subdirectory(bench EXCLUDE_FROM_ALL)
+  endif()
+endif()

@@ -1,0 +1,20 @@
+# Finds the schema compiler and, for a native build, the libraries. The WebAssembly build compiles its own in wasm/.
+
+string(CONCAT install_advice "Run ./dev setup, or install pkg-config, protobuf-c with its compiler, and cJSON. "
+              "On Debian: apt-get install pkg-config protobuf-c-compiler libprotobuf-c-dev libcjson-dev")
+
+find_program(UNKNOT_PROTOC NAMES protoc-c protoc)
+if(NOT UNKNOT_PROTOC)
+  message(FATAL_ERROR "protoc-c was not found. ${install_advice}")
+endif()
+
+if(NOT EMSCRIPTEN)
+  find_package(Threads REQUIRED)
+  find_package(PkgConfig)
+  if(PkgConfig_FOUND)
+    pkg_check_modules(UNKNOT_DEPS IMPORTED_TARGET libprotobuf-c libcjson)
+  endif()
+  if(NOT UNKNOT_DEPS_FOUND)
+    message(FATAL_ERROR "protobuf-c or cJSON was not found. ${install_advice}")
+  endif()
+endif()
