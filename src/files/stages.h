@@ -1,0 +1,10 @@
+/* Finds and opens the stages of a pipeline for blame. */
+#ifndef UK_FILES_STAGES_H
+#define UK_FILES_STAGES_H
+
+#include "unknot.h"
+
+/* Runs unknot_blame on `paths`: the stages in order, or one folder that holds them. */
+unknot_status uk_blame_paths(const char *const *paths, size_t count, unknot_report **report, unknot_error *error);
+
+#endif
