@@ -100,6 +100,68 @@ UNKNOT_API unknot_status unknot_toposort(const unknot_edges *graph, unknot_order
 
 /* ---- The editable graph ---- */
 
+/* A graph that stays in topological order while it is edited. An edit that would close a cycle returns UNKNOT_CYCLE,
+ * and unknot_graph_path gives that cycle. An edit that fails, for any reason, changes nothing.
+ * Calls that list things return how many there are, and write them only if `capacity` has room for all. */
+typedef struct unknot_graph unknot_graph;
+
+typedef enum unknot_edge_kind {
+  UNKNOT_EDGE_DATA = 0,
+  UNKNOT_EDGE_CONTROL = 1,
+  UNKNOT_EDGE_LOOP_BACK = 2 /* a loop's legal way back: stored and listed, but no part of the order or of a cycle */
+} unknot_edge_kind;
+
+/* Equal edges are counted: one that was added twice is listed twice, and has to be removed twice. */
+typedef struct unknot_edge {
+  uint32_t from;
+  uint32_t to;
+  uint32_t kind; /* an unknot_edge_kind */
+} unknot_edge;
+
+/* An empty graph, or NULL for lack of memory. */
+UNKNOT_API unknot_graph *unknot_graph_new(void);
+UNKNOT_API void unknot_graph_free(unknot_graph *self);
+
+/* Adds `count` nodes at the end of the order. `first`, which may be NULL, gets the id of the first; the others follow.
+ * Ids count up from 0 and are never used again. */
+UNKNOT_API unknot_status unknot_graph_add_nodes(unknot_graph *self, uint32_t count, uint32_t *first,
+                                                unknot_error *error);
+/* Removes a node and all its edges. */
+UNKNOT_API unknot_status unknot_graph_remove_node(unknot_graph *self, uint32_t node, unknot_error *error);
+UNKNOT_API bool unknot_graph_has_node(const unknot_graph *self, uint32_t node);
+
+UNKNOT_API unknot_status unknot_graph_add_edge(unknot_graph *self, uint32_t from, uint32_t to, unknot_edge_kind kind,
+                                               unknot_error *error);
+/* Adds all the edges or none, and sorts the whole graph once. This is the way to load a graph. */
+UNKNOT_API unknot_status unknot_graph_add_edges(unknot_graph *self, const unknot_edge *edges, uint32_t count,
+                                                unknot_error *error);
+/* Removes one such edge. It is an invalid argument if there is none. */
+UNKNOT_API unknot_status unknot_graph_remove_edge(unknot_graph *self, uint32_t from, uint32_t to, unknot_edge_kind kind,
+                                                  unknot_error *error);
+/* Makes one edge of this kind from `old_from` to `node` come from `new_from`. */
+UNKNOT_API unknot_status unknot_graph_redirect_input(unknot_graph *self, uint32_t node, uint32_t old_from,
+                                                     uint32_t new_from, unknot_edge_kind kind, unknot_error *error);
+/* Makes the edges of every kind that leave `old_from` leave `new_from`. Those that lead to `new_from` stay as they
+ * are, so a node that reads `old_from` can be put between it and its other consumers. */
+UNKNOT_API unknot_status unknot_graph_redirect_consumers(unknot_graph *self, uint32_t old_from, uint32_t new_from,
+                                                         unknot_error *error);
+
+/* Asks whether these nodes could become one. UNKNOT_OK: they could. UNKNOT_CYCLE: a path leaves them and comes back. */
+UNKNOT_API unknot_status unknot_graph_can_fuse(unknot_graph *self, const uint32_t *nodes, uint32_t count,
+                                               unknot_error *error);
+/* The nodes behind the latest UNKNOT_CYCLE, each feeding the next. After an edit, the last would have fed the first.
+ * After unknot_graph_can_fuse, the first and the last are in the set and the others are not. */
+UNKNOT_API uint32_t unknot_graph_path(const unknot_graph *self, uint32_t *nodes, uint32_t capacity);
+
+/* Every node, producers before their consumers. */
+UNKNOT_API uint32_t unknot_graph_order(const unknot_graph *self, uint32_t *nodes, uint32_t capacity);
+/* The edges into, or out of, a node, sorted by their other end and then by kind. An id that is no node has none. */
+UNKNOT_API uint32_t unknot_graph_fan_in(const unknot_graph *self, uint32_t node, unknot_edge *edges, uint32_t capacity);
+UNKNOT_API uint32_t unknot_graph_fan_out(const unknot_graph *self, uint32_t node, unknot_edge *edges,
+                                         uint32_t capacity);
+/* How many edges there are, of every kind. */
+UNKNOT_API uint32_t unknot_graph_edge_count(const unknot_graph *self);
+
 /* ---- Sources and models ---- */
 
 typedef enum unknot_side_file_kind {
