@@ -13,16 +13,23 @@ struct unknot_file {
   char *path;           /* the file that is read, which for a SavedModel lies in the folder that was given */
   char *folder;         /* where its side files are, or NULL for a pipe */
   bool is_saved_model;  /* a folder was given */
+  bool owns_handle;
   int handle;
   uk_path_info info;
-  bool read_failed;
-  int read_error; /* why: an errno code, or 0 if the file had become shorter */
+  int read_error; /* why the latest read failed, as uk_read_exactly says it */
 };
+
+/* What uk_read_exactly gives, beside errno codes, when the file ends too soon. */
+enum { UK_FILE_SHRANK = -1 };
+
+int uk_read_exactly(int handle, uint64_t offset, void *buffer, size_t length);
+const char *uk_read_error_text(int code);
 
 unknot_status uk_file_open_stdin(unknot_file **file, unknot_error *error);
 /* Rewords an UNKNOT_IO_ERROR from a call that read this file, which cannot know why the read failed. */
 void uk_file_explain_failure(const unknot_file *self, unknot_error *error);
-/* The name of the model file in a SavedModel folder, or NULL if `folder` is none. */
-const char *uk_saved_model_file_name(const char *folder);
+/* Whether a file of this name makes its folder a SavedModel. */
+bool uk_is_saved_model_name(const char *name);
+bool uk_is_saved_model_folder(const char *path);
 
 #endif
