@@ -1,0 +1,2 @@
+require("./built.cjs")();
+module.exports = require("./dist/node.cjs");

@@ -1,0 +1,4 @@
+// One copy serves `import` and `require`, so they share their memory and their classes.
+import unknot from "./index.cjs";
+
+export const { blame, check, CycleError, diff, explain, extract, fix, Graph, render, sort, toposort } = unknot;

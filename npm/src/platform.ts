@@ -1,0 +1,22 @@
+// What differs between Node.js and a browser. The build resolves "#platform" to node/ or browser/platform.ts.
+import type { Job, Outcome, Workshop } from "./job.js";
+
+/** A Blob, or several together, up to this size is read whole, which is quicker than starting a Worker. */
+export const SMALL_SIZE = 4 * 1024 * 1024;
+
+export interface NamedBlob {
+  blob: Blob;
+  name: string | undefined;
+}
+
+export interface Platform {
+  readonly hasFiles: boolean;
+  /** A new instance of the WebAssembly module. */
+  newWorkshop(): Workshop;
+  /** Whether `blob.size` is the whole truth. */
+  isSizeRight(blob: Blob): Promise<boolean>;
+  /** Runs a job where its Blobs can be read by range. A string is a path. */
+  performInWorker(job: Job, inputs: readonly (string | NamedBlob)[]): Promise<Outcome>;
+  openAsBlob(path: string): Promise<Blob>;
+  pathOf(url: URL): string;
+}

@@ -1,0 +1,28 @@
+// Builds the npm package into npm/dist, and with --page the web page too. Sets up the toolchain first if need be.
+import fs from "node:fs";
+import os from "node:os";
+import path from "node:path";
+import { fileURLToPath } from "node:url";
+import { parseArgs } from "node:util";
+import { bundlePackage } from "./bundle.mjs";
+import { run, setUpToolchain } from "./toolchain.mjs";
+
+const root = path.dirname(path.dirname(fileURLToPath(import.meta.url)));
+const folder = path.join(root, "build-wasm");
+const { page } = parseArgs({ options: { page: { type: "boolean" } } }).values;
+
+try {
+  const { program, args } = await setUpToolchain();
+  if (!fs.existsSync(path.join(folder, "Makefile"))) {
+    run(program, [...args, "-S", root, "-B", folder, "-G", "Unix Makefiles", "--log-level=WARNING"]);
+  }
+  const jobs = process.env.CMAKE_BUILD_PARALLEL_LEVEL || String(os.availableParallelism());
+  const targets = ["unknot_wasm", "cli_wasm", ...(page ? ["page_wasm"] : [])];
+  run("cmake", ["--build", folder, "--parallel", jobs, "--target", ...targets, "--", "--no-print-directory"]);
+  await bundlePackage(root, path.join(folder, "wasm"));
+  const pageBuild = path.join(root, "web/build.mjs");
+  if (page && fs.existsSync(pageBuild)) run(process.execPath, [pageBuild], root);
+} catch (error) {
+  console.error(`The WebAssembly build failed: ${/** @type {Error} */ (error).message}`);
+  process.exitCode = 1;
+}

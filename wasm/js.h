@@ -1,0 +1,63 @@
+/* What JavaScript calls in place of the functions that take a struct or a callback. It calls the rest directly.
+ * File offsets cross as doubles, which hold them exactly. A list is a pointer followed by a count. */
+#ifndef UK_WASM_JS_H
+#define UK_WASM_JS_H
+
+#include "unknot.h"
+
+/* ---- runtime.c ---- */
+
+/* The one error that every call fills in; an instance runs one call at a time. */
+unknot_error *uk_js_error(void);
+
+/* ---- source.c ---- */
+
+/* A source served by the JavaScript object with this id, to be released with free(). NULL for lack of memory. */
+unknot_source *uk_js_source_new(uint32_t id, const char *name, double length, bool has_side_files);
+
+/* ---- commands.c ---- */
+
+unknot_status uk_js_check(unknot_model *model, unknot_target target, const char *const *ignore, size_t ignore_count,
+                          unknot_report **report, unknot_error *error);
+/* `after` holds the names of each dependency in turn. */
+unknot_status uk_js_sort(unknot_model *model, unknot_order order, bool rewrite, const unknot_dependency *after,
+                         size_t name_count, unknot_report **report, unknot_error *error);
+unknot_status uk_js_fix(unknot_model *model, unknot_target target, unknot_report **report, unknot_error *error);
+/* `types` holds each value and its type in turn. */
+unknot_status uk_js_extract(unknot_model *model, uint32_t finding, bool no_weights, bool anonymize,
+                            const char *const *nodes, size_t node_count, const char *const *from, size_t from_count,
+                            const char *const *to, size_t to_count, const unknot_value_type *types, size_t text_count,
+                            unknot_report **report, unknot_error *error);
+unknot_status uk_js_blame(const unknot_source **sources, const double *modified_ms, size_t count, bool from_folder,
+                          unknot_report **report, unknot_error *error);
+unknot_status uk_js_toposort(uint32_t node_count, uint32_t edge_count, const uint32_t *from, const uint32_t *to,
+                             unknot_order order, uint32_t *nodes, uint32_t *count);
+
+/* ---- gather.c ---- */
+
+/* Passes the report's pieces to JavaScript in order, for it to make a Blob of. Ranges of the source that are at least
+ * `least_slice` bytes long stay ranges; everything between them is copied into runs of bytes. */
+unknot_status uk_js_gather(const unknot_report *report, const unknot_source *source, double least_slice);
+
+/* ---- host.c ---- */
+
+/* The <errno.h> code with this name, or EIO. */
+int uk_js_errno(const char *name);
+/* The file that is read, which for a SavedModel lies in the folder that was opened, if a Blob should refer to it.
+ * NULL for a pipe, and for a file so small that a copy, which outlives changes to it, costs little. */
+const char *uk_js_file_to_slice(const unknot_file *file);
+/* Why a read of this file failed, valid until the next call; NULL if none has. */
+const char *uk_js_file_failure(const unknot_file *file);
+/* uk_save. `file` is NULL for a source in memory, and `output` for a repair in place. */
+unknot_status uk_js_save(unknot_report *report, const unknot_source *source, const unknot_file *file,
+                         const unknot_model *model, const char *output, bool is_part, unknot_error *error);
+
+/* ---- Supplied by JavaScript, like the host's functions; imports.txt lists them all ---- */
+
+bool uk_js_on_read(uint32_t id, double offset, void *buffer, size_t length);
+bool uk_js_on_progress(uint32_t id, double done, double total);
+unknot_side_file_kind uk_js_on_side_file(uint32_t id, const char *location, double *size);
+/* `length` bytes, or where `bytes` is NULL, that much of the source from `offset`. */
+bool uk_js_on_part(const void *bytes, double offset, double length);
+
+#endif
