@@ -2,6 +2,7 @@
 #ifndef UK_REPORT_AMEND_H
 #define UK_REPORT_AMEND_H
 
+#include "base/printable.h"
 #include "unknot.h"
 
 /* The report of a file that could not be opened. `help` may be NULL. */
@@ -12,9 +13,5 @@ unknot_status uk_report_notice(unknot_report *self, unknot_severity severity, co
 unknot_status uk_report_set_field(unknot_report *self, const char *key, const char *value);
 /* Appends to a field that is a list of strings. */
 unknot_status uk_report_append_field(unknot_report *self, const char *key, const char *value);
-
-/* Makes any bytes safe to print: control characters and invalid UTF-8 become \xNN or \uNNNN. Writes at most `size`
- * bytes with the NUL, and returns `buffer`. */
-char *uk_printable(char *buffer, size_t size, const char *text);
 
 #endif

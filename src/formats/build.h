@@ -1,0 +1,65 @@
+/* What the readers share: adding to a model, within the size limits. */
+#ifndef UK_FORMATS_BUILD_H
+#define UK_FORMATS_BUILD_H
+
+#include "model/model.h"
+#include "proto/cursor.h"
+
+/* The schema of the whole file. */
+uk_schema *uk_file_schema(uk_format_kind format);
+
+/* Adds a scope, to be filled later. Takes `kind`, `span`, `part_tag`, `position`, `attribute`, `parent`, `owner` and
+ * `main` from `scope`, and derives its other links. */
+uint32_t uk_add_scope(uk_model *model, uk_scope scope);
+/* Nodes and values that are added between these two calls belong to the scope. */
+void uk_begin_scope(uk_model *model, uint32_t scope);
+void uk_end_scope(uk_model *model, uint32_t scope);
+void uk_add_value(uk_model *model, uk_value value);
+
+/* Counts the whole file against the limits, without storing any of it. */
+void uk_enforce_limits(uk_model *model);
+
+/* Accounts for memory that the model is about to take, in units of 16 bytes. Most models never get heavy enough to be
+ * worth the extra pass that counts them. */
+static inline void uk_add_weight(uk_model *model, uint32_t weight) {
+  enum { HEAVY = 10 * 1000 * 1000 };
+  if (model->weight < HEAVY && (model->weight += weight) >= HEAVY) uk_enforce_limits(model);
+}
+
+/* A node with no inputs or outputs yet. Those that are added before uk_add_node are its own. */
+static inline uk_node uk_begin_node(const uk_model *model, uint32_t scope, uk_span span) {
+  return (uk_node){.span = span, .scope = scope, .first_input = model->uses.count, .first_output = model->outputs.count};
+}
+
+static inline void uk_add_use(uk_model *model, uk_name name, uk_name text, uk_use_kind kind) {
+  uk_add_weight(model, 1);
+  UK_PUSH(model->arena, model->uses, (uk_use){name, text, UK_NONE, (uint8_t)kind});
+}
+
+static inline void uk_add_output(uk_model *model, uk_name name) {
+  uk_add_weight(model, 1);
+  UK_PUSH(model->arena, model->outputs, (uk_output){name, model->nodes.count});
+}
+
+static inline void uk_add_node(uk_model *model, uk_node *node) {
+  node->input_count = model->uses.count - node->first_input;
+  node->output_count = model->outputs.count - node->first_output;
+  uk_add_weight(model, 4);
+  UK_PUSH(model->arena, model->nodes, *node);
+}
+
+static inline uk_name uk_intern_field(uk_model *model, const uk_field *field) {
+  return uk_intern(&model->names, uk_field_bytes(&model->source, field));
+}
+
+/* The messages that make up a scope: usually one GraphProto, FunctionProto, GraphDef or FunctionDef. */
+typedef struct uk_parts {
+  uk_cursor holder;
+  uint32_t tag;
+  bool done;
+} uk_parts;
+
+uk_parts uk_parts_of(uk_model *model, uint32_t scope);
+bool uk_next_part(uk_parts *self, uk_cursor *part);
+
+#endif

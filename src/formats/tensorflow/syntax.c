@@ -1,0 +1,43 @@
+/* The syntax of TensorFlow's node names and inputs. */
+#include "formats/tensorflow/tensorflow.h"
+
+static bool is_port(uk_bytes text) {
+  for (size_t i = 0; i < text.length; i++)
+    if (!uk_is_digit(text.at[i])) return false;
+  return text.length > 0;
+}
+
+/* Splits off what comes before the first colon. Returns whether there was one. */
+static bool split(uk_bytes *rest, uk_bytes *head) {
+  const char *colon = memchr(rest->at, ':', rest->length);
+  *head = (uk_bytes){rest->at, colon ? (size_t)(colon - rest->at) : rest->length};
+  *rest = uk_bytes_from(*rest, head->length + (colon != NULL));
+  return colon != NULL;
+}
+
+uk_tf_input uk_tf_parse_input(uk_bytes text, bool in_function) {
+  uk_tf_input input = {.is_control = text.length > 0 && text.at[0] == '^'};
+  uk_bytes rest = uk_bytes_from(text, input.is_control), output;
+  if (!split(&rest, &input.producer)) {
+    input.is_well_formed = true;
+  } else if (!in_function) {
+    input.is_well_formed = !input.is_control && is_port(rest);
+  } else {
+    bool has_index = split(&rest, &output);
+    input.names_output = !is_port(output);
+    input.is_well_formed = output.length > 0 && (!has_index || (input.names_output && is_port(rest)));
+  }
+  input.is_well_formed &= input.producer.length > 0 && input.producer.at[0] != '^';
+  return input;
+}
+
+bool uk_tf_is_valid_name(uk_bytes name, bool in_function) {
+  bool starts_part = true;
+  for (size_t i = 0; i < name.length; i++) {
+    char c = name.at[i];
+    bool may_start = uk_is_letter(c) || uk_is_digit(c) || c == '.' || (c == '_' && i == 0 && in_function);
+    if (!may_start && (starts_part || (c != '_' && c != '/' && c != '-' && c != '>'))) return false;
+    starts_part = c == '>';
+  }
+  return !starts_part;
+}

@@ -1,0 +1,11 @@
+/* Whether two messages say the same. */
+#ifndef UK_PROTO_COMPARE_H
+#define UK_PROTO_COMPARE_H
+
+#include "proto/cursor.h"
+
+/* Compares the messages in two fields, leaving out their own field `ignored` (0 for none). The order of different
+ * fields does not count, nor that of map entries and attributes. Errs only towards calling them different. */
+bool uk_same_message(uk_source *source, uk_span a, uk_span b, uk_schema *schema, uint32_t ignored);
+
+#endif

@@ -1,0 +1,25 @@
+/* Small binary messages, decoded and encoded by protobuf-c, and single fields written by hand. */
+#ifndef UK_PROTO_MESSAGE_H
+#define UK_PROTO_MESSAGE_H
+
+#include "proto/cursor.h"
+
+/* Decodes the message in a binary field into `arena`. protobuf-c has no depth limit and copies every byte, so
+ * `schema` must not be recursive, and the field is held to UK_MAX_NAME. Fails on malformed bytes. */
+void *uk_decode(uk_arena *arena, uk_source *source, const uk_field *field, uk_schema *schema);
+
+static inline uk_bytes uk_binary_bytes(ProtobufCBinaryData data) {
+  return (uk_bytes){data.len ? (const char *)data.data : "", data.len};
+}
+
+/* For encoding only: protobuf-c does not write through the pointer. */
+static inline ProtobufCBinaryData uk_binary_data(uk_bytes bytes) {
+  return (ProtobufCBinaryData){bytes.length, (uint8_t *)bytes.at};
+}
+
+void uk_put_varint(uk_text *out, uint64_t value);
+/* Append a whole LENGTH field. */
+void uk_put_bytes_field(uk_text *out, uint32_t tag, uk_bytes bytes);
+void uk_put_message_field(uk_text *out, uint32_t tag, const ProtobufCMessage *message);
+
+#endif
