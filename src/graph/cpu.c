@@ -84,9 +84,10 @@ static void link_nodes(const workspace *work, const uint32_t *from, const uint32
   }
 }
 
-/* Asks for the three dependent loads of a visit, each for a nearer node: its offset, its targets, their `values`. */
-static inline void prefetch_visits(const workspace *work, const uint32_t *next, ptrdiff_t step,
-                                   const uint32_t *values) {
+/* Asks for the three dependent loads of a visit, each for a nearer node: its offset, its targets, their `values`.
+ * Unless it is inlined first, GCC takes a function that only prefetches to have no effect, and drops its calls. */
+__attribute__((always_inline)) static inline void prefetch_visits(const workspace *work, const uint32_t *next,
+                                                                  ptrdiff_t step, const uint32_t *values) {
   __builtin_prefetch(&work->offsets[next[3 * step]]);
   __builtin_prefetch(&work->targets[work->offsets[next[2 * step]]]);
   uint32_t end = work->offsets[next[step] + 1];
@@ -202,22 +203,21 @@ static void sort_graph(const workspace *work, unknot_order order, unknot_sort_ta
     memcpy(task->nodes, work->queue, work->node_count * sizeof *task->nodes);
 }
 
-static unknot_status cpu_sort(uk_backend *base, unknot_order order, unknot_sort_task *tasks, size_t count,
-                              unknot_error *error) {
-  for (size_t i = 0; i < count; i++) {
-    unknot_sort_task *task = &tasks[i];
+static unknot_status cpu_sort(uk_backend *base, const uk_sort_job *job, unknot_error *error) {
+  for (size_t i = 0; i < job->count; i++) {
+    unknot_sort_task *task = &job->tasks[i];
     edge_survey survey = survey_edges(&task->graph);
-    if (survey == EDGES_OUT_OF_RANGE) return uk_backend_check_edges(tasks, i, error);
+    if (survey == EDGES_OUT_OF_RANGE) return uk_backend_bad_edge(job->tasks, i, error);
     task->count = task->graph.node_count;
     task->cyclic = false;
-    if (task->graph.edge_count == 0 || (survey == EDGES_FORWARD && order == UNKNOT_ORDER_STABLE)) {
+    if (task->graph.edge_count == 0 || (survey == EDGES_FORWARD && job->order == UNKNOT_ORDER_STABLE)) {
       for (uint32_t node = 0; node < task->graph.node_count; node++) task->nodes[node] = node;
       continue;
     }
     workspace work;
     if (!reserve((cpu_backend *)base, &task->graph, &work))
       return uk_backend_fail(error, UNKNOT_OUT_OF_MEMORY, "out of memory while sorting a graph");
-    sort_graph(&work, order, task);
+    sort_graph(&work, job->order, task);
   }
   return UNKNOT_OK;
 }

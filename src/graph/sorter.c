@@ -60,23 +60,25 @@ static unknot_status check_arguments(unknot_order order, const unknot_sort_task 
 }
 
 /* For the automatic backend. Returns false if the CPU must do the work, whatever the reason. */
-static bool sort_on_device(unknot_sorter *self, unknot_order order, unknot_sort_task *tasks, size_t count) {
-  if (!self->open_device || !uk_device_pays(order, tasks, count, self->device != NULL)) return false;
+static bool sort_on_device(unknot_sorter *self, uk_sort_job job) {
+  if (!self->open_device) return false;
+  job.level_limit = uk_device_level_budget(&job, self->device != NULL);
+  if (job.level_limit == 0) return false;
   if (!self->device && self->open_device(&self->device, NULL) != UNKNOT_OK) {
     self->open_device = NULL;
     return false;
   }
-  unknot_status status = self->device->sort(self->device, order, tasks, count, NULL);
+  unknot_status status = self->device->sort(self->device, &job, NULL);
   /* A smaller call may yet fit in the device's memory, but a fault in CUDA lasts as long as the process. */
   if (status == UNKNOT_DEVICE_ERROR) self->open_device = NULL;
   return status == UNKNOT_OK;
 }
 
-static unknot_status sort_once_on_cpu(unknot_order order, unknot_sort_task *tasks, size_t count, unknot_error *error) {
+static unknot_status sort_once_on_cpu(const uk_sort_job *job, unknot_error *error) {
   uk_backend *cpu = NULL;
   unknot_status status = uk_cpu_open(&cpu, error);
   if (status != UNKNOT_OK) return status;
-  status = cpu->sort(cpu, order, tasks, count, error);
+  status = cpu->sort(cpu, job, error);
   cpu->close(cpu);
   return status;
 }
@@ -85,11 +87,12 @@ unknot_status unknot_sorter_sort(unknot_sorter *self, unknot_order order, unknot
                                  unknot_error *error) {
   unknot_status status = check_arguments(order, tasks, count, error);
   if (status != UNKNOT_OK) return status;
-  if (!self) return sort_once_on_cpu(order, tasks, count, error);
-  if (self->wanted == UNKNOT_BACKEND_CUDA) return self->device->sort(self->device, order, tasks, count, error);
-  bool done = self->wanted == UNKNOT_BACKEND_AUTO && sort_on_device(self, order, tasks, count);
+  uk_sort_job job = {order, tasks, count, UINT32_MAX};
+  if (!self) return sort_once_on_cpu(&job, error);
+  if (self->wanted == UNKNOT_BACKEND_CUDA) return self->device->sort(self->device, &job, error);
+  bool done = self->wanted == UNKNOT_BACKEND_AUTO && sort_on_device(self, job);
   self->used = done ? UNKNOT_BACKEND_CUDA : UNKNOT_BACKEND_CPU;
-  return done ? UNKNOT_OK : self->cpu->sort(self->cpu, order, tasks, count, error);
+  return done ? UNKNOT_OK : self->cpu->sort(self->cpu, &job, error);
 }
 
 /* Lists a shortest cycle through the first edge that is on a cycle and does not lead forward. Every cycle has one. */

@@ -1,4 +1,4 @@
-foreach(name orders cycles edits)
+foreach(name orders cycles edits sorter)
   unknot_add_test(graph_${name} test_${name}.c reference.c)
 endforeach()
 target_link_options(graph_edits PRIVATE "LINKER:--wrap=malloc,--wrap=realloc")
@@ -8,3 +8,37 @@ set_tests_properties(
   graph_example
   PROPERTIES PASS_REGULAR_EXPRESSION
              "^order: input conv cast relu add\n.* relu: conv cast relu\n.* fused: cast relu add\n$")
+
+# Builds bench/SOURCE.c as build/bench/NAME, with any further sources ahead of the library.
+function(add_graph_benchmark name source)
+  add_executable(${name} "${PROJECT_SOURCE_DIR}/bench/${source}.c" ${ARGN})
+  target_link_libraries(${name} PRIVATE unknot_core)
+  set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bench")
+  add_dependencies(tests ${name})
+endfunction()
+
+add_graph_benchmark(edits edits)
+add_graph_benchmark(backends backends)
+
+# Compares the backends' results on a real device, and is skipped without one.
+add_test(NAME graph_gpu COMMAND backends --check)
+set_tests_properties(graph_gpu PROPERTIES FIXTURES_REQUIRED built SKIP_RETURN_CODE 77)
+
+# The same comparison, and the backend's failures, with its sources running on an emulator of CUDA.
+include(CheckLanguage)
+check_language(CXX)
+if(CMAKE_CXX_COMPILER AND CMAKE_SYSTEM_NAME STREQUAL "Linux")
+  enable_language(CXX)
+  add_library(unknot_emulator OBJECT emulator/backend.cpp emulator/emulator.cpp)
+  target_include_directories(unknot_emulator PRIVATE emulator "${PROJECT_SOURCE_DIR}/src"
+                                                     "${PROJECT_SOURCE_DIR}/src/include")
+  target_compile_features(unknot_emulator PRIVATE cxx_std_17)
+  target_compile_options(unknot_emulator PRIVATE -Wall -Wextra -UNDEBUG)
+  if(UNKNOT_SANITIZE)
+    target_compile_options(unknot_emulator PRIVATE -fsanitize=address,undefined -fno-sanitize-recover=all -g)
+  endif()
+  unknot_add_test(graph_emulated test_emulated.c reference.c $<TARGET_OBJECTS:unknot_emulator>)
+  add_graph_benchmark(backends_emulated backends $<TARGET_OBJECTS:unknot_emulator>)
+  add_test(NAME graph_emulated_results COMMAND backends_emulated --check)
+  set_tests_properties(graph_emulated_results PROPERTIES FIXTURES_REQUIRED built)
+endif()
