@@ -1,23 +1,18 @@
 #include "files/path.h"
 
-#include <errno.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-
-char *uk_path_join(const char *folder, const char *name) {
+const char *uk_path_join(uk_arena *arena, const char *folder, const char *name) {
   size_t length = strlen(folder);
-  const char *separator = length == 0 || folder[length - 1] == '/' ? "" : "/";
-  char *path;
-  return asprintf(&path, "%s%s%s", folder, separator, name) < 0 ? NULL : path;
+  return uk_format(arena, "%s%s%s", folder, length == 0 || folder[length - 1] == '/' ? "" : "/", name);
 }
 
-char *uk_path_folder(const char *path) { return strndup(path, (size_t)(uk_path_name(path) - path)); }
+const char *uk_path_folder(uk_arena *arena, const char *path) {
+  return uk_bytes_copy(arena, (uk_bytes){path, (size_t)(uk_path_name(path) - path)}).at;
+}
 
-char *uk_path_trim(const char *path) {
+const char *uk_path_trim(uk_arena *arena, const char *path) {
   size_t length = strlen(path);
   while (length > 1 && path[length - 1] == '/') length--;
-  return strndup(path, length);
+  return uk_bytes_copy(arena, (uk_bytes){path, length}).at;
 }
 
 const char *uk_path_name(const char *path) {
@@ -25,13 +20,30 @@ const char *uk_path_name(const char *path) {
   return slash ? slash + 1 : path;
 }
 
+int uk_path_compare(const void *a, const void *b) { return strcmp(*(const char *const *)a, *(const char *const *)b); }
+
+static const char *or_current(const char *folder) { return *folder ? folder : "./"; }
+
+const char *uk_path_show(uk_arena *arena, const char *path) {
+  uk_text text = {.arena = arena};
+  uk_put_escaped(&text, uk_bytes_of(or_current(path)));
+  return uk_text_string(&text);
+}
+
+void uk_path_require(uk_arena *arena, int code, const char *action, const char *path) {
+  if (code == 0) return;
+  uk_fail(arena->job, UNKNOT_IO_ERROR, "cannot %s %s: %s", action, uk_show(arena, uk_bytes_of(path)), strerror(code));
+}
+
+bool uk_path_look(const char *path, uk_path_info *info) { return uk_host_stat(or_current(path), true, info) == 0; }
+
 bool uk_same_file(const uk_path_info *a, const uk_path_info *b) {
   return a->device == b->device && a->inode == b->inode;
 }
 
 bool uk_path_is(const char *path, const uk_path_info *info) {
   uk_path_info found;
-  return uk_host_stat(*path ? path : ".", true, &found) == 0 && uk_same_file(&found, info);
+  return uk_path_look(path, &found) && uk_same_file(&found, info);
 }
 
 bool uk_path_is_folder(const char *path) {
@@ -39,51 +51,40 @@ bool uk_path_is_folder(const char *path) {
   return uk_host_stat(path, true, &info) == 0 && info.kind == UK_PATH_FOLDER;
 }
 
-static bool make_room(uk_paths *self) {
-  if (self->count < self->capacity) return true;
-  size_t capacity = self->capacity ? 2 * self->capacity : 16;
-  char **items = realloc(self->items, capacity * sizeof *items);
-  if (!items) return false;
-  self->items = items;
-  self->capacity = capacity;
-  return true;
-}
-
-bool uk_paths_add(uk_paths *self, char *path) {
-  if (!path || !make_room(self)) {
-    free(path);
-    self->out_of_memory = true;
-    return false;
-  }
-  self->items[self->count++] = path;
-  return true;
+bool uk_path_is_link(const char *path) {
+  uk_path_info info;
+  return uk_host_stat(path, false, &info) == 0 && info.kind == UK_PATH_LINK;
 }
 
 typedef struct listing {
-  uk_paths *paths;
+  uk_arena *arena;
   const char *folder;
+  const char *name;
+  uk_paths entries;
+  unknot_status status;
 } listing;
 
-static void add_entry(void *context, const char *name) {
+static void add_entry(uk_job *job, void *argument) {
+  listing *self = argument;
+  self->arena->job = job;
+  const char *path = uk_path_join(self->arena, self->folder, self->name);
+  UK_PUSH(self->arena, self->entries, path);
+}
+
+/* Each entry is a job of its own, since a failure must not unwind through the host. */
+static void visit_entry(void *context, const char *name) {
   listing *self = context;
-  uk_paths_add(self->paths, uk_path_join(self->folder, name));
+  self->name = name;
+  if (self->status == UNKNOT_OK) self->status = uk_run(add_entry, self, NULL);
 }
 
-static int compare_paths(const void *a, const void *b) { return strcmp(*(char *const *)a, *(char *const *)b); }
-
-void uk_paths_sort_from(uk_paths *self, size_t first) {
-  if (self->count > first) qsort(self->items + first, self->count - first, sizeof *self->items, compare_paths);
-}
-
-int uk_paths_add_entries(uk_paths *self, const char *folder) {
-  size_t first = self->count;
-  int failure = uk_host_list(*folder ? folder : ".", add_entry, &(listing){self, folder});
-  uk_paths_sort_from(self, first);
-  return self->out_of_memory ? ENOMEM : failure;
-}
-
-void uk_paths_free(uk_paths *self) {
-  for (size_t i = 0; i < self->count; i++) free(self->items[i]);
-  free(self->items);
-  *self = (uk_paths){0};
+int uk_path_list(uk_arena *arena, const char *folder, uk_paths *entries) {
+  uk_job *job = arena->job;
+  listing self = {.arena = arena, .folder = folder};
+  int failure = uk_host_list(or_current(folder), visit_entry, &self);
+  arena->job = job;
+  uk_require(job, self.status);
+  UK_SORT(self.entries, uk_path_compare);
+  *entries = self.entries;
+  return failure;
 }

@@ -16,7 +16,7 @@ typedef struct uk_save_request {
 } uk_save_request;
 
 /* Writes the report's pieces, if it has any, and adds `output` and the notices about side files to it.
- * UNKNOT_INVALID_ARGUMENT: writing there would lose something. After any failure the files are as they were. */
+ * UNKNOT_INVALID_ARGUMENT: writing there would lose something. A failed write leaves the files as they were. */
 unknot_status uk_save(const uk_save_request *request, unknot_report *report, unknot_error *error);
 
 #endif

@@ -2,171 +2,116 @@
 
 #include "check/facts.h"
 #include "files/file.h"
-#include "files/message.h"
 #include "files/tree.h"
 #include "report/amend.h"
 
-#include <errno.h>
-#include <stdlib.h>
-#include <string.h>
-
 enum { COMPARE_BYTES = 1 << 18 };
 
-static bool starts_with(const char *text, const char *start) { return strncmp(text, start, strlen(start)) == 0; }
-
 /* Whether TensorFlow loads `name` along with the file `model_name` in the same folder. */
-static bool is_tensorflow_side_file(const char *format, const char *model_name, const char *name) {
+static bool is_loaded_with(const char *format, const char *model_name, uk_bytes name) {
   if (strcmp(format, "savedmodel") == 0)
-    return strcmp(name, "variables") == 0 || starts_with(name, "assets") || strcmp(name, "fingerprint.pb") == 0 ||
-           strcmp(name, "keras_metadata.pb") == 0;
+    return uk_bytes_among(name, "variables assets assets.extra fingerprint.pb keras_metadata.pb");
   const char *extension = strrchr(model_name, '.');
   if (strcmp(format, "metagraph") != 0 || !extension) return false;
   size_t stem = (size_t)(extension - model_name);
-  return strncmp(name, model_name, stem) == 0 &&
-         (strcmp(name + stem, ".index") == 0 || starts_with(name + stem, ".data-"));
+  if (strncmp(name.at, model_name, stem) != 0) return false;
+  return uk_bytes_are(uk_bytes_from(name, stem), ".index") || uk_bytes_start(uk_bytes_from(name, stem), ".data-");
 }
 
-/* Sets `found` if `target` is one of a TensorFlow model's side files. Returns 0 or ENOMEM. */
-static int find_tensorflow_side_file(const unknot_model *model, const unknot_file *file, const uk_path_info *target,
-                                     bool *found) {
-  uk_paths entries = {0};
-  int failure = uk_paths_add_entries(&entries, file->folder);
-  for (size_t i = 0; failure != ENOMEM && i < entries.count; i++) {
-    const char *path = entries.items[i];
-    if (!is_tensorflow_side_file(uk_model_format_name(model), uk_path_name(file->path), uk_path_name(path))) continue;
-    uk_tree tree;
-    failure = uk_tree_list(path, &tree);
-    for (size_t j = 0; j < tree.paths.count; j++) *found |= uk_path_is(tree.paths.items[j], target);
-    uk_tree_free(&tree);
+static bool is_tensorflow_side_file(uk_arena *arena, const char *format, const unknot_file *file,
+                                    const uk_path_info *target) {
+  uk_paths entries;
+  uk_path_list(arena, file->folder, &entries);
+  for (uint32_t i = 0; i < entries.count; i++) {
+    if (!is_loaded_with(format, uk_path_name(file->path), uk_bytes_of(uk_path_name(entries.at[i])))) continue;
+    uk_tree tree = uk_tree_list(arena, entries.at[i]);
+    for (uint32_t j = 0; j < tree.count; j++)
+      if (uk_same_file(&tree.at[j].info, target)) return true;
   }
-  uk_paths_free(&entries);
-  return failure == ENOMEM ? ENOMEM : 0;
+  return false;
 }
 
-/* The same for external data. */
-static int find_external_data(const unknot_model *model, const unknot_file *file, const uk_path_info *target,
-                              bool *found) {
-  size_t count;
+bool uk_is_side_file(uk_arena *arena, const unknot_model *model, const unknot_file *file, const char *output) {
+  uk_path_info target;
+  bool may_overwrite = file && file->folder && uk_path_look(output, &target);
+  size_t count = 0;
   const char *const *locations = uk_model_side_files(model, &count);
   for (size_t i = 0; i < count; i++) {
-    char *path = uk_path_join(file->folder, locations[i]);
-    if (!path) return ENOMEM;
-    *found |= uk_path_is(path, target);
-    free(path);
+    if (strcmp(locations[i], uk_path_name(output)) == 0) return true;
+    if (may_overwrite && uk_path_is(uk_path_join(arena, file->folder, locations[i]), &target)) return true;
   }
-  return 0;
+  return may_overwrite && is_tensorflow_side_file(arena, uk_model_format_name(model), file, &target);
 }
 
-unknot_status uk_protect_side_files(const unknot_model *model, const unknot_file *file, const char *output,
-                                    unknot_error *error) {
-  size_t count;
-  const char *const *locations = uk_model_side_files(model, &count);
-  bool found = false;
-  for (size_t i = 0; i < count; i++) found |= strcmp(locations[i], uk_path_name(output)) == 0;
-  uk_path_info target;
-  if (file && file->folder && uk_host_stat(output, true, &target) == 0) {
-    bool is_onnx = strcmp(uk_model_format_name(model), "onnx") == 0;
-    if ((is_onnx ? find_external_data : find_tensorflow_side_file)(model, file, &target, &found))
-      return uk_memory_fail(error);
-  }
-  if (!found) return UNKNOT_OK;
-  return uk_path_fail(error, UNKNOT_INVALID_ARGUMENT, "%s is a side file of the model; choose another output", output);
-}
+/* How a file beside the written model stands to the source's file of that name. */
+typedef enum standing { ABSENT, FOREIGN, UNVERIFIED, OWN } standing;
 
-typedef enum standing { OWN, ABSENT, FOREIGN, UNVERIFIED, STANDING_COUNT } standing;
-
-static standing compare_content(const unknot_file *a, const unknot_file *b) {
-  char *bytes = malloc(2 * (size_t)COMPARE_BYTES);
-  standing result = bytes ? OWN : UNVERIFIED;
-  for (uint64_t offset = 0; result == OWN && offset < a->info.size; offset += COMPARE_BYTES) {
-    size_t length = a->info.size - offset < COMPARE_BYTES ? (size_t)(a->info.size - offset) : COMPARE_BYTES;
-    if (uk_read_exactly(a->handle, offset, bytes, length) || uk_read_exactly(b->handle, offset, bytes + length, length))
+/* Two trainings of a model give weights of one size, so only their bytes can tell a copy from a stranger. */
+static standing compare_bytes(uk_writer *writer, const char *own, const char *present) {
+  const unknot_source *a = unknot_file_source(uk_writer_open_input(writer, 0, own, NULL));
+  const unknot_source *b = unknot_file_source(uk_writer_open_input(writer, 1, present, NULL));
+  if (!a || !b || !a->read || !b->read) return UNVERIFIED;
+  uk_arena *scratch = uk_arena_new(writer->arena->job);
+  char *bytes = UK_NEW(scratch, char, 2 * UK_MIN(a->length, COMPARE_BYTES));
+  standing result = OWN;
+  for (uint64_t offset = 0; result == OWN && offset < a->length; offset += COMPARE_BYTES) {
+    size_t length = (size_t)UK_MIN(a->length - offset, COMPARE_BYTES);
+    if (!a->read(a->context, offset, bytes, length) || !b->read(b->context, offset, bytes + length, length))
       result = UNVERIFIED;
     else if (memcmp(bytes, bytes + length, length) != 0)
       result = FOREIGN;
   }
-  free(bytes);
+  uk_arena_free(scratch);
   return result;
 }
 
-/* How `present` stands to the source's file `own`, which is NULL if unknown. Two trainings of a model give weights of
- * one size, so only their bytes can tell a copy from a stranger. */
-static standing judge(const char *own, const char *present) {
+static standing judge(uk_writer *writer, const char *from, const char *to, const char *location) {
+  const char *own = from ? uk_path_join(writer->arena, from, location) : NULL;
+  const char *present = to ? uk_path_join(writer->arena, to, location) : NULL;
   uk_path_info own_info, info;
-  if (uk_host_stat(present, true, &info) != 0) return ABSENT;
-  if (!own || uk_host_stat(own, true, &own_info) != 0 || own_info.kind != UK_PATH_FILE) return UNVERIFIED;
+  if (!present || !uk_path_look(present, &info)) return ABSENT;
+  if (!own || !uk_path_look(own, &own_info) || own_info.kind != UK_PATH_FILE) return UNVERIFIED;
   if (uk_same_file(&own_info, &info)) return OWN;
-  if (info.kind != UK_PATH_FILE || info.size != own_info.size) return FOREIGN;
-  unknot_file *a = NULL, *b = NULL;
-  bool opened = unknot_file_open(own, &a, NULL) == UNKNOT_OK && unknot_file_open(present, &b, NULL) == UNKNOT_OK;
-  standing result = opened ? compare_content(a, b) : UNVERIFIED;
-  unknot_file_close(a);
-  unknot_file_close(b);
-  return result;
+  return info.kind != UK_PATH_FILE || info.size != own_info.size ? FOREIGN : compare_bytes(writer, own, present);
 }
 
-static char *join_with_commas(const uk_paths *paths) {
-  size_t size = 1;
-  for (size_t i = 0; i < paths->count; i++) size += strlen(paths->items[i]) + 2;
-  char *text = calloc(size, 1), *end = text;
-  for (size_t i = 0; text && i < paths->count; i++) end = stpcpy(stpcpy(end, i ? ", " : ""), paths->items[i]);
-  return text;
+static const char *describe(uk_arena *arena, standing kind, const char *from, const char *to, const char *names) {
+  from = from ? uk_path_show(arena, from) : "the source's folder";
+  to = to ? uk_path_show(arena, to) : "the written model's folder";
+  if (kind == ABSENT)
+    return uk_format(arena, "The model needs its external data. Bring from %s to %s: %s", from, to, names);
+  if (kind == FOREIGN)
+    return uk_format(arena,
+                     "THE MODEL WOULD RUN ON THE WRONG WEIGHTS. External data in %s has the right name, but is not the "
+                     "source's own. Write to another folder, or replace it from %s: %s",
+                     to, from, names);
+  return uk_format(arena,
+                   "External data in %s could not be compared with the source's own. If it differs, the model runs on "
+                   "the wrong weights: %s",
+                   to, names);
 }
 
-static const char *shown_folder(const char *folder, const char *if_unknown) {
-  return !folder ? if_unknown : *folder ? folder : "./";
-}
-
-static bool tell(unknot_report *report, standing kind, const uk_paths *locations, const char *from, const char *to) {
-  static const char *const fields[] = {
-      [ABSENT] = "side_files_to_bring", [FOREIGN] = "side_files_foreign", [UNVERIFIED] = "side_files_unverified"};
-  if (locations->count == 0) return !locations->out_of_memory;
-  char *names = join_with_commas(locations);
-  bool told = names && !locations->out_of_memory;
-  for (size_t i = 0; told && i < locations->count; i++)
-    told = uk_report_append_field(report, fields[kind], locations->items[i]) == UNKNOT_OK;
-  from = shown_folder(from, "the source's folder");
-  to = shown_folder(to, "the written model's folder");
-  if (told && kind == ABSENT)
-    told = uk_path_notice(report, UNKNOT_NOTE, "The model needs its external data. Bring from %s to %s: %s", from, to,
-                          names);
-  if (told && kind == FOREIGN)
-    told = uk_path_notice(report, UNKNOT_WARNING,
-                          "THE MODEL WOULD RUN ON THE WRONG WEIGHTS. External data in %s has the right name but is not "
-                          "the source's own. Write to another folder, or replace from %s: %s",
-                          to, from, names);
-  if (told && kind == UNVERIFIED)
-    told = uk_path_notice(report, UNKNOT_WARNING,
-                          "External data in %s could not be compared with the source's own. If it differs, the model "
-                          "runs on the wrong weights: %s",
-                          to, names);
-  free(names);
-  return told;
-}
-
-bool uk_report_external_data(const unknot_model *model, const unknot_file *source, const char *output,
+void uk_report_external_data(uk_writer *writer, const unknot_model *model, const char *from, const char *to,
                              unknot_report *report) {
-  size_t count;
-  const char *const *locations = uk_model_side_files(model, &count);
-  const char *from = source ? source->folder : NULL;
-  char *to = output ? uk_path_folder(output) : NULL;
-  bool told = to || !output;
+  static const char *const fields[OWN] = {"side_files_to_bring", "side_files_foreign", "side_files_unverified"};
+  uk_arena *arena = writer->arena;
   /* In the source's own folder nothing has changed, and a missing file is already a finding. */
   uk_path_info folder;
-  if (from && to && uk_host_stat(shown_folder(from, NULL), true, &folder) == 0 && uk_path_is(to, &folder)) count = 0;
+  if (from && to && uk_path_look(from, &folder) && uk_path_is(to, &folder)) return;
 
-  uk_paths by_standing[STANDING_COUNT] = {{0}};
-  for (size_t i = 0; told && i < count; i++) {
-    char *own = from ? uk_path_join(from, locations[i]) : NULL;
-    char *present = to ? uk_path_join(to, locations[i]) : NULL;
-    told = (own || !from) && (present || !to);
-    if (told) uk_paths_add(&by_standing[present ? judge(own, present) : ABSENT], strdup(locations[i]));
-    free(own);
-    free(present);
+  uk_text names[OWN] = {{.arena = arena}, {.arena = arena}, {.arena = arena}};
+  size_t count = 0;
+  const char *const *locations = uk_model_side_files(model, &count);
+  for (size_t i = 0; i < count; i++) {
+    standing kind = judge(writer, from, to, locations[i]);
+    if (kind == OWN) continue;
+    uk_require(arena->job, uk_report_append_field(report, fields[kind], locations[i]));
+    if (names[kind].count > 0) uk_put(&names[kind], ", ");
+    uk_put_escaped(&names[kind], uk_bytes_of(locations[i]));
   }
-  for (standing kind = ABSENT; told && kind < STANDING_COUNT; kind++)
-    told = tell(report, kind, &by_standing[kind], from, to);
-  for (standing kind = OWN; kind < STANDING_COUNT; kind++) uk_paths_free(&by_standing[kind]);
-  free(to);
-  return told;
+  for (standing kind = ABSENT; kind < OWN; kind++) {
+    if (names[kind].count == 0) continue;
+    const char *message = describe(arena, kind, from, to, uk_text_string(&names[kind]));
+    uk_require(arena->job, uk_report_notice(report, kind == ABSENT ? UNKNOT_NOTE : UNKNOT_WARNING, message));
+  }
 }

@@ -2,16 +2,15 @@
 #ifndef UK_FILES_SIDE_FILES_H
 #define UK_FILES_SIDE_FILES_H
 
-#include "unknot.h"
+#include "files/writer.h"
 
-/* Refuses an `output` that is one of the side files of `model`, or where the written model would look for one.
+/* Whether `output` is one of the side files of `model`, or is where the written model would look for one.
  * `file` holds the model, and is NULL for a buffer. */
-unknot_status uk_protect_side_files(const unknot_model *model, const unknot_file *file, const char *output,
-                                    unknot_error *error);
+bool uk_is_side_file(uk_arena *arena, const unknot_model *model, const unknot_file *file, const char *output);
 
-/* Tells the report which external data `model`, now written as `output`, still needs from beside `source`, and which
- * of it is there but is not the source's own. Either may be NULL, for a pipe. Returns false if memory ran out. */
-bool uk_report_external_data(const unknot_model *model, const unknot_file *source, const char *output,
+/* Tells the report which external data `model` needs brought from the folder `from` now that it is in `to`, and which
+ * is there but is not the source's own. Either folder may be NULL, for a pipe. */
+void uk_report_external_data(uk_writer *writer, const unknot_model *model, const char *from, const char *to,
                              unknot_report *report);
 
 #endif

@@ -1,86 +1,71 @@
 #include "files/stages.h"
 
 #include "files/file.h"
-#include "files/message.h"
 #include "files/walk.h"
 
-#include <stdlib.h>
-#include <string.h>
-
 typedef struct pipeline {
-  uk_paths paths;
-  unknot_file **files; /* by stage; NULL unless open */
-  unknot_error error;  /* why a stage could not be opened or read */
+  const char *const *paths;
+  size_t count;
+  unknot_report **report;
+  unknot_file **files;  /* by stage; NULL unless open */
+  unknot_error failure; /* why a stage could not be opened or read, which blame cannot know */
 } pipeline;
 
 static const unknot_source *open_stage(void *context, size_t index) {
   pipeline *self = context;
   unknot_error error;
-  const char *path = self->paths.items[index];
-  if (unknot_file_open(path, &self->files[index], &error) != UNKNOT_OK)
-    uk_path_fail(&self->error, error.status, "%s: %s", path, error.message);
+  if (unknot_file_open(self->paths[index], &self->files[index], &error) != UNKNOT_OK) self->failure = error;
   return unknot_file_source(self->files[index]);
 }
 
 static void close_stage(void *context, size_t index) {
   pipeline *self = context;
-  if (self->files[index] && self->files[index]->read_error) {
-    self->error.status = UNKNOT_IO_ERROR;
-    uk_file_explain_failure(self->files[index], &self->error);
+  if (self->files[index] && self->files[index]->read_failure) {
+    self->failure.status = UNKNOT_IO_ERROR;
+    uk_file_explain_failure(self->files[index], &self->failure);
   }
   unknot_file_close(self->files[index]);
   self->files[index] = NULL;
 }
 
-static bool is_stage(const char *path) {
-  uk_path_info info;
-  bool exists = uk_host_stat(path, true, &info) == 0;
-  if (exists && info.kind == UK_PATH_FOLDER) return uk_is_saved_model_folder(path);
-  return !(exists && info.kind == UK_PATH_STREAM) && uk_is_model_name(uk_path_name(path));
+static bool is_stage(uk_arena *arena, const char *path) {
+  uk_path_info info = {.kind = UK_PATH_FILE}; /* a broken link counts, so that opening it reports why */
+  uk_path_look(path, &info);
+  if (info.kind == UK_PATH_FOLDER) return uk_find_saved_model(arena, path) != NULL;
+  return info.kind == UK_PATH_FILE && uk_is_model_name(uk_path_name(path));
 }
 
-static unknot_status list_stages(const char *folder, uk_paths *stages, unknot_error *error) {
-  uk_paths entries = {0};
-  int failure = uk_paths_add_entries(&entries, folder);
-  for (size_t i = 0; i < entries.count; i++)
-    if (is_stage(entries.items[i])) uk_paths_add(stages, strdup(entries.items[i]));
-  uk_paths_free(&entries);
-  if (failure) return uk_system_fail(error, failure, "list", folder);
-  if (stages->count > 0 || stages->out_of_memory) return UNKNOT_OK;
-  return uk_path_fail(error, UNKNOT_UNREADABLE, "%s holds no .onnx, .pb, .pbtxt or .meta file, and no SavedModel",
-                      folder);
+static void list_stages(uk_arena *arena, pipeline *self, const char *folder) {
+  uk_paths entries;
+  uk_path_require(arena, uk_path_list(arena, folder, &entries), "open", folder);
+  self->paths = entries.at;
+  self->count = 0;
+  for (uint32_t i = 0; i < entries.count; i++)
+    if (is_stage(arena, entries.at[i])) entries.at[self->count++] = entries.at[i];
+  if (self->count == 0)
+    uk_fail(arena->job, UNKNOT_UNREADABLE, "%s holds no .onnx, .pb, .pbtxt or .meta file, and no SavedModel",
+            uk_path_show(arena, folder));
 }
 
-static unknot_status blame(pipeline *self, bool from_folder, unknot_report **report, unknot_error *error) {
-  size_t count = self->paths.count;
-  unknot_stage *stages = calloc(count + 1, sizeof *stages);
-  self->files = calloc(count + 1, sizeof *self->files);
-  unknot_status status;
-  if (stages && self->files && !self->paths.out_of_memory) {
-    for (size_t i = 0; i < count; i++) {
-      uk_path_info info;
-      stages[i].name = self->paths.items[i];
-      if (uk_host_stat(stages[i].name, true, &info) == 0) stages[i].modified_ns = info.modified_ns;
-    }
-    unknot_blame_options options = {sizeof options, stages, count, from_folder, self, open_stage, close_stage};
-    status = unknot_blame(&options, report, error);
-  } else {
-    status = uk_memory_fail(error);
+static void blame(uk_job *job, void *argument) {
+  pipeline *self = argument;
+  uk_arena *arena = uk_arena_new(job);
+  bool from_folder = self->count == 1 && uk_is_folder_of_models(arena, self->paths[0]);
+  if (from_folder) list_stages(arena, self, self->paths[0]);
+  self->files = UK_NEW(arena, unknot_file *, self->count);
+  unknot_stage *stages = UK_NEW(arena, unknot_stage, self->count);
+  for (size_t i = 0; i < self->count; i++) {
+    uk_path_info info;
+    stages[i] = (unknot_stage){self->paths[i], uk_path_look(self->paths[i], &info) ? info.modified_ns : 0};
   }
-  free(self->files);
-  free(stages);
-  if (status == UNKNOT_OK || self->error.status == UNKNOT_OK) return status;
-  if (error) *error = self->error;
-  return self->error.status;
+  unknot_blame_options options = {sizeof options, stages, self->count, from_folder, self, open_stage, close_stage};
+  unknot_error error;
+  if (unknot_blame(&options, self->report, &error) == UNKNOT_OK) return;
+  if (self->failure.status != UNKNOT_OK) error = self->failure;
+  uk_fail(job, error.status, "%s", error.message);
 }
 
 unknot_status uk_blame_paths(const char *const *paths, size_t count, unknot_report **report, unknot_error *error) {
   *report = NULL;
-  pipeline self = {0};
-  bool from_folder = count == 1 && uk_path_is_folder(paths[0]) && !uk_is_saved_model_folder(paths[0]);
-  unknot_status status = from_folder ? list_stages(paths[0], &self.paths, error) : UNKNOT_OK;
-  for (size_t i = 0; i < count && !from_folder; i++) uk_paths_add(&self.paths, strdup(paths[i]));
-  if (status == UNKNOT_OK) status = blame(&self, from_folder, report, error);
-  uk_paths_free(&self.paths);
-  return status;
+  return uk_run(blame, &(pipeline){.paths = paths, .count = count, .report = report}, error);
 }

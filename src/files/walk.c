@@ -1,101 +1,83 @@
 #include "files/walk.h"
 
+#include "base/names.h"
 #include "files/file.h"
 
 #include <errno.h>
-#include <search.h>
-#include <stdlib.h>
-#include <string.h>
 #include <strings.h>
 
 typedef struct walker {
-  uk_paths *found;
+  uk_arena *arena;
+  uk_paths found;
   uk_paths folders; /* still to enter */
   uk_paths links;   /* to folders; entered last, so that a folder goes by its own name where it can */
-  void *entered;    /* a search tree of uk_path_info */
+  uk_names entered; /* the device and inode of each */
 } walker;
 
 bool uk_is_model_name(const char *name) {
   static const char *const extensions[] = {".onnx", ".pb", ".pbtxt", ".meta"};
   const char *extension = strrchr(name, '.');
   if (!extension || strncmp(name, "._", 2) == 0) return false; /* macOS keeps a file's attributes in ._NAME */
-  for (size_t i = 0; i < sizeof extensions / sizeof *extensions; i++)
+  for (size_t i = 0; i < UK_COUNT(extensions); i++)
     if (strcasecmp(extension, extensions[i]) == 0) return true;
   return false;
 }
 
-/* Git names references after branches, and the Hugging Face cache marks absent files with empty ones. */
-static bool is_bookkeeping(const char *name) { return strcmp(name, ".git") == 0 || strcmp(name, ".no_exist") == 0; }
-
-static bool is_saved_model_content(const char *name) {
-  return uk_is_saved_model_name(name) || strcmp(name, "variables") == 0 || strcmp(name, "assets") == 0 ||
-         strcmp(name, "assets.extra") == 0;
+bool uk_is_folder_of_models(uk_arena *arena, const char *path) {
+  return uk_path_is_folder(path) && !uk_find_saved_model(arena, path);
 }
 
-static int compare_identity(const void *left, const void *right) {
-  const uk_path_info *a = left, *b = right;
-  if (a->device != b->device) return a->device < b->device ? -1 : 1;
-  return (a->inode > b->inode) - (a->inode < b->inode);
+static bool is_passed_over(const char *name, bool in_saved_model) {
+  /* Git names its references after branches, and the Hugging Face cache marks absent files with empty ones. */
+  if (uk_bytes_among(uk_bytes_of(name), ".git .no_exist")) return true;
+  return in_saved_model &&
+         (uk_is_saved_model_name(name) || uk_bytes_among(uk_bytes_of(name), "variables assets assets.extra"));
 }
 
 static bool is_first_visit(walker *self, const char *folder) {
   uk_path_info info;
-  if (uk_host_stat(folder, true, &info) != 0) return true;
-  if (tfind(&info, &self->entered, compare_identity)) return false;
-  uk_path_info *kept = malloc(sizeof info);
-  if (kept && tsearch(memcpy(kept, &info, sizeof info), &self->entered, compare_identity)) return true;
-  free(kept);
-  self->found->out_of_memory = true;
-  return false;
+  if (!uk_path_look(folder, &info)) return true;
+  uint64_t identity[] = {info.device, info.inode};
+  uint32_t known = self->entered.texts.count;
+  return uk_intern(&self->entered, (uk_bytes){(const char *)identity, sizeof identity}) >= known;
 }
 
 /* The list that an entry belongs in, or NULL. A pipe is passed over, since opening it could wait for ever. */
 static uk_paths *list_for(walker *self, const char *path) {
   uk_path_info info;
   int failure = uk_host_stat(path, false, &info);
-  if (failure) return failure == ENOENT ? NULL : self->found;
+  if (failure) return failure == ENOENT ? NULL : &self->found;
   if (info.kind == UK_PATH_FOLDER) return &self->folders;
-  if (info.kind == UK_PATH_LINK && uk_host_stat(path, true, &info) == 0 && info.kind == UK_PATH_FOLDER)
-    return &self->links;
-  return info.kind != UK_PATH_STREAM && uk_is_model_name(uk_path_name(path)) ? self->found : NULL;
+  if (info.kind == UK_PATH_LINK && uk_path_look(path, &info) && info.kind == UK_PATH_FOLDER) return &self->links;
+  return info.kind != UK_PATH_STREAM && uk_is_model_name(uk_path_name(path)) ? &self->found : NULL;
 }
 
 static void enter(walker *self, const char *folder) {
   if (!is_first_visit(self, folder)) return;
-  uk_paths entries = {0};
-  int failure = uk_paths_add_entries(&entries, folder);
+  uk_arena *scratch = uk_arena_new(self->arena->job);
+  uk_paths entries;
+  int failure = uk_path_list(scratch, folder, &entries);
   bool is_saved_model = false;
-  for (size_t i = 0; i < entries.count; i++) is_saved_model |= uk_is_saved_model_name(uk_path_name(entries.items[i]));
-  if (failure == ENOMEM)
-    self->found->out_of_memory = true;
-  else if (failure || is_saved_model)
-    uk_paths_add(self->found, strdup(folder));
-  /* Backwards, because the lists of folders are taken from their ends. */
-  for (size_t i = entries.count; i-- > 0;) {
-    const char *name = uk_path_name(entries.items[i]);
-    if (is_bookkeeping(name) || (is_saved_model && is_saved_model_content(name))) continue;
-    uk_paths *list = list_for(self, entries.items[i]);
-    if (list && !uk_paths_add(list, strdup(entries.items[i]))) self->found->out_of_memory = true;
+  for (uint32_t i = 0; i < entries.count; i++) is_saved_model |= uk_is_saved_model_name(uk_path_name(entries.at[i]));
+  if (failure || is_saved_model) UK_PUSH(self->arena, self->found, folder);
+  /* Backwards, because folders are taken from the ends of their lists. */
+  for (uint32_t i = entries.count; i-- > 0;) {
+    const char *path = entries.at[i];
+    uk_paths *list = is_passed_over(uk_path_name(path), is_saved_model) ? NULL : list_for(self, path);
+    if (list) UK_PUSH(self->arena, *list, uk_bytes_copy(self->arena, uk_bytes_of(path)).at);
   }
-  uk_paths_free(&entries);
+  uk_arena_free(scratch);
 }
 
-void uk_walk(const char *folder, uk_paths *found) {
-  walker self = {.found = found};
-  size_t first = found->count;
+uk_paths uk_walk(uk_arena *arena, const char *folder) {
+  walker self = {.arena = arena};
+  uk_names_init(&self.entered, uk_arena_new(arena->job));
   enter(&self, folder);
   while (self.folders.count > 0 || self.links.count > 0) {
     uk_paths *list = self.folders.count > 0 ? &self.folders : &self.links;
-    char *next = list->items[--list->count];
-    enter(&self, next);
-    free(next);
+    enter(&self, list->at[--list->count]);
   }
-  uk_paths_sort_from(found, first);
-  while (self.entered) {
-    uk_path_info *root = *(uk_path_info **)self.entered;
-    tdelete(root, &self.entered, compare_identity);
-    free(root);
-  }
-  uk_paths_free(&self.folders);
-  uk_paths_free(&self.links);
+  uk_arena_free(self.entered.arena);
+  UK_SORT(self.found, uk_path_compare);
+  return self.found;
 }

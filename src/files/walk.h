@@ -6,9 +6,11 @@
 
 /* Whether a walk takes a file of this name: .onnx, .pb, .pbtxt or .meta, in any letter case. */
 bool uk_is_model_name(const char *name);
+/* Whether `path` is a folder to look for models in, and not itself a SavedModel. */
+bool uk_is_folder_of_models(uk_arena *arena, const char *path);
 
-/* Adds the model files and SavedModel folders under `folder` to `found`, sorted by path. It follows links, and enters
- * each folder once. What cannot be looked at is added too, so that opening it reports why. */
-void uk_walk(const char *folder, uk_paths *found);
+/* The model files and SavedModel folders under `folder`, sorted by path. It follows links, and enters each folder once.
+ * What cannot be looked at is listed too, so that opening it reports why. */
+uk_paths uk_walk(uk_arena *arena, const char *folder);
 
 #endif

@@ -1,0 +1,145 @@
+#include "files/writer.h"
+
+#include "files/file.h"
+
+#include <errno.h>
+
+enum {
+  BUFFER_BYTES = 1 << 20,     /* a longer range is copied by the system, where it can */
+  COPY_STEP_BYTES = 16 << 20, /* between reports of progress */
+  MAX_TEMPORARY_NAMES = 100000
+};
+
+void uk_writer_start(uk_writer *self, uk_job *job) {
+  self->arena = uk_arena_new(job);
+  uk_arena_keep(self->arena);
+  self->buffer = UK_NEW(self->arena, char, BUFFER_BYTES);
+}
+
+void uk_writer_finish(uk_writer *self, bool succeeded) {
+  if (self->owns_handle) uk_host_close(self->handle);
+  for (size_t i = 0; i < UK_COUNT(self->inputs); i++) unknot_file_close(self->inputs[i]);
+  while (!succeeded && self->made.count > 0) uk_host_remove(self->made.at[--self->made.count]);
+  if (self->arena) uk_arena_free(self->arena);
+}
+
+const unknot_file *uk_writer_open_input(uk_writer *self, size_t slot, const char *path, unknot_error *error) {
+  unknot_file_close(self->inputs[slot]);
+  unknot_file_open(path, &self->inputs[slot], error);
+  return self->inputs[slot];
+}
+
+static void require(const uk_writer *self, int code) { uk_path_require(self->arena, code, "write", self->name); }
+
+static void advance(uk_writer *self, size_t length) {
+  self->done += length;
+  if (self->progress && !self->progress(self->context, self->done, self->total))
+    uk_fail(self->arena->job, UNKNOT_CANCELLED, "stopped before %s was written", uk_path_show(self->arena, self->name));
+}
+
+static void flush(uk_writer *self) {
+  require(self, uk_host_write(self->handle, self->buffer, self->buffered));
+  advance(self, self->buffered);
+  self->buffered = 0;
+}
+
+/* Has the system copy as much of `range` as it will, and leaves the rest in it. */
+static void copy_range(uk_writer *self, const unknot_file *file, unknot_piece *range) {
+  flush(self);
+  while (range->length > 0) {
+    size_t length = (size_t)UK_MIN(range->length, COPY_STEP_BYTES);
+    size_t copied = uk_host_copy(file->handle, range->offset, self->handle, length);
+    if (copied == 0) return;
+    range->offset += copied;
+    range->length -= copied;
+    advance(self, copied);
+  }
+}
+
+static _Noreturn void fail_to_read(const uk_writer *self, const unknot_file *file) {
+  unknot_error error = {UNKNOT_IO_ERROR, "cannot read the model"};
+  uk_file_explain_failure(file, &error);
+  uk_fail(self->arena->job, error.status, "%s", error.message);
+}
+
+static void write_piece(uk_writer *self, const uk_content *content, unknot_piece piece) {
+  const unknot_source *source = content->source;
+  const char *memory = piece.bytes ? piece.bytes : source->bytes;
+  if (piece.bytes) piece.offset = 0;
+  if (!memory && content->file && piece.length >= BUFFER_BYTES) copy_range(self, content->file, &piece);
+  while (piece.length > 0) {
+    size_t length = (size_t)UK_MIN(piece.length, BUFFER_BYTES - self->buffered);
+    char *room = self->buffer + self->buffered;
+    if (memory)
+      memcpy(room, memory + piece.offset, length);
+    else if (!source->read(source->context, piece.offset, room, length))
+      fail_to_read(self, content->file);
+    piece.offset += length;
+    piece.length -= length;
+    self->buffered += length;
+    if (self->buffered == BUFFER_BYTES) flush(self);
+  }
+}
+
+/* The pieces were measured on the file as it was. Cut from a changed one, they could make a wrong model that loads. */
+static void require_unchanged(const uk_writer *self, const unknot_file *file) {
+  uk_path_info now;
+  uk_path_require(self->arena, uk_host_stat_file(file->handle, &now), "read", file->path);
+  if (now.size != file->info.size || now.modified_ns != file->info.modified_ns)
+    uk_fail(self->arena->job, UNKNOT_IO_ERROR, "%s changed while it was being read",
+            uk_path_show(self->arena, file->path));
+}
+
+static bool is_from_disk(const uk_content *content) { return content->file && !content->source->bytes; }
+
+static void write_content(uk_writer *self, const uk_content *content) {
+  for (size_t i = 0; i < content->count; i++) write_piece(self, content, content->pieces[i]);
+  flush(self);
+  if (is_from_disk(content)) require_unchanged(self, content->file);
+}
+
+void uk_write_stream(uk_writer *self, const char *path, const uk_content *content) {
+  self->handle = UK_STDOUT;
+  if (path) require(self, uk_host_open(path, UK_OPEN_WRITE, 0, &self->handle));
+  self->owns_handle = path != NULL;
+  write_content(self, content);
+}
+
+/* Makes a folder, or a file that is left open, under a new name beside `path`. */
+static const char *make_temporary(uk_writer *self, const char *path, uk_path_kind kind, uint32_t permissions) {
+  const char *folder = uk_path_folder(self->arena, path), *temporary = NULL;
+  UK_RESERVE(self->arena, self->made, 1U); /* nothing may fail between making it and noting it */
+  int failure = EEXIST;
+  for (unsigned number = 1; failure == EEXIST && number <= MAX_TEMPORARY_NAMES; number++) {
+    temporary = uk_format(self->arena, "%s.unknot-%u.tmp", folder, number);
+    failure = kind == UK_PATH_FOLDER ? uk_host_make_folder(temporary, permissions)
+                                     : uk_host_open(temporary, UK_OPEN_CREATE, permissions, &self->handle);
+  }
+  if (failure == ENOENT)
+    uk_fail(self->arena->job, UNKNOT_IO_ERROR, "cannot write %s: there is no folder %s",
+            uk_path_show(self->arena, self->name), uk_path_show(self->arena, folder));
+  require(self, failure);
+  self->owns_handle = kind == UK_PATH_FILE;
+  return self->made.at[self->made.count++] = temporary;
+}
+
+const char *uk_write_temporary_folder(uk_writer *self, const char *path, uint32_t permissions) {
+  return make_temporary(self, path, UK_PATH_FOLDER, permissions);
+}
+
+void uk_write_file(uk_writer *self, const char *path, const uk_content *content) {
+  uk_path_info old;
+  bool replaces = uk_path_look(path, &old);
+  uint32_t mode = replaces ? old.mode : is_from_disk(content) ? content->file->info.mode : 0666;
+  const char *temporary = make_temporary(self, path, UK_PATH_FILE, mode);
+  /* Both may be refused, to a user who is not the owner or by a file system without modes. The model is still good,
+   * and was created no more open than `mode`. */
+  if (replaces) uk_host_set_owner(self->handle, old.owner, old.group);
+  if (replaces || is_from_disk(content)) uk_host_set_mode(self->handle, mode);
+  write_content(self, content);
+  require(self, uk_host_sync(self->handle));
+  self->owns_handle = false;
+  require(self, uk_host_close(self->handle));
+  require(self, uk_host_rename(temporary, path));
+  self->made.count--;
+}

@@ -1,0 +1,45 @@
+/* Writes files so that a failure at any point can be undone. */
+#ifndef UK_FILES_WRITER_H
+#define UK_FILES_WRITER_H
+
+#include "files/path.h"
+
+/* What a file is to hold. */
+typedef struct uk_content {
+  const unknot_source *source;
+  const unknot_file *file; /* the file behind `source`, or NULL */
+  const unknot_piece *pieces;
+  size_t count;
+} uk_content;
+
+/* Outlives the job that writes, and holds all that must be closed or removed after it. Start with it zeroed. */
+typedef struct uk_writer {
+  uk_arena *arena;
+  const char *name; /* what messages call the output */
+  uint64_t done, total;
+  void *context;
+  bool (*progress)(void *context, uint64_t done, uint64_t total); /* optional; false cancels */
+  char *buffer;
+  size_t buffered;
+  int handle;
+  bool owns_handle;
+  unknot_file *inputs[2]; /* other files that are being read */
+  uk_paths made;          /* removed after a failure */
+} uk_writer;
+
+void uk_writer_start(uk_writer *self, uk_job *job);
+/* Call it after the job, however that ended. */
+void uk_writer_finish(uk_writer *self, bool succeeded);
+
+/* Opens a file as inputs[slot], closing the one that was there. Returns NULL on failure. */
+const unknot_file *uk_writer_open_input(uk_writer *self, size_t slot, const char *path, unknot_error *error);
+
+/* Writes to standard output if `path` is NULL, else to the pipe or device that it names. */
+void uk_write_stream(uk_writer *self, const char *path, const uk_content *content);
+/* Writes a temporary file and renames it to `path`. A file that it replaces passes on its mode and owner; a new one
+ * gets the mode of the content's file. */
+void uk_write_file(uk_writer *self, const char *path, const uk_content *content);
+/* Makes a folder under a new hidden name beside `path`, and returns that. */
+const char *uk_write_temporary_folder(uk_writer *self, const char *path, uint32_t permissions);
+
+#endif
