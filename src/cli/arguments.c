@@ -1,0 +1,188 @@
+#include "cli/arguments.h"
+
+#include "cli/help.h"
+#include "cli/suggest.h"
+#include "report/codes.h"
+
+#include <limits.h>
+#include <stdarg.h>
+#include <stdio.h>
+
+typedef struct parser {
+  uk_arguments *result;
+  uk_arena *arena;
+  char **next, **end;
+} parser;
+
+UK_PRINTF(2) static _Noreturn void misuse(const parser *self, const char *format, ...) {
+  char message[sizeof(unknot_error) - 80];
+  va_list arguments;
+  va_start(arguments, format);
+  (void)vsnprintf(message, sizeof message, format, arguments);
+  va_end(arguments);
+  uk_command command = self->result->command;
+  const char *topic = command == UK_COMMAND_COUNT ? "" : uk_format(self->arena, " %s", uk_commands[command].name);
+  uk_fail(self->arena->job, UNKNOT_INVALID_ARGUMENT, "%s\nSee 'unknot%s --help'.", message, topic);
+}
+
+static const char *show(const parser *self, const char *word) { return uk_show(self->arena, uk_bytes_of(word)); }
+
+static const char *hint(const parser *self, const uk_suggestion *suggestion) {
+  return suggestion->best ? uk_format(self->arena, "; did you mean '%s'?", suggestion->best) : "";
+}
+
+static uk_command find_command(const parser *self, const char *word) {
+  uk_suggestion suggestion = {.word = uk_bytes_of(word)};
+  for (uk_command command = 0; command < UK_COMMAND_COUNT; command++) {
+    if (strcmp(word, uk_commands[command].name) == 0) return command;
+    uk_suggest(&suggestion, uk_commands[command].name);
+  }
+  if (*word == '-') misuse(self, "a command must come before '%s'", show(self, word));
+  if (!suggestion.best && strpbrk(word, "./"))
+    suggestion.best = uk_format(self->arena, "unknot check %s", show(self, word));
+  misuse(self, "unknown command '%s'%s", show(self, word), hint(self, &suggestion));
+}
+
+/* UK_FLAG_COUNT if no command has a flag of this spelling. */
+static uk_flag flag_spelled(uk_bytes spelling) {
+  uk_flag flag = 0;
+  for (; flag < UK_FLAG_COUNT; flag++) {
+    const char short_form[] = {'-', uk_flags[flag].letter, '\0'};
+    if (uk_bytes_are(spelling, uk_flags[flag].name) || (uk_flags[flag].letter && uk_bytes_are(spelling, short_form)))
+      break;
+  }
+  return flag;
+}
+
+static uk_flag find_flag(const parser *self, uk_bytes spelling, const char *word) {
+  uk_command command = self->result->command;
+  uk_flag flag = flag_spelled(spelling);
+  if (flag < UK_FLAG_COUNT && uk_takes_flag(command, flag)) return flag;
+  if (flag < UK_FLAG_COUNT)
+    misuse(self, "%s does not take %s", uk_commands[command].name, uk_show(self->arena, spelling));
+  uk_suggestion suggestion = {.word = {word, strcspn(word, "=")}};
+  for (flag = 0; flag < UK_FLAG_COUNT; flag++)
+    if (uk_takes_flag(command, flag)) uk_suggest(&suggestion, uk_flags[flag].name);
+  if (uk_bytes_are(spelling, "--json")) suggestion.best = "--format json";
+  misuse(self, "unknown option '%s'%s", uk_show(self->arena, suggestion.word), hint(self, &suggestion));
+}
+
+static int read_choice(const parser *self, uk_flag flag, const char *word) {
+  uk_command command = self->result->command;
+  for (const uk_choice *choice = uk_flags[flag].choices; choice->name; choice++)
+    if (strcmp(word, choice->name) == 0 && uk_takes_choice(command, choice)) return choice->value;
+  misuse(self, "%s takes %s, not '%s'", uk_flags[flag].name, uk_list_choices(self->arena, command, flag),
+         show(self, word));
+}
+
+static int read_count(const parser *self, uk_flag flag, const char *word) {
+  uint64_t number = 0;
+  if (!uk_bytes_decimal(uk_bytes_of(word), &number) || number < 1 || number > INT_MAX)
+    misuse(self, "%s takes a whole number from 1, not '%s'", uk_flags[flag].name, show(self, word));
+  return (int)number;
+}
+
+static void require_code(const parser *self, const char *word) {
+  uk_suggestion suggestion = {.word = uk_bytes_of(word)};
+  for (size_t i = 0; i < UK_CODE_COUNT; i++) {
+    if (strcmp(word, uk_codes[i].name) == 0) return;
+    uk_suggest(&suggestion, uk_codes[i].name);
+  }
+  const char *advice = suggestion.best ? hint(self, &suggestion) : "; 'unknot explain' lists the codes";
+  misuse(self, "unknown code '%s'%s", show(self, word), strchr(word, ',') ? "; repeat --ignore for each code" : advice);
+}
+
+static void add_value(parser *self, uk_flag flag, const char *word) {
+  uk_arguments *result = self->result;
+  if (!uk_flags[flag].repeats && result->values[flag].count > 0 && strcmp(word, result->values[flag].at[0]) != 0)
+    misuse(self, "%s was given twice, with different values", uk_flags[flag].name);
+  if (uk_flags[flag].choices) result->numbers[flag] = read_choice(self, flag, word);
+  if (flag == UK_FLAG_JOBS || flag == UK_FLAG_FINDING) result->numbers[flag] = read_count(self, flag, word);
+  if (flag == UK_FLAG_IGNORE) require_code(self, word);
+  UK_PUSH(self->arena, result->values[flag], word);
+}
+
+/* A flag is never taken for a value, or `-o --dry-run` would write a file. */
+static const char *next_value(parser *self, uk_flag flag) {
+  if (self->next == self->end || flag_spelled(uk_bytes_of(*self->next)) < UK_FLAG_COUNT)
+    misuse(self, "%s must be followed by %s", uk_flags[flag].name, uk_flags[flag].values);
+  return *self->next++;
+}
+
+/* Takes --flag, --flag=value, -f, -fvalue and -f=value. */
+static void read_flag(parser *self, const char *word) {
+  uk_bytes spelling = {word, word[1] == '-' ? strcspn(word, "=") : 2};
+  uk_flag flag = find_flag(self, spelling, word);
+  const char *rest = word + spelling.length;
+  const char *attached = *rest == '=' ? rest + 1 : *rest ? rest : NULL;
+  if (attached && uk_flags[flag].value_count == 0) misuse(self, "%s takes no value", uk_flags[flag].name);
+  for (uint32_t i = 0; i < uk_flags[flag].value_count; i++)
+    add_value(self, flag, i == 0 && attached ? attached : next_value(self, flag));
+  self->result->given[flag] = true;
+}
+
+static void require_operands(const parser *self) {
+  const uk_arguments *result = self->result;
+  const uk_command_syntax *syntax = &uk_commands[result->command];
+  uint32_t least = result->command == UK_COMMAND_CHECK ? !result->given[UK_FLAG_FILES_FROM] : syntax->min_operands;
+  if (result->operands.count < least) misuse(self, "a path is missing: unknot %s %s", syntax->name, syntax->usage);
+  if (result->operands.count <= syntax->max_operands) return;
+  bool has_list = result->given[UK_FLAG_NODE] || result->given[UK_FLAG_FROM] || result->given[UK_FLAG_TO];
+  misuse(self, "unexpected '%s'%s", show(self, result->operands.at[syntax->max_operands]),
+         has_list ? "; repeat the option for each name"
+                  : uk_format(self->arena, ": unknot %s %s", syntax->name, syntax->usage));
+}
+
+static void require_one_use_of_stdin(const parser *self) {
+  const uk_arguments *result = self->result;
+  const char *list = uk_flag_value(result, UK_FLAG_FILES_FROM);
+  uint32_t uses = list && strcmp(list, "-") == 0;
+  for (uint32_t i = 0; i < result->operands.count; i++) uses += strcmp(result->operands.at[i], "-") == 0;
+  if (uses > 0 && result->command == UK_COMMAND_BLAME) misuse(self, "blame reads files, not standard input");
+  if (uses > 1 && result->command != UK_COMMAND_EXPLAIN) misuse(self, "standard input can be read only once");
+}
+
+static void require_consistent_flags(const parser *self) {
+  const bool *given = self->result->given;
+  if (self->result->command == UK_COMMAND_FIX &&
+      given[UK_FLAG_OUTPUT] + given[UK_FLAG_IN_PLACE] + given[UK_FLAG_DRY_RUN] != 1)
+    misuse(self, "fix needs exactly one of -o OUT, --in-place and --dry-run");
+  if (given[UK_FLAG_EDGES] && given[UK_FLAG_OUTPUT]) misuse(self, "--edges prints the order, and has no model for -o");
+  if (self->result->command != UK_COMMAND_EXTRACT) return;
+  if (given[UK_FLAG_FINDING] + given[UK_FLAG_NODE] + (given[UK_FLAG_FROM] || given[UK_FLAG_TO]) != 1)
+    misuse(self, "extract needs exactly one of --finding, --node, and --from with --to");
+  if (!given[UK_FLAG_OUTPUT]) misuse(self, "extract needs -o OUT");
+}
+
+static bool is_version_flag(const char *word) { return uk_bytes_among(uk_bytes_of(word), "--version -V"); }
+
+static void read_command_line(parser *self) {
+  uk_arguments *result = self->result;
+  for (bool takes_flags = true; self->next < self->end;) {
+    const char *word = *self->next++;
+    if (!takes_flags || word[0] != '-' || word[1] == '\0')
+      UK_PUSH(self->arena, result->operands, word);
+    else if (strcmp(word, "--") == 0)
+      takes_flags = false;
+    else if (is_version_flag(word))
+      result->wants_version = true;
+    else
+      read_flag(self, word);
+    if (result->given[UK_FLAG_HELP] || result->wants_version) return;
+  }
+  require_operands(self);
+  require_one_use_of_stdin(self);
+  require_consistent_flags(self);
+}
+
+void uk_parse_arguments(uk_arguments *self, uk_arena *arena, int argc, char **argv) {
+  *self = (uk_arguments){.command = UK_COMMAND_COUNT};
+  if (argc < 2) return;
+  parser state = {self, arena, argv + 2, argv + argc};
+  self->wants_version = is_version_flag(argv[1]);
+  self->given[UK_FLAG_HELP] = uk_bytes_among(uk_bytes_of(argv[1]), "help --help -h");
+  if (self->given[UK_FLAG_HELP] && argc > 2) self->command = find_command(&state, argv[2]);
+  if (self->given[UK_FLAG_HELP] || self->wants_version) return;
+  self->command = find_command(&state, argv[1]);
+  read_command_line(&state);
+}

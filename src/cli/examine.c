@@ -1,0 +1,67 @@
+#include "cli/examine.h"
+
+#include "check/facts.h"
+#include "files/file.h"
+#include "report/amend.h"
+#include "report/sarif.h"
+
+static void close_model(uk_examination *self) {
+  unknot_model_free(self->model);
+  unknot_file_close(self->file);
+  self->model = NULL;
+  self->file = NULL;
+}
+
+/* An annotation must point at a file, and a SavedModel goes by its folder. */
+static unknot_status locate(const uk_examination *self, unknot_report *report, unknot_format format) {
+  bool annotates = format == UNKNOT_FORMAT_SARIF || format == UNKNOT_FORMAT_GITHUB;
+  if (!annotates || !self->file || !self->file->is_saved_model) return UNKNOT_OK;
+  return uk_report_set_field(report, "file", self->file->path);
+}
+
+/* Takes over `report`, which is NULL if memory ran out. */
+static void conclude(uk_examination *self, unknot_report *report, unknot_format format) {
+  unknot_status status = report ? locate(self, report, format) : UNKNOT_OUT_OF_MEMORY;
+  close_model(self);
+  if (status == UNKNOT_OK)
+    status = format == UNKNOT_FORMAT_SARIF ? uk_report_sarif_results(report, &self->text)
+                                           : unknot_report_render(report, format, &self->text, NULL);
+  self->verdict = status == UNKNOT_OK ? unknot_report_verdict(report) : UNKNOT_VERDICT_UNREADABLE;
+  self->exit_status = status == UNKNOT_OK ? unknot_report_exit_status(report) : UK_EXIT_TROUBLE;
+  self->has_warnings = status == UNKNOT_OK && unknot_report_count(report, UNKNOT_WARNING) > 0;
+  unknot_report_free(report);
+}
+
+static void give_up(uk_examination *self, const char *path, unknot_error *error, unknot_format format) {
+  unknot_report *report = NULL;
+  uk_file_explain_failure(self->file, error);
+  uk_report_unreadable(path, error->message, NULL, &report);
+  conclude(self, report, format);
+}
+
+void uk_examine_read(uk_examination *self, const uk_input *input, unknot_format format) {
+  unknot_error error;
+  if (uk_open_input(input->path, &self->file, &error) != UNKNOT_OK ||
+      unknot_model_read(&self->file->source, &self->model, &error) != UNKNOT_OK) {
+    give_up(self, input->path, &error, format);
+  } else if (input->was_found && !self->file->is_saved_model && uk_model_is_companion(self->model)) {
+    self->is_skipped = true;
+    close_model(self);
+  }
+}
+
+void uk_examine_model(uk_examination *self, const unknot_check_options *options, unknot_format format) {
+  if (!self->model) return;
+  unknot_report *report = NULL;
+  unknot_error error;
+  if (unknot_check(self->model, options, &report, &error) == UNKNOT_OK)
+    conclude(self, report, format);
+  else
+    give_up(self, self->file->source.name, &error, format);
+}
+
+void uk_examination_release(uk_examination *self) {
+  close_model(self);
+  unknot_text_free(self->text);
+  self->text = NULL;
+}

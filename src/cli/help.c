@@ -1,0 +1,53 @@
+#include "cli/help.h"
+
+const char *uk_general_help(uk_arena *arena) {
+  uk_text text = {.arena = arena};
+  uk_put(&text, "unknot finds out why an ONNX or TensorFlow graph was refused as unsorted or\n"
+                "cyclic, and repairs what can be repaired safely.\n"
+                "\n"
+                "Usage: unknot COMMAND [OPTION]...\n"
+                "\n"
+                "Commands:\n");
+  for (uk_command command = 0; command < UK_COMMAND_COUNT; command++)
+    uk_print(&text, "  %-9s%s\n", uk_commands[command].name, uk_commands[command].summary);
+  uk_put(&text, "\n"
+                "Options:\n"
+                "  -h, --help     Show this help, or after a command, that command's\n"
+                "  -V, --version  Show the version\n"
+                "\n"
+                "Start with:\n"
+                "  unknot check model.onnx\n"
+                "\n"
+                "Exit status: 0 no error; 1 errors found or left, or a difference; 2 unreadable\n"
+                "input, bad usage or a failed write.\n");
+  return uk_text_string(&text);
+}
+
+const char *uk_list_choices(uk_arena *arena, uk_command command, uk_flag flag) {
+  uk_text text = {.arena = arena};
+  for (const uk_choice *choice = uk_flags[flag].choices; choice->name && uk_takes_choice(command, choice); choice++) {
+    bool is_last = !choice[1].name || !uk_takes_choice(command, &choice[1]);
+    uk_print(&text, "%s%s", text.count == 0 ? "" : is_last ? " or " : ", ", choice->name);
+    if (choice->value == 0) uk_put(&text, " (default)");
+  }
+  return uk_text_string(&text);
+}
+
+static void put_flag(uk_text *text, uk_command command, uk_flag flag) {
+  const uk_flag_syntax *syntax = &uk_flags[flag];
+  const char *letter = syntax->letter ? uk_format(text->arena, "-%c,", syntax->letter) : "";
+  const char *spelling = uk_format(text->arena, "%s %s", syntax->name, syntax->values ? syntax->values : "");
+  uk_print(text, "  %-4s%-19s%s", letter, spelling, syntax->help);
+  if (syntax->choices) uk_print(text, " %s", uk_list_choices(text->arena, command, flag));
+  uk_put(text, syntax->repeats ? "; may repeat\n" : "\n");
+}
+
+const char *uk_command_help(uk_arena *arena, uk_command command) {
+  const uk_command_syntax *syntax = &uk_commands[command];
+  uk_text text = {.arena = arena};
+  uk_print(&text, "Usage: unknot %s %s [OPTION]...\n\n%s\nOptions:\n", syntax->name, syntax->usage, syntax->details);
+  for (uk_flag flag = 0; flag < UK_FLAG_COUNT; flag++)
+    if (uk_takes_flag(command, flag)) put_flag(&text, command, flag);
+  uk_print(&text, "\nExamples:\n%s", syntax->examples);
+  return uk_text_string(&text);
+}

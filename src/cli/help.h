@@ -1,0 +1,12 @@
+#ifndef UK_CLI_HELP_H
+#define UK_CLI_HELP_H
+
+#include "base/text.h"
+#include "cli/syntax.h"
+
+const char *uk_general_help(uk_arena *arena);
+const char *uk_command_help(uk_arena *arena, uk_command command);
+/* The words that a flag accepts in a command, as "a, b or c". */
+const char *uk_list_choices(uk_arena *arena, uk_command command, uk_flag flag);
+
+#endif

@@ -1,0 +1,52 @@
+#include "cli/commands.h"
+#include "cli/help.h"
+
+#include <errno.h>
+
+static void (*const commands[UK_COMMAND_COUNT])(uk_cli *) = {
+    [UK_COMMAND_CHECK] = uk_run_check,    [UK_COMMAND_SORT] = uk_run_sort,   [UK_COMMAND_FIX] = uk_run_fix,
+    [UK_COMMAND_DIFF] = uk_run_diff,      [UK_COMMAND_BLAME] = uk_run_blame, [UK_COMMAND_EXTRACT] = uk_run_extract,
+    [UK_COMMAND_EXPLAIN] = uk_run_explain};
+
+typedef struct invocation {
+  uk_cli cli;
+  int argc;
+  char **argv;
+} invocation;
+
+static void run(uk_job *job, void *argument) {
+  invocation *self = argument;
+  uk_cli *cli = &self->cli;
+  cli->arena = uk_arena_new(job);
+  uk_parse_arguments(&cli->arguments, cli->arena, self->argc, self->argv);
+  uk_command command = cli->arguments.command;
+  bool has_command = command < UK_COMMAND_COUNT;
+  if (cli->arguments.wants_version) {
+    uk_console_write(&cli->console, UK_STDOUT, uk_format(cli->arena, "unknot %s\n", unknot_version()));
+  } else if (cli->arguments.given[UK_FLAG_HELP]) {
+    uk_console_write(&cli->console, UK_STDOUT,
+                     has_command ? uk_command_help(cli->arena, command) : uk_general_help(cli->arena));
+  } else if (has_command) {
+    commands[command](cli);
+  } else {
+    uk_console_write(&cli->console, UK_STDERR, uk_general_help(cli->arena));
+    cli->exit_status = UK_EXIT_TROUBLE;
+  }
+}
+
+int uk_cli_main(int argc, char **argv) {
+  invocation self = {.argc = argc, .argv = argv};
+  uk_console *console = &self.cli.console;
+  uk_console_init(console);
+  unknot_error error;
+  bool failed = uk_run(run, &self, &error) != UNKNOT_OK;
+  uk_console_clear_progress(console);
+  if (failed) uk_console_complain(console, "%s", error.message);
+  /* A reader that has seen enough, such as head, is no fault. */
+  if (console->output_failure && console->output_failure != EPIPE) {
+    uk_console_complain(console, "cannot write standard output: %s", strerror(console->output_failure));
+    failed = true;
+  }
+  uk_cli_free(&self.cli);
+  return failed ? UK_EXIT_TROUBLE : self.cli.exit_status;
+}

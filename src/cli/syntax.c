@@ -1,0 +1,121 @@
+#include "cli/syntax.h"
+
+#include "unknot.h"
+
+#define ANY UINT32_MAX
+
+const uk_command_syntax uk_commands[UK_COMMAND_COUNT] = {
+    [UK_COMMAND_CHECK] = {"check", "PATH...", "Report every structural fault of models",
+                          "Reports what is wrong with the graph of each model: order, undefined names,\n"
+                          "duplicates, cycles and more. Operators, types and shapes are not checked.\n"
+                          "\n"
+                          "A PATH is a file, a SavedModel folder, - for standard input, or a folder to\n"
+                          "search for .onnx, .pb, .pbtxt and .meta files and SavedModels.\n",
+                          "  unknot check model.onnx\n"
+                          "  unknot check model.onnx --target tensorrt\n"
+                          "  unknot check models/ --strict --format sarif > unknot.sarif\n",
+                          0, ANY},
+    [UK_COMMAND_SORT] = {"sort", "PATH [-o OUT]", "Print a model's nodes in order, or write it reordered",
+                         "Prints the main graph's node names in topological order, one a line. With -o,\n"
+                         "writes the model with every graph reordered and nothing else changed.\n"
+                         "\n"
+                         "The order stable moves only the producers that are listed late, levels goes by\n"
+                         "distance from the inputs, and kahn is TensorFlow's own. #12 means node 12.\n",
+                         "  unknot sort model.onnx -o sorted.onnx\n"
+                         "  unknot sort graph.pb --after train save --order kahn\n"
+                         "  unknot sort --edges pairs.txt\n",
+                         1, 1},
+    [UK_COMMAND_FIX] = {"fix", "PATH (-o OUT | --in-place | --dry-run)",
+                        "Apply every repair that cannot change what a model computes",
+                        "Applies every safe repair, lists each, and checks the result again. It never\n"
+                        "cuts a cycle or chooses between two definitions that differ.\n"
+                        "\n"
+                        "If errors are left, -o still gets the partly repaired model, while --in-place\n"
+                        "changes nothing. A SavedModel folder is written as a folder.\n",
+                        "  unknot fix model.onnx -o fixed.onnx\n"
+                        "  unknot fix saved_model/ --in-place\n",
+                        1, 1},
+    [UK_COMMAND_DIFF] = {"diff", "A B", "Show the nodes and edges that differ between two models",
+                         "Shows the nodes and edges that were added, removed or changed from A to B,\n"
+                         "whatever their order in the files. Exits 1 if there is a difference.\n",
+                         "  unknot diff before.onnx after.onnx\n", 2, 2},
+    [UK_COMMAND_BLAME] = {"blame", "(STAGE... | DIR)", "Name the stage of a pipeline that broke a model",
+                          "Names the first stage that brings a new error, and the edges that it added.\n"
+                          "A folder's files go by name if every name starts with a digit, and otherwise\n"
+                          "by modification time, as TensorFlow's optimizer dumps need.\n",
+                          "  unknot blame exported.onnx simplified.onnx quantized.onnx\n"
+                          "  unknot blame grappler_dumps/\n",
+                          1, ANY},
+    [UK_COMMAND_EXTRACT] = {"extract", "PATH (--finding N | --node NAME... | --from VALUE... --to VALUE...) -o OUT",
+                            "Write a part of a model as a model of its own",
+                            "Writes a part of the model as a model: a small one that still shows a finding,\n"
+                            "the given nodes, or all that lies between given values. #12 means node 12.\n",
+                            "  unknot extract model.onnx --finding 1 --anonymize -o report.onnx\n"
+                            "  unknot extract model.onnx --node conv1 --node relu1 -o part.onnx\n"
+                            "  unknot extract model.onnx --from h --type h 'float32[1,3]' --to y -o part.onnx\n",
+                            1, 1},
+    [UK_COMMAND_EXPLAIN] = {"explain", "[CODE | MESSAGE]", "Explain a code, or another tool's error message",
+                            "Explains one of unknot's codes, or says what another tool's error message\n"
+                            "means and what to run next. A whole log may come on standard input.\n"
+                            "With nothing to explain, it lists the codes.\n",
+                            "  unknot explain cycle\n"
+                            "  unknot explain \"Nodes in a graph must be topologically sorted\"\n"
+                            "  unknot explain < build.log\n",
+                            0, ANY},
+};
+
+static const uk_choice formats[] = {{"text", UNKNOT_FORMAT_TEXT, false},  {"json", UNKNOT_FORMAT_JSON, false},
+                                    {"sarif", UNKNOT_FORMAT_SARIF, true}, {"github", UNKNOT_FORMAT_GITHUB, true},
+                                    {"dot", UNKNOT_FORMAT_DOT, true},     {0}};
+static const uk_choice targets[] = {
+    {"tensorrt", UNKNOT_TARGET_TENSORRT, false}, {"tensorflow", UNKNOT_TARGET_TENSORFLOW, false}, {0}};
+static const uk_choice orders[] = {{"stable", UNKNOT_ORDER_STABLE, false},
+                                   {"levels", UNKNOT_ORDER_LEVELS, false},
+                                   {"kahn", UNKNOT_ORDER_KAHN, false},
+                                   {0}};
+static const uk_choice backends[] = {{"auto", UNKNOT_BACKEND_AUTO, false},
+                                     {"cpu", UNKNOT_BACKEND_CPU, false},
+                                     {"cuda", UNKNOT_BACKEND_CUDA, false},
+                                     {0}};
+static const uk_choice colors[] = {
+    {"auto", UK_COLOR_AUTO, false}, {"always", UK_COLOR_ALWAYS, false}, {"never", UK_COLOR_NEVER, false}, {0}};
+
+enum {
+  CHECK = 1 << UK_COMMAND_CHECK,
+  SORT = 1 << UK_COMMAND_SORT,
+  FIX = 1 << UK_COMMAND_FIX,
+  EXTRACT = 1 << UK_COMMAND_EXTRACT,
+  ALL = (1 << UK_COMMAND_COUNT) - 1
+};
+
+#define SWITCH .value_count = 0
+#define VALUE(name) .value_count = 1, .values = (name)
+#define CHOICE(name, list) VALUE(name), .choices = (list)
+#define LIST(name) VALUE(name), .repeats = true
+#define PAIRS(names) .value_count = 2, .values = (names), .repeats = true
+
+const uk_flag_syntax uk_flags[UK_FLAG_COUNT] = {
+    [UK_FLAG_OUTPUT] = {"--output", "Write the model here; - is standard output", SORT | FIX | EXTRACT, VALUE("OUT"),
+                        .letter = 'o'},
+    [UK_FLAG_IN_PLACE] = {"--in-place", "Replace the input, if no error is left", FIX, SWITCH},
+    [UK_FLAG_DRY_RUN] = {"--dry-run", "List the repairs and write nothing", FIX, SWITCH},
+    [UK_FLAG_STRICT] = {"--strict", "Exit 1 on warnings too", CHECK, SWITCH},
+    [UK_FLAG_IGNORE] = {"--ignore", "Leave out the findings with this code", CHECK, LIST("CODE")},
+    [UK_FLAG_TARGET] = {"--target", "Include the known hazards of", CHECK | FIX, CHOICE("TOOL", targets)},
+    [UK_FLAG_JOBS] = {"--jobs", "Check N models at once (default: one a core)", CHECK, VALUE("N"), .letter = 'j'},
+    [UK_FLAG_FILES_FROM] = {"--files-from", "Read paths from FILE, or from - for standard input", CHECK, VALUE("FILE")},
+    [UK_FLAG_ORDER] = {"--order", "Use the order", SORT, CHOICE("ORDER", orders)},
+    [UK_FLAG_AFTER] = {"--after", "Put node A after node B", SORT, PAIRS("A B")},
+    [UK_FLAG_EDGES] = {"--edges", "Read PATH as pairs of names, as tsort does", SORT, SWITCH},
+    [UK_FLAG_BACKEND] = {"--backend", "Sort on", CHECK | SORT, CHOICE("BACKEND", backends)},
+    [UK_FLAG_FINDING] = {"--finding", "Keep what shows finding N of unknot check", EXTRACT, VALUE("N")},
+    [UK_FLAG_NODE] = {"--node", "Keep this node", EXTRACT, LIST("NAME")},
+    [UK_FLAG_FROM] = {"--from", "Make this value an input", EXTRACT, LIST("VALUE")},
+    [UK_FLAG_TO] = {"--to", "Make this value an output", EXTRACT, LIST("VALUE")},
+    [UK_FLAG_TYPE] = {"--type", "Give a cut value its type", EXTRACT, PAIRS("VALUE TYPE")},
+    [UK_FLAG_NO_WEIGHTS] = {"--no-weights", "Keep shapes and types, but no weight data", EXTRACT, SWITCH},
+    [UK_FLAG_ANONYMIZE] = {"--anonymize", "Replace every name, and keep only the structure", EXTRACT, SWITCH},
+    [UK_FLAG_FORMAT] = {"--format", "Report as", ALL, CHOICE("FORMAT", formats)},
+    [UK_FLAG_COLOR] = {"--color", "Use colour:", ALL, CHOICE("WHEN", colors)},
+    [UK_FLAG_HELP] = {"--help", "Show this help", ALL, SWITCH, .letter = 'h'},
+};
