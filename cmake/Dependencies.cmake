@@ -1,6 +1,6 @@
 # Finds the schema compiler and, for a native build, the libraries. The WebAssembly build compiles its own in wasm/.
 
-string(CONCAT install_advice "Run ./dev setup, or install pkg-config, protobuf-c with its compiler, and cJSON. "
+string(CONCAT install_advice "Run ./dev build, or install pkg-config, protobuf-c with its compiler, and cJSON. "
               "On Debian: apt-get install pkg-config protobuf-c-compiler libprotobuf-c-dev libcjson-dev")
 
 find_program(UNKNOT_PROTOC NAMES protoc-c protoc)

@@ -1,0 +1,30 @@
+# shellcheck shell=bash
+# The builds. Sourced after setup.sh. It prints only on standard error, and leaves standard input alone.
+
+export CMAKE_BUILD_PARALLEL_LEVEL=${CMAKE_BUILD_PARALLEL_LEVEL:-$(getconf _NPROCESSORS_ONLN)}
+
+# Shows a command's output only if it fails.
+quietly() {
+  local output
+  output=$("$@" 2>&1 </dev/null) && return
+  printf '%s\n' "$output" >&2
+  die "failed: $*"
+}
+
+# build_with_cmake FOLDER [SETTING]...
+build_with_cmake() {
+  local folder=${root:?}/$1
+  shift
+  need_native_tools
+  [[ -x $folder/unknot ]] || say "building $folder/unknot"
+  if [[ ! -x $folder/unknot || $# -gt 0 ]]; then quietly cmake -S "$root" -B "$folder" "$@"; fi
+  quietly cmake --build "$folder"
+}
+
+build_native() { build_with_cmake build; }
+
+build_wasm() {
+  need build-essential cmake protobuf-c-compiler dpkg-dev git python3
+  need_node_packages
+  (cd "$root" && npm run --silent build >&2)
+}
