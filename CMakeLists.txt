@@ -45,11 +45,8 @@ set_target_properties(unknot_core PROPERTIES POSITION_INDEPENDENT_CODE ON C_VISI
 target_link_libraries(unknot_core PUBLIC PkgConfig::UNKNOT_DEPS Threads::Threads m)
 include(src/cuda/cuda.cmake OPTIONAL)
 
-if(EXISTS "${PROJECT_SOURCE_DIR}/src/cli/main.c")
-  add_executable(unknot src/cli/main.c ${UNKNOT_CLI_SOURCES})
-  target_link_libraries(unknot PRIVATE unknot_core)
-  install(TARGETS unknot)
-endif()
+add_executable(unknot src/cli/main.c ${UNKNOT_CLI_SOURCES})
+target_link_libraries(unknot PRIVATE unknot_core)
 
 include(cmake/Install.cmake)
 

@@ -1,4 +1,4 @@
-# Installs the library, its header, and the files by which CMake and pkg-config find them. All are relocatable.
+# Installs the program, the library, its header, and the files by which CMake and pkg-config find them.
 
 include(CMakePackageConfigHelpers)
 
@@ -12,7 +12,6 @@ set(cuda_libraries "")
 if("CUDA::cudart_static" IN_LIST core_libraries)
   set(with_cuda ON)
   set(cuda_libraries " -L${CUDAToolkit_LIBRARY_DIR} -lcudart_static -lstdc++ -ldl -lrt")
-  target_link_libraries(unknot_core INTERFACE "$<INSTALL_INTERFACE:stdc++>")
 endif()
 
 file(RELATIVE_PATH pkgconfig_to_libdir "${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig" "${CMAKE_INSTALL_FULL_LIBDIR}")
@@ -21,6 +20,7 @@ configure_file(cmake/unknot.pc.in unknot.pc @ONLY)
 configure_package_config_file(cmake/unknot-config.cmake.in unknot-config.cmake INSTALL_DESTINATION "${package_dir}")
 write_basic_package_version_file(unknot-config-version.cmake COMPATIBILITY SameMajorVersion)
 
+install(TARGETS unknot)
 install(TARGETS unknot_core EXPORT unknot-targets)
 install(EXPORT unknot-targets NAMESPACE unknot:: DESTINATION "${package_dir}")
 install(FILES src/include/unknot.h TYPE INCLUDE)
