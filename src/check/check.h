@@ -1,0 +1,23 @@
+/* Running the rules, and reporting what they find. */
+#ifndef UK_CHECK_CHECK_H
+#define UK_CHECK_CHECK_H
+
+#include "check/diagnosis.h"
+#include "report/report.h"
+
+/* Runs every rule, and the hazards of `target`, on a model that is in use by a job. The findings are numbered: errors,
+ * warnings, notes, then hazards. A model that is or turns out to be unreadable gives none, and has model->unreadable
+ * set. `sorter` may be NULL. uk_arena_free(diagnosis->arena) frees the result early. */
+uk_diagnosis *uk_diagnose(uk_model *model, unknot_target target, unknot_sorter *sorter);
+
+/* Fills in what check reports: file, format, verdict, summary, stats, counts and findings, with the exit status.
+ * Everything is copied, so the model may be freed. */
+void uk_report_diagnosis(unknot_report *report, const uk_diagnosis *diagnosis);
+/* Appends one finding to a JSON array in `arena`, and returns it. Everything is copied. */
+cJSON *uk_json_add_finding(uk_arena *arena, cJSON *findings, uk_model *model, const uk_finding *finding);
+/* Adds `graph`, the scope as shown, and `scope`, its steps from the root. */
+void uk_json_add_scope(uk_arena *arena, cJSON *object, const uk_model *model, uint32_t scope);
+/* Adds `source`, {file, line, code}, if the node carries the line of Python that made it. */
+void uk_json_add_source(uk_arena *arena, cJSON *object, uk_model *model, uint32_t node);
+
+#endif
