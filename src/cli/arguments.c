@@ -84,10 +84,8 @@ static int read_count(const parser *self, uk_flag flag, const char *word) {
 
 static void require_code(const parser *self, const char *word) {
   uk_suggestion suggestion = {.word = uk_bytes_of(word)};
-  for (size_t i = 0; i < UK_CODE_COUNT; i++) {
-    if (strcmp(word, uk_codes[i].name) == 0) return;
-    uk_suggest(&suggestion, uk_codes[i].name);
-  }
+  if (uk_code_named(suggestion.word) < UK_CODE_COUNT) return;
+  for (uk_code code = 0; code < UK_CODE_COUNT; code++) uk_suggest(&suggestion, uk_code_name(code));
   const char *advice = suggestion.best ? hint(self, &suggestion) : "; 'unknot explain' lists the codes";
   misuse(self, "unknown code '%s'%s", show(self, word), strchr(word, ',') ? "; repeat --ignore for each code" : advice);
 }

@@ -9,16 +9,10 @@ set_tests_properties(
   PROPERTIES PASS_REGULAR_EXPRESSION
              "^order: input conv cast relu add\n.* relu: conv cast relu\n.* fused: cast relu add\n$")
 
-# Builds bench/SOURCE.c as build/bench/NAME, with any further sources ahead of the library.
-function(add_graph_benchmark name source)
-  add_executable(${name} "${PROJECT_SOURCE_DIR}/bench/${source}.c" ${ARGN})
-  target_link_libraries(${name} PRIVATE unknot_core)
-  set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bench")
-  add_dependencies(tests ${name})
-endfunction()
-
-add_graph_benchmark(edits edits)
-add_graph_benchmark(backends backends)
+# The benchmark of edits checks the order that was kept as it goes.
+add_dependencies(tests edits backends)
+add_test(NAME graph_edits_benchmark COMMAND edits)
+set_tests_properties(graph_edits_benchmark PROPERTIES FIXTURES_REQUIRED built)
 
 # Compares the backends' results on a real device, and is skipped without one.
 add_test(NAME graph_gpu COMMAND backends --check)
@@ -38,7 +32,8 @@ if(CMAKE_CXX_COMPILER AND CMAKE_SYSTEM_NAME STREQUAL "Linux")
     target_compile_options(unknot_emulator PRIVATE -fsanitize=address,undefined -fno-sanitize-recover=all -g)
   endif()
   unknot_add_test(graph_emulated test_emulated.c reference.c $<TARGET_OBJECTS:unknot_emulator>)
-  add_graph_benchmark(backends_emulated backends $<TARGET_OBJECTS:unknot_emulator>)
+  unknot_add_benchmark(backends_emulated backends $<TARGET_OBJECTS:unknot_emulator>)
+  add_dependencies(tests backends_emulated)
   add_test(NAME graph_emulated_results COMMAND backends_emulated --check)
   set_tests_properties(graph_emulated_results PROPERTIES FIXTURES_REQUIRED built)
 endif()
