@@ -55,3 +55,9 @@ endfunction()
 unknot_add_module(unknot EXPORTS runtime engine files graph SOURCES runtime.c)
 unknot_add_module(cli EXPORTS runtime cli SOURCES runtime.c cli.c ${UNKNOT_CLI_SOURCES})
 unknot_add_module(page EXPORTS runtime engine page SOURCES runtime.c)
+
+# Make builds the targets on its command line one after another, but those behind one target side by side.
+add_custom_target(package_modules)
+add_dependencies(package_modules unknot_wasm cli_wasm)
+add_custom_target(all_modules)
+add_dependencies(all_modules package_modules page_wasm)

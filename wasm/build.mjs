@@ -17,8 +17,8 @@ try {
     run(program, [...args, "-S", root, "-B", folder, "-G", "Unix Makefiles", "--log-level=WARNING"]);
   }
   const jobs = process.env.CMAKE_BUILD_PARALLEL_LEVEL || String(os.availableParallelism());
-  const targets = ["unknot_wasm", "cli_wasm", ...(page ? ["page_wasm"] : [])];
-  run("cmake", ["--build", folder, "--parallel", jobs, "--target", ...targets, "--", "--no-print-directory"]);
+  const target = page ? "all_modules" : "package_modules";
+  run("cmake", ["--build", folder, "--parallel", jobs, "--target", target, "--", "--no-print-directory"]);
   await bundlePackage(root, path.join(folder, "wasm"));
   const pageBuild = path.join(root, "web/build.mjs");
   if (page && fs.existsSync(pageBuild)) run(process.execPath, [pageBuild], root);

@@ -75,7 +75,7 @@ const char *uk_js_file_to_slice(const unknot_file *file) {
 }
 
 const char *uk_js_file_failure(const unknot_file *file) {
-  if (!file->read_error) return NULL;
+  if (!file->read_failure) return NULL;
   unknot_error *error = uk_js_error();
   error->status = UNKNOT_IO_ERROR;
   uk_file_explain_failure(file, error);
