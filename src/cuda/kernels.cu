@@ -20,6 +20,12 @@ constexpr unsigned PEEL_THREADS = 1024;
 __device__ size_t grid_rank() { return (size_t{blockIdx.x} * blockDim.x) + threadIdx.x; }
 __device__ size_t grid_size() { return size_t{gridDim.x} * blockDim.x; }
 
+/* Like grid_rank, but neighbouring warps are in different blocks. A few thousand scattered accesses are then shared
+ * among all processors, and do not queue at the first few. */
+__device__ size_t spread_rank() {
+  return (((size_t{threadIdx.x / warpSize} * gridDim.x) + blockIdx.x) * warpSize) + (threadIdx.x % warpSize);
+}
+
 __device__ uint32_t graph_of_node(const Batch &batch, size_t node) {
   return range_of(batch.first_node, batch.graph_count, static_cast<uint32_t>(node));
 }
@@ -142,7 +148,7 @@ template <Direction direction> __global__ void __launch_bounds__(PEEL_THREADS) p
       grid.sync();
       at = batch.control->handover;
     } else {
-      at = peel_level<direction>(batch, at, size, grid_rank(), grid_size());
+      at = peel_level<direction>(batch, at, size, spread_rank(), grid_size());
       grid.sync();
     }
   }

@@ -33,6 +33,7 @@ struct dim3 {
   constexpr explicit dim3(unsigned size = 1) : x(size) {}
 };
 inline thread_local dim3 threadIdx, blockIdx, blockDim, gridDim;
+constexpr int warpSize = 1;
 
 cudaError_t cudaGetLastError();
 const char *cudaGetErrorString(cudaError_t error);
