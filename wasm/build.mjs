@@ -13,9 +13,7 @@ const { page } = parseArgs({ options: { page: { type: "boolean" } } }).values;
 
 try {
   const { program, args } = await setUpToolchain();
-  if (!fs.existsSync(path.join(folder, "Makefile"))) {
-    run(program, [...args, "-S", root, "-B", folder, "-G", "Unix Makefiles", "--log-level=WARNING"]);
-  }
+  run(program, [...args, "-S", root, "-B", folder, "-G", "Unix Makefiles", "--log-level=WARNING"]);
   const jobs = process.env.CMAKE_BUILD_PARALLEL_LEVEL || String(os.availableParallelism());
   const target = page ? "all_modules" : "package_modules";
   run("cmake", ["--build", folder, "--parallel", jobs, "--target", target, "--", "--no-print-directory"]);
