@@ -133,7 +133,10 @@ scenario("--files-from takes lines as any system ends them, or NULs", (box) => {
   box.write({ "a b.onnx": sound, "sub/c.onnx": unsorted, "line\nbreak": sound });
   const check = (list) => {
     const { stdout } = box.pipe(list, "check", "--files-from", "-", "--format", "json");
-    return stdout.trim().split("\n").map((line) => JSON.parse(line).file);
+    return stdout
+      .trim()
+      .split("\n")
+      .map((line) => JSON.parse(line).file);
   };
   assert.deepEqual(check("a b.onnx\n\nsub"), ["a b.onnx", "sub/c.onnx"]);
   assert.deepEqual(check("\ufeffa b.onnx\r\nsub\r\n"), ["a b.onnx", "sub/c.onnx"]);

@@ -69,7 +69,10 @@ scenario("extract takes nodes, values and findings", (box) => {
   const type = (value) => ["--type", value, "float32[1]"];
   assert.equal(box.run("extract", "diamond", "--node", "a", "--node", "b", ...type("q"), "-o", "nodes").status, 0);
   assert.equal(box.run("sort", "nodes").stdout, "a\nb\n");
-  assert.equal(box.run("extract", "diamond", "--from", "p", "--to", "q", ...type("p"), ...type("q"), "-o", "cut").status, 0);
+  assert.equal(
+    box.run("extract", "diamond", "--from", "p", "--to", "q", ...type("p"), ...type("q"), "-o", "cut").status,
+    0,
+  );
   assert.equal(box.run("sort", "cut").stdout, "b\n");
   box.run("extract", "cyclic", "--finding", "1", "--anonymize", "-o", "finding");
   assert.equal(box.json("check", "finding").report.findings[0].code, "cycle");

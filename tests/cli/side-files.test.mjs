@@ -4,7 +4,8 @@ import fs from "node:fs";
 import { fixture, savedModel, scenario, soundGraph, withExternalData, writeLarge } from "./support.mjs";
 
 const external = { "in/m.onnx": withExternalData("a.bin", "sub/b.bin"), "in/a.bin": "aaaa", "in/sub/b.bin": "bbbb" };
-const said = ({ report }) => (report.notices ?? []).map(({ severity, message }) => `${severity}: ${message}`).join("\n");
+const said = ({ report }) =>
+  (report.notices ?? []).map(({ severity, message }) => `${severity}: ${message}`).join("\n");
 
 scenario("a model written elsewhere names exactly the files to bring", (box) => {
   box.write({ ...external, "out/other": "" });

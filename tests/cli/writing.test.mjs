@@ -33,7 +33,10 @@ scenario("-o writes only the output, with the mode of what it replaces or else o
   assert.equal(box.json("fix", "m.onnx", "-o", "new").report.output, "new");
   assert.equal(box.run("sort", "m.onnx", "-o", "old").status, 0);
   assert.deepEqual(box.list(), ["m.onnx", "new", "old"]);
-  assert.deepEqual(["m.onnx", "new", "old"].map((name) => box.read(name)), [unsorted, sound, sound]);
+  assert.deepEqual(
+    ["m.onnx", "new", "old"].map((name) => box.read(name)),
+    [unsorted, sound, sound],
+  );
   assert.deepEqual([box.mode("new"), box.mode("old")], [0o640, 0o666]);
 });
 
@@ -74,7 +77,10 @@ scenario("with errors left, -o gets the partial repair, and --in-place and --dry
   assert.equal(box.run("fix", "n.onnx", "--dry-run").status, 0);
   assert.deepEqual(box.snapshot(), before);
   assert.equal(box.run("fix", "m.onnx", "-o", "out").status, 1);
-  assert.deepEqual(box.json("check", "out").report.findings.map(({ code }) => code), ["undefined-input"]);
+  assert.deepEqual(
+    box.json("check", "out").report.findings.map(({ code }) => code),
+    ["undefined-input"],
+  );
 });
 
 scenario("a long range is copied whole, whatever its offset", (box) => {
