@@ -7,8 +7,10 @@
   "Abs Acos Acosh Asin Asinh Atan Atanh Ceil CheckNumerics Cos Cosh Digamma Erfc Exp Expm1 Floor Inv Lgamma Log "      \
   "Log1p Neg Reciprocal Relu Relu6 Rint Round Rsqrt Selu Sigmoid Sign Sin Snapshot Softplus Softsign Sqrt Square"
 
+#define SEVERAL (UK_NONE - 1)
+
 enum {
-  SEVERAL = UK_NONE - 1,
+  MAX_IDENTITIES = 16, /* in a row, that are looked through */
   MAX_DISTANT_SPLITS = 4096 /* of one graph, whose control inputs take a search. Keeps the time linear */
 };
 
@@ -55,6 +57,26 @@ static uint32_t producer_of(const uk_model *model, uint32_t use) {
 
 /* ---- Concat ---- */
 
+/* The node behind an input, once the pruner has removed plain Identity nodes. With `alone`, UK_NONE if anything else
+ * reads a node on the way. */
+static uint32_t pruned_producer(const scope_search *self, uint32_t use, bool alone) {
+  for (uint32_t steps = 0; steps < MAX_IDENTITIES; steps++) {
+    uint32_t n = producer_of(self->model, use);
+    if (n == UK_NONE || (alone && self->consumer[n - self->first] == SEVERAL)) break;
+    const uk_node *node = &self->model->nodes.at[n];
+    if (node->input_count != 1 || !uk_name_is(self->model, node->op, "Identity")) return n;
+    use = node->first_input;
+  }
+  return UK_NONE;
+}
+
+/* Such a node is folded before the arithmetic optimizer runs. */
+static bool reads_constant(const scope_search *self, uint32_t n) {
+  const uk_node *node = &self->model->nodes.at[n];
+  uint32_t source = node->input_count > 0 ? pruned_producer(self, node->first_input, false) : UK_NONE;
+  return source != UK_NONE && self->model->nodes.at[source].role == UK_ROLE_CONSTANT;
+}
+
 /* The optimizer first merges nodes with the same op and inputs, so those count as one. */
 static bool are_twins(const uk_model *model, uint32_t a, uint32_t b) {
   const uk_node *one = &model->nodes.at[a], *other = &model->nodes.at[b];
@@ -86,17 +108,17 @@ static void search_concat(scope_search *self, uint32_t concat, bool axis_is_firs
   while (data_inputs < node->input_count && model->uses.at[node->first_input + data_inputs].kind == UK_USE_DATA)
     data_inputs++;
   if (data_inputs < 3) return;
-  uint32_t start = node->first_input + axis_is_first, head = producer_of(model, start), times = 0;
+  uint32_t start = node->first_input + axis_is_first, head = pruned_producer(self, start, false), times = 0;
   if (head == UK_NONE) return;
   UK_EACH(u, start, data_inputs - 1) {
-    uint32_t producer = producer_of(model, u);
-    if (producer == UK_NONE || model->nodes.at[producer].op != model->nodes.at[head].op) return;
+    uint32_t producer = pruned_producer(self, u, false);
+    if (producer == UK_NONE || model->nodes.at[producer].op != model->nodes.at[head].op || reads_constant(self, producer)) return;
     times += are_twins(model, head, producer);
   }
   if (times < 2 || !uk_node_is_among(self->search, head, HOISTED_OPS)) return;
   index_scope(self);
   UK_EACH(u, start, data_inputs - 1) {
-    if (self->consumer[producer_of(model, u) - self->first] == SEVERAL) return;
+    if (pruned_producer(self, u, true) == UK_NONE) return;
   }
   report_concat(self, concat, head, times);
 }

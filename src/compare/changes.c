@@ -1,0 +1,219 @@
+/* Compares twins: their inputs, operators, outputs and declarations. */
+#include "compare/changes.h"
+
+/* Where an input comes from, in numbers that the two models share. */
+typedef struct origin {
+  enum { OMITTED, CONTROL_INPUT, NAMED_VALUE, NODE_OUTPUT } kind;
+  uint32_t source; /* a name or a node */
+  uint32_t port;   /* an output's position, or in TensorFlow the input as written */
+} origin;
+
+/* TensorFlow reads by the producer's name, whether or not there is one; and "a:0" is "a". */
+static origin origin_of(const uk_side *side, uint32_t u) {
+  const uk_model *model = side->model;
+  const uk_use *use = &model->uses.at[u];
+  if (model->format != UK_ONNX) {
+    uk_bytes suffix = uk_bytes_from(uk_name_bytes(model, use->text), uk_name_bytes(model, use->name).length);
+    uk_name text = uk_bytes_are(suffix, ":0") ? use->name : use->text;
+    return (origin){use->kind == UK_USE_CONTROL ? CONTROL_INPUT : NAMED_VALUE, uk_shared_name(side, use->name),
+                    uk_shared_name(side, text)};
+  }
+  uint32_t producer = uk_producer(model, use->definition);
+  if (producer == UK_NONE) return (origin){use->name ? NAMED_VALUE : OMITTED, uk_shared_name(side, use->name), 0};
+  return (origin){NODE_OUTPUT, uk_shared_node(side, producer), use->definition - model->nodes.at[producer].first_output};
+}
+
+static bool origins_equal(origin a, origin b) { return a.kind == b.kind && a.source == b.source && a.port == b.port; }
+
+/* Steps through a node's inputs. Past the end, each is an omitted one. */
+static origin next_origin(const uk_side *side, uint32_t *use, uint32_t end, bool data_only) {
+  while (data_only && *use < end && side->model->uses.at[*use].kind == UK_USE_CONTROL) ++*use;
+  return *use < end ? origin_of(side, (*use)++) : (origin){OMITTED, 0, 0};
+}
+
+static bool inputs_equal(const uk_changes *self, const uk_node *const nodes[2], bool data_only) {
+  uint32_t a = nodes[0]->first_input, a_end = a + nodes[0]->input_count;
+  uint32_t b = nodes[1]->first_input, b_end = b + nodes[1]->input_count;
+  while (a < a_end || b < b_end)
+    if (!origins_equal(next_origin(&self->sides[0], &a, a_end, data_only), next_origin(&self->sides[1], &b, b_end, data_only)))
+      return false;
+  return true;
+}
+
+static void mark_uses_lone(uk_side *side, const uk_node *node) {
+  UK_EACH_USE(u, node) side->lone_uses[u] = side->model->uses.at[u].text || side->model->format != UK_ONNX;
+}
+
+static void build_use_key(uk_matcher *matcher, uint32_t node, origin from) {
+  uk_key_add(matcher, node);
+  uk_key_add(matcher, from.kind);
+  uk_key_add(matcher, from.source);
+  uk_key_add(matcher, from.port);
+}
+
+static void match_uses(uk_changes *self, uk_matcher *matcher, uint32_t n, const uk_node *const nodes[2]) {
+  uk_side *before = &self->sides[UK_BEFORE], *after = &self->sides[UK_AFTER];
+  mark_uses_lone(before, nodes[UK_BEFORE]);
+  mark_uses_lone(after, nodes[UK_AFTER]);
+  UK_EACH_USE(u, nodes[UK_AFTER]) {
+    build_use_key(matcher, n, origin_of(after, u));
+    uk_matcher_offer(matcher, u);
+  }
+  UK_EACH_USE(u, nodes[UK_BEFORE]) {
+    build_use_key(matcher, n, origin_of(before, u));
+    uint32_t twin = uk_matcher_claim(matcher);
+    if (twin != UK_NONE) before->lone_uses[u] = after->lone_uses[twin] = false;
+  }
+}
+
+static bool has_lone_data_input(const uk_side *side, const uk_node *node) {
+  UK_EACH_USE(u, node) {
+    if (side->lone_uses[u] && side->model->uses.at[u].kind != UK_USE_CONTROL) return true;
+  }
+  return false;
+}
+
+static uint32_t shared_output(const uk_side *side, const uk_node *node, uint32_t position) {
+  return position < node->output_count ? uk_shared_name(side, side->model->outputs.at[node->first_output + position].name) : 0;
+}
+
+static void compare_nodes(uk_changes *self, uk_matcher *matcher, uint32_t n) {
+  const uk_side *before = &self->sides[UK_BEFORE], *after = &self->sides[UK_AFTER];
+  const uk_node *earlier = &before->model->nodes.at[after->node_twins[n]], *later = &after->model->nodes.at[n];
+  const uk_node *const nodes[] = {earlier, later};
+  bool are_onnx = before->model->format == UK_ONNX && after->model->format == UK_ONNX;
+  uint8_t changes = 0;
+  if (uk_shared_name(before, earlier->op) != later->op || uk_shared_name(before, earlier->domain) != later->domain ||
+      (are_onnx && uk_shared_name(before, earlier->variant) != later->variant))
+    changes |= UK_OTHER_OPERATOR;
+  if (uk_shared_name(before, earlier->name) != later->name) changes |= UK_OTHER_NAME;
+  for (uint32_t i = 0; are_onnx && i < UK_MAX(earlier->output_count, later->output_count); i++)
+    if (shared_output(before, earlier, i) != shared_output(after, later, i)) changes |= UK_OTHER_OUTPUTS;
+  if (!inputs_equal(self, nodes, false)) {
+    match_uses(self, matcher, n, nodes);
+    if (inputs_equal(self, nodes, true)) self->is_reordered[later->scope] = true;
+    else if (!has_lone_data_input(before, earlier) && !has_lone_data_input(after, later)) changes |= UK_OTHER_INPUT_ORDER;
+  }
+  self->node_changes[n] = changes;
+}
+
+/* ---- Declarations ---- */
+
+static bool is_compared(const uk_value *value) { return value->kind < UK_VALUE_INFO; }
+
+/* Callers pass these by position. */
+static bool is_positional(const uk_value *value, uk_value_kind kind) { return value->kind == kind && !value->paired; }
+
+static void build_value_key(uk_matcher *matcher, const uk_side *side, uint32_t scope, const uk_value *value) {
+  uk_key_add(matcher, scope | UK_VALUE_BIT);
+  uk_key_add(matcher, value->kind);
+  uk_key_add(matcher, uk_shared_name(side, value->label));
+  uk_key_add(matcher, uk_shared_name(side, value->text));
+}
+
+static bool has_lone_value(const uk_side *side, const uk_scope *scope, uk_value_kind kind) {
+  UK_EACH_VALUE(v, scope) {
+    if (side->lone_values[v] && side->model->values.at[v].kind == kind) return true;
+  }
+  return false;
+}
+
+/* Where the same inputs or outputs stand in another order, those that moved count as removed and added. */
+static void mark_moved_values(uk_changes *self, const uk_scope *earlier, const uk_scope *later, uk_value_kind kind) {
+  uk_side *before = &self->sides[UK_BEFORE], *after = &self->sides[UK_AFTER];
+  if (has_lone_value(before, earlier, kind) || has_lone_value(after, later, kind)) return;
+  const uk_value *old_values = before->model->values.at, *new_values = after->model->values.at;
+  uint32_t twin = later->first_value, end = twin + later->value_count;
+  UK_EACH_VALUE(v, earlier) {
+    if (!is_positional(&old_values[v], kind)) continue;
+    while (twin < end && !is_positional(&new_values[twin], kind)) twin++;
+    if (twin == end) return;
+    if (uk_shared_name(before, old_values[v].text) != new_values[twin].text)
+      before->lone_values[v] = after->lone_values[twin] = true;
+    twin++;
+  }
+}
+
+static void compare_values(uk_changes *self, uk_matcher *matcher, uint32_t scope) {
+  uk_side *before = &self->sides[UK_BEFORE], *after = &self->sides[UK_AFTER];
+  const uk_scope *earlier = &before->model->scopes.at[after->scope_twins[scope]], *later = &after->model->scopes.at[scope];
+  UK_EACH_VALUE(v, later) {
+    if (!after->lone_values[v]) continue;
+    build_value_key(matcher, after, scope, &after->model->values.at[v]);
+    uk_matcher_offer(matcher, v);
+  }
+  UK_EACH_VALUE(v, earlier) {
+    if (!before->lone_values[v]) continue;
+    build_value_key(matcher, before, scope, &before->model->values.at[v]);
+    uint32_t twin = uk_matcher_claim(matcher);
+    if (twin != UK_NONE) before->lone_values[v] = after->lone_values[twin] = false;
+  }
+  mark_moved_values(self, earlier, later, UK_VALUE_INPUT);
+  mark_moved_values(self, earlier, later, UK_VALUE_OUTPUT);
+}
+
+/* ---- The whole ---- */
+
+static void compare_scopes(uk_changes *self, uk_matcher *matcher, uint32_t scope) {
+  const uk_side *after = &self->sides[UK_AFTER];
+  uint32_t latest = 0;
+  UK_EACH_NODE(n, &after->model->scopes.at[scope]) {
+    uint32_t twin = after->node_twins[n];
+    if (twin == UK_NONE) continue;
+    if (twin < latest) self->is_reordered[scope] = true;
+    latest = twin;
+    compare_nodes(self, matcher, n);
+  }
+  compare_values(self, matcher, scope);
+}
+
+void uk_tally_scope(const uk_changes *self, uk_when when, uint32_t scope, uk_tally *tally) {
+  const uk_side *side = &self->sides[when];
+  const uk_scope *home = &side->model->scopes.at[scope];
+  tally->graphs[when] += side->scope_twins[scope] == UK_NONE;
+  UK_EACH_NODE(n, home) {
+    tally->nodes[when] += side->node_twins[n] == UK_NONE;
+    tally->changed_nodes += when == UK_AFTER && self->node_changes[n];
+    UK_EACH_USE(u, &side->model->nodes.at[n]) tally->edges[when] += side->lone_uses[u];
+  }
+  UK_EACH_VALUE(v, home) tally->values[when] += side->lone_values[v];
+}
+
+bool uk_tally_is_empty(const uk_tally *self) { return memcmp(self, &(uk_tally){0}, sizeof *self) == 0; }
+
+static uk_side new_side(uk_arena *arena, const uk_model *model, uk_when when) {
+  uk_side side = {.model = model,
+                  .when = when,
+                  .scope_twins = uk_new_ids(arena, model->scopes.count),
+                  .node_twins = uk_new_ids(arena, model->nodes.count),
+                  .lone_uses = UK_NEW(arena, bool, model->uses.count),
+                  .lone_values = UK_NEW(arena, bool, model->values.count)};
+  for (uint32_t v = 0; v < model->values.count; v++) side.lone_values[v] = is_compared(&model->values.at[v]);
+  return side;
+}
+
+uk_changes *uk_compare_models(uk_job *job, const uk_model *before, const uk_model *after) {
+  uk_arena *arena = uk_arena_new(job);
+  uk_changes *self = UK_NEW(arena, uk_changes, 1);
+  *self = (uk_changes){.arena = arena,
+                       .sides = {new_side(arena, before, UK_BEFORE), new_side(arena, after, UK_AFTER)},
+                       .node_changes = UK_NEW(arena, uint8_t, after->nodes.count),
+                       .is_reordered = UK_NEW(arena, bool, after->scopes.count)};
+  uk_matcher matcher;
+  uk_matcher_init(&matcher, uk_arena_new(job));
+  uk_find_twins(self, &matcher);
+  uk_arena_free(matcher.arena);
+
+  uk_matcher_init(&matcher, uk_arena_new(job));
+  for (uint32_t s = 0; s < after->scopes.count; s++)
+    if (self->sides[UK_AFTER].scope_twins[s] != UK_NONE) compare_scopes(self, &matcher, s);
+  uk_arena_free(matcher.arena);
+
+  for (uk_when when = UK_BEFORE; when <= UK_AFTER; when++) {
+    uk_side *side = &self->sides[when];
+    for (uint32_t n = 0; n < side->model->nodes.count; n++)
+      if (side->node_twins[n] == UK_NONE) mark_uses_lone(side, &side->model->nodes.at[n]);
+    for (uint32_t s = 0; s < side->model->scopes.count; s++) uk_tally_scope(self, when, s, &self->total);
+  }
+  return self;
+}

@@ -1,0 +1,197 @@
+/* What a stage did that causes one of its errors. */
+#include "check/check.h"
+#include "compare/faults.h"
+#include "compare/listing.h"
+
+enum { LISTED_EDGES = 100, LISTED_CAUSES = 5 }; /* of one finding */
+
+typedef struct inquiry {
+  const uk_changes *changes;
+  const uk_side *before, *after;
+  const uk_model *model; /* the later one */
+  const uk_finding *finding;
+  uk_arena *arena;
+  uk_pairs added, removed; /* the guilty edges: a reader and an input */
+  uk_pair overtaken;       /* a reader that the stage moved ahead of its producer, and that input; else UK_NONE */
+  bool *is_member;         /* of a cycle, by index in its graph */
+} inquiry;
+
+static uint32_t producer_in_scope(const inquiry *self, uk_ref use) {
+  uint32_t producer = uk_producer(self->model, uk_use_definition(self->model, use));
+  return producer != UK_NONE && self->model->nodes.at[producer].scope == self->finding->scope ? producer : UK_NONE;
+}
+
+static bool was_in_order(const inquiry *self, uint32_t producer, uint32_t reader) {
+  const uint32_t *twins = self->after->node_twins;
+  return twins[producer] == UK_NONE || twins[reader] == UK_NONE || twins[producer] < twins[reader];
+}
+
+/* Whether the edge that `use` makes into `reader` has a part in the fault. */
+static bool takes_part(const inquiry *self, uint32_t reader, uk_ref use) {
+  const uk_use *input = use & UK_VALUE_BIT ? NULL : &self->model->uses.at[use];
+  uint32_t producer = producer_in_scope(self, use);
+  uk_name value = self->finding->value;
+  switch (self->finding->code) {
+  case UK_CODE_CYCLE:
+    return producer != UK_NONE && self->is_member[uk_node_index(self->model, producer)] && !(input && input->kind == UK_USE_LOOP_BACK);
+  case UK_CODE_OUT_OF_ORDER: return producer != UK_NONE && producer >= reader;
+  case UK_CODE_UNDEFINED_INPUT: return input && input->name == value && input->definition == UK_NONE;
+  case UK_CODE_MALFORMED_INPUT: return input && (!value || input->text == value || input->name == value);
+  case UK_CODE_CONTROL_BEFORE_DATA:
+  case UK_CODE_FRAME_MISMATCH: return true;
+  default: return false;
+  }
+}
+
+static void question_edge(inquiry *self, uint32_t reader, uk_ref use) {
+  if (!takes_part(self, reader, use)) return;
+  if (uk_use_is_lone(self->after, use)) UK_PUSH(self->arena, self->added, (uk_pair){reader, use});
+  else if (self->finding->code == UK_CODE_OUT_OF_ORDER && self->overtaken.key == UK_NONE &&
+           was_in_order(self, producer_in_scope(self, use), reader))
+    self->overtaken = (uk_pair){reader, use};
+}
+
+static uint32_t first_capture(const uk_model *model, uint32_t owner) {
+  uint32_t low = 0, high = model->captures.count;
+  while (low < high) {
+    uint32_t middle = low + (high - low) / 2;
+    if (model->captures.at[middle].owner < owner) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
+
+static void question_node(inquiry *self, uint32_t n) {
+  const uk_model *model = self->model;
+  UK_EACH_USE(u, &model->nodes.at[n]) question_edge(self, n, u);
+  if (model->nodes.at[n].owns_graphs)
+    for (uint32_t c = first_capture(model, n); c < model->captures.count && model->captures.at[c].owner == n; c++)
+      question_edge(self, n, model->captures.at[c].use);
+  /* A node gets its frame from its inputs, so losing one can move it. */
+  uint32_t twin = self->after->node_twins[n];
+  if (self->finding->code != UK_CODE_FRAME_MISMATCH || twin == UK_NONE) return;
+  UK_EACH_USE(u, &self->before->model->nodes.at[twin]) {
+    if (self->before->lone_uses[u]) UK_PUSH(self->arena, self->removed, (uk_pair){twin, u});
+  }
+}
+
+/* Free its arena afterwards. */
+static inquiry inquire(const uk_transition *transition, const uk_finding *finding) {
+  const uk_changes *changes = transition->changes;
+  const uk_model *model = changes->sides[UK_AFTER].model;
+  const uk_scope *scope = &model->scopes.at[finding->scope];
+  inquiry self = {.changes = changes,
+                  .before = &changes->sides[UK_BEFORE],
+                  .after = &changes->sides[UK_AFTER],
+                  .model = model,
+                  .finding = finding,
+                  .arena = uk_arena_new(changes->arena->job),
+                  .overtaken = {UK_NONE, UK_NONE}};
+  if (finding->code == UK_CODE_CYCLE) {
+    self.is_member = UK_NEW(self.arena, bool, scope->node_count);
+    for (uint32_t i = 0; i < finding->nodes.count; i++) self.is_member[finding->nodes.at[i] - scope->first_node] = true;
+  }
+  if (finding->code == UK_CODE_OUT_OF_ORDER) {
+    UK_EACH_NODE(n, scope) question_node(&self, n);
+  } else {
+    for (uint32_t i = 0; i < finding->nodes.count; i++) question_node(&self, finding->nodes.at[i]);
+  }
+  return self;
+}
+
+bool uk_has_guilty_edge(const uk_transition *self, const uk_finding *finding) {
+  inquiry result = inquire(self, finding);
+  bool is_guilty = result.added.count > 0 || result.removed.count > 0 || result.overtaken.key != UK_NONE;
+  uk_arena_free(result.arena);
+  return is_guilty;
+}
+
+/* ---- Causes other than edges ---- */
+
+static uk_ref definition_in(const uk_side *side, uint32_t scope, uk_name shared_name) {
+  const uk_model *model = side->model;
+  for (; scope != UK_NONE; scope = model->scopes.at[scope].parent) {
+    UK_EACH_VALUE(v, &model->scopes.at[scope]) {
+      if (uk_value_defines(&model->values.at[v]) && uk_shared_name(side, model->values.at[v].name) == shared_name)
+        return v | UK_VALUE_BIT;
+    }
+    UK_EACH_NODE(n, &model->scopes.at[scope]) UK_EACH_OUTPUT(o, &model->nodes.at[n]) {
+      if (uk_shared_name(side, model->outputs.at[o].name) == shared_name) return o;
+    }
+  }
+  return UK_NONE;
+}
+
+/* What became of a name that is now undefined, or NULL if it never was defined. */
+static const char *lost_definition(uk_arena *arena, const inquiry *self) {
+  uk_name name = self->finding->value;
+  uk_ref definition = definition_in(self->before, self->after->scope_twins[self->finding->scope], name);
+  if (definition == UK_NONE) return NULL;
+  const uk_model *earlier = self->before->model;
+  const char *shown = uk_show_name(arena, self->model, name);
+  uint32_t producer = uk_producer(earlier, definition);
+  if (producer == UK_NONE) return uk_format(arena, "removed %s, %s", shown, uk_show_definition(arena, earlier, definition));
+  const char *node = uk_show_node_and_op(arena, earlier, producer);
+  if (self->before->node_twins[producer] != UK_NONE) return uk_format(arena, "changed the outputs of %s, which made %s", node, shown);
+  return earlier->format == UK_ONNX ? uk_format(arena, "removed %s, which made %s", node, shown) : uk_format(arena, "removed %s", node);
+}
+
+/* What the stage did to one of the finding's nodes, or NULL. */
+static const char *node_change(uk_arena *arena, const inquiry *self, uint32_t n) {
+  uint32_t twin = self->after->node_twins[n];
+  uint8_t changes = self->changes->node_changes[n];
+  if (twin != UK_NONE && !changes) return NULL;
+  const char *node = uk_show_node_and_op(arena, self->model, n);
+  if (twin == UK_NONE) return uk_format(arena, "added %s", node);
+  if (changes & (UK_OTHER_OPERATOR | UK_OTHER_NAME))
+    return uk_format(arena, "turned %s into %s", uk_show_node_and_op(arena, self->before->model, twin), node);
+  return uk_format(arena, changes & UK_OTHER_OUTPUTS ? "changed the outputs of %s" : "reordered the inputs of %s", node);
+}
+
+static void add_causes(uk_arena *arena, const inquiry *self, cJSON *causes) {
+  const uk_finding *finding = self->finding;
+  bool is_about_missing_name = finding->code == UK_CODE_UNDEFINED_INPUT || finding->code == UK_CODE_UNDEFINED_OUTPUT ||
+                               finding->code == UK_CODE_DANGLING_COLOCATION;
+  const char *cause = is_about_missing_name && finding->value ? lost_definition(arena, self) : NULL;
+  if (self->after->scope_twins[finding->scope] == UK_NONE)
+    cause = uk_format(arena, "added the graph %s", uk_show_scope(arena, self->model, finding->scope));
+  if (self->overtaken.key != UK_NONE)
+    cause = uk_format(arena, "listed %s before %s", uk_show_node_and_op(arena, self->model, self->overtaken.key),
+                      uk_show_node_and_op(arena, self->model, producer_in_scope(self, self->overtaken.item)));
+  if (cause) uk_json_add_string(arena, causes, NULL, cause);
+  for (uint32_t i = 0, listed = 0; i < finding->nodes.count && listed < LISTED_CAUSES; i++) {
+    cause = node_change(arena, self, finding->nodes.at[i]);
+    if (!cause) continue;
+    uk_json_add_string(arena, causes, NULL, cause);
+    listed++;
+  }
+}
+
+/* ---- The report ---- */
+
+static void add_edges(uk_arena *arena, const inquiry *self, const uk_side *side, uk_pairs edges, cJSON *guilty_edges) {
+  for (uint32_t i = 0; i < UK_MIN(edges.count, LISTED_EDGES); i++) {
+    cJSON *edge = uk_json_add_edge(arena, guilty_edges, side->model, edges.at[i].item, edges.at[i].key, side->when == UK_AFTER);
+    uk_json_add_string(arena, edge, "change", side->when == UK_AFTER ? "added" : "removed");
+    uk_json_add_number(arena, edge, "finding", self->finding->number);
+    uk_json_add_scope(arena, edge, self->model, self->finding->scope);
+  }
+}
+
+static void mark_added_steps(uk_arena *arena, const inquiry *self, cJSON *json) {
+  const cJSON *path = uk_json_get(json, "path");
+  if (self->finding->code != UK_CODE_CYCLE || uk_json_length(json, "path") != self->finding->path.count || !path) return;
+  const uk_step *step = self->finding->path.at;
+  for (cJSON *item = path->child; item; item = item->next, step++)
+    uk_json_add_bool(arena, item, "added", uk_use_is_lone(self->after, step->use));
+}
+
+void uk_report_guilt(uk_arena *arena, const uk_transition *self, const uk_finding *finding, cJSON *json, cJSON *guilty_edges) {
+  inquiry result = inquire(self, finding);
+  add_edges(arena, &result, result.after, result.added, guilty_edges);
+  add_edges(arena, &result, result.before, result.removed, guilty_edges);
+  uk_json_add_number(arena, json, "guilty_edge_count", (uint64_t)result.added.count + result.removed.count);
+  add_causes(arena, &result, uk_json_add_array(arena, json, "causes"));
+  mark_added_steps(arena, &result, json);
+  uk_arena_free(result.arena);
+}
