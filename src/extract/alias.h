@@ -1,0 +1,38 @@
+/* The names of an anonymous extract. Each kind counts from 1, in the order in which its names are written. */
+#ifndef UK_EXTRACT_ALIAS_H
+#define UK_EXTRACT_ALIAS_H
+
+#include "base/names.h"
+
+typedef enum uk_alias_kind {
+  UK_ALIAS_NODE, /* in TensorFlow, a function's arguments too */
+  UK_ALIAS_VALUE,
+  UK_ALIAS_GRAPH,
+  UK_ALIAS_OPERATOR, /* or function: a node calls either in the same way */
+  UK_ALIAS_DOMAIN,
+  UK_ALIAS_OVERLOAD,
+  UK_ALIAS_DIMENSION,
+  UK_ALIAS_ATTRIBUTE,
+  UK_ALIAS_OUTPUT, /* of a TensorFlow operator or function */
+  UK_ALIAS_FRAME,
+  UK_ALIAS_SIGNATURE,
+  UK_ALIAS_KIND_COUNT
+} uk_alias_kind;
+
+typedef struct uk_aliases {
+  uk_names keys;              /* a letter for the kind, and then the name */
+  UK_LIST(const char *) list; /* by key, from 1; NULL for a public word, which stays */
+  uint32_t counts[UK_ALIAS_KIND_COUNT];
+  uk_text key;
+  bool is_onnx;
+} uk_aliases;
+
+uk_aliases *uk_aliases_new(uk_arena *arena, bool is_onnx);
+/* What to write for a name. With `is_private`, it is replaced even if it is spelled like a standard operator. */
+uk_bytes uk_alias(uk_aliases *self, uk_alias_kind kind, uk_bytes name, bool is_private);
+
+struct cJSON;
+/* Appends {kind, name, original} to a JSON array for each name that was replaced, by kind. */
+void uk_json_add_aliases(uk_arena *arena, struct cJSON *mapping, const uk_aliases *self);
+
+#endif

@@ -1,0 +1,447 @@
+/* Writes a TensorFlow extract. The rules below are the allow-list of an anonymous one. */
+#include "formats/tensorflow/tensorflow.h"
+
+#include "extract/emit.h"
+#include "extract/operators.h"
+#include "proto/text_format.h"
+
+static uk_copier copy_input, copy_attribute, copy_tensor, copy_shape, copy_if_faulty;
+static const uk_rule call_rules[3];
+
+static const uk_rule dimension_rules[] = {UK_KEEP_NUMBER(1, "size"), {0}};
+static const uk_rule shape_rules[] = {
+    UK_KEEP_MESSAGE(2, "dim", dimension_rules), UK_KEEP_NUMBER(3, "unknown_rank"), {0}};
+static const uk_rule tensor_rules[] = {
+    UK_KEEP_NUMBER(1, "dtype"), UK_KEEP_MESSAGE(2, "tensor_shape", shape_rules), {0}};
+
+enum { VALUE_LIST = 1, VALUE_STRING = 2, VALUE_TYPE = 6, VALUE_SHAPE = 7, VALUE_TENSOR = 8 };
+
+static const uk_rule list_rules[] = {
+    UK_KEEP_NUMBERS(VALUE_TYPE, "type"),
+    UK_HANDLE(VALUE_SHAPE, "shape", UK_MESSAGE, copy_shape, NULL),
+    UK_HANDLE(VALUE_TENSOR, "tensor", UK_MESSAGE, copy_tensor, tensor_rules),
+    UK_KEEP_MESSAGE(9, "func", call_rules),
+    {0},
+};
+static const uk_rule value_rules[] = {
+    UK_KEEP_MESSAGE(VALUE_LIST, "list", list_rules),
+    UK_KEEP_NUMBER(VALUE_TYPE, "type"),
+    UK_HANDLE(VALUE_SHAPE, "shape", UK_MESSAGE, copy_shape, NULL),
+    UK_HANDLE(VALUE_TENSOR, "tensor", UK_MESSAGE, copy_tensor, tensor_rules),
+    UK_KEEP_NAME(9, "placeholder", ATTRIBUTE),
+    UK_KEEP_MESSAGE(10, "func", call_rules),
+    {0},
+};
+static const uk_rule attribute_rules[] = {
+    UK_KEEP_NAME(1, "key", ATTRIBUTE), UK_KEEP_MESSAGE(2, "value", value_rules), {0}};
+static const uk_rule call_rules[3] = {
+    UK_KEEP_NAME(1, "name", OPERATOR), UK_HANDLE(2, "attr", UK_MESSAGE, copy_attribute, attribute_rules), {0}};
+
+static const uk_rule node_rules[] = {
+    UK_KEEP_NAME(1, "name", NODE),
+    UK_KEEP_NAME(2, "op", OPERATOR),
+    UK_HANDLE(3, "input", UK_STRING, copy_input, NULL),
+    UK_HANDLE(5, "attr", UK_MESSAGE, copy_attribute, attribute_rules),
+    {0},
+};
+
+#define ARGUMENT_RULES(kind)                                                                                           \
+  {                                                                                                                    \
+    UK_KEEP_NAME(1, "name", kind), UK_KEEP_NUMBER(3, "type"), UK_KEEP_NAME(4, "type_attr", ATTRIBUTE),                 \
+        UK_KEEP_NAME(5, "number_attr", ATTRIBUTE), UK_KEEP_NAME(6, "type_list_attr", ATTRIBUTE), {                     \
+      0                                                                                                                \
+    }                                                                                                                  \
+  }
+static const uk_rule input_rules[] = ARGUMENT_RULES(NODE), output_rules[] = ARGUMENT_RULES(OUTPUT);
+static const uk_rule parameter_rules[] = {UK_KEEP_NAME(1, "name", ATTRIBUTE), UK_KEEP_NAME(2, "type", ATTRIBUTE), {0}};
+static const uk_rule signature_rules[] = {
+    UK_KEEP_NAME(1, "name", OPERATOR),
+    UK_KEEP_MESSAGE(2, "input_arg", input_rules),
+    UK_KEEP_MESSAGE(3, "output_arg", output_rules),
+    UK_KEEP_MESSAGE(4, "attr", parameter_rules),
+    UK_KEEP_NAME(20, "control_output", OUTPUT),
+    {0},
+};
+
+/* Nodes and returns are written from the plan. */
+static const uk_rule function_rules[] = {
+    UK_KEEP_MESSAGE(1, "signature", signature_rules),
+    UK_DROP(3, "node_def"),
+    UK_DROP(4, "ret"),
+    UK_HANDLE(5, "attr", UK_MESSAGE, copy_attribute, attribute_rules),
+    UK_DROP(6, "control_ret"),
+    {0},
+};
+
+static const uk_rule version_rules[] = {UK_KEEP_NUMBER(1, "producer"), UK_KEEP_NUMBER(2, "min_consumer"), {0}};
+static const uk_rule graph_rules[] = {
+    UK_DROP(1, "node"),           UK_DROP(2, "library"),
+    UK_KEEP_NUMBER(3, "version"), UK_KEEP_MESSAGE(4, "versions", version_rules),
+    UK_DROP(5, "debug_info"),     {0},
+};
+
+/* Of a meta graph's signatures, only the way down to a name at fault is written. */
+static const uk_rule tensor_info_rules[4];
+static const uk_rule sparse_rules[] = {
+    UK_HANDLE(1, "values_tensor_name", UK_STRING, copy_if_faulty, NULL),
+    UK_HANDLE(2, "indices_tensor_name", UK_STRING, copy_if_faulty, NULL),
+    UK_HANDLE(3, "dense_shape_tensor_name", UK_STRING, copy_if_faulty, NULL),
+    {0},
+};
+static const uk_rule composite_rules[] = {UK_HANDLE(2, "components", UK_MESSAGE, copy_if_faulty, tensor_info_rules),
+                                          {0}};
+static const uk_rule tensor_info_rules[4] = {
+    UK_HANDLE(1, "name", UK_STRING, copy_if_faulty, NULL),
+    UK_HANDLE(4, "coo_sparse", UK_MESSAGE, copy_if_faulty, sparse_rules),
+    UK_HANDLE(5, "composite_tensor", UK_MESSAGE, copy_if_faulty, composite_rules),
+    {0},
+};
+static const uk_rule tensor_entry_rules[] = {
+    UK_KEEP_NAME(1, "key", SIGNATURE), UK_HANDLE(2, "value", UK_MESSAGE, copy_if_faulty, tensor_info_rules), {0}};
+static const uk_rule signature_def_rules[] = {UK_HANDLE(1, "inputs", UK_MESSAGE, copy_if_faulty, tensor_entry_rules),
+                                              UK_HANDLE(2, "outputs", UK_MESSAGE, copy_if_faulty, tensor_entry_rules),
+                                              {0}};
+static const uk_rule signature_entry_rules[] = {
+    UK_KEEP_NAME(1, "key", SIGNATURE), UK_HANDLE(2, "value", UK_MESSAGE, copy_if_faulty, signature_def_rules), {0}};
+static const uk_rule meta_graph_rules[] = {
+    UK_HANDLE(5, "signature_def", UK_MESSAGE, copy_if_faulty, signature_entry_rules), {0}};
+
+/* ---- Inputs ---- */
+
+uk_bytes uk_placeholder_name(const uk_plan *plan, uk_port port) {
+  bool is_taken = port.index > 0 || uk_plan_defines(plan, port.definition);
+  return is_taken ? uk_fresh_name(plan, port) : uk_port_name(plan, port);
+}
+
+/* Replaces the names in an input, and keeps its punctuation and ports, well formed or not. */
+static uk_bytes alias_input(uk_emitter *self, uk_bytes input) {
+  enum { LONGEST_PORT = 6 };
+  uk_text text = {.arena = self->plan->arena};
+  size_t start = 0;
+  while (start < input.length && input.at[start] == '^') start++;
+  uk_append(&text, (uk_bytes){input.at, start});
+  for (uk_alias_kind kind = UK_ALIAS_NODE; start <= input.length; kind = UK_ALIAS_OUTPUT) {
+    uk_bytes part = uk_bytes_from(input, start);
+    part.length = uk_bytes_find(part, ":");
+    start += part.length + 1;
+    uint64_t port = 0;
+    if (kind == UK_ALIAS_OUTPUT) uk_put(&text, ":");
+    if (kind == UK_ALIAS_OUTPUT && uk_bytes_decimal(part, &port))
+      uk_append(&text, (uk_bytes){part.at, UK_MIN(part.length, LONGEST_PORT)});
+    else
+      uk_append(&text, uk_alias(self->aliases, kind, part, false));
+  }
+  return uk_text_bytes(&text);
+}
+
+/* Writes a node's input or a function's return, and points it at the placeholder if it was cut. */
+static void emit_use(uk_emitter *self, uint32_t number, const char *name, uk_ref use, uk_name text, bool is_control) {
+  const uk_plan *plan = self->plan;
+  uk_port port = uk_port_of(self->model, use);
+  uk_bytes input = uk_name_bytes(self->model, text);
+  if (!is_control && uk_ports_find(&plan->cuts, port)) {
+    bool in_main = uk_definition_scope(self->model, port.definition) == plan->main;
+    if (!in_main)
+      input = uk_bytes_of(uk_format(plan->arena, "%s:output:0", uk_port_name(plan, port).at));
+    else if (port.index > 0 || uk_plan_defines(plan, port.definition))
+      input = uk_placeholder_name(plan, port);
+  }
+  uk_emit_string(self, number, name, self->aliases ? alias_input(self, input) : input);
+}
+
+static bool is_dropped_control(const uk_plan *plan, uint32_t use) {
+  const uk_use *input = &plan->model->uses.at[use];
+  return input->kind == UK_USE_CONTROL && input->definition != UK_NONE && !uk_plan_defines(plan, input->definition) &&
+         !uk_plan_cuts_controls(plan);
+}
+
+static void copy_input(uk_emitter *self, const uk_rule *rule, const uk_field *field) {
+  (void)field;
+  uint32_t use = self->place.next++;
+  const uk_use *input = &self->model->uses.at[use];
+  if (!is_dropped_control(self->plan, use))
+    emit_use(self, rule->number, rule->name, use, input->text, input->kind == UK_USE_CONTROL);
+}
+
+static void copy_if_faulty(uk_emitter *self, const uk_rule *rule, const uk_field *field) {
+  const uk_value *fault = &self->model->values.at[self->place.next];
+  if (fault->span.start < field->span.start || fault->span.end > field->span.end) return;
+  if (rule->inner)
+    uk_strip_message(self, rule, field);
+  else
+    emit_use(self, rule->number, rule->name, self->place.next | UK_VALUE_BIT, fault->text, false);
+}
+
+/* ---- Attributes ---- */
+
+typedef struct open_attribute {
+  uk_opening entry, value;
+} open_attribute;
+
+static open_attribute begin_attribute(uk_emitter *self, const char *key) {
+  open_attribute opened = {.entry = uk_emit_open(self, 5, "attr")};
+  uk_emit_string(self, 1, "key", uk_bytes_of(key));
+  opened.value = uk_emit_open(self, 2, "value");
+  return opened;
+}
+
+static void end_attribute(uk_emitter *self, open_attribute opened) {
+  uk_emit_close(self, opened.value);
+  uk_emit_close(self, opened.entry);
+}
+
+/* A tensor without data is valid, and holds zeros. */
+static void copy_tensor(uk_emitter *self, const uk_rule *rule, const uk_field *field) {
+  bool loses_data = self->plan->no_weights || uk_is_heavy(field);
+  if (!self->aliases) (loses_data ? uk_strip_message : uk_copy_whole)(self, rule, field);
+}
+
+static void copy_shape(uk_emitter *self, const uk_rule *rule, const uk_field *field) {
+  if (!self->aliases) uk_copy_whole(self, rule, field);
+}
+
+/* Whether a value is a type, a function, a reference to the function's attribute, or a list of those. */
+static bool is_structural(uk_source *source, const uk_field *value, const uk_rule *rules) {
+  const uk_rule *rule = NULL;
+  uk_cursor cursor = uk_open(source, value, NULL);
+  uk_field first;
+  if (!uk_next_ruled(&cursor, rules, &first, &rule)) return rules == list_rules;
+  if (rule && rule->number == VALUE_LIST) return is_structural(source, &first, list_rules);
+  return rule && rule->number != VALUE_SHAPE && rule->number != VALUE_TENSOR;
+}
+
+/* A colocation stays with its node. One that dangles stays only to be shown, and is all that anonymity keeps. */
+static bool keeps_colocation(const uk_emitter *self, const uk_reference *colocation) {
+  const uk_plan *plan = self->plan;
+  if (colocation->definition == UK_NONE) return plan->finding && plan->finding->code == UK_CODE_DANGLING_COLOCATION;
+  return !self->aliases && uk_plan_defines(plan, colocation->definition);
+}
+
+#define EACH_COLOCATION(c, model, n)                                                                                   \
+  for (uint32_t c = uk_first_reference((model)->colocations.at, (model)->colocations.count, n);                        \
+       (c) < (model)->colocations.count && (model)->colocations.at[c].node == (n); (c)++)
+
+static void emit_colocations(uk_emitter *self, uint32_t node) {
+  const uk_model *model = self->model;
+  bool keeps_any = false;
+  EACH_COLOCATION(c, model, node) keeps_any |= keeps_colocation(self, &model->colocations.at[c]);
+  if (!keeps_any) return;
+  open_attribute opened = begin_attribute(self, "_class");
+  uk_opening list = uk_emit_open(self, VALUE_LIST, "list");
+  EACH_COLOCATION(c, model, node) {
+    if (!keeps_colocation(self, &model->colocations.at[c])) continue;
+    uk_text text = {.arena = self->plan->arena};
+    uk_put(&text, UK_TF_COLOCATION_PREFIX);
+    uk_append(&text, uk_emitted_name(self, UK_ALIAS_NODE, uk_name_bytes(model, model->colocations.at[c].name)));
+    uk_emit_string(self, VALUE_STRING, "s", uk_text_bytes(&text));
+  }
+  uk_emit_close(self, list);
+  end_attribute(self, opened);
+}
+
+static bool has_key(uk_source *source, const uk_field *entry, const char *key) {
+  uk_field field;
+  return uk_find_ruled(source, entry, attribute_rules, 1, &field) && uk_bytes_are(uk_field_bytes(source, &field), key);
+}
+
+static void copy_attribute(uk_emitter *self, const uk_rule *rule, const uk_field *field) {
+  const uk_model *model = self->model;
+  const uk_node *node = rule->number == 5 && self->place.node != UK_NONE ? &model->nodes.at[self->place.node] : NULL;
+  uk_field value;
+  if (node && has_key(self->source, field, "_class")) {
+    if (!self->place.has_colocations) emit_colocations(self, self->place.node);
+    self->place.has_colocations = true;
+  } else if (node && node->variant && self->aliases && has_key(self->source, field, "frame_name")) {
+    open_attribute opened = begin_attribute(self, "frame_name");
+    uk_emit_name(self, VALUE_STRING, "s", UK_ALIAS_FRAME, uk_name_bytes(model, node->variant));
+    end_attribute(self, opened);
+  } else if (!self->aliases || (uk_find_ruled(self->source, field, attribute_rules, 2, &value) &&
+                                is_structural(self->source, &value, value_rules))) {
+    uk_copy_message(self, rule, field);
+  }
+}
+
+/* ---- Placeholders ---- */
+
+/* Finds the type or the shape that a node's attribute gives to its output: the value, or that element of its list. */
+static bool find_declared(uk_emitter *self, uk_port port, const char *key, uint32_t number, uk_field *found) {
+  uk_source *source = self->source;
+  const uk_node *node = &self->model->nodes.at[uk_producer(self->model, port.definition)];
+  const uk_rule *rule = NULL;
+  uk_field field, value = {0}, list;
+  for (uk_cursor cursor = uk_open_at(source, node->span, NULL); uk_next_ruled(&cursor, node_rules, &field, &rule);)
+    if (rule && rule->inner && has_key(source, &field, key)) uk_find_ruled(source, &field, attribute_rules, 2, &value);
+  if (!value.tag) return false;
+  if (!uk_find_ruled(source, &value, value_rules, VALUE_LIST, &list))
+    return uk_find_ruled(source, &value, value_rules, number, found);
+  uint32_t index = 0;
+  for (uk_cursor cursor = uk_open(source, &list, NULL); uk_next_ruled(&cursor, list_rules, found, &rule);) {
+    if (!rule || rule->number != number) continue;
+    if (number != VALUE_TYPE || uk_field_wire(found) == UK_WIRE_VARINT) {
+      if (index++ == port.index) return true;
+      continue;
+    }
+    for (uk_cursor packed = uk_open(source, found, NULL); packed.at < packed.end;) {
+      *found = (uk_field){.tag = UK_VARINT(VALUE_TYPE), .value.start = packed.at};
+      found->varint = uk_read_varint(&packed);
+      found->value.end = packed.at;
+      if (index++ == port.index) return true;
+    }
+  }
+  return false;
+}
+
+static void emit_shape(uk_emitter *self, const uk_type *type) {
+  uk_opening shape = uk_emit_open(self, VALUE_SHAPE, "shape");
+  for (uint32_t i = 0; i < type->shape.count; i++) {
+    uk_opening dimension = uk_emit_open(self, 2, "dim");
+    uk_emit_number(self, 1, "size", (uint64_t)type->shape.at[i].size);
+    uk_emit_close(self, dimension);
+  }
+  if (!type->has_shape) uk_emit_number(self, 3, "unknown_rank", 1);
+  uk_emit_close(self, shape);
+}
+
+static void emit_placeholder_type(uk_emitter *self, uk_port port) {
+  uk_plan *plan = self->plan;
+  const uk_node *node = &self->model->nodes.at[uk_producer(self->model, port.definition)];
+  const uk_port *given = uk_ports_find(&plan->types, port);
+  /* In a function one placeholder stands for all outputs of a node, so its type must be that of any. */
+  if (node->scope != plan->main) port.index = UK_NONE;
+  const char *source = uk_tf_output_type(uk_name_bytes(self->model, node->op), port.index);
+  const uk_element *element = given ? &given->type->element : uk_element_named(uk_bytes_of(source));
+  uk_field field;
+  if (!element && !(*source && find_declared(self, port, source, VALUE_TYPE, &field))) {
+    UK_PUSH(plan->arena, self->untyped, port);
+    return;
+  }
+  open_attribute opened = begin_attribute(self, "dtype");
+  if (element)
+    uk_emit_number(self, VALUE_TYPE, "type", element->tensorflow);
+  else
+    uk_copy_number(self, &list_rules[0], &field);
+  end_attribute(self, opened);
+  if (self->aliases) return;
+
+  opened = begin_attribute(self, "shape");
+  if (!given && (find_declared(self, port, "_output_shapes", VALUE_SHAPE, &field) ||
+                 (node->role == UK_ROLE_PLACEHOLDER && find_declared(self, port, "shape", VALUE_SHAPE, &field))))
+    uk_copy_whole(self, &list_rules[1], &field);
+  else
+    emit_shape(self, given ? given->type : &(uk_type){0});
+  end_attribute(self, opened);
+}
+
+static void emit_new_node(uk_emitter *self, const uk_rule *rule, uk_bytes name, const uk_port *port) {
+  uk_opening opening = uk_emit_open(self, rule->number, rule->name);
+  uk_emit_name(self, 1, "name", UK_ALIAS_NODE, name);
+  uk_emit_string(self, 2, "op", uk_bytes_of(port ? "Placeholder" : "NoOp"));
+  if (port) emit_placeholder_type(self, *port);
+  uk_emit_close(self, opening);
+}
+
+/* ---- Scopes ---- */
+
+static void emit_node(uk_emitter *self, const uk_rule *rule, uint32_t n) {
+  const uk_model *model = self->model;
+  const uk_node *node = &model->nodes.at[n];
+  bool changes = self->is_lean || self->source->text;
+  UK_EACH_USE(u, node) {
+    changes |= is_dropped_control(self->plan, u) || uk_ports_find(&self->plan->cuts, uk_port_of(model, u));
+  }
+  EACH_COLOCATION(c, model, n) changes |= !keeps_colocation(self, &model->colocations.at[c]);
+  if (!changes) {
+    uk_emit_span(self, node->span);
+    return;
+  }
+  self->place = (uk_place){.node = n, .next = node->first_input};
+  uk_field field = uk_field_at(self->source, node->span);
+  uk_sift_message(self, rule, &field);
+  self->place.node = UK_NONE;
+}
+
+/* A placeholder takes the place of the node that it stands for. Returns whether any node was written. */
+static bool emit_nodes(uk_emitter *self, uint32_t s, uint8_t number, const char *name) {
+  uk_plan *plan = self->plan;
+  const uk_scope *scope = &self->model->scopes.at[s];
+  const uk_rule rule = {.number = number, .name = name, .inner = node_rules};
+  const uint32_t *order = uk_plan_order(plan, s);
+  bool has_nodes = false;
+  for (uint32_t i = 0; i < scope->node_count; i++) {
+    uint32_t n = scope->first_node + order[i];
+    uk_port first = {.definition = self->model->nodes.at[n].first_output};
+    for (uint32_t c = uk_ports_seek(&plan->cuts, first);
+         c < plan->cuts.count && plan->cuts.at[c].definition == first.definition; c++) {
+      const uk_port *cut = &plan->cuts.at[c];
+      emit_new_node(self, &rule, uk_placeholder_name(plan, *cut), cut);
+      if (s == plan->main && !uk_ports_find(&plan->starts, *cut)) UK_PUSH(plan->arena, plan->inputs, *cut);
+      has_nodes = true;
+    }
+    if (!plan->nodes[n]) continue;
+    emit_node(self, &rule, n);
+    if (s == plan->main && self->model->nodes.at[n].role == UK_ROLE_PLACEHOLDER)
+      UK_PUSH(plan->arena, plan->inputs, first);
+    has_nodes = true;
+  }
+  return has_nodes;
+}
+
+static void emit_function(uk_emitter *self, uint32_t s) {
+  const uk_model *model = self->model;
+  uk_opening opening = uk_emit_open(self, 1, "function");
+  uk_sift(self, uk_open_at(self->source, model->scopes.at[s].span, NULL), function_rules);
+  emit_nodes(self, s, 3, "node_def");
+  UK_EACH_VALUE(v, &model->scopes.at[s]) {
+    const uk_value *value = &model->values.at[v];
+    if (!uk_value_uses(value) || !value->span.end) continue;
+    bool is_control = value->kind == UK_VALUE_CONTROL_OUTPUT;
+    uk_opening entry = uk_emit_open(self, is_control ? 6 : 4, is_control ? "control_ret" : "ret");
+    uk_emit_name(self, 1, "key", UK_ALIAS_OUTPUT, uk_name_bytes(model, value->label));
+    emit_use(self, 2, "value", v | UK_VALUE_BIT, value->text, is_control);
+    uk_emit_close(self, entry);
+  }
+  uk_emit_close(self, opening);
+}
+
+static void emit_graph(uk_emitter *self) {
+  const uk_plan *plan = self->plan;
+  /* A file is told by its nodes, so the main graph has one even if the finding lies elsewhere. */
+  if (!emit_nodes(self, plan->main, 1, "node"))
+    emit_new_node(self, &(uk_rule){.number = 1, .name = "node"}, uk_bytes_of("unknot_empty_graph"), NULL);
+  uk_opening library = {0};
+  bool has_library = false;
+  for (uint32_t s = 0; s < self->model->scopes.count; s++) {
+    if (!plan->scopes[s] || s == plan->main) continue;
+    if (!has_library) library = uk_emit_open(self, 2, "library");
+    has_library = true;
+    emit_function(self, s);
+  }
+  if (has_library) uk_emit_close(self, library);
+  uk_parts parts = uk_parts_of(self->model, plan->main);
+  for (uk_cursor part; uk_next_part(&parts, &part);) uk_sift(self, part, graph_rules);
+}
+
+void uk_emit_tensorflow(uk_emitter *self) {
+  const uk_plan *plan = self->plan;
+  const uk_scope *main = &self->model->scopes.at[plan->main];
+  uk_code code = plan->finding ? plan->finding->code : UK_CODE_COUNT;
+  uint32_t signature = UK_NONE;
+  UK_EACH_VALUE(v, main) {
+    if (plan->values[v] == UK_CHOSEN && signature == UK_NONE) signature = v;
+  }
+  self->place.node = UK_NONE;
+  if (code == UK_CODE_BYTE_ORDER_MARK) uk_put(&self->bytes, UK_BYTE_ORDER_MARK);
+  /* The loader of TF2 models, which have an object graph, is stricter about functions than the importer. */
+  bool needs_tf2 = main->is_tf2 && (code == UK_CODE_RECURSIVE_FUNCTION || code == UK_CODE_UNDEFINED_FUNCTION);
+  if (signature == UK_NONE && !needs_tf2) {
+    emit_graph(self);
+    return;
+  }
+  uk_opening graph = uk_emit_open(self, 2, "graph_def");
+  emit_graph(self);
+  uk_emit_close(self, graph);
+  self->is_strict = true;
+  self->place.next = signature;
+  if (signature != UK_NONE) uk_sift(self, uk_parts_of(self->model, plan->main).holder, meta_graph_rules);
+  if (needs_tf2) uk_emit_close(self, uk_emit_open(self, 7, "object_graph_def"));
+}
