@@ -13,6 +13,8 @@ uk_diagnosis *uk_diagnose(uk_model *model, unknot_target target, unknot_sorter *
 /* Fills in what check reports: file, format, verdict, summary, stats, counts and findings, with the exit status.
  * Everything is copied, so the model may be freed. */
 void uk_report_diagnosis(unknot_report *report, const uk_diagnosis *diagnosis);
+/* Adds `backend`. `sorter` may be NULL. */
+void uk_report_backend(unknot_report *report, const unknot_sorter *sorter);
 /* Appends one finding to a JSON array in `arena`, and returns it. Everything is copied. */
 cJSON *uk_json_add_finding(uk_arena *arena, cJSON *findings, uk_model *model, const uk_finding *finding);
 /* Adds `graph`, the scope as shown, and `scope`, its steps from the root. */

@@ -7,8 +7,8 @@
 #include "report/codes.h"
 
 enum {
-  UK_LISTED_FINDINGS = 100000, /* of one code; the rest are only counted */
-  UK_DETAILED_FINDINGS = 1000, /* of one code; the rest are brief */
+  UK_LISTED_FINDINGS = 100000, /* of one code and severity; the rest are only counted */
+  UK_DETAILED_FINDINGS = 1000, /* likewise; the rest are brief */
   UK_LISTED_SITES = 100        /* of one finding */
 };
 
@@ -82,6 +82,9 @@ typedef struct uk_diagnosis {
   uint32_t counts[UK_CODE_COUNT][UNKNOT_NOTE + 1]; /* by severity, whether listed or not */
   UK_LIST(uk_repair) repairs;                      /* for every finding, whether listed or not */
   uk_scope_facts *scopes;
+  uk_ids contested; /* ascending: the first definitions of names whose duplicates cannot be dropped */
+  bool has_cycle;   /* whether its finding is ignored or not */
+  uint32_t ignored; /* findings */
   uint64_t effort; /* spent so far on searches that only add detail */
 } uk_diagnosis;
 
@@ -90,11 +93,23 @@ uk_diagnosis *uk_diagnosis_new(uk_model *model, unknot_sorter *sorter);
 /* Counts a finding, and returns it to be filled in, or NULL if there are too many of its code to list. */
 uk_finding *uk_add_finding(uk_diagnosis *self, uk_code code, unknot_severity severity, uint32_t scope);
 void uk_add_note(uk_diagnosis *self, uk_finding *finding, const char *note);
+/* Whether one more site would be kept. If not, its label may be NULL. */
+bool uk_wants_site(const uk_finding *finding);
 /* Points at a node, and lists it in `nodes` if it is of the finding's scope and is not already the last one there. */
 void uk_add_site(uk_diagnosis *self, uk_finding *finding, uint32_t node, const char *label);
 /* Points at something that `scope` declares. The label says what: "initializer w". */
 void uk_add_declaration(uk_diagnosis *self, uk_finding *finding, uint32_t scope, const char *label);
 void uk_add_repair(uk_diagnosis *self, uk_repair_kind kind, uk_code code, uint32_t subject);
+
+/* A name as a message gives it: see uk_quote_name. */
+const char *uk_quote(const uk_diagnosis *self, uk_name name);
+
+#define UK_TRAINING_NOTE "Only the specification demands this: neither onnx.checker nor ONNX Runtime checks training graphs."
+
+/* Sorts the findings into errors, warnings, notes and hazards, and numbers them. */
+void uk_number_findings(uk_diagnosis *self);
+/* Forgets the findings of a code. The others keep their numbers. */
+void uk_ignore_code(uk_diagnosis *self, uk_code code);
 
 /* The findings of one severity, or of one code. */
 size_t uk_count_severity(const uk_diagnosis *self, unknot_severity severity);

@@ -3,12 +3,16 @@
 enum { SHOWN_LEVELS = 8 }; /* of a deeper scope, the innermost */
 
 const char *uk_format_name(uk_format_kind format) {
-  static const char *const names[] = {"unknown", "onnx", "graphdef", "metagraph", "savedmodel"};
+  static const char *const names[] = {"unknown", "onnx", "graphdef", "metagraph", "savedmodel", "edges"};
   return names[format];
 }
 
 const char *uk_show_name(uk_arena *arena, const uk_model *model, uk_name name) {
   return uk_show(arena, uk_name_bytes(model, name));
+}
+
+const char *uk_quote_name(uk_arena *arena, const uk_model *model, uk_name name) {
+  return uk_format(arena, "\"%s\"", uk_show_name(arena, model, name));
 }
 
 uk_bytes uk_node_label(uk_arena *arena, const uk_model *model, uint32_t node) {
@@ -23,7 +27,7 @@ const char *uk_show_node(uk_arena *arena, const uk_model *model, uint32_t node) 
 
 const char *uk_show_node_and_op(uk_arena *arena, const uk_model *model, uint32_t node) {
   const char *label = uk_show_node(arena, model, node);
-  if (!model->nodes.at[node].name) return label;
+  if (!model->nodes.at[node].name || !model->nodes.at[node].op) return label;
   return uk_format(arena, "%s (%s)", label, uk_show_name(arena, model, model->nodes.at[node].op));
 }
 

@@ -4,9 +4,11 @@
 
 #include "model/model.h"
 
-/* "onnx", "graphdef", "metagraph", "savedmodel" or "unknown". */
+/* "onnx", "graphdef", "metagraph", "savedmodel", "edges" or "unknown". */
 const char *uk_format_name(uk_format_kind format);
 const char *uk_show_name(uk_arena *arena, const uk_model *model, uk_name name);
+/* The same in double quotes. */
+const char *uk_quote_name(uk_arena *arena, const uk_model *model, uk_name name);
 /* Its name, or if it has none, its operator and index: "Add#12". */
 uk_bytes uk_node_label(uk_arena *arena, const uk_model *model, uint32_t node);
 const char *uk_show_node(uk_arena *arena, const uk_model *model, uint32_t node);

@@ -10,7 +10,7 @@ typedef enum uk_edge_kind { UK_EDGE_DATA, UK_EDGE_CONTROL, UK_EDGE_CAPTURE, UK_E
 typedef struct uk_scope_graph {
   unknot_edges edges;
   uint32_t *from, *to; /* the arrays of `edges`, for adding to */
-  uk_ref *uses;        /* what makes each edge; UK_NONE for an added one */
+  uk_ref *uses;        /* what makes each edge; UK_NONE for an added one. NULL if all are plain data edges */
 } uk_scope_graph;
 
 /* Every edge that an order must respect, by consumer: inputs and captures, but no legal back edge.

@@ -8,7 +8,7 @@
 #include "base/names.h"
 #include "base/source.h"
 
-typedef enum uk_format_kind { UK_UNKNOWN, UK_ONNX, UK_GRAPHDEF, UK_METAGRAPH, UK_SAVED_MODEL } uk_format_kind;
+typedef enum uk_format_kind { UK_UNKNOWN, UK_ONNX, UK_GRAPHDEF, UK_METAGRAPH, UK_SAVED_MODEL, UK_EDGE_LIST } uk_format_kind;
 
 /* What the rules need to know of an operator. */
 typedef enum uk_role {
@@ -90,7 +90,7 @@ typedef enum uk_scope_kind {
   UK_SCOPE_ALGORITHM
 } uk_scope_kind;
 
-typedef enum uk_order_state { UK_IN_ORDER, UK_NOT_IN_ORDER, UK_KNOWN_ACYCLIC } uk_order_state;
+typedef enum uk_order_state { UK_IN_ORDER, UK_NOT_IN_ORDER, UK_KNOWN_ACYCLIC, UK_KNOWN_CYCLIC } uk_order_state;
 
 typedef struct uk_scope {
   /* The field that holds the scope; {0, 0} is the file. With `part_tag`, the scope is instead every field with that

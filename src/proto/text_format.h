@@ -10,12 +10,15 @@ typedef struct uk_text_index {
   uk_pairs brackets; /* each message's opening and closing offset, by the former */
   uint32_t hint;     /* the bracket found last */
   uk_text decoded;
+  uk_ids lines; /* the line at the start of each block of the file, as far as was needed */
 } uk_text_index;
 
 #define UK_BYTE_ORDER_MARK "\xef\xbb\xbf"
 
 /* Switches the source to the text format. */
 void uk_text_begin(uk_source *source);
+/* The line of `offset`, from 1. */
+uint32_t uk_text_line(uk_source *source, uint64_t offset);
 /* Fails with the line and column of `offset`. */
 _Noreturn void uk_text_fail(uk_source *source, uint64_t offset, const char *fault);
 /* The first offset from `at` on that is neither space nor comment. */

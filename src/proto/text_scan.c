@@ -2,15 +2,27 @@
 #include "base/limits.h"
 #include "proto/text_format.h"
 
-#include <inttypes.h>
+static uint32_t count_line_ends(const uk_source *source, uint64_t start, uint64_t end) {
+  uint32_t count = 0;
+  for (uint64_t i = start; i < end; i++) count += source->window[i] == '\n';
+  return count;
+}
+
+uint32_t uk_text_line(uk_source *source, uint64_t offset) {
+  enum { BLOCK = 1024 };
+  uk_ids *lines = &source->text->lines;
+  uint64_t block = offset / BLOCK;
+  if (lines->count == 0) UK_PUSH(source->arena, *lines, 1);
+  for (uint64_t i = lines->count; i <= block; i++)
+    UK_PUSH(source->arena, *lines, lines->at[i - 1] + count_line_ends(source, (i - 1) * BLOCK, i * BLOCK));
+  return lines->at[block] + count_line_ends(source, block * BLOCK, offset);
+}
 
 void uk_text_fail(uk_source *source, uint64_t offset, const char *fault) {
-  uint64_t line = 1, column = 1;
-  for (uint64_t i = source->text->start; i < offset; i++) {
-    line += source->window[i] == '\n';
-    column = source->window[i] == '\n' ? 1 : column + ((source->window[i] & 0xc0) != 0x80);
-  }
-  uk_fail(source->arena->job, UNKNOT_UNREADABLE, "line %" PRIu64 ", column %" PRIu64 ": %s", line, column, fault);
+  uint32_t column = 1;
+  for (uint64_t i = offset; i > source->text->start && source->window[i - 1] != '\n'; i--)
+    column += (source->window[i - 1] & 0xc0) != 0x80;
+  uk_fail(source->arena->job, UNKNOT_UNREADABLE, "line %u, column %u: %s", uk_text_line(source, offset), column, fault);
 }
 
 uint64_t uk_text_skip_blank(const uk_source *source, uint64_t at, uint64_t end) {

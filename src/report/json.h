@@ -5,7 +5,7 @@
 
 #include "base/text.h"
 
-#include <cJSON.h>
+#include <cjson/cJSON.h>
 
 /* Each adds an item to `parent` and returns it. `key` is not copied, and is NULL in an array. A NULL parent gives a
  * lone item. */

@@ -28,6 +28,12 @@ unknot_report *uk_report_new(uk_job *job, const char *command);
 void uk_report_expect(uk_job *job, unknot_report **result);
 void uk_report_hand_over(unknot_report *self, unknot_report **result);
 
+/* Sets a field to a copy of `text`. `key` is not copied. */
+void uk_report_set_string(unknot_report *self, const char *key, const char *text);
+/* The array at `key`, which is added if it is not there. */
+cJSON *uk_report_list(unknot_report *self, const char *key);
+/* Adds `counts` from the struct to the tree. */
+void uk_report_add_counts(unknot_report *self);
 /* Sets the verdict in the struct and in the tree, with the exit status that goes with it. */
 void uk_report_set_verdict(unknot_report *self, unknot_verdict verdict);
 /* Adds {severity, message} to `notices`, which the text form prints last. The message is copied. */
