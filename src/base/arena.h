@@ -26,24 +26,25 @@ void *uk_alloc(uk_arena *self, size_t count, size_t size);
 void uk_release(void *memory, size_t size);
 
 /* A growing array. Zero is empty; pointers into it last until the next push. */
-#define UK_LIST(type) \
-  struct { \
-    type *at; \
-    uint32_t count, capacity; \
+#define UK_LIST(type)                                                                                                  \
+  struct {                                                                                                             \
+    type *at;                                                                                                          \
+    uint32_t count, capacity;                                                                                          \
   }
 
 /* Makes room for at least `needed` items. The new room is not zeroed. */
 void *uk_grow(uk_arena *self, void *items, uint32_t *capacity, size_t needed, size_t size);
 
-#define UK_RESERVE(arena, list, more) \
-  ((void)((list).capacity - (list).count < (more) && \
-          ((list).at = uk_grow(arena, (list).at, &(list).capacity, (size_t)(list).count + (more), sizeof *(list).at))))
+#define UK_RESERVE(arena, list, more)                                                                                  \
+  ((void)((list).capacity - (list).count < (more) &&                                                                   \
+          ((list).at =                                                                                                 \
+               uk_grow(arena, (list).at, &(list).capacity, (size_t)(list).count + (more), sizeof *(list).at))))
 
-#define UK_PUSH(arena, list, ...) \
-  do { \
-    UK_RESERVE(arena, list, 1U); \
-    (list).at[(list).count] = (__VA_ARGS__); \
-    (list).count++; \
+#define UK_PUSH(arena, list, ...)                                                                                      \
+  do {                                                                                                                 \
+    UK_RESERVE(arena, list, 1U);                                                                                       \
+    (list).at[(list).count] = (__VA_ARGS__);                                                                           \
+    (list).count++;                                                                                                    \
   } while (0)
 
 #define UK_NONE UINT32_MAX

@@ -17,8 +17,10 @@ static void add_joined(uk_arena *arena, uk_pieces *pieces, unknot_piece piece) {
   unknot_piece *last = pieces->count ? &pieces->at[pieces->count - 1] : NULL;
   bool continues = last && (piece.bytes ? last->bytes && (const char *)last->bytes + last->length == piece.bytes
                                         : !last->bytes && last->offset + last->length == piece.offset);
-  if (continues) last->length += piece.length;
-  else UK_PUSH(arena, *pieces, piece);
+  if (continues)
+    last->length += piece.length;
+  else
+    UK_PUSH(arena, *pieces, piece);
 }
 
 static bool is_gathered(unknot_piece piece) { return piece.bytes || piece.length < SHORT_RANGE; }
@@ -36,8 +38,10 @@ uk_pieces uk_pieces_gather(uk_arena *arena, uk_source *source, uk_pieces pieces)
   for (uint32_t i = 0; i < joined.count; i++) {
     unknot_piece piece = joined.at[i];
     if (is_gathered(piece)) {
-      if (piece.bytes) memcpy(room, piece.bytes, (size_t)piece.length);
-      else UK_PUSH(scratch, transfers, (transfer){{piece.offset, piece.offset + piece.length}, room});
+      if (piece.bytes)
+        memcpy(room, piece.bytes, (size_t)piece.length);
+      else
+        UK_PUSH(scratch, transfers, (transfer){{piece.offset, piece.offset + piece.length}, room});
       piece = (unknot_piece){room, 0, piece.length};
       room += piece.length;
     }
@@ -58,8 +62,10 @@ static unknot_piece piece_at(const uk_spliced *self, uint64_t offset, uint64_t l
   }
   unknot_piece piece = self->pieces.at[low];
   uint64_t skipped = offset - self->starts[low];
-  if (piece.bytes) piece.bytes = (const char *)piece.bytes + skipped;
-  else piece.offset += skipped;
+  if (piece.bytes)
+    piece.bytes = (const char *)piece.bytes + skipped;
+  else
+    piece.offset += skipped;
   piece.length = UK_MIN(piece.length - skipped, length);
   return piece;
 }
@@ -70,8 +76,10 @@ static bool read_spliced(void *context, uint64_t offset, void *buffer, size_t le
   for (size_t done = 0; done < length;) {
     unknot_piece piece = piece_at(self, offset + done, length - done);
     if (!piece.bytes && original->bytes) piece.bytes = (const char *)original->bytes + piece.offset;
-    if (piece.bytes) memcpy((char *)buffer + done, piece.bytes, (size_t)piece.length);
-    else if (!original->read(original->context, piece.offset, (char *)buffer + done, (size_t)piece.length)) return false;
+    if (piece.bytes)
+      memcpy((char *)buffer + done, piece.bytes, (size_t)piece.length);
+    else if (!original->read(original->context, piece.offset, (char *)buffer + done, (size_t)piece.length))
+      return false;
     done += (size_t)piece.length;
   }
   return true;

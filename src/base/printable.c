@@ -22,8 +22,8 @@ static size_t decode(const unsigned char *bytes, size_t available, uint32_t *cod
 
 static bool is_invisible(uint32_t code) {
   return code <= 0x9f || code == 0x61c || code == 0x200b || code == 0x200e || code == 0x200f ||
-         (code >= 0x2028 && code <= 0x202e) || (code >= 0x2066 && code <= 0x2069) || code == 0xfeff ||
-         code == 0xfffe || code == 0xffff;
+         (code >= 0x2028 && code <= 0x202e) || (code >= 0x2066 && code <= 0x2069) || code == 0xfeff || code == 0xfffe ||
+         code == 0xffff;
 }
 
 uk_character uk_next_character(const char *bytes, size_t length, bool controls) {

@@ -21,7 +21,8 @@ static void report_progress(uk_source *self, uint64_t done) {
 }
 
 static void fetch(uk_source *self, uint64_t offset, char *destination, size_t length) {
-  if (self->from.bytes) memcpy(destination, (const char *)self->from.bytes + offset, length);
+  if (self->from.bytes)
+    memcpy(destination, (const char *)self->from.bytes + offset, length);
   else if (!self->from.read(self->from.context, offset, destination, length))
     uk_fail(self->arena->job, UNKNOT_IO_ERROR,
             "reading failed at byte %" PRIu64 ": the file may have changed or shrunk while it was being read", offset);

@@ -56,8 +56,10 @@ void uk_put(uk_text *self, const char *text) { uk_append(self, uk_bytes_of(text)
 static bool print_fitting(uk_text *self, int length) {
   size_t needed = (size_t)UK_MAX(length, 0) + 1;
   bool fitted = needed <= self->capacity - self->count;
-  if (fitted) self->count += (uint32_t)needed - 1;
-  else UK_RESERVE(self->arena, *self, needed);
+  if (fitted)
+    self->count += (uint32_t)needed - 1;
+  else
+    UK_RESERVE(self->arena, *self, needed);
   return fitted;
 }
 

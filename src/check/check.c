@@ -7,8 +7,31 @@
 typedef void rule(uk_diagnosis *self);
 
 /* Duplicates and shadowing come before order, whose repair they can forbid. Frames need all that comes before. */
-static rule *const onnx_rules[] = {uk_check_file, uk_check_onnx_declarations, uk_check_duplicates, uk_check_duplicate_functions, uk_check_onnx_shadowing, uk_check_undefined, uk_check_onnx_outputs, uk_check_order, uk_check_onnx_node_names, uk_check_recursion, uk_check_onnx_opsets, uk_check_onnx_external_data, uk_check_onnx_bindings, NULL};
-static rule *const tensorflow_rules[] = {uk_check_file, uk_check_tf_nodes, uk_check_duplicates, uk_check_duplicate_functions, uk_check_undefined, uk_check_tf_returns, uk_check_order, uk_check_tf_references, uk_check_recursion, uk_check_tf_frames, NULL};
+static rule *const onnx_rules[] = {uk_check_file,
+                                   uk_check_onnx_declarations,
+                                   uk_check_duplicates,
+                                   uk_check_duplicate_functions,
+                                   uk_check_onnx_shadowing,
+                                   uk_check_undefined,
+                                   uk_check_onnx_outputs,
+                                   uk_check_order,
+                                   uk_check_onnx_node_names,
+                                   uk_check_recursion,
+                                   uk_check_onnx_opsets,
+                                   uk_check_onnx_external_data,
+                                   uk_check_onnx_bindings,
+                                   NULL};
+static rule *const tensorflow_rules[] = {uk_check_file,
+                                         uk_check_tf_nodes,
+                                         uk_check_duplicates,
+                                         uk_check_duplicate_functions,
+                                         uk_check_undefined,
+                                         uk_check_tf_returns,
+                                         uk_check_order,
+                                         uk_check_tf_references,
+                                         uk_check_recursion,
+                                         uk_check_tf_frames,
+                                         NULL};
 
 typedef struct examination {
   uk_diagnosis *diagnosis;
@@ -20,14 +43,16 @@ static void examine(uk_job *job, void *argument) {
   uk_diagnosis *diagnosis = self->diagnosis;
   if (diagnosis->sorter && unknot_sorter_backend(diagnosis->sorter) == UNKNOT_BACKEND_CUDA)
     uk_presort(job, &diagnosis->model, 1, diagnosis->sorter);
-  for (rule *const *next = diagnosis->model->format == UK_ONNX ? onnx_rules : tensorflow_rules; *next; next++) (*next)(diagnosis);
+  for (rule *const *next = diagnosis->model->format == UK_ONNX ? onnx_rules : tensorflow_rules; *next; next++)
+    (*next)(diagnosis);
   if (self->target != UNKNOT_TARGET_NONE) uk_find_hazards(diagnosis, self->target);
   uk_number_findings(diagnosis);
 }
 
 uk_diagnosis *uk_diagnose(uk_model *model, unknot_target target, unknot_sorter *sorter) {
   uk_job *job = model->arena->job;
-  if ((unsigned)target > UNKNOT_TARGET_TENSORRT) uk_fail(job, UNKNOT_INVALID_ARGUMENT, "unknown target %d", (int)target);
+  if ((unsigned)target > UNKNOT_TARGET_TENSORRT)
+    uk_fail(job, UNKNOT_INVALID_ARGUMENT, "unknown target %d", (int)target);
   if (!model->unreadable.message) {
     /* Rules look into messages that reading stepped over, and may find them damaged. */
     examination attempt = {uk_diagnosis_new(model, sorter), target};
@@ -59,11 +84,16 @@ static void hint_at_hazards(uk_job *job, void *argument) {
   if (count == 0) return;
   bool is_tensorrt = target == UNKNOT_TARGET_TENSORRT;
   uk_report_set_string(self->report, "suggested_target", is_tensorrt ? "tensorrt" : "tensorflow");
-  uk_report_add_notice(self->report, UNKNOT_NOTE, uk_format(trial->arena, "The model meets %s of %s: see --target %s.", uk_counted(trial->arena, count, "known hazard"), is_tensorrt ? "TensorRT" : "TensorFlow's optimizer", is_tensorrt ? "tensorrt" : "tensorflow"));
+  uk_report_add_notice(self->report, UNKNOT_NOTE,
+                       uk_format(trial->arena, "The model meets %s of %s: see --target %s.",
+                                 uk_counted(trial->arena, count, "known hazard"),
+                                 is_tensorrt ? "TensorRT" : "TensorFlow's optimizer",
+                                 is_tensorrt ? "tensorrt" : "tensorflow"));
 }
 
 void uk_report_backend(unknot_report *report, const unknot_sorter *sorter) {
-  uk_report_set_string(report, "backend", sorter && unknot_sorter_backend(sorter) == UNKNOT_BACKEND_CUDA ? "cuda" : "cpu");
+  uk_report_set_string(report, "backend",
+                       sorter && unknot_sorter_backend(sorter) == UNKNOT_BACKEND_CUDA ? "cuda" : "cpu");
 }
 
 static void read_ignored(uk_arena *arena, const unknot_check_options *options, bool *is_ignored) {
@@ -72,7 +102,8 @@ static void read_ignored(uk_arena *arena, const unknot_check_options *options, b
     uk_require_argument(arena->job, options->ignore[i], "a code to ignore");
     uk_bytes name = uk_bytes_of(options->ignore[i]);
     uk_code code = uk_code_named(name);
-    if (code == UK_CODE_COUNT) uk_fail(arena->job, UNKNOT_INVALID_ARGUMENT, "there is no code \"%s\" to ignore", uk_show(arena, name));
+    if (code == UK_CODE_COUNT)
+      uk_fail(arena->job, UNKNOT_INVALID_ARGUMENT, "there is no code \"%s\" to ignore", uk_show(arena, name));
     is_ignored[code] = true;
   }
 }
@@ -102,12 +133,16 @@ static void run_check(uk_job *job, void *argument) {
   if (options.strict && report->counts[UNKNOT_WARNING] > 0) report->exit_status = UK_MAX(report->exit_status, 1);
 
   /* A hint is not worth failing for, so damage that only the hazards meet is passed over. */
-  if (is_sound && options.target == UNKNOT_TARGET_NONE) (void)uk_try(job, hint_at_hazards, &(hint){report, diagnosis, is_ignored});
+  if (is_sound && options.target == UNKNOT_TARGET_NONE)
+    (void)uk_try(job, hint_at_hazards, &(hint){report, diagnosis, is_ignored});
   if (!model->unreadable.message && options.target != UNKNOT_TARGET_NONE && options.target != natural_target(model))
-    uk_report_add_notice(report, UNKNOT_NOTE, model->format == UK_ONNX ? "TensorFlow's hazards do not apply to an ONNX model." : "TensorRT's hazards are looked for in ONNX models only.");
+    uk_report_add_notice(report, UNKNOT_NOTE,
+                         model->format == UK_ONNX ? "TensorFlow's hazards do not apply to an ONNX model."
+                                                  : "TensorRT's hazards are looked for in ONNX models only.");
   uk_report_hand_over(report, call->report);
 }
 
-unknot_status unknot_check(unknot_model *model, const unknot_check_options *options, unknot_report **report, unknot_error *error) {
+unknot_status unknot_check(unknot_model *model, const unknot_check_options *options, unknot_report **report,
+                           unknot_error *error) {
   return uk_run(run_check, &(check_call){model, options, report}, error);
 }

@@ -47,7 +47,8 @@ static uint32_t count_blocked(search *self, uint32_t cycle, uint32_t member) {
 }
 
 static const char *who_says_what(const uk_model *model) {
-  if (model->format == UK_ONNX) return "onnx.checker reports this as \"must be topologically sorted\", and ONNX Runtime as \"not acyclic\".";
+  if (model->format == UK_ONNX)
+    return "onnx.checker reports this as \"must be topologically sorted\", and ONNX Runtime as \"not acyclic\".";
   return "TensorFlow refuses to import this, and counts the blocked nodes too as \"nodes in a cycle\".";
 }
 
@@ -55,7 +56,8 @@ static void describe(search *self, uint32_t cycle, uk_finding *finding) {
   uk_diagnosis *diagnosis = self->diagnosis;
   uk_arena *arena = diagnosis->arena;
   const uk_suspect *suspect = &self->suspects[cycle];
-  uint32_t length = uk_graph_shortest_cycle(&self->graph->edges, self->outgoing, self->component, suspect->edge, self->via, self->queue);
+  uint32_t length = uk_graph_shortest_cycle(&self->graph->edges, self->outgoing, self->component, suspect->edge,
+                                            self->via, self->queue);
   UK_RESERVE(arena, finding->path, length);
   bool has_capture = false, has_extra = false;
   for (uint32_t i = 0; i < length; i++) {
@@ -65,16 +67,34 @@ static void describe(search *self, uint32_t cycle, uk_finding *finding) {
     UK_PUSH(arena, finding->path, step);
   }
   uint32_t size = finding->nodes.count;
-  finding->message = size == 1 ? uk_format(arena, "%s waits for itself", uk_show_node(arena, diagnosis->model, finding->nodes.at[0])) : uk_format(arena, "%s nodes wait for each other", uk_number(arena, size));
-  finding->help = finding->is_brief ? "Reordering cannot cure a cycle." : uk_explain_suspect(arena, diagnosis->model, finding->path.at[length - 1], suspect);
+  finding->message =
+      size == 1 ? uk_format(arena, "%s waits for itself", uk_show_node(arena, diagnosis->model, finding->nodes.at[0]))
+                : uk_format(arena, "%s nodes wait for each other", uk_number(arena, size));
+  finding->help = finding->is_brief
+                      ? "Reordering cannot cure a cycle."
+                      : uk_explain_suspect(arena, diagnosis->model, finding->path.at[length - 1], suspect);
   if (finding->is_brief) return;
 
-  if (length < size) uk_add_note(diagnosis, finding, uk_format(arena, "This is a shortest way round, through %s of the %s nodes. The others lie on cycles that are tied into it.", uk_number(arena, length), uk_number(arena, size)));
-  if (has_capture) uk_add_note(diagnosis, finding, "A subgraph's read of an outer value closes the cycle, so its owner does not list that value as an input. TensorRT's sort misses such a cycle, and so does GraphSurgeon's without value_info.");
-  if (diagnosis->effort < BLOCKED_EFFORT) finding->blocked = count_blocked(self, cycle, finding->nodes.at[0] - self->first_node);
+  if (length < size)
+    uk_add_note(
+        diagnosis, finding,
+        uk_format(
+            arena,
+            "This is a shortest way round, through %s of the %s nodes. The others lie on cycles that are tied into it.",
+            uk_number(arena, length), uk_number(arena, size)));
+  if (has_capture)
+    uk_add_note(diagnosis, finding,
+                "A subgraph's read of an outer value closes the cycle, so its owner does not list that value as an "
+                "input. TensorRT's sort misses such a cycle, and so does GraphSurgeon's without value_info.");
+  if (diagnosis->effort < BLOCKED_EFFORT)
+    finding->blocked = count_blocked(self, cycle, finding->nodes.at[0] - self->first_node);
   if (finding->blocked != UK_NONE && finding->blocked > 0)
-    uk_add_note(diagnosis, finding, uk_format(arena, "%s only blocked by this cycle.", uk_format(arena, "%s %s", uk_counted(arena, finding->blocked, "more node"), finding->blocked == 1 ? "is" : "are")));
-  if (!has_extra && self->graph->uses && finding->severity == UNKNOT_ERROR) uk_add_note(diagnosis, finding, who_says_what(diagnosis->model));
+    uk_add_note(diagnosis, finding,
+                uk_format(arena, "%s only blocked by this cycle.",
+                          uk_format(arena, "%s %s", uk_counted(arena, finding->blocked, "more node"),
+                                    finding->blocked == 1 ? "is" : "are")));
+  if (!has_extra && self->graph->uses && finding->severity == UNKNOT_ERROR)
+    uk_add_note(diagnosis, finding, who_says_what(diagnosis->model));
 }
 
 /* Numbers the cycles by their first nodes, and returns how many there are. */
@@ -82,7 +102,8 @@ static uint32_t number_cycles(search *self, uk_arena *scratch, uint32_t componen
   const uk_scope_graph *graph = self->graph;
   bool *is_cycle = UK_NEW(scratch, bool, component_count), any = false;
   for (uint32_t e = 0; e < graph->edges.edge_count; e++)
-    if (graph->from[e] >= graph->to[e] && self->component[graph->from[e]] == self->component[graph->to[e]]) any = is_cycle[self->component[graph->to[e]]] = true;
+    if (graph->from[e] >= graph->to[e] && self->component[graph->from[e]] == self->component[graph->to[e]])
+      any = is_cycle[self->component[graph->to[e]]] = true;
   if (!any) return 0;
   uint32_t count = 0;
   self->cycle_of = uk_new_ids(scratch, component_count);
@@ -101,7 +122,8 @@ static void report_cycles(search *self, uk_arena *scratch, uint32_t count) {
       uk_weigh_suspect(&self->suspects[cycle_at(self, graph->to[e])], diagnosis->model, step_of(self, e), e);
   }
   uk_finding **findings = uk_alloc(scratch, count, sizeof(uk_finding *));
-  for (uint32_t c = 0; c < count; c++) findings[c] = uk_add_finding(diagnosis, UK_CODE_CYCLE, UNKNOT_ERROR, self->scope);
+  for (uint32_t c = 0; c < count; c++)
+    findings[c] = uk_add_finding(diagnosis, UK_CODE_CYCLE, UNKNOT_ERROR, self->scope);
   for (uint32_t n = 0; n < node_count; n++) {
     uint32_t cycle = cycle_at(self, n);
     if (cycle != UK_NONE && findings[cycle]) UK_PUSH(diagnosis->arena, findings[cycle]->nodes, self->first_node + n);
@@ -114,7 +136,8 @@ static void report_cycles(search *self, uk_arena *scratch, uint32_t count) {
 
 bool uk_check_cycles(uk_diagnosis *self, uint32_t scope, const uk_scope_graph *graph) {
   uk_arena *scratch = uk_arena_new(self->arena->job);
-  search walk = {.diagnosis = self, .scope = scope, .first_node = self->model->scopes.at[scope].first_node, .graph = graph};
+  search walk = {
+      .diagnosis = self, .scope = scope, .first_node = self->model->scopes.at[scope].first_node, .graph = graph};
   walk.outgoing = uk_group_edges(scratch, &graph->edges, graph->from);
   walk.component = UK_NEW(scratch, uint32_t, graph->edges.node_count);
   uint32_t component_count = 0;

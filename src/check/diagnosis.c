@@ -17,7 +17,12 @@ uk_finding *uk_add_finding(uk_diagnosis *self, uk_code code, unknot_severity sev
   uint32_t before = self->counts[code][severity]++;
   if (before >= UK_LISTED_FINDINGS) return NULL;
   uk_finding *finding = UK_NEW(self->arena, uk_finding, 1);
-  *finding = (uk_finding){.code = code, .severity = severity, .number = self->findings.count + 1, .is_brief = before >= UK_DETAILED_FINDINGS, .scope = scope, .blocked = UK_NONE};
+  *finding = (uk_finding){.code = code,
+                          .severity = severity,
+                          .number = self->findings.count + 1,
+                          .is_brief = before >= UK_DETAILED_FINDINGS,
+                          .scope = scope,
+                          .blocked = UK_NONE};
   UK_PUSH(self->arena, self->findings, finding);
   if (is_unchecked) uk_add_note(self, finding, UK_TRAINING_NOTE);
   return finding;

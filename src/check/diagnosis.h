@@ -14,7 +14,7 @@ enum {
 
 /* A place that a finding points at, in any scope. */
 typedef struct uk_site {
-  uint32_t node;     /* UK_NONE for a declaration outside the nodes */
+  uint32_t node; /* UK_NONE for a declaration outside the nodes */
   uint32_t scope;
   const char *label; /* what happens there, as shown: "reads it", "defines it again" */
 } uk_site;
@@ -33,16 +33,16 @@ typedef struct uk_finding {
   bool fixable;    /* its rule added a repair that cures it */
   bool is_brief;   /* one of very many: spend no time on details. Notes and sites are dropped */
   uint32_t scope;
-  uk_name value;   /* the name that it is about, or 0 */
+  uk_name value;              /* the name that it is about, or 0 */
   const char *message, *help; /* as shown: every name in them has been through uk_show. The message has no full stop */
   UK_LIST(const char *) notes;
   uk_ids nodes; /* all of them, in `scope` */
   UK_LIST(uk_site) sites;
-  uint32_t site_count;     /* those that were not kept too */
-  UK_LIST(uk_step) path;   /* a closed walk, with the edge most likely at fault last */
-  uint32_t blocked;        /* a cycle: the nodes that only wait behind it, or UK_NONE if they were not counted */
-  uint32_t count;          /* a finding that stands for many faults: how many */
-  uk_ids near_misses;      /* names */
+  uint32_t site_count;   /* those that were not kept too */
+  UK_LIST(uk_step) path; /* a closed walk, with the edge most likely at fault last */
+  uint32_t blocked;      /* a cycle: the nodes that only wait behind it, or UK_NONE if they were not counted */
+  uint32_t count;        /* a finding that stands for many faults: how many */
+  uk_ids near_misses;    /* names */
   enum { UK_NOT_COMPARED, UK_IDENTICAL, UK_DIFFERENT } likeness; /* of duplicates */
 } uk_finding;
 
@@ -70,7 +70,7 @@ typedef struct uk_repair {
 /* What one rule learns of a scope and others need. */
 typedef struct uk_scope_facts {
   bool is_cyclic;
-  bool is_broken;           /* some input is undefined, malformed or ambiguous */
+  bool is_broken;            /* some input is undefined, malformed or ambiguous */
   const char *order_matters; /* why a new order could change what the graph computes, as shown; else NULL */
 } uk_scope_facts;
 
@@ -85,7 +85,7 @@ typedef struct uk_diagnosis {
   uk_ids contested; /* ascending: the first definitions of names whose duplicates cannot be dropped */
   bool has_cycle;   /* whether its finding is ignored or not */
   uint32_t ignored; /* findings */
-  uint64_t effort; /* spent so far on searches that only add detail */
+  uint64_t effort;  /* spent so far on searches that only add detail */
 } uk_diagnosis;
 
 /* An empty diagnosis in a new arena of the model's job. */
@@ -104,7 +104,8 @@ void uk_add_repair(uk_diagnosis *self, uk_repair_kind kind, uk_code code, uint32
 /* A name as a message gives it: see uk_quote_name. */
 const char *uk_quote(const uk_diagnosis *self, uk_name name);
 
-#define UK_TRAINING_NOTE "Only the specification demands this: neither onnx.checker nor ONNX Runtime checks training graphs."
+#define UK_TRAINING_NOTE                                                                                               \
+  "Only the specification demands this: neither onnx.checker nor ONNX Runtime checks training graphs."
 
 /* Sorts the findings into errors, warnings, notes and hazards, and numbers them. */
 void uk_number_findings(uk_diagnosis *self);

@@ -8,13 +8,17 @@ static bool is_identical(uk_model *model, uk_ref a, uk_ref b) {
   const uk_value *first = uk_ref_value(model, a), *second = uk_ref_value(model, b);
   if (first && second) {
     uk_schema *schema = first->kind == UK_VALUE_INITIALIZER ? &uk__onnx__tensor_proto__descriptor : NULL;
-    return first->kind == second->kind && first->kind != UK_VALUE_INPUT && uk_same_message(&model->source, first->span, second->span, schema, 0);
+    return first->kind == second->kind && first->kind != UK_VALUE_INPUT &&
+           uk_same_message(&model->source, first->span, second->span, schema, 0);
   }
   if (first || second || uk_producer(model, a) == uk_producer(model, b)) return false;
   const uk_node *one = &model->nodes.at[uk_producer(model, a)], *other = &model->nodes.at[uk_producer(model, b)];
-  if (one->op != other->op || one->input_count != other->input_count || one->output_count != other->output_count) return false;
-  if (model->format != UK_ONNX) return uk_same_message(&model->source, one->span, other->span, &uk__tf__node_def__descriptor, 0);
-  return uk_same_message(&model->source, one->span, other->span, &uk__onnx__node_proto__descriptor, ONNX_NODE_NAME >> 3);
+  if (one->op != other->op || one->input_count != other->input_count || one->output_count != other->output_count)
+    return false;
+  if (model->format != UK_ONNX)
+    return uk_same_message(&model->source, one->span, other->span, &uk__tf__node_def__descriptor, 0);
+  return uk_same_message(&model->source, one->span, other->span, &uk__onnx__node_proto__descriptor,
+                         ONNX_NODE_NAME >> 3);
 }
 
 static void add_definition_site(uk_diagnosis *self, uk_finding *finding, uk_ref definition, bool is_first) {
@@ -23,15 +27,21 @@ static void add_definition_site(uk_diagnosis *self, uk_finding *finding, uk_ref 
   const char *deed = is_first ? "defines it" : "defines it again";
   if (!value) {
     uint32_t node = uk_producer(model, definition);
-    uk_add_site(self, finding, node, uk_wants_site(finding) ? uk_format(self->arena, "%s, as node #%u", deed, uk_node_index(model, node)) : NULL);
+    uk_add_site(self, finding, node,
+                uk_wants_site(finding) ? uk_format(self->arena, "%s, as node #%u", deed, uk_node_index(model, node))
+                                       : NULL);
   } else {
-    uk_add_declaration(self, finding, value->scope, uk_wants_site(finding) ? uk_format(self->arena, "%s %s", uk_show_definition(self->arena, model, definition), deed) : NULL);
+    uk_add_declaration(self, finding, value->scope,
+                       uk_wants_site(finding)
+                           ? uk_format(self->arena, "%s %s", uk_show_definition(self->arena, model, definition), deed)
+                           : NULL);
   }
 }
 
 static bool is_constant(const uk_model *model, uk_ref definition) {
   const uk_value *value = uk_ref_value(model, definition);
-  return value ? value->kind != UK_VALUE_INPUT : model->nodes.at[uk_producer(model, definition)].role == UK_ROLE_CONSTANT;
+  return value ? value->kind != UK_VALUE_INPUT
+               : model->nodes.at[uk_producer(model, definition)].role == UK_ROLE_CONSTANT;
 }
 
 /* The definitions of one name. */
@@ -44,20 +54,35 @@ typedef struct group {
 
 static void report_group(uk_diagnosis *self, const group *it) {
   const uk_model *model = self->model;
-  uk_finding *finding = uk_add_finding(self, UK_CODE_DUPLICATE_DEFINITION, UNKNOT_ERROR, uk_definition_scope(model, it->later[it->count - 1].item));
+  uk_finding *finding = uk_add_finding(self, UK_CODE_DUPLICATE_DEFINITION, UNKNOT_ERROR,
+                                       uk_definition_scope(model, it->later[it->count - 1].item));
   if (!finding) return;
   finding->value = uk_definition_name(model, it->first);
   finding->count = it->count + 1;
   finding->fixable = it->is_droppable;
   finding->likeness = it->is_identical ? UK_IDENTICAL : UK_DIFFERENT;
-  finding->message = uk_format(self->arena, "%s is defined %s, %s", uk_quote(self, finding->value), it->count == 1 ? "twice" : uk_format(self->arena, "%s times", uk_number(self->arena, finding->count)), it->is_identical ? "by identical copies" : "and the definitions are not identical");
+  finding->message =
+      uk_format(self->arena, "%s is defined %s, %s", uk_quote(self, finding->value),
+                it->count == 1 ? "twice" : uk_format(self->arena, "%s times", uk_number(self->arena, finding->count)),
+                it->is_identical ? "by identical copies" : "and the definitions are not identical");
   add_definition_site(self, finding, it->first, true);
   for (uint32_t i = 0; i < it->count; i++) add_definition_site(self, finding, it->later[i].item, false);
-  if (model->format != UK_ONNX) uk_add_note(self, finding, "TensorFlow refuses this: \"is not unique\".");
-  else if (finding->severity == UNKNOT_ERROR) uk_add_note(self, finding, it->is_constant ? "onnx.checker and TensorRT refuse this. ONNX Runtime runs it, with the last definition." : "onnx.checker refuses this as not in \"single static assignment\" form, and so does ONNX Runtime.");
-  if (it->is_droppable) finding->help = "'unknot fix' keeps the first copy and drops the rest.";
-  else if (it->is_identical) finding->help = "Copies of this operator may compute different values, so none is dropped. Remove one, or rename its outputs.";
-  else finding->help = "Only you can tell which one each reader means. Remove a definition, or rename it with its readers.";
+  if (model->format != UK_ONNX)
+    uk_add_note(self, finding, "TensorFlow refuses this: \"is not unique\".");
+  else if (finding->severity == UNKNOT_ERROR)
+    uk_add_note(
+        self, finding,
+        it->is_constant
+            ? "onnx.checker and TensorRT refuse this. ONNX Runtime runs it, with the last definition."
+            : "onnx.checker refuses this as not in \"single static assignment\" form, and so does ONNX Runtime.");
+  if (it->is_droppable)
+    finding->help = "'unknot fix' keeps the first copy and drops the rest.";
+  else if (it->is_identical)
+    finding->help =
+        "Copies of this operator may compute different values, so none is dropped. Remove one, or rename its outputs.";
+  else
+    finding->help =
+        "Only you can tell which one each reader means. Remove a definition, or rename it with its readers.";
 }
 
 static void judge_group(uk_diagnosis *self, group *it) {
@@ -70,24 +95,29 @@ static void judge_group(uk_diagnosis *self, group *it) {
     it->is_constant &= is_constant(model, it->later[i].item);
     constant_nodes += uk_producer(model, it->later[i].item) != UK_NONE;
   }
-  it->is_droppable = it->is_identical && (producer == UK_NONE || model->format != UK_ONNX || uk_onnx_is_deterministic(model, producer));
+  it->is_droppable = it->is_identical &&
+                     (producer == UK_NONE || model->format != UK_ONNX || uk_onnx_is_deterministic(model, producer));
   for (uint32_t i = 0; it->is_droppable && i < it->count; i++) {
     uk_ref copy = it->later[i].item;
-    if (producer == UK_NONE) uk_add_repair(self, UK_REPAIR_DROP_VALUE, UK_CODE_DUPLICATE_DEFINITION, copy & ~UK_VALUE_BIT);
-    else uk_add_repair(self, UK_REPAIR_DROP_NODE, UK_CODE_DUPLICATE_DEFINITION, uk_producer(model, copy));
+    if (producer == UK_NONE)
+      uk_add_repair(self, UK_REPAIR_DROP_VALUE, UK_CODE_DUPLICATE_DEFINITION, copy & ~UK_VALUE_BIT);
+    else
+      uk_add_repair(self, UK_REPAIR_DROP_NODE, UK_CODE_DUPLICATE_DEFINITION, uk_producer(model, copy));
   }
   if (it->is_droppable) return;
   uk_scope_facts *facts = &self->scopes[uk_definition_scope(model, it->first)];
   facts->is_broken = true;
   UK_PUSH(self->arena, self->contested, it->first);
   if (model->format == UK_ONNX && it->is_constant && constant_nodes > 1 && !facts->order_matters)
-    facts->order_matters = uk_format(self->arena, "different Constants define %s, and ONNX Runtime uses the last", uk_quote(self, uk_definition_name(model, it->first)));
+    facts->order_matters = uk_format(self->arena, "different Constants define %s, and ONNX Runtime uses the last",
+                                     uk_quote(self, uk_definition_name(model, it->first)));
 }
 
 void uk_check_duplicates(uk_diagnosis *self) {
   const uk_model *model = self->model;
   uk_pairs clashes = {0};
-  for (uint32_t i = 0; i < model->duplicates.count; i++) UK_PUSH(self->arena, clashes, (uk_pair){model->duplicates.at[i].earlier, model->duplicates.at[i].later});
+  for (uint32_t i = 0; i < model->duplicates.count; i++)
+    UK_PUSH(self->arena, clashes, (uk_pair){model->duplicates.at[i].earlier, model->duplicates.at[i].later});
   uk_pairs_sort(&clashes);
   group previous = {.first = UK_NONE};
   for (uint32_t start = 0, end = 0; start < clashes.count; start = end) {
@@ -95,7 +125,8 @@ void uk_check_duplicates(uk_diagnosis *self) {
     group it = {.later = &clashes.at[start], .count = end - start, .first = clashes.at[start].key};
     /* A copied node repeats each of its outputs, and is one fault. */
     uint32_t producer = uk_producer(model, it.first);
-    bool is_same_copy = previous.is_identical && producer != UK_NONE && producer == uk_producer(model, previous.first) && it.count == previous.count;
+    bool is_same_copy = previous.is_identical && producer != UK_NONE &&
+                        producer == uk_producer(model, previous.first) && it.count == previous.count;
     if (!is_same_copy) {
       judge_group(self, &it);
       report_group(self, &it);
@@ -111,21 +142,33 @@ static void report_functions(uk_diagnosis *self, const uk_function_key *copies, 
   bool is_onnx = model->format == UK_ONNX, identical = true;
   uk_schema *schema = is_onnx ? &uk__onnx__function_proto__descriptor : &uk__tf__function_def__descriptor;
   for (uint32_t i = 1; identical && i < count; i++)
-    identical = uk_same_message(&model->source, model->scopes.at[copies->scope].span, model->scopes.at[copies[i].scope].span, schema, 0);
+    identical = uk_same_message(&model->source, model->scopes.at[copies->scope].span,
+                                model->scopes.at[copies[i].scope].span, schema, 0);
   if (identical && !is_onnx) return; /* TensorFlow accepts these */
-  for (uint32_t i = 1; identical && i < count; i++) uk_add_repair(self, UK_REPAIR_DROP_FUNCTION, UK_CODE_DUPLICATE_FUNCTION, copies[i].scope);
-  uk_finding *finding = uk_add_finding(self, is_onnx ? UK_CODE_DUPLICATE_FUNCTION : UK_CODE_DUPLICATE_DEFINITION, UNKNOT_ERROR, copies->scope);
+  for (uint32_t i = 1; identical && i < count; i++)
+    uk_add_repair(self, UK_REPAIR_DROP_FUNCTION, UK_CODE_DUPLICATE_FUNCTION, copies[i].scope);
+  uk_finding *finding = uk_add_finding(self, is_onnx ? UK_CODE_DUPLICATE_FUNCTION : UK_CODE_DUPLICATE_DEFINITION,
+                                       UNKNOT_ERROR, copies->scope);
   if (!finding) return;
   finding->value = copies->name;
   finding->count = count;
   finding->fixable = identical;
   finding->likeness = identical ? UK_IDENTICAL : UK_DIFFERENT;
-  finding->message = uk_format(self->arena, "%s %s functions are called %s", uk_number(self->arena, count), identical ? "identical" : "different", uk_quote(self, copies->name));
-  finding->help = identical ? "'unknot fix' keeps the first copy and drops the rest." : "Only you can tell which one each caller means. Remove a function, or rename it with its callers.";
-  if (is_onnx) uk_add_note(self, finding, "onnx.checker accepts this in 1.21 and refuses it in 1.23. ONNX Runtime runs the last function, and TensorRT the first.");
+  finding->message = uk_format(self->arena, "%s %s functions are called %s", uk_number(self->arena, count),
+                               identical ? "identical" : "different", uk_quote(self, copies->name));
+  finding->help =
+      identical ? "'unknot fix' keeps the first copy and drops the rest."
+                : "Only you can tell which one each caller means. Remove a function, or rename it with its callers.";
+  if (is_onnx)
+    uk_add_note(self, finding,
+                "onnx.checker accepts this in 1.21 and refuses it in 1.23. ONNX Runtime runs the last function, and "
+                "TensorRT the first.");
   for (uint32_t i = 0; i < count; i++) {
     const uk_scope *copy = &model->scopes.at[copies[i].scope];
-    uk_add_declaration(self, finding, copies[i].scope, uk_wants_site(finding) ? uk_format(self->arena, "function #%u, of %s", copy->position, uk_counted(self->arena, copy->node_count, "node")) : NULL);
+    uk_add_declaration(self, finding, copies[i].scope,
+                       uk_wants_site(finding) ? uk_format(self->arena, "function #%u, of %s", copy->position,
+                                                          uk_counted(self->arena, copy->node_count, "node"))
+                                              : NULL);
   }
 }
 

@@ -9,8 +9,10 @@ static void check_size(uk_diagnosis *self) {
   const uk_model *model = self->model;
   if (model->source.from.length <= UK_MAX_PROTOBUF) return;
   uk_finding *finding = uk_add_finding(self, UK_CODE_MALFORMED, UNKNOT_ERROR, 0);
-  finding->message = uk_format(self->arena, "the file has %s, and protobuf stops at 2 GiB", uk_counted(self->arena, model->source.from.length, "byte"));
-  finding->help = model->format == UK_ONNX ? "Save the weights as external data, which has no such limit." : "Keep the weights in variables, which are saved beside the graph.";
+  finding->message = uk_format(self->arena, "the file has %s, and protobuf stops at 2 GiB",
+                               uk_counted(self->arena, model->source.from.length, "byte"));
+  finding->help = model->format == UK_ONNX ? "Save the weights as external data, which has no such limit."
+                                           : "Keep the weights in variables, which are saved beside the graph.";
 }
 
 static void check_depth(uk_diagnosis *self) {
@@ -18,7 +20,8 @@ static void check_depth(uk_diagnosis *self) {
   for (uint32_t s = 0; s < model->scopes.count; s++) {
     if (model->scopes.at[s].depth <= MAX_PROTOBUF_SUBGRAPH_DEPTH) continue;
     /* Not even a training graph may be this deep, since the file does not parse. */
-    uk_finding *finding = uk_add_finding(self, UK_CODE_MALFORMED, UNKNOT_ERROR, model->scopes.at[s].is_training ? 0 : s);
+    uk_finding *finding =
+        uk_add_finding(self, UK_CODE_MALFORMED, UNKNOT_ERROR, model->scopes.at[s].is_training ? 0 : s);
     finding->message = "subgraphs nest more than 32 levels deep, which protobuf does not parse";
     finding->help = "Flatten the control flow, or move the inner levels into functions.";
     return;

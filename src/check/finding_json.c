@@ -9,7 +9,9 @@ static void add_name(uk_arena *arena, cJSON *object, const char *key, const uk_m
   uk_json_add_bytes(arena, object, key, uk_name_bytes(model, name));
 }
 
-static void add_text(uk_arena *arena, cJSON *object, const char *key, const char *text) { uk_json_add_bytes(arena, object, key, uk_bytes_of(text)); }
+static void add_text(uk_arena *arena, cJSON *object, const char *key, const char *text) {
+  uk_json_add_bytes(arena, object, key, uk_bytes_of(text));
+}
 
 /* Recurses once for each level of nesting. */
 static void add_scope_steps(uk_arena *arena, cJSON *steps, const uk_model *model, uint32_t s) {
@@ -57,7 +59,9 @@ static void look_up_source(uk_job *job, void *argument) {
 void uk_json_add_source(uk_arena *arena, cJSON *object, uk_model *model, uint32_t node) {
   lookup attempt = {.arena = arena, .model = model, .node = node};
   /* Damaged metadata only costs the line. */
-  if (!model->nodes.at[node].has_trace || !uk_try(model->arena->job, look_up_source, &attempt) || !attempt.found.file.length) return;
+  if (!model->nodes.at[node].has_trace || !uk_try(model->arena->job, look_up_source, &attempt) ||
+      !attempt.found.file.length)
+    return;
   cJSON *source = uk_json_add_object(arena, object, "source");
   uk_json_add_bytes(arena, source, "file", attempt.found.file);
   uk_json_add_number(arena, source, "line", attempt.found.line);
@@ -123,7 +127,8 @@ static void add_path(uk_arena *arena, cJSON *object, uk_model *model, const uk_f
     bool with_source = !finding->is_brief && (i < SOURCED_STEPS_END || length - i <= SOURCED_STEPS_END);
     if (i + 1 == length && step.kind != UK_EDGE_CALL) uk_json_add_bool(arena, entry, "suspect", true);
     if (with_source && step.kind != UK_EDGE_CALL) uk_json_add_source(arena, entry, model, step.from);
-    if (!is_elided && (step.kind == UK_EDGE_CALL || step.kind == UK_EDGE_CAPTURE)) add_via(arena, entry, model, step, with_source);
+    if (!is_elided && (step.kind == UK_EDGE_CALL || step.kind == UK_EDGE_CAPTURE))
+      add_via(arena, entry, model, step, with_source);
   }
   uk_json_add_number(arena, object, "path_length", length);
 }
@@ -152,7 +157,9 @@ static void add_nodes(uk_arena *arena, cJSON *object, uk_model *model, const uk_
   }
   uk_json_add_number(arena, object, "node_count", finding->nodes.count);
   if (!model->source.text || listed.count == 0) return;
-  uint32_t culprit = finding->code == UK_CODE_CYCLE ? finding->path.at[finding->path.count - 1].to : listed.at[finding->code == UK_CODE_DUPLICATE_DEFINITION ? listed.count - 1 : 0];
+  uint32_t culprit = finding->code == UK_CODE_CYCLE
+                         ? finding->path.at[finding->path.count - 1].to
+                         : listed.at[finding->code == UK_CODE_DUPLICATE_DEFINITION ? listed.count - 1 : 0];
   uk_json_add_number(arena, object, "line", uk_text_line(&model->source, model->nodes.at[culprit].span.start));
 }
 
@@ -185,8 +192,10 @@ cJSON *uk_json_add_finding(uk_arena *arena, cJSON *findings, uk_model *model, co
   if (finding->path.count > 0) add_path(arena, object, model, finding);
   if (finding->blocked != UK_NONE) uk_json_add_number(arena, object, "blocked", finding->blocked);
   if (finding->count > 0) uk_json_add_number(arena, object, "count", finding->count);
-  if (finding->likeness != UK_NOT_COMPARED) uk_json_add_bool(arena, object, "identical", finding->likeness == UK_IDENTICAL);
+  if (finding->likeness != UK_NOT_COMPARED)
+    uk_json_add_bool(arena, object, "identical", finding->likeness == UK_IDENTICAL);
   cJSON *misses = finding->near_misses.count > 0 ? uk_json_add_array(arena, object, "near_misses") : NULL;
-  for (uint32_t i = 0; i < finding->near_misses.count; i++) add_name(arena, misses, NULL, model, finding->near_misses.at[i]);
+  for (uint32_t i = 0; i < finding->near_misses.count; i++)
+    add_name(arena, misses, NULL, model, finding->near_misses.at[i]);
   return object;
 }

@@ -11,13 +11,16 @@ enum {
 uk_guesser uk_guesser_new(uk_diagnosis *diagnosis, uk_arena *scratch) {
   const uk_model *model = diagnosis->model;
   uint32_t count = model->names.texts.count;
-  uk_guesser self = {.diagnosis = diagnosis, .somewhere = uk_new_ids(scratch, count), .marks = UK_NEW(scratch, uint8_t, count)};
+  uk_guesser self = {
+      .diagnosis = diagnosis, .somewhere = uk_new_ids(scratch, count), .marks = UK_NEW(scratch, uint8_t, count)};
   for (uint32_t o = model->outputs.count; o-- > 0;) self.somewhere[model->outputs.at[o].name] = o;
   for (uint32_t u = 0; u < model->uses.count; u++) self.marks[model->uses.at[u].name] |= IS_READ;
   for (uint32_t v = 0; v < model->values.count; v++) {
     const uk_value *value = &model->values.at[v];
-    if (!uk_value_defines(value)) self.marks[value->name] |= uk_value_uses(value) ? IS_READ : IS_DESCRIBED;
-    else if (self.somewhere[value->name] == UK_NONE) self.somewhere[value->name] = v | UK_VALUE_BIT;
+    if (!uk_value_defines(value))
+      self.marks[value->name] |= uk_value_uses(value) ? IS_READ : IS_DESCRIBED;
+    else if (self.somewhere[value->name] == UK_NONE)
+      self.somewhere[value->name] = v | UK_VALUE_BIT;
   }
   return self;
 }
@@ -40,9 +43,11 @@ static bool is_within(uk_bytes a, uk_bytes b, size_t edits) {
   trim(&a, &b);
   if (UK_MAX(a.length, b.length) <= edits) return true;
   if (edits == 0 || !a.length || !b.length) return false;
-  bool is_swap = a.length > 1 && b.length > 1 && uk_lower(a.at[0]) == uk_lower(b.at[1]) && uk_lower(a.at[1]) == uk_lower(b.at[0]);
-  return is_within(uk_bytes_from(a, 1), uk_bytes_from(b, 1), edits - 1) || is_within(uk_bytes_from(a, 1), b, edits - 1) ||
-         is_within(a, uk_bytes_from(b, 1), edits - 1) || (is_swap && is_within(uk_bytes_from(a, 2), uk_bytes_from(b, 2), edits - 1));
+  bool is_swap =
+      a.length > 1 && b.length > 1 && uk_lower(a.at[0]) == uk_lower(b.at[1]) && uk_lower(a.at[1]) == uk_lower(b.at[0]);
+  return is_within(uk_bytes_from(a, 1), uk_bytes_from(b, 1), edits - 1) ||
+         is_within(uk_bytes_from(a, 1), b, edits - 1) || is_within(a, uk_bytes_from(b, 1), edits - 1) ||
+         (is_swap && is_within(uk_bytes_from(a, 2), uk_bytes_from(b, 2), edits - 1));
 }
 
 static bool is_digits(uk_bytes text) {
@@ -56,7 +61,8 @@ static bool is_decorated(uk_bytes longer, uk_bytes shorter) {
   size_t extra = longer.length - shorter.length;
   char after = longer.at[shorter.length];
   bool has_suffix = after == ':' || (shorter.length >= 3 && extra <= 12 && (after == '_' || after == '.'));
-  return (has_suffix && memcmp(longer.at, shorter.at, shorter.length) == 0) || (longer.at[extra - 1] == '/' && memcmp(longer.at + extra, shorter.at, shorter.length) == 0);
+  return (has_suffix && memcmp(longer.at, shorter.at, shorter.length) == 0) ||
+         (longer.at[extra - 1] == '/' && memcmp(longer.at + extra, shorter.at, shorter.length) == 0);
 }
 
 /* Lower is nearer. A name that nothing reads is the likelier one to have lost its reader. */
@@ -65,7 +71,9 @@ static uint32_t distance(uk_bytes wanted, uk_bytes candidate, bool is_read) {
   trim(&a, &b);
   if (!a.length && !b.length) return is_read;
   if (is_read && is_digits(a) && is_digits(b)) return FAR; /* conv_12 and conv_13 are siblings, not a slip */
-  if (wanted.length != candidate.length && (wanted.length > candidate.length ? is_decorated(wanted, candidate) : is_decorated(candidate, wanted))) return 2U + is_read;
+  if (wanted.length != candidate.length &&
+      (wanted.length > candidate.length ? is_decorated(wanted, candidate) : is_decorated(candidate, wanted)))
+    return 2U + is_read;
   if (wanted.length >= 3 && is_within(a, b, 1)) return 2U + is_read;
   return wanted.length >= 6 && is_within(a, b, 2) ? 4U + is_read : FAR;
 }
@@ -90,7 +98,8 @@ static void find_near_misses(uk_guesser *self, uk_finding *finding, uint32_t rea
   for (uint32_t s = finding->scope; s != UK_NONE; s = model->scopes.at[s].parent) {
     const uk_scope *scope = &model->scopes.at[s];
     self->effort += scope->value_count;
-    UK_EACH_VALUE(v, scope) if (uk_value_defines(&model->values.at[v])) consider(self, finding, model->values.at[v].name, &best);
+    UK_EACH_VALUE(v, scope)
+    if (uk_value_defines(&model->values.at[v])) consider(self, finding, model->values.at[v].name, &best);
     UK_EACH_NODE(n, scope) {
       self->effort++;
       UK_EACH_OUTPUT(o, &model->nodes.at[n]) if (n != reader) consider(self, finding, model->outputs.at[o].name, &best);
@@ -110,16 +119,26 @@ void uk_guess_name(uk_guesser *self, uk_finding *finding, uint32_t reader) {
   uk_diagnosis *diagnosis = self->diagnosis;
   const uk_model *model = diagnosis->model;
   if (finding->is_brief) return;
-  if (self->effort < MAX_EFFORT) find_near_misses(self, finding, reader);
-  else uk_add_note(diagnosis, finding, "Near misses were not looked for, since so many names are undefined.");
-  if (self->marks[finding->value] & IS_DESCRIBED) uk_add_note(diagnosis, finding, "A value_info or an annotation mentions the name, but that does not define it.");
+  if (self->effort < MAX_EFFORT)
+    find_near_misses(self, finding, reader);
+  else
+    uk_add_note(diagnosis, finding, "Near misses were not looked for, since so many names are undefined.");
+  if (self->marks[finding->value] & IS_DESCRIBED)
+    uk_add_note(diagnosis, finding, "A value_info or an annotation mentions the name, but that does not define it.");
 
   uk_ref elsewhere = self->somewhere[finding->value];
   if (elsewhere != UK_NONE) {
     uint32_t scope = uk_definition_scope(model, elsewhere);
-    uk_add_note(diagnosis, finding, uk_format(diagnosis->arena, "It exists in %s, as %s, but that scope is not visible from here.", uk_show_scope(diagnosis->arena, model, scope), uk_show_definition(diagnosis->arena, model, elsewhere)));
+    uk_add_note(diagnosis, finding,
+                uk_format(diagnosis->arena, "It exists in %s, as %s, but that scope is not visible from here.",
+                          uk_show_scope(diagnosis->arena, model, scope),
+                          uk_show_definition(diagnosis->arena, model, elsewhere)));
     if (model->format == UK_ONNX)
-      finding->help = model->scopes.at[scope].root == model->scopes.at[finding->scope].root ? "A value leaves a subgraph only as one of its outputs. Return it, and read the owner's output." : "A function shares no names with the graphs around it. Pass the value as an input or an output.";
+      finding->help =
+          model->scopes.at[scope].root == model->scopes.at[finding->scope].root
+              ? "A value leaves a subgraph only as one of its outputs. Return it, and read the owner's output."
+              : "A function shares no names with the graphs around it. Pass the value as an input or an output.";
   }
-  if (finding->near_misses.count > 0) finding->help = uk_format(diagnosis->arena, "Did you mean %s?", list_misses(diagnosis, &finding->near_misses));
+  if (finding->near_misses.count > 0)
+    finding->help = uk_format(diagnosis->arena, "Did you mean %s?", list_misses(diagnosis, &finding->near_misses));
 }

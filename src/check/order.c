@@ -4,9 +4,14 @@
 enum { EXAMPLES = 5 };
 
 static const char *who_refuses(const uk_model *model, const uk_scope *scope) {
-  if (model->format != UK_ONNX) return "TensorFlow loads nodes in any order, and writes them so itself. Only code that walks the list once needs them sorted.";
-  if (scope->kind == UK_SCOPE_FUNCTION) return "onnx.checker refuses this, and ONNX Runtime fails if the function is called. TensorRT does not sort function bodies.";
-  if (scope->kind == UK_SCOPE_SUBGRAPH) return "onnx.checker and ONNX Runtime both refuse an unsorted subgraph. TensorRT sorts it.";
+  if (model->format != UK_ONNX)
+    return "TensorFlow loads nodes in any order, and writes them so itself. Only code that walks the list once needs "
+           "them sorted.";
+  if (scope->kind == UK_SCOPE_FUNCTION)
+    return "onnx.checker refuses this, and ONNX Runtime fails if the function is called. TensorRT does not sort "
+           "function bodies.";
+  if (scope->kind == UK_SCOPE_SUBGRAPH)
+    return "onnx.checker and ONNX Runtime both refuse an unsorted subgraph. TensorRT sorts it.";
   return "onnx.checker refuses this. ONNX Runtime and TensorRT sort a main graph themselves.";
 }
 
@@ -16,8 +21,10 @@ static const char *describe_early_read(const uk_diagnosis *self, uint32_t scope,
   const char *producer = uk_show_node_and_op(self->arena, model, uk_producer(model, definition));
   if (model->format != UK_ONNX) return uk_format(self->arena, "waits for %s, which is listed later", producer);
   uint32_t inner = uk_use_scope(model, use);
-  const char *where = inner == scope ? "" : uk_format(self->arena, " inside %s", uk_show_way_down(self->arena, model, scope, inner));
-  return uk_format(self->arena, "reads %s%s, which %s makes later", uk_quote(self, uk_definition_name(model, definition)), where, producer);
+  const char *where =
+      inner == scope ? "" : uk_format(self->arena, " inside %s", uk_show_way_down(self->arena, model, scope, inner));
+  return uk_format(self->arena, "reads %s%s, which %s makes later",
+                   uk_quote(self, uk_definition_name(model, definition)), where, producer);
 }
 
 static void list_early_readers(uk_diagnosis *self, uk_finding *finding, const uk_scope_graph *graph) {
@@ -34,7 +41,10 @@ static void list_early_readers(uk_diagnosis *self, uk_finding *finding, const uk
       UK_PUSH(self->arena, finding->nodes, first + latest);
   }
   finding->site_count = finding->count;
-  if (has_capture) uk_add_note(self, finding, "A subgraph's reads of outer values count as inputs of its owner. TensorRT's sort overlooks them, and so does GraphSurgeon's without value_info.");
+  if (has_capture)
+    uk_add_note(self, finding,
+                "A subgraph's reads of outer values count as inputs of its owner. TensorRT's sort overlooks them, and "
+                "so does GraphSurgeon's without value_info.");
 }
 
 static void report_disorder(uk_diagnosis *self, uint32_t scope, const uk_scope_graph *graph) {
@@ -46,11 +56,18 @@ static void report_disorder(uk_diagnosis *self, uint32_t scope, const uk_scope_g
   if (!finding) return;
   if (!model->scopes.at[scope].is_training) uk_add_note(self, finding, who_refuses(model, &model->scopes.at[scope]));
   list_early_readers(self, finding, graph);
-  finding->message = uk_format(self->arena, "%s listed before %s%s", uk_format(self->arena, "%s %s", uk_counted(self->arena, finding->count, "node"), finding->count == 1 ? "is" : "are"), finding->count == 1 ? "a node that it depends on" : "nodes that they depend on", is_fault ? "" : ", which TensorFlow allows");
+  finding->message = uk_format(self->arena, "%s listed before %s%s",
+                               uk_format(self->arena, "%s %s", uk_counted(self->arena, finding->count, "node"),
+                                         finding->count == 1 ? "is" : "are"),
+                               finding->count == 1 ? "a node that it depends on" : "nodes that they depend on",
+                               is_fault ? "" : ", which TensorFlow allows");
   finding->fixable = is_fault && !obstacle;
-  if (obstacle) finding->help = uk_format(self->arena, "This graph has no cycle, but sorting it is not safe: %s.", obstacle);
-  else if (is_fault) finding->help = "This graph has no cycle. 'unknot fix' reorders its nodes and changes nothing else.";
-  else finding->help = "No repair is needed. For a tool that wants the nodes in order, 'unknot sort -o' writes them so.";
+  if (obstacle)
+    finding->help = uk_format(self->arena, "This graph has no cycle, but sorting it is not safe: %s.", obstacle);
+  else if (is_fault)
+    finding->help = "This graph has no cycle. 'unknot fix' reorders its nodes and changes nothing else.";
+  else
+    finding->help = "No repair is needed. For a tool that wants the nodes in order, 'unknot sort -o' writes them so.";
 }
 
 void uk_check_order(uk_diagnosis *self) {
@@ -60,7 +77,8 @@ void uk_check_order(uk_diagnosis *self) {
     if (scope->order == UK_IN_ORDER) continue;
     uk_arena *scratch = uk_arena_new(self->arena->job);
     uk_scope_graph graph = uk_scope_graph_of(scratch, model, s, 0);
-    if (scope->order != UK_KNOWN_ACYCLIC) scope->order = uk_check_cycles(self, s, &graph) ? UK_KNOWN_CYCLIC : UK_KNOWN_ACYCLIC;
+    if (scope->order != UK_KNOWN_ACYCLIC)
+      scope->order = uk_check_cycles(self, s, &graph) ? UK_KNOWN_CYCLIC : UK_KNOWN_ACYCLIC;
     if (scope->order == UK_KNOWN_ACYCLIC) report_disorder(self, s, &graph);
     uk_arena_free(scratch);
   }

@@ -33,6 +33,7 @@ static void run_prepare(uk_job *job, void *argument) {
   uk_presort(job, call->models, call->count, call->sorter);
 }
 
-unknot_status unknot_check_prepare(unknot_model *const *models, size_t count, unknot_sorter *sorter, unknot_error *error) {
+unknot_status unknot_check_prepare(unknot_model *const *models, size_t count, unknot_sorter *sorter,
+                                   unknot_error *error) {
   return uk_run(run_prepare, &(prepare_call){models, count, sorter}, error);
 }

@@ -30,8 +30,10 @@ static call_graph gather_calls(uk_arena *arena, const uk_model *model, bool plai
   for (uint32_t i = 0; i < model->calls.count; i++) {
     const uk_reference *call = &model->calls.at[i];
     const uk_node *node = &model->nodes.at[call->node];
-    bool is_plain = uk_name_is(model, call->attribute, "f") && uk_bytes_among(uk_name_bytes(model, node->op), "PartitionedCall StatefulPartitionedCall");
-    if (is_plain || !plain_only) add_call(&self, arena, model, call->node, uk_find_function(model, node->scope, call->name, 0, 0));
+    bool is_plain = uk_name_is(model, call->attribute, "f") &&
+                    uk_bytes_among(uk_name_bytes(model, node->op), "PartitionedCall StatefulPartitionedCall");
+    if (is_plain || !plain_only)
+      add_call(&self, arena, model, call->node, uk_find_function(model, node->scope, call->name, 0, 0));
   }
   self.edges = (unknot_edges){model->scopes.count, self.from.count, self.from.at, self.to.at};
   self.outgoing = uk_group_edges(arena, &self.edges, self.from.at);
@@ -41,7 +43,9 @@ static call_graph gather_calls(uk_arena *arena, const uk_model *model, bool plai
   return self;
 }
 
-static bool is_recursive(const call_graph *self, uint32_t edge) { return self->component[self->from.at[edge]] == self->component[self->to.at[edge]]; }
+static bool is_recursive(const call_graph *self, uint32_t edge) {
+  return self->component[self->from.at[edge]] == self->component[self->to.at[edge]];
+}
 
 typedef struct search {
   uk_diagnosis *diagnosis;
@@ -51,9 +55,13 @@ typedef struct search {
 } search;
 
 static const char *who_refuses(const uk_model *model, uint32_t scope, bool is_endless) {
-  if (model->format == UK_ONNX) return "onnx.checker accepts this in 1.21 and refuses it in 1.23. ONNX Runtime crashes if the function is called.";
-  if (uk_is_tf2_saved_model(model, scope)) return "tf.saved_model.load refuses all recursion, even in a function that nothing calls.";
-  return is_endless ? "The calls are unconditional, which crashes TensorFlow's importer." : "The recursion is behind a condition, so TensorFlow imports this graph and can run it. tf.saved_model.load would refuse it.";
+  if (model->format == UK_ONNX)
+    return "onnx.checker accepts this in 1.21 and refuses it in 1.23. ONNX Runtime crashes if the function is called.";
+  if (uk_is_tf2_saved_model(model, scope))
+    return "tf.saved_model.load refuses all recursion, even in a function that nothing calls.";
+  return is_endless ? "The calls are unconditional, which crashes TensorFlow's importer."
+                    : "The recursion is behind a condition, so TensorFlow imports this graph and can run it. "
+                      "tf.saved_model.load would refuse it.";
 }
 
 static uk_finding *report(search *self, const call_graph *graph, uint32_t edge) {
@@ -61,18 +69,26 @@ static uk_finding *report(search *self, const call_graph *graph, uint32_t edge) 
   const uk_model *model = diagnosis->model;
   uint32_t scope = graph->to.at[edge], size = self->sizes[self->all.component[scope]];
   bool is_endless = graph == &self->plain;
-  uint32_t length = uk_graph_shortest_cycle(&graph->edges, graph->outgoing, graph->component, edge, self->via, self->walk);
+  uint32_t length =
+      uk_graph_shortest_cycle(&graph->edges, graph->outgoing, graph->component, edge, self->via, self->walk);
   uint32_t first_caller = graph->callers.at[self->walk[0]];
-  uk_finding *finding = uk_add_finding(diagnosis, UK_CODE_RECURSIVE_FUNCTION, is_endless || uk_is_tf2_saved_model(model, scope) ? UNKNOT_ERROR : UNKNOT_WARNING, model->nodes.at[first_caller].scope);
+  uk_finding *finding =
+      uk_add_finding(diagnosis, UK_CODE_RECURSIVE_FUNCTION,
+                     is_endless || uk_is_tf2_saved_model(model, scope) ? UNKNOT_ERROR : UNKNOT_WARNING,
+                     model->nodes.at[first_caller].scope);
   if (!finding) return NULL;
   finding->value = model->scopes.at[scope].name;
   finding->count = size;
-  finding->message = size == 1 ? uk_format(diagnosis->arena, "function %s calls itself", uk_quote(diagnosis, finding->value)) : uk_format(diagnosis->arena, "%s functions call each other", uk_number(diagnosis->arena, size));
-  finding->help = "Reordering cannot cure recursion. Express it as a loop, or point the call at the function that was meant.";
+  finding->message =
+      size == 1 ? uk_format(diagnosis->arena, "function %s calls itself", uk_quote(diagnosis, finding->value))
+                : uk_format(diagnosis->arena, "%s functions call each other", uk_number(diagnosis->arena, size));
+  finding->help =
+      "Reordering cannot cure recursion. Express it as a loop, or point the call at the function that was meant.";
   uk_add_note(diagnosis, finding, who_refuses(model, scope, is_endless));
   for (uint32_t i = 0; i < length; i++) {
     uint32_t call = self->walk[i];
-    UK_PUSH(diagnosis->arena, finding->path, (uk_step){graph->from.at[call], graph->to.at[call], graph->callers.at[call], UK_EDGE_CALL});
+    UK_PUSH(diagnosis->arena, finding->path,
+            (uk_step){graph->from.at[call], graph->to.at[call], graph->callers.at[call], UK_EDGE_CALL});
   }
   return finding;
 }
@@ -82,7 +98,12 @@ void uk_check_recursion(uk_diagnosis *self) {
   if (model->functions.count == 0) return;
   uk_arena *scratch = uk_arena_new(self->arena->job);
   uint32_t count = model->scopes.count;
-  search walk = {self, gather_calls(scratch, model, false), gather_calls(scratch, model, true), uk_new_ids(scratch, count), UK_NEW(scratch, uint32_t, count), UK_NEW(scratch, uint32_t, count)};
+  search walk = {self,
+                 gather_calls(scratch, model, false),
+                 gather_calls(scratch, model, true),
+                 uk_new_ids(scratch, count),
+                 UK_NEW(scratch, uint32_t, count),
+                 UK_NEW(scratch, uint32_t, count)};
   for (uint32_t s = 0; s < count; s++) walk.sizes[walk.all.component[s]]++;
 
   uk_finding **findings = uk_alloc(scratch, count, sizeof(uk_finding *));
@@ -101,7 +122,8 @@ void uk_check_recursion(uk_diagnosis *self) {
     uk_finding *finding = findings[walk.all.component[walk.all.to.at[e]]];
     if (!finding || !is_recursive(&walk.all, e)) continue;
     uk_name callee = model->scopes.at[walk.all.to.at[e]].name;
-    uk_add_site(self, finding, walk.all.callers.at[e], uk_wants_site(finding) ? uk_format(self->arena, "calls %s", uk_quote(self, callee)) : NULL);
+    uk_add_site(self, finding, walk.all.callers.at[e],
+                uk_wants_site(finding) ? uk_format(self->arena, "calls %s", uk_quote(self, callee)) : NULL);
   }
   uk_arena_free(scratch);
 }

@@ -8,7 +8,8 @@ static bool begins_loop(const uk_model *model, const uk_node *merge, uk_name_mar
   UK_EACH_USE(u, merge) {
     uint32_t producer = uk_producer(model, model->uses.at[u].definition);
     has_way_back |= model->uses.at[u].kind == UK_USE_LOOP_BACK;
-    if (producer != UK_NONE && model->nodes.at[producer].role == UK_ROLE_ENTER) frame = model->nodes.at[producer].variant;
+    if (producer != UK_NONE && model->nodes.at[producer].role == UK_ROLE_ENTER)
+      frame = model->nodes.at[producer].variant;
   }
   return has_way_back && (!frame || uk_name_mark(frames, frame, merge->scope + 1) != merge->scope + 1);
 }
@@ -22,7 +23,8 @@ static uint32_t count_loops(uk_arena *arena, const uk_model *model) {
   uint32_t count = 0;
   for (uint32_t n = 0; n < model->nodes.count; n++) {
     const uk_node *node = &model->nodes.at[n];
-    count += node->role == UK_ROLE_MERGE ? begins_loop(model, node, &frames) : !node->domain && (node->op == one || node->op == other);
+    count += node->role == UK_ROLE_MERGE ? begins_loop(model, node, &frames)
+                                         : !node->domain && (node->op == one || node->op == other);
   }
   return count;
 }
@@ -37,22 +39,43 @@ static uint32_t count_fixable(const uk_diagnosis *self, unknot_severity severity
 }
 
 static void conclude_sound(unknot_report *report, const uk_diagnosis *self, uint32_t loops) {
-  const char *legal = loops == 0 ? "" : loops == 1 ? " Its loop is legal." : uk_format(self->arena, " Its %s loops are legal.", uk_number(self->arena, loops));
-  uk_report_set_string(report, "summary", self->ignored > 0 ? "No error, apart from findings that were ignored." : uk_format(self->arena, "No cycle, and no other structural error.%s", legal));
+  const char *legal = loops == 0   ? ""
+                      : loops == 1 ? " Its loop is legal."
+                                   : uk_format(self->arena, " Its %s loops are legal.", uk_number(self->arena, loops));
+  uk_report_set_string(report, "summary",
+                       self->ignored > 0 ? "No error, apart from findings that were ignored."
+                                         : uk_format(self->arena, "No cycle, and no other structural error.%s", legal));
   uint32_t warnings = 0, fixable = count_fixable(self, UNKNOT_WARNING, &warnings);
-  uk_report_set_string(report, "next_step", fixable > 0 ? "Some tools refuse what the warnings describe. Repairing the model clears those that are safe to clear." : "If a tool still refuses this file as cyclic or unsorted, look at that tool: its known hazards, or the stage that breaks the graph.");
+  uk_report_set_string(
+      report, "next_step",
+      fixable > 0
+          ? "Some tools refuse what the warnings describe. Repairing the model clears those that are safe to clear."
+          : "If a tool still refuses this file as cyclic or unsorted, look at that tool: its known hazards, or the "
+            "stage that breaks the graph.");
   uk_report_set_string(report, "limit", "Structure only: operators, types and shapes were not checked.");
 }
 
 static void conclude_broken(unknot_report *report, const uk_diagnosis *self) {
-  uint32_t errors = 0, fixable = count_fixable(self, UNKNOT_ERROR, &errors), cycles = self->counts[UK_CODE_CYCLE][UNKNOT_ERROR];
-  const char *summary = self->has_cycle ? "The model has structural errors." : "There is no cycle, but the model has other structural errors.";
-  if (cycles > 0) summary = cycles == 1 ? "The model has a cycle, which no order can cure." : uk_format(self->arena, "The model has %s, which no order can cure.", uk_counted(self->arena, cycles, "cycle"));
-  else if (report->verdict == UNKNOT_VERDICT_UNSORTED && !self->has_cycle) summary = "There is no cycle: the nodes are only listed in the wrong order.";
+  uint32_t errors = 0, fixable = count_fixable(self, UNKNOT_ERROR, &errors),
+           cycles = self->counts[UK_CODE_CYCLE][UNKNOT_ERROR];
+  const char *summary = self->has_cycle ? "The model has structural errors."
+                                        : "There is no cycle, but the model has other structural errors.";
+  if (cycles > 0)
+    summary = cycles == 1 ? "The model has a cycle, which no order can cure."
+                          : uk_format(self->arena, "The model has %s, which no order can cure.",
+                                      uk_counted(self->arena, cycles, "cycle"));
+  else if (self->counts[UK_CODE_RECURSIVE_FUNCTION][UNKNOT_ERROR] > 0)
+    summary = "The model's functions call themselves, which no order can cure.";
+  else if (report->verdict == UNKNOT_VERDICT_UNSORTED && !self->has_cycle)
+    summary = "There is no cycle: the nodes are only listed in the wrong order.";
   uk_report_set_string(report, "summary", summary);
-  const char *next = cycles > 0 ? "Remove or redirect the suspect edge, in the code or tool that added it." : "No repair is safe to make automatically. Each finding says what to change.";
-  if (fixable == errors) next = "Every error can be repaired without changing what the model computes.";
-  else if (fixable > 0) next = uk_format(self->arena, "%s of the errors can be repaired safely. The other findings say what to change.", uk_number(self->arena, fixable));
+  const char *next = cycles > 0 ? "Remove or redirect the suspect edge, in the code or tool that added it."
+                                : "No repair is safe to make automatically. Each finding says what to change.";
+  if (fixable == errors)
+    next = "Every error can be repaired without changing what the model computes.";
+  else if (fixable > 0)
+    next = uk_format(self->arena, "%s of the errors can be repaired safely. The other findings say what to change.",
+                     uk_number(self->arena, fixable));
   uk_report_set_string(report, "next_step", next);
 }
 
@@ -60,7 +83,8 @@ static void add_unlisted(unknot_report *report, const uk_diagnosis *self) {
   cJSON *unlisted = NULL;
   for (uk_code code = 0; code < UK_CODE_COUNT; code++) {
     uint64_t count = 0;
-    for (size_t severity = 0; severity <= UNKNOT_NOTE; severity++) count += self->counts[code][severity] - UK_MIN(self->counts[code][severity], UK_LISTED_FINDINGS);
+    for (size_t severity = 0; severity <= UNKNOT_NOTE; severity++)
+      count += self->counts[code][severity] - UK_MIN(self->counts[code][severity], UK_LISTED_FINDINGS);
     if (count > 0 && !unlisted) unlisted = uk_json_add_object(report->arena, report->json, "unlisted");
     if (count > 0) uk_json_add_number(report->arena, unlisted, uk_code_name(code), count);
   }
@@ -79,18 +103,22 @@ void uk_report_diagnosis(unknot_report *report, const uk_diagnosis *diagnosis) {
   uk_report_set_string(report, "format", uk_format_name(model->format));
   uk_report_set_verdict(report, uk_verdict_of(diagnosis));
   uk_json_add_bool(arena, report->json, "has_cycle", diagnosis->has_cycle);
-  if (report->verdict == UNKNOT_VERDICT_OK) conclude_sound(report, diagnosis, loops);
-  else conclude_broken(report, diagnosis);
+  if (report->verdict == UNKNOT_VERDICT_OK)
+    conclude_sound(report, diagnosis, loops);
+  else
+    conclude_broken(report, diagnosis);
 
   cJSON *stats = uk_json_add_object(arena, report->json, "stats");
   uk_json_add_number(arena, stats, "nodes", model->nodes.count);
   uk_json_add_number(arena, stats, "edges", model->edge_count);
   uk_json_add_number(arena, stats, "graphs", model->scopes.count);
   uk_json_add_number(arena, stats, "loops", loops);
-  for (unknot_severity severity = UNKNOT_ERROR; severity <= UNKNOT_NOTE; severity++) report->counts[severity] = uk_count_severity(diagnosis, severity);
+  for (unknot_severity severity = UNKNOT_ERROR; severity <= UNKNOT_NOTE; severity++)
+    report->counts[severity] = uk_count_severity(diagnosis, severity);
   uk_report_add_counts(report);
   if (diagnosis->ignored > 0) uk_json_add_number(arena, report->json, "ignored", diagnosis->ignored);
   add_unlisted(report, diagnosis);
   cJSON *findings = uk_report_list(report, "findings");
-  for (uint32_t i = 0; i < diagnosis->findings.count; i++) uk_json_add_finding(arena, findings, model, diagnosis->findings.at[i]);
+  for (uint32_t i = 0; i < diagnosis->findings.count; i++)
+    uk_json_add_finding(arena, findings, model, diagnosis->findings.at[i]);
 }

@@ -59,7 +59,8 @@ typedef struct census {
 
 static void count_fields(census *self, uk_cursor cursor, uint32_t depth) {
   for (uk_field field; uk_next(&cursor, &field);) {
-    uk_schema *inner = uk_field_wire(&field) == UK_WIRE_LENGTH ? uk_schema_of_field(cursor.schema, uk_field_number(&field)) : NULL;
+    uk_schema *inner =
+        uk_field_wire(&field) == UK_WIRE_LENGTH ? uk_schema_of_field(cursor.schema, uk_field_number(&field)) : NULL;
     if (inner == &uk__onnx__node_proto__descriptor || inner == &uk__tf__node_def__descriptor)
       limit(self->model, ++self->nodes, UK_MAX_NODES, "nodes");
     if (uk_field_wire(&field) == UK_WIRE_LENGTH)
@@ -77,7 +78,8 @@ void uk_enforce_limits(uk_model *model) {
 
 uk_parts uk_parts_of(uk_model *model, uint32_t scope) {
   const uk_scope *home = &model->scopes.at[scope];
-  uk_schema *schema = home->kind == UK_SCOPE_FUNCTION ? &uk__tf__function_def__descriptor : &uk__tf__meta_graph_def__descriptor;
+  uk_schema *schema =
+      home->kind == UK_SCOPE_FUNCTION ? &uk__tf__function_def__descriptor : &uk__tf__meta_graph_def__descriptor;
   uk_cursor holder = home->span.end ? uk_open_at(&model->source, home->span, model->format == UK_ONNX ? NULL : schema)
                                     : uk_open_file(&model->source, uk_file_schema(model->format));
   return (uk_parts){.holder = holder, .tag = home->part_tag};

@@ -28,7 +28,8 @@ static inline void uk_add_weight(uk_model *model, uint32_t weight) {
 
 /* A node with no inputs or outputs yet. Those that are added before uk_add_node are its own. */
 static inline uk_node uk_begin_node(const uk_model *model, uint32_t scope, uk_span span) {
-  return (uk_node){.span = span, .scope = scope, .first_input = model->uses.count, .first_output = model->outputs.count};
+  return (uk_node){
+      .span = span, .scope = scope, .first_input = model->uses.count, .first_output = model->outputs.count};
 }
 
 static inline void uk_add_use(uk_model *model, uk_name name, uk_name text, uk_use_kind kind) {

@@ -2,7 +2,8 @@
 #include "formats/sniff.h"
 #include "proto/text_format.h"
 
-#define MAGIC(offset, text) offset, {text, sizeof(text) - 1}
+#define MAGIC(offset, text)                                                                                            \
+  offset, { text, sizeof(text) - 1 }
 
 static const char unpack[] = "Unpack it, and check the model inside.";
 static const char as_utf8[] = "Save it as UTF-8, which is all that TensorFlow reads. PowerShell's > writes UTF-16, and "
@@ -28,8 +29,11 @@ static const struct {
     {MAGIC(0, "\x93NUMPY"), "the file is a NumPy array, not a model", "Check the model that takes it."},
     {MAGIC(0, "\x80\x02\x8a\x0a"), "the file is a PyTorch checkpoint in the old pickle format",
      "Load it in PyTorch and export it with torch.onnx.export()."},
-    {MAGIC(0, "\x1f\x8b"), "the file is compressed with gzip", "Unpack it with gunzip, or tar -xf if it is an archive."},
-    {MAGIC(0, "\xfd" "7zXZ"), "the file is compressed with xz", unpack},
+    {MAGIC(0, "\x1f\x8b"), "the file is compressed with gzip",
+     "Unpack it with gunzip, or tar -xf if it is an archive."},
+    {MAGIC(0, "\xfd"
+              "7zXZ"),
+     "the file is compressed with xz", unpack},
     {MAGIC(0, "\x28\xb5\x2f\xfd"), "the file is compressed with Zstandard", unpack},
     {MAGIC(0, "BZh9"), "the file is compressed with bzip2", unpack},
     {MAGIC(257, "ustar\0"), "the file is a tar archive", unpack},
@@ -81,12 +85,14 @@ static bool sniff_markup(uk_model *model, uk_bytes head) {
 bool uk_sniff_foreign(uk_model *model, uk_bytes head) {
   for (size_t i = 0; i < UK_COUNT(signatures); i++) {
     uk_bytes magic = signatures[i].magic;
-    if (head.length < signatures[i].offset + magic.length || memcmp(head.at + signatures[i].offset, magic.at, magic.length) != 0)
+    if (head.length < signatures[i].offset + magic.length ||
+        memcmp(head.at + signatures[i].offset, magic.at, magic.length) != 0)
       continue;
     uk_decline(model, signatures[i].message, signatures[i].help);
     return true;
   }
-  if (uk_bytes_start(head, "PK\x03\x04")) decline_zip(model, head);
+  if (uk_bytes_start(head, "PK\x03\x04"))
+    decline_zip(model, head);
   else if (is_safetensors(head))
     uk_decline(model, "the file is safetensors, which holds weights but no graph",
                "Load the weights into their model and export that, for example with torch.onnx.export() or Optimum.");

@@ -15,10 +15,15 @@ static void parse(uk_job *job, void *argument) {
 
 void uk_model_give_up(uk_model *self, const uk_job *job) {
   const char *message = job->error.message, *help = NULL;
-  if (strstr(message, "the limit of")) help = "unknot's limits lie far above real models, so the file is probably damaged or generated in error.";
-  else if (self->source.text) help = "Correct the text at that place. TensorFlow cannot parse it either.";
-  else if (strstr(message, "cut short")) help = "The download or copy did not finish. Fetch the file again, and compare its size with the original's.";
-  else help = "Fetch or export the file again. A transfer in text mode, or Git's line-ending conversion, damages a binary model.";
+  if (strstr(message, "the limit of"))
+    help = "unknot's limits lie far above real models, so the file is probably damaged or generated in error.";
+  else if (self->source.text)
+    help = "Correct the text at that place. TensorFlow cannot parse it either.";
+  else if (strstr(message, "cut short"))
+    help = "The download or copy did not finish. Fetch the file again, and compare its size with the original's.";
+  else
+    help = "Fetch or export the file again. A transfer in text mode, or Git's line-ending conversion, damages a binary "
+           "model.";
   uk_decline(self, uk_bytes_copy(self->arena, uk_bytes_of(message)).at, help);
 }
 

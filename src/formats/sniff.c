@@ -30,7 +30,9 @@ static void step(uk_job *job, void *argument) {
 
 static bool next_guess(guess *self) { return uk_try(self->cursor.source->arena->job, step, self) && self->found; }
 
-static guess inside(uk_source *source, const uk_field *field) { return (guess){.cursor = uk_open(source, field, NULL)}; }
+static guess inside(uk_source *source, const uk_field *field) {
+  return (guess){.cursor = uk_open(source, field, NULL)};
+}
 
 static bool is_op(uk_source *source, const uk_field *field) {
   if (field->value.end - field->value.start > LONGEST_OP) return false;
@@ -53,7 +55,8 @@ static bool is_node(uk_source *source, const uk_field *message) {
 static bool holds_node(uk_source *source, const uk_field *field, const char *path) {
   if (!*path) return is_node(source, field);
   for (guess inner = inside(source, field); next_guess(&inner);)
-    if (inner.field.tag == UK_LENGTH((uint32_t)(*path - '0')) && holds_node(source, &inner.field, path + 1)) return true;
+    if (inner.field.tag == UK_LENGTH((uint32_t)(*path - '0')) && holds_node(source, &inner.field, path + 1))
+      return true;
   return false;
 }
 
@@ -129,7 +132,8 @@ static void sniff_binary(uk_model *model) {
   } else if (seen.lengths & BIT(7) && !(seen.lengths & BIT(1)) && (seen.complete || seen.varints & BIT(1))) {
     model->format = UK_ONNX;
   } else if (seen.has_keras_entry && seen.lengths == BIT(1) && !seen.varints) {
-    decline_companion(model, "the file is Keras metadata, which describes layers but holds no graph", ask_for_saved_model);
+    decline_companion(model, "the file is Keras metadata, which describes layers but holds no graph",
+                      ask_for_saved_model);
   } else if (!seen.complete) {
     model->format = format_of_fragment(&model->source, &seen); /* its reader will say where it breaks off */
   } else if (seen.lengths & BIT(4) && !(seen.lengths & ~graph_fields) && !(seen.varints & ~BIT(3)) && !seen.others) {
@@ -139,7 +143,8 @@ static void sniff_binary(uk_model *model) {
                "It may have been cut short, or saved before its graph was set. Download or export it again.");
   }
   if (!model->format && !model->unreadable.message)
-    uk_decline(model, "the file is in no format that unknot knows: it may be raw weights, encrypted or damaged", formats_read);
+    uk_decline(model, "the file is in no format that unknot knows: it may be raw weights, encrypted or damaged",
+               formats_read);
 }
 
 static uk_format_kind format_by_name(uk_bytes name) {
@@ -176,10 +181,12 @@ static void name_text(uk_job *job, void *argument) {
   else if (!model->format && !first.length)
     decline_companion(model, "the file is empty but for spaces and comments", formats_read);
   else if (!model->format)
-    decline_companion(model,
-                      uk_format(model->arena, "the file is protobuf text that starts with \"%s\": a label map or a configuration, not a graph",
-                                uk_show(model->arena, first)),
-                      "A graph's text starts with node, graph_def or meta_graphs. Check the model beside this file.");
+    decline_companion(
+        model,
+        uk_format(model->arena,
+                  "the file is protobuf text that starts with \"%s\": a label map or a configuration, not a graph",
+                  uk_show(model->arena, first)),
+        "A graph's text starts with node, graph_def or meta_graphs. Check the model beside this file.");
 }
 
 static void sniff_text(uk_model *model, uk_bytes head) {
@@ -187,8 +194,10 @@ static void sniff_text(uk_model *model, uk_bytes head) {
   bool is_graph = mentions_graph(head), is_json = head.at[0] == '{' || head.at[0] == '[';
   if (uk_try(job, name_text, model)) return;
   if (is_graph) uk_fail(job, UNKNOT_UNREADABLE, "%s", job->error.message);
-  uk_decline(model, is_json ? "the file is JSON, such as a configuration, a TensorFlow.js model or a server's error message"
-                            : uk_format(model->arena, "the file is text, but not a graph in protobuf's text format (%s)", job->error.message),
+  uk_decline(model,
+             is_json ? "the file is JSON, such as a configuration, a TensorFlow.js model or a server's error message"
+                     : uk_format(model->arena, "the file is text, but not a graph in protobuf's text format (%s)",
+                                 job->error.message),
              formats_read);
 }
 
@@ -201,11 +210,14 @@ static bool is_text(uk_bytes head) {
 void uk_sniff(uk_model *model) {
   size_t length = (size_t)UK_MIN(model->source.from.length, HEAD);
   if (length == 0) {
-    uk_decline(model, "the file is empty", "The export or the download failed. Check for a full disk, and try it again.");
+    uk_decline(model, "the file is empty",
+               "The export or the download failed. Check for a full disk, and try it again.");
     return;
   }
   uk_bytes head = {uk_source_peek(&model->source, 0, length), length};
   if (uk_sniff_foreign(model, head)) return;
-  if (is_text(head)) sniff_text(model, head);
-  else sniff_binary(model);
+  if (is_text(head))
+    sniff_text(model, head);
+  else
+    sniff_binary(model);
 }

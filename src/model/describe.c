@@ -46,11 +46,14 @@ static const char *show_outermost(uk_arena *arena, const uk_model *model, const 
     uk_put(&text, uk_show_name(arena, model, scope->name));
     if (scope->overload) uk_print(&text, ":%s", uk_show_name(arena, model, scope->overload));
   } else {
-    uk_print(&text, "training %u %s", scope->position, scope->kind == UK_SCOPE_ALGORITHM ? "algorithm" : "initialization");
+    uk_print(&text, "training %u %s", scope->position,
+             scope->kind == UK_SCOPE_ALGORITHM ? "algorithm" : "initialization");
   }
   const uk_scope *meta_graph = &model->scopes.at[scope->main];
-  if (meta_graph->attribute) uk_print(&text, " [%s]", uk_show_name(arena, model, meta_graph->attribute));
-  else if (meta_graph->position) uk_print(&text, " [meta graph %u]", meta_graph->position);
+  if (meta_graph->attribute)
+    uk_print(&text, " [%s]", uk_show_name(arena, model, meta_graph->attribute));
+  else if (meta_graph->position)
+    uk_print(&text, " [meta graph %u]", meta_graph->position);
   return uk_text_string(&text);
 }
 
@@ -59,8 +62,10 @@ static void put_steps(uk_text *text, const uk_model *model, uint32_t outer, uint
                       uint32_t levels) {
   const uk_scope *scope = &model->scopes.at[inner];
   if (scope->parent != outer) {
-    if (levels > 1) put_steps(text, model, outer, scope->parent, separator, levels - 1);
-    else uk_put(text, "…");
+    if (levels > 1)
+      put_steps(text, model, outer, scope->parent, separator, levels - 1);
+    else
+      uk_put(text, "…");
     uk_print(text, "%s%s%s", separator, uk_show_node(text->arena, model, scope->owner), separator);
   }
   uk_put(text, show_attribute(text->arena, model, scope));
@@ -85,7 +90,8 @@ const char *uk_show_scope(uk_arena *arena, const uk_model *model, uint32_t scope
 
 const char *uk_show_definition(uk_arena *arena, const uk_model *model, uk_ref definition) {
   const uk_value *value = uk_ref_value(model, definition);
-  if (!value) return uk_format(arena, "an output of %s", uk_show_node_and_op(arena, model, uk_producer(model, definition)));
+  if (!value)
+    return uk_format(arena, "an output of %s", uk_show_node_and_op(arena, model, uk_producer(model, definition)));
   if (value->kind == UK_VALUE_INITIALIZER) return "an initializer";
   if (value->kind == UK_VALUE_SPARSE_INITIALIZER) return "a sparse initializer";
   return model->scopes.at[value->scope].kind == UK_SCOPE_FUNCTION ? "a function input" : "a graph input";
@@ -100,8 +106,9 @@ uint32_t uk_pick_node(const uk_model *model, uint32_t scope, const char *text) {
   UK_EACH_NODE(n, home) {
     if (model->nodes.at[n].name != name) continue;
     if (found != UK_NONE)
-      uk_fail(arena->job, UNKNOT_INVALID_ARGUMENT, "several nodes are called \"%s\": pick one by index, as '#%u' or '#%u'",
-              uk_show(arena, wanted), found - home->first_node, n - home->first_node);
+      uk_fail(arena->job, UNKNOT_INVALID_ARGUMENT,
+              "several nodes are called \"%s\": pick one by index, as '#%u' or '#%u'", uk_show(arena, wanted),
+              found - home->first_node, n - home->first_node);
     found = n;
   }
   if (found != UK_NONE) return found;

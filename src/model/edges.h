@@ -5,7 +5,14 @@
 #include "graph/graph.h"
 #include "model/model.h"
 
-typedef enum uk_edge_kind { UK_EDGE_DATA, UK_EDGE_CONTROL, UK_EDGE_CAPTURE, UK_EDGE_LOOP_BACK, UK_EDGE_EXTRA, UK_EDGE_CALL } uk_edge_kind;
+typedef enum uk_edge_kind {
+  UK_EDGE_DATA,
+  UK_EDGE_CONTROL,
+  UK_EDGE_CAPTURE,
+  UK_EDGE_LOOP_BACK,
+  UK_EDGE_EXTRA,
+  UK_EDGE_CALL
+} uk_edge_kind;
 
 typedef struct uk_scope_graph {
   unknot_edges edges;

@@ -53,8 +53,10 @@ uint32_t uk_find_function(const uk_model *self, uint32_t scope, uk_name name, uk
   uint32_t low = 0, high = self->functions.count;
   while (low < high) {
     uint32_t middle = low + (high - low) / 2;
-    if (uk_compare_function_keys(&self->functions.at[middle], &key) < 0) low = middle + 1;
-    else high = middle;
+    if (uk_compare_function_keys(&self->functions.at[middle], &key) < 0)
+      low = middle + 1;
+    else
+      high = middle;
   }
   if (low == self->functions.count) return UK_NONE;
   key.scope = self->functions.at[low].scope;
@@ -63,7 +65,8 @@ uint32_t uk_find_function(const uk_model *self, uint32_t scope, uk_name name, uk
 
 uint32_t uk_callee(const uk_model *self, uint32_t node) {
   const uk_node *caller = &self->nodes.at[node];
-  return uk_find_function(self, caller->scope, caller->op, caller->domain, self->format == UK_ONNX ? caller->variant : 0);
+  return uk_find_function(self, caller->scope, caller->op, caller->domain,
+                          self->format == UK_ONNX ? caller->variant : 0);
 }
 
 int64_t uk_opset_version(const uk_model *self, uint32_t scope, uk_name domain) {

@@ -1,14 +1,22 @@
 /* One model for all formats: scopes of nodes, whose names are interned and whose bytes stay in the file.
  *
  * Everything lies in flat arrays and refers to the rest by index. A scope's nodes and values, and a node's inputs and
- * outputs, are consecutive and in file order. A "node" is an index into `nodes`; its "index" counts within its scope. */
+ * outputs, are consecutive and in file order. A "node" is an index into `nodes`; its "index" counts within its scope.
+ */
 #ifndef UK_MODEL_MODEL_H
 #define UK_MODEL_MODEL_H
 
 #include "base/names.h"
 #include "base/source.h"
 
-typedef enum uk_format_kind { UK_UNKNOWN, UK_ONNX, UK_GRAPHDEF, UK_METAGRAPH, UK_SAVED_MODEL, UK_EDGE_LIST } uk_format_kind;
+typedef enum uk_format_kind {
+  UK_UNKNOWN,
+  UK_ONNX,
+  UK_GRAPHDEF,
+  UK_METAGRAPH,
+  UK_SAVED_MODEL,
+  UK_EDGE_LIST
+} uk_format_kind;
 
 /* What the rules need to know of an operator. */
 typedef enum uk_role {
@@ -226,7 +234,9 @@ static inline bool uk_name_is(const uk_model *self, uk_name name, const char *te
 }
 
 static inline bool uk_value_defines(const uk_value *value) { return value->kind <= UK_VALUE_SPARSE_INITIALIZER; }
-static inline bool uk_value_uses(const uk_value *value) { return !uk_value_defines(value) && value->kind < UK_VALUE_INFO; }
+static inline bool uk_value_uses(const uk_value *value) {
+  return !uk_value_defines(value) && value->kind < UK_VALUE_INFO;
+}
 
 /* The value that a definition or a use is, or NULL if it is a node's or UK_NONE. */
 static inline uk_value *uk_ref_value(const uk_model *self, uk_ref ref) {
@@ -269,14 +279,14 @@ uint32_t uk_callee(const uk_model *self, uint32_t node);
 int64_t uk_opset_version(const uk_model *self, uint32_t scope, uk_name domain);
 
 /* Loops over the indices of a scope's nodes or values, a node's uses or outputs, or a scope's child scopes. */
-#define UK_EACH(variable, first, count) \
+#define UK_EACH(variable, first, count)                                                                                \
   for (uint32_t variable = (first), variable##_end = (first) + (count); (variable) < variable##_end; (variable)++)
 #define UK_EACH_NODE(variable, scope) UK_EACH(variable, (scope)->first_node, (scope)->node_count)
 #define UK_EACH_VALUE(variable, scope) UK_EACH(variable, (scope)->first_value, (scope)->value_count)
 #define UK_EACH_USE(variable, node) UK_EACH(variable, (node)->first_input, (node)->input_count)
 #define UK_EACH_OUTPUT(variable, node) UK_EACH(variable, (node)->first_output, (node)->output_count)
-#define UK_EACH_CHILD(variable, model, scope) \
-  for (uint32_t variable = (scope)->first_child; (variable) != UK_NONE; \
+#define UK_EACH_CHILD(variable, model, scope)                                                                          \
+  for (uint32_t variable = (scope)->first_child; (variable) != UK_NONE;                                                \
        (variable) = (model)->scopes.at[variable].next_sibling)
 
 #endif

@@ -40,8 +40,10 @@ static void define_again(resolver *self, uint32_t scope, uk_name name, uk_ref de
 
 static inline void define(resolver *self, uint32_t scope, uk_name name, uk_ref definition) {
   if (name == 0) return;
-  if (self->bound[name] == UK_NONE) self->bound[name] = definition;
-  else define_again(self, scope, name, definition);
+  if (self->bound[name] == UK_NONE)
+    self->bound[name] = definition;
+  else
+    define_again(self, scope, name, definition);
 }
 
 static void define_values(resolver *self, uint32_t scope, bool inputs) {
@@ -154,7 +156,8 @@ void uk_model_resolve(uk_model *self) {
     const uk_scope *scope = &self->scopes.at[s];
     if (scope->parent == UK_NONE) resolve_scope(&walk, s);
     if (scope->kind == UK_SCOPE_FUNCTION && scope->name)
-      UK_PUSH(self->arena, self->functions, (uk_function_key){scope->main, scope->name, scope->domain, scope->overload, s});
+      UK_PUSH(self->arena, self->functions,
+              (uk_function_key){scope->main, scope->name, scope->domain, scope->overload, s});
   }
   uk_arena_free(scratch);
 

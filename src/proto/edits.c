@@ -102,8 +102,10 @@ static void drop_all_text(uk_edits *self) {
 }
 
 void uk_edit_drop(uk_edits *self, uk_span field) {
-  if (self->source->text) UK_PUSH(self->arena, self->dropped_text, field);
-  else uk_edit_replace(self, field, uk_bytes_of(""));
+  if (self->source->text)
+    UK_PUSH(self->arena, self->dropped_text, field);
+  else
+    uk_edit_replace(self, field, uk_bytes_of(""));
 }
 
 /* Widens a field that has its lines to itself by the comments above and beside it. A file's opening comment stays. */

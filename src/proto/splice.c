@@ -22,8 +22,10 @@ static uint32_t first_edit(const splicer *self, uint32_t low, uint64_t offset) {
   if (low < high && edits[low].place.start >= offset) return low;
   while (low < high) {
     uint32_t middle = low + (high - low) / 2;
-    if (edits[middle].place.start < offset) low = middle + 1;
-    else high = middle;
+    if (edits[middle].place.start < offset)
+      low = middle + 1;
+    else
+      high = middle;
   }
   return low;
 }

@@ -28,7 +28,8 @@ static uint64_t closing_bracket(uk_text_index *index, uint64_t opening) {
   uint32_t low = 0, high = brackets->count;
   if (brackets->at[index->hint].key <= opening) { /* walks go forwards, so gallop from the last hit */
     uint32_t stride = 1;
-    for (low = index->hint; stride < high - low && brackets->at[low + stride].key <= opening; stride *= 2) low += stride;
+    for (low = index->hint; stride < high - low && brackets->at[low + stride].key <= opening; stride *= 2)
+      low += stride;
     high = low + UK_MIN(stride, high - low);
   }
   while (high - low > 1) {
@@ -88,7 +89,8 @@ static void apply_schema(const uk_cursor *self, uk_field *field) {
     bool wants_string = known->type == PROTOBUF_C_TYPE_BYTES || known->type == PROTOBUF_C_TYPE_STRING;
     if (is_message != wants_message || is_string != wants_string) {
       const char *wanted = wants_message ? "a message in braces" : wants_string ? "a quoted string" : "a bare value";
-      uk_text_fail(self->source, field->value.start, uk_format(self->source->arena, "%s takes %s", known->name, wanted));
+      uk_text_fail(self->source, field->value.start,
+                   uk_format(self->source->arena, "%s takes %s", known->name, wanted));
     }
     field->tag |= known->id << 3;
     return;

@@ -156,8 +156,10 @@ uk_bytes uk_text_decode(uk_source *source, uk_span value) {
     const char *at = text + start + 1;
     while (*at != text[start]) {
       const char *next = at + 1;
-      if (*at == '\\') next = put_escape(out, at);
-      else put_byte(out, (unsigned char)*at);
+      if (*at == '\\')
+        next = put_escape(out, at);
+      else
+        put_byte(out, (unsigned char)*at);
       if (!next) uk_text_fail(source, (uint64_t)(at - text), "this is not a valid escape");
       at = next;
     }

@@ -27,7 +27,8 @@ static void put_labelled(uk_text *out, const char *first, const char *second) {
   uk_put(out, "\"");
 }
 
-static void put_node(uk_text *out, uint32_t cluster, uint32_t id, const char *first, const char *second, const char *style) {
+static void put_node(uk_text *out, uint32_t cluster, uint32_t id, const char *first, const char *second,
+                     const char *style) {
   uk_print(out, "    n%u_%u [", cluster, id);
   put_labelled(out, first, second);
   uk_print(out, "%s];\n", style);
@@ -37,7 +38,10 @@ static void put_edge(uk_text *out, uint32_t cluster, uint32_t from, uint32_t to,
   const char *kind = uk_json_string(step, "kind"), *way = uk_json_string(uk_json_get(step, "via"), "way");
   bool is_data = strcmp(kind, "data") == 0;
   uk_print(out, "    n%u_%u -> n%u_%u [", cluster, from, cluster, to);
-  put_labelled(out, uk_json_string(step, "value"), *way ? uk_format(out->arena, "%s, inside %s", kind, way) : is_data ? "" : kind);
+  put_labelled(out, uk_json_string(step, "value"),
+               *way      ? uk_format(out->arena, "%s, inside %s", kind, way)
+               : is_data ? ""
+                         : kind);
   if (!is_data) uk_put(out, strcmp(kind, "control") == 0 ? ", style=dashed" : ", style=dotted");
   if (uk_json_bool(step, "suspect")) uk_put(out, ", color=red, fontcolor=red, penwidth=2.5");
   uk_put(out, "];\n");
@@ -53,7 +57,8 @@ static void put_path(uk_text *out, uint32_t cluster, const cJSON *finding) {
       id++;
     } else if (i == DRAWN_STEPS_END) {
       uint64_t hidden = UK_MAX(uk_json_number(finding, "path_length"), listed) - 2 * (uint64_t)DRAWN_STEPS_END;
-      put_node(out, cluster, id, uk_format(out->arena, "%s more", uk_number(out->arena, hidden)), "", ", shape=plaintext");
+      put_node(out, cluster, id, uk_format(out->arena, "%s more", uk_number(out->arena, hidden)), "",
+               ", shape=plaintext");
       uk_print(out, "    n%u_%u -> n%u_%u;\n", cluster, id, cluster, id + 1);
       id++;
     }
@@ -68,29 +73,40 @@ static void put_sites(uk_text *out, uint32_t cluster, const cJSON *finding) {
   put_node(out, cluster, id++, *value ? value : uk_json_string(finding, "code"), "", ", shape=ellipse, color=red");
   UK_JSON_EACH(site, finding, "sites") {
     bool is_node = uk_json_get(site, "node") != NULL;
-    put_node(out, cluster, id, uk_json_string(site, is_node ? "node" : "label"), uk_json_string(site, "op"), is_node ? "" : ", shape=note");
+    put_node(out, cluster, id, uk_json_string(site, is_node ? "node" : "label"), uk_json_string(site, "op"),
+             is_node ? "" : ", shape=note");
     uk_print(out, "    n%u_0 -> n%u_%u [", cluster, cluster, id++);
     put_labelled(out, is_node ? uk_json_string(site, "label") : "", "");
     uk_put(out, ", dir=none, style=dotted];\n");
   }
   uint64_t total = uk_json_number(finding, "site_count");
-  if (total >= id) put_node(out, cluster, id, uk_format(out->arena, "%s in all", uk_number(out->arena, total)), "", ", shape=plaintext");
+  if (total >= id)
+    put_node(out, cluster, id, uk_format(out->arena, "%s in all", uk_number(out->arena, total)), "",
+             ", shape=plaintext");
 }
 
 void uk_render_dot(uk_text *out, const cJSON *report) {
-  uk_put(out, "digraph unknot {\n  labelloc=t;\n  fontname=Helvetica;\n  node [shape=box, fontname=Helvetica];\n  edge [fontname=Helvetica, fontsize=10];\n  ");
+  uk_put(out, "digraph unknot {\n  labelloc=t;\n  fontname=Helvetica;\n  node [shape=box, fontname=Helvetica];\n  edge "
+              "[fontname=Helvetica, fontsize=10];\n  ");
   put_labelled(out, uk_json_string(report, "file"), uk_json_string(report, "summary"));
   uk_put(out, ";\n");
   uint32_t count = 0;
   UK_JSON_EACH(finding, report, "findings") {
     if (uk_json_is(finding, "severity", "note") || count++ >= DRAWN_FINDINGS) continue;
     uk_print(out, "  subgraph cluster_%u {\n    ", count);
-    put_labelled(out, uk_format(out->arena, "%llu. %s[%s]: %s", (unsigned long long)uk_json_number(finding, "number"), uk_json_string(finding, "severity"), uk_json_string(finding, "code"), uk_json_string(finding, "message")), uk_json_string(finding, "graph"));
+    put_labelled(out,
+                 uk_format(out->arena, "%llu. %s[%s]: %s", (unsigned long long)uk_json_number(finding, "number"),
+                           uk_json_string(finding, "severity"), uk_json_string(finding, "code"),
+                           uk_json_string(finding, "message")),
+                 uk_json_string(finding, "graph"));
     uk_put(out, ";\n");
     (uk_json_first(finding, "path") ? put_path : put_sites)(out, count, finding);
     uk_put(out, "  }\n");
   }
-  if (count > DRAWN_FINDINGS) put_node(out, 0, 0, uk_format(out->arena, "%d of %s are drawn", DRAWN_FINDINGS, uk_counted(out->arena, count, "finding")), "", ", shape=plaintext");
+  if (count > DRAWN_FINDINGS)
+    put_node(out, 0, 0,
+             uk_format(out->arena, "%d of %s are drawn", DRAWN_FINDINGS, uk_counted(out->arena, count, "finding")), "",
+             ", shape=plaintext");
   if (count == 0) put_node(out, 0, 0, uk_json_string(report, "limit"), "", ", shape=plaintext");
   uk_put(out, "}\n");
 }

@@ -3,14 +3,20 @@
 static cJSON *add(uk_arena *arena, cJSON *parent, const char *key, int type) {
   cJSON *item = UK_NEW(arena, cJSON, 1);
   item->type = type;
-  if (parent && key) cJSON_AddItemToObjectCS(parent, key, item);
-  else if (parent) cJSON_AddItemToArray(parent, item);
+  if (parent && key)
+    cJSON_AddItemToObjectCS(parent, key, item);
+  else if (parent)
+    cJSON_AddItemToArray(parent, item);
   return item;
 }
 
-cJSON *uk_json_add_object(uk_arena *arena, cJSON *parent, const char *key) { return add(arena, parent, key, cJSON_Object); }
+cJSON *uk_json_add_object(uk_arena *arena, cJSON *parent, const char *key) {
+  return add(arena, parent, key, cJSON_Object);
+}
 
-cJSON *uk_json_add_array(uk_arena *arena, cJSON *parent, const char *key) { return add(arena, parent, key, cJSON_Array); }
+cJSON *uk_json_add_array(uk_arena *arena, cJSON *parent, const char *key) {
+  return add(arena, parent, key, cJSON_Array);
+}
 
 /* Our numbers are whole. cJSON would print each as a double and parse it back to check, so they carry their digits. */
 cJSON *uk_json_add_number(uk_arena *arena, cJSON *parent, const char *key, uint64_t number) {
@@ -49,7 +55,9 @@ uint64_t uk_json_number(const cJSON *object, const char *key) {
 
 bool uk_json_bool(const cJSON *object, const char *key) { return cJSON_IsTrue(uk_json_get(object, key)); }
 
-bool uk_json_is(const cJSON *object, const char *key, const char *text) { return strcmp(uk_json_string(object, key), text) == 0; }
+bool uk_json_is(const cJSON *object, const char *key, const char *text) {
+  return strcmp(uk_json_string(object, key), text) == 0;
+}
 
 const cJSON *uk_json_first(const cJSON *object, const char *key) {
   const cJSON *array = uk_json_get(object, key);

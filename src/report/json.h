@@ -18,8 +18,11 @@ cJSON *uk_json_add_string(uk_arena *arena, cJSON *parent, const char *key, const
 /* Copies any bytes, such as a name from a model, with NUL and invalid UTF-8 spelled as \xNN. */
 cJSON *uk_json_add_bytes(uk_arena *arena, cJSON *parent, const char *key, uk_bytes bytes);
 
-/* Reading. A tree may come from a user, so a missing object, a missing key or another type gives NULL, "", 0 or false. */
-static inline cJSON *uk_json_get(const cJSON *object, const char *key) { return cJSON_GetObjectItemCaseSensitive(object, key); }
+/* Reading. A tree may come from a user, so a missing object, a missing key or another type gives NULL, "", 0 or false.
+ */
+static inline cJSON *uk_json_get(const cJSON *object, const char *key) {
+  return cJSON_GetObjectItemCaseSensitive(object, key);
+}
 const char *uk_json_as_string(const cJSON *item);
 const char *uk_json_string(const cJSON *object, const char *key);
 uint64_t uk_json_number(const cJSON *object, const char *key);
@@ -28,7 +31,8 @@ bool uk_json_is(const cJSON *object, const char *key, const char *text);
 uint32_t uk_json_length(const cJSON *object, const char *key);
 
 /* Loops over the array at `key`. */
-#define UK_JSON_EACH(item, object, key) for (const cJSON *item = uk_json_first(object, key); (item); (item) = (item)->next)
+#define UK_JSON_EACH(item, object, key)                                                                                \
+  for (const cJSON *item = uk_json_first(object, key); (item); (item) = (item)->next)
 const cJSON *uk_json_first(const cJSON *object, const char *key);
 
 /* Appends the tree as one line. */

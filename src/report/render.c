@@ -22,16 +22,23 @@ static void put_notices(uk_pen *pen, const cJSON *report) {
   }
 }
 
-static void put_text(uk_pen *pen, const cJSON *report, const uk_listing *listing) {
+void uk_text_report(uk_pen *pen, const cJSON *report, const uk_listing *listing) {
   static const struct {
     const char *command;
     void (*put)(uk_pen *, const cJSON *);
-  } renderers[] = {{"fix", uk_text_fix}, {"diff", uk_text_diff}, {"blame", uk_text_blame}, {"explain", uk_text_explain}, {"extract", uk_text_extract}};
+  } renderers[] = {{"fix", uk_text_fix},
+                   {"diff", uk_text_diff},
+                   {"blame", uk_text_blame},
+                   {"explain", uk_text_explain},
+                   {"extract", uk_text_extract}};
   size_t i = 0;
   while (i < UK_COUNT(renderers) && !uk_json_is(report, "command", renderers[i].command)) i++;
-  if (i < UK_COUNT(renderers)) renderers[i].put(pen, report);
-  else if (uk_json_is(report, "command", "sort")) uk_text_sort(pen, report, listing);
-  else uk_text_check(pen, report);
+  if (i < UK_COUNT(renderers))
+    renderers[i].put(pen, report);
+  else if (uk_json_is(report, "command", "sort"))
+    uk_text_sort(pen, report, listing);
+  else
+    uk_text_check(pen, report);
   put_notices(pen, report);
 }
 
@@ -65,7 +72,7 @@ static void render(uk_job *job, void *argument) {
   uk_pen pen = {.text.arena = uk_arena_new(job), .has_color = call->format == UNKNOT_FORMAT_COLOR_TEXT};
   switch (call->format) {
   case UNKNOT_FORMAT_TEXT:
-  case UNKNOT_FORMAT_COLOR_TEXT: put_text(&pen, report, listing); break;
+  case UNKNOT_FORMAT_COLOR_TEXT: uk_text_report(&pen, report, listing); break;
   case UNKNOT_FORMAT_JSON: put_json(&pen.text, report, listing); break;
   case UNKNOT_FORMAT_DOT: uk_render_dot(&pen.text, report); break;
   case UNKNOT_FORMAT_MARKDOWN: uk_render_markdown(&pen.text, report); break;
@@ -83,7 +90,8 @@ unknot_status unknot_report_render(const unknot_report *self, unknot_format form
   return uk_run(render, &(render_call){.report = self, .format = format, .text = text}, error);
 }
 
-unknot_status unknot_json_render(const char *json, size_t length, unknot_format format, char **text, unknot_error *error) {
+unknot_status unknot_json_render(const char *json, size_t length, unknot_format format, char **text,
+                                 unknot_error *error) {
   render_call call = {.json = json, .length = length, .format = format, .text = text};
   unknot_status status = uk_run(render, &call, error);
   cJSON_Delete(call.parsed);

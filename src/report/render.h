@@ -5,6 +5,9 @@
 #include "report/pen.h"
 #include "report/report.h"
 
+/* The text of any report, with its notices. `listing` is all zero but for a sort that has not been through JSON. */
+void uk_text_report(uk_pen *pen, const cJSON *report, const uk_listing *listing);
+
 /* Text, for check, sort and fix, and the parts of it that other commands reuse. */
 void uk_text_check(uk_pen *pen, const cJSON *report);
 void uk_text_sort(uk_pen *pen, const cJSON *report, const uk_listing *listing);

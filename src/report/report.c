@@ -30,8 +30,10 @@ const char *uk_verdict_name(unknot_verdict verdict) {
 void uk_report_set_string(unknot_report *self, const char *key, const char *text) {
   const char *copy = uk_utf8(self->arena, uk_bytes_of(text));
   cJSON *old = uk_json_get(self->json, key);
-  if (cJSON_IsString(old)) old->valuestring = (char *)copy;
-  else uk_json_add_string(self->arena, self->json, key, copy);
+  if (cJSON_IsString(old))
+    old->valuestring = (char *)copy;
+  else
+    uk_json_add_string(self->arena, self->json, key, copy);
 }
 
 cJSON *uk_report_list(unknot_report *self, const char *key) {

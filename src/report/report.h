@@ -1,4 +1,5 @@
-/* The result of a command: a JSON tree, which every other format is rendered from, and what the C API gives beside it. */
+/* The result of a command: a JSON tree, which every other format is rendered from, and what the C API gives beside it.
+ */
 #ifndef UK_REPORT_REPORT_H
 #define UK_REPORT_REPORT_H
 

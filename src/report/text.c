@@ -17,13 +17,17 @@ void uk_text_findings(uk_pen *pen, const cJSON *report, const char *file) {
   uk_arena *arena = pen->text.arena;
   uint64_t seen[UK_CODE_COUNT + 1] = {0}; /* the last stands for the codes of later releases */
   UK_JSON_EACH(finding, report, "findings") {
-    if (!uk_json_is(finding, "severity", "note") && seen[code_of(finding)]++ < SHOWN_FINDINGS) uk_text_finding(pen, finding, file);
+    if (!uk_json_is(finding, "severity", "note") && seen[code_of(finding)]++ < SHOWN_FINDINGS)
+      uk_text_finding(pen, finding, file);
   }
   for (uk_code code = 0; code <= UK_CODE_COUNT; code++) {
     if (seen[code] <= SHOWN_FINDINGS) continue;
     const char *name = code < UK_CODE_COUNT ? uk_code_name(code) : "other";
     uint64_t total = seen[code] + uk_json_number(uk_json_get(report, "unlisted"), name);
-    uk_pen_put(pen, UK_DIM, uk_format(arena, "… %s more %s findings, %s in all. --format json lists %s.", uk_number(arena, total - SHOWN_FINDINGS), name, uk_number(arena, total), total > seen[code] ? uk_number(arena, seen[code]) : "them"));
+    uk_pen_put(pen, UK_DIM,
+               uk_format(arena, "… %s more %s findings, %s in all. --format json lists %s.",
+                         uk_number(arena, total - SHOWN_FINDINGS), name, uk_number(arena, total),
+                         total > seen[code] ? uk_number(arena, seen[code]) : "them"));
     uk_pen_put(pen, UK_PLAIN, "\n\n");
   }
 }
@@ -31,7 +35,8 @@ void uk_text_findings(uk_pen *pen, const cJSON *report, const char *file) {
 static void put_size(uk_pen *pen, const cJSON *report) {
   const cJSON *stats = uk_json_get(report, "stats");
   uk_arena *arena = pen->text.arena;
-  uk_print(&pen->text, " in %s, %s", uk_counted(arena, uk_json_number(stats, "nodes"), "node"), uk_counted(arena, uk_json_number(stats, "graphs"), "graph"));
+  uk_print(&pen->text, " in %s, %s", uk_counted(arena, uk_json_number(stats, "nodes"), "node"),
+           uk_counted(arena, uk_json_number(stats, "graphs"), "graph"));
 }
 
 void uk_text_tally(uk_pen *pen, const cJSON *report) {
@@ -52,8 +57,11 @@ static void put_notes(uk_pen *pen, const cJSON *report) {
   uk_arena *arena = pen->text.arena;
   UK_JSON_EACH(finding, report, "findings") {
     if (!uk_json_is(finding, "severity", "note")) continue;
-    const char *more = count > 1 ? uk_format(arena, " (--format json lists all %s)", uk_counted(arena, count, "note")) : "";
-    put_line(pen, UK_DIM, "  ", uk_format(arena, "note[%s]: %s%s", uk_json_string(finding, "code"), uk_json_string(finding, "message"), more));
+    const char *more =
+        count > 1 ? uk_format(arena, " (--format json lists all %s)", uk_counted(arena, count, "note")) : "";
+    put_line(
+        pen, UK_DIM, "  ",
+        uk_format(arena, "note[%s]: %s%s", uk_json_string(finding, "code"), uk_json_string(finding, "message"), more));
     return;
   }
 }
@@ -95,7 +103,10 @@ static void put_changes(uk_pen *pen, const cJSON *report) {
     put_line(pen, UK_PLAIN, ": ", uk_json_string(change, "message"));
   }
   uk_arena *arena = pen->text.arena;
-  if (total > shown) put_line(pen, UK_DIM, "", uk_format(arena, "… %s more, %s in all. --format json lists %s.", uk_number(arena, total - shown), uk_counted(arena, total, "change"), uk_number(arena, uk_json_length(report, "changes"))));
+  if (total > shown)
+    put_line(pen, UK_DIM, "",
+             uk_format(arena, "… %s more, %s in all. --format json lists %s.", uk_number(arena, total - shown),
+                       uk_counted(arena, total, "change"), uk_number(arena, uk_json_length(report, "changes"))));
   if (total > 0) uk_pen_put(pen, UK_PLAIN, "\n");
 }
 
@@ -106,8 +117,11 @@ static void put_rewrite(uk_pen *pen, const cJSON *report, const char *unchanged)
   if (!is_changed && !uk_json_is(report, "verdict", "unreadable")) uk_print(&pen->text, "%s\n\n", unchanged);
   put_changes(pen, report);
   uk_text_findings(pen, report, file);
-  put_conclusion(pen, report, *output || !is_changed ? file : uk_format(pen->text.arena, "%s, with these changes", *file ? file : "the model"));
-  if (*output) put_line(pen, UK_PLAIN, "", uk_format(pen->text.arena, "Wrote %s%s.", output, is_changed ? "" : ", unchanged"));
+  put_conclusion(
+      pen, report,
+      *output || !is_changed ? file : uk_format(pen->text.arena, "%s, with these changes", *file ? file : "the model"));
+  if (*output)
+    put_line(pen, UK_PLAIN, "", uk_format(pen->text.arena, "Wrote %s%s.", output, is_changed ? "" : ", unchanged"));
 }
 
 void uk_text_fix(uk_pen *pen, const cJSON *report) {

@@ -28,9 +28,10 @@ static void put_source(uk_pen *pen, const cJSON *holder, size_t column) {
 static void put_edge(uk_pen *pen, const cJSON *step) {
   const cJSON *via = uk_json_get(step, "via");
   uk_ink ink = uk_json_bool(step, "suspect") ? UK_RED : UK_PLAIN;
-  uk_pen_put(pen, UK_BLUE, *uk_json_string(step, "value") || via || !uk_json_is(step, "kind", "data") ? "   │     │ " : "   │     │");
+  uk_pen_put(pen, UK_BLUE,
+             *uk_json_string(step, "value") || via || !uk_json_is(step, "kind", "data") ? "   │     │ " : "   │     │");
   if (uk_json_is(step, "kind", "call")) {
-    uk_pen_put(pen, ink, "called by ");
+    uk_pen_put(pen, ink, "a call, made by ");
   } else if (uk_json_is(step, "kind", "extra")) {
     uk_pen_put(pen, ink, "the order that you asked for");
   } else {
@@ -88,7 +89,8 @@ static void put_sites(uk_pen *pen, const cJSON *finding) {
   }
   if (total <= shown) return;
   uk_arena *arena = pen->text.arena;
-  uk_pen_put(pen, UK_DIM, uk_format(arena, "   … %s more, %s in all", uk_number(arena, total - shown), uk_number(arena, total)));
+  uk_pen_put(pen, UK_DIM,
+             uk_format(arena, "   … %s more, %s in all", uk_number(arena, total - shown), uk_number(arena, total)));
   uk_pen_put(pen, UK_PLAIN, "\n");
 }
 
@@ -114,7 +116,8 @@ static void put_place(uk_pen *pen, const cJSON *finding, const char *file) {
 void uk_text_finding(uk_pen *pen, const cJSON *finding, const char *file) {
   const char *severity = uk_json_string(finding, "severity");
   uk_print(&pen->text, "%llu. ", (unsigned long long)uk_json_number(finding, "number"));
-  uk_pen_quote(pen, uk_severity_ink(severity), uk_format(pen->text.arena, "%s[%s]", severity, uk_json_string(finding, "code")));
+  uk_pen_quote(pen, uk_severity_ink(severity),
+               uk_format(pen->text.arena, "%s[%s]", severity, uk_json_string(finding, "code")));
   uk_pen_put(pen, UK_PLAIN, ": ");
   uk_pen_quote(pen, UK_BOLD, uk_json_string(finding, "message"));
   uk_pen_put(pen, UK_PLAIN, "\n");

@@ -8,14 +8,19 @@ typedef struct group {
   uint32_t count;
 } group;
 
-static const uk_external *tensor_at(const group *self, uint32_t i) { return &self->diagnosis->model->externals.at[self->tensors[i].item]; }
+static const uk_external *tensor_at(const group *self, uint32_t i) {
+  return &self->diagnosis->model->externals.at[self->tensors[i].item];
+}
 
-static uk_finding *begin(const group *self, unknot_severity severity, const uk_external *first, const char *fault, const char *help) {
+static uk_finding *begin(const group *self, unknot_severity severity, const uk_external *first, const char *fault,
+                         const char *help) {
   uk_diagnosis *diagnosis = self->diagnosis;
   uk_finding *finding = uk_add_finding(diagnosis, UK_CODE_EXTERNAL_DATA, severity, first->scope);
   if (!finding) return NULL;
   finding->value = first->location;
-  finding->message = first->location ? uk_format(diagnosis->arena, "side file %s %s", uk_quote(diagnosis, first->location), fault) : fault;
+  finding->message = first->location
+                         ? uk_format(diagnosis->arena, "side file %s %s", uk_quote(diagnosis, first->location), fault)
+                         : fault;
   finding->help = help;
   return finding;
 }
@@ -26,8 +31,12 @@ static const char *describe(const uk_diagnosis *self, const uk_external *tensor)
   switch (tensor->fault) {
   case UK_EXTERNAL_BAD_NUMBER: return uk_format(arena, "gives %s as a number", detail);
   case UK_EXTERNAL_UNKNOWN_KEY: return uk_format(arena, "has the key %s", detail);
-  case UK_EXTERNAL_WRONG_LENGTH: return uk_format(arena, "needs %s, but gives its length as %s", uk_counted(arena, tensor->size, "byte"), uk_show_name(arena, self->model, tensor->detail));
-  case UK_EXTERNAL_SOUND: return uk_format(arena, "needs %s from offset %s", uk_counted(arena, tensor->size, "byte"), uk_number(arena, tensor->offset));
+  case UK_EXTERNAL_WRONG_LENGTH:
+    return uk_format(arena, "needs %s, but gives its length as %s", uk_counted(arena, tensor->size, "byte"),
+                     uk_show_name(arena, self->model, tensor->detail));
+  case UK_EXTERNAL_SOUND:
+    return uk_format(arena, "needs %s from offset %s", uk_counted(arena, tensor->size, "byte"),
+                     uk_number(arena, tensor->offset));
   default: return "is marked as external";
   }
 }
@@ -36,27 +45,40 @@ static void add_tensor(uk_diagnosis *self, uk_finding *finding, const uk_externa
   if (!finding) return;
   finding->count++;
   const char *deed = uk_wants_site(finding) ? describe(self, tensor) : NULL;
-  if (tensor->node != UK_NONE) uk_add_site(self, finding, tensor->node, deed ? uk_format(self->arena, "holds a tensor that %s", deed) : NULL);
-  else uk_add_declaration(self, finding, tensor->scope, deed ? uk_format(self->arena, "tensor %s %s", uk_quote(self, tensor->tensor), deed) : NULL);
+  if (tensor->node != UK_NONE)
+    uk_add_site(self, finding, tensor->node, deed ? uk_format(self->arena, "holds a tensor that %s", deed) : NULL);
+  else
+    uk_add_declaration(self, finding, tensor->scope,
+                       deed ? uk_format(self->arena, "tensor %s %s", uk_quote(self, tensor->tensor), deed) : NULL);
 }
 
 static void check_descriptions(const group *self) {
   static const struct {
     const char *fault, *help;
   } words[] = {
-      [UK_EXTERNAL_NO_LOCATION] = {"an external tensor names no side file", "Give it a \"location\", or store its data in the model."},
-      [UK_EXTERNAL_OUTSIDE] = {"lies outside the model's folder", "Move the file beside the model, and make the location relative, without \"..\"."},
-      [UK_EXTERNAL_BAD_NUMBER] = {"is given an offset or length that is not a non-negative decimal", "ONNX Runtime refuses this. Save the model again."},
-      [UK_EXTERNAL_BAD_SIZE] = {"is to hold a tensor whose shape or type gives no size in bytes", "Strings cannot be external, and dimensions may not be negative or overflow."},
-      [UK_EXTERNAL_WRONG_LENGTH] = {"is given a length that does not match the tensor's shape and type", "ONNX Runtime refuses this. A converter may have changed the type and not the data."},
-      [UK_EXTERNAL_INLINE_TOO] = {"is to hold a tensor that has data in the model too", "Clear the data in the model, or the tensor's data_location."},
-      [UK_EXTERNAL_UNKNOWN_KEY] = {"is described with an unknown key", "ONNX Runtime refuses this. The keys are location, offset, length and checksum."}};
+      [UK_EXTERNAL_NO_LOCATION] = {"an external tensor names no side file",
+                                   "Give it a \"location\", or store its data in the model."},
+      [UK_EXTERNAL_OUTSIDE] = {"lies outside the model's folder",
+                               "Move the file beside the model, and make the location relative, without \"..\"."},
+      [UK_EXTERNAL_BAD_NUMBER] = {"is given an offset or length that is not a non-negative decimal",
+                                  "ONNX Runtime refuses this. Save the model again."},
+      [UK_EXTERNAL_BAD_SIZE] = {"is to hold a tensor whose shape or type gives no size in bytes",
+                                "Strings cannot be external, and dimensions may not be negative or overflow."},
+      [UK_EXTERNAL_WRONG_LENGTH] =
+          {"is given a length that does not match the tensor's shape and type",
+           "ONNX Runtime refuses this. A converter may have changed the type and not the data."},
+      [UK_EXTERNAL_INLINE_TOO] = {"is to hold a tensor that has data in the model too",
+                                  "Clear the data in the model, or the tensor's data_location."},
+      [UK_EXTERNAL_UNKNOWN_KEY] = {"is described with an unknown key",
+                                   "ONNX Runtime refuses this. The keys are location, offset, length and checksum."}};
   uk_finding *findings[UK_COUNT(words)] = {0};
   bool is_begun[UK_COUNT(words)] = {0};
   for (uint32_t i = 0; i < self->count; i++) {
     const uk_external *tensor = tensor_at(self, i);
     if (tensor->fault == UK_EXTERNAL_SOUND) continue;
-    if (!is_begun[tensor->fault]) findings[tensor->fault] = begin(self, UNKNOT_ERROR, tensor, words[tensor->fault].fault, words[tensor->fault].help);
+    if (!is_begun[tensor->fault])
+      findings[tensor->fault] =
+          begin(self, UNKNOT_ERROR, tensor, words[tensor->fault].fault, words[tensor->fault].help);
     is_begun[tensor->fault] = true;
     add_tensor(self->diagnosis, findings[tensor->fault], tensor);
   }
@@ -68,7 +90,9 @@ static void report_all(const group *self, unknot_severity severity, const char *
 }
 
 /* Offsets and sizes are below 2^63, so their sum cannot overflow. */
-static uint64_t end_of(const uk_external *tensor) { return tensor->fault == UK_EXTERNAL_SOUND ? tensor->offset + tensor->size : 0; }
+static uint64_t end_of(const uk_external *tensor) {
+  return tensor->fault == UK_EXTERNAL_SOUND ? tensor->offset + tensor->size : 0;
+}
 
 static void check_length(const group *self, uint64_t size) {
   uk_arena *arena = self->diagnosis->arena;
@@ -76,8 +100,11 @@ static void check_length(const group *self, uint64_t size) {
   for (uint32_t i = 1; i < self->count; i++)
     if (end_of(tensor_at(self, i)) > end_of(furthest)) furthest = tensor_at(self, i);
   if (end_of(furthest) <= size) return;
-  const char *fault = uk_format(arena, "is %s too short: it has %s of %s", uk_counted(arena, end_of(furthest) - size, "byte"), uk_number(arena, size), uk_number(arena, end_of(furthest)));
-  uk_finding *finding = begin(self, UNKNOT_ERROR, furthest, fault, "Fetch the file again. It is cut off, a Git LFS pointer, or another model's.");
+  const char *fault =
+      uk_format(arena, "is %s too short: it has %s of %s", uk_counted(arena, end_of(furthest) - size, "byte"),
+                uk_number(arena, size), uk_number(arena, end_of(furthest)));
+  uk_finding *finding = begin(self, UNKNOT_ERROR, furthest, fault,
+                              "Fetch the file again. It is cut off, a Git LFS pointer, or another model's.");
   if (finding) uk_add_note(self->diagnosis, finding, "onnx.checker accepts this. ONNX Runtime refuses it.");
   for (uint32_t i = 0; i < self->count; i++)
     if (end_of(tensor_at(self, i)) > size) add_tensor(self->diagnosis, finding, tensor_at(self, i));
@@ -89,12 +116,20 @@ static bool check_file(const group *self) {
   const unknot_source *source = &model->source.from;
   uk_bytes path = uk_name_bytes(model, tensor_at(self, 0)->path);
   uint64_t size = 0;
-  unknot_side_file_kind kind = source->side_file ? source->side_file(source->context, path.at, &size) : UNKNOT_SIDE_FILE_UNKNOWN;
-  if (kind == UNKNOT_SIDE_FILE_MISSING) report_all(self, UNKNOT_ERROR, "is missing", "Copy it to the model's folder, under exactly this name.");
-  if (kind == UNKNOT_SIDE_FILE_OTHER) report_all(self, UNKNOT_ERROR, "is not a regular file", "Put the file with the weights in its place.");
+  unknot_side_file_kind kind =
+      source->side_file ? source->side_file(source->context, path.at, &size) : UNKNOT_SIDE_FILE_UNKNOWN;
+  if (kind == UNKNOT_SIDE_FILE_MISSING)
+    report_all(self, UNKNOT_ERROR, "is missing", "Copy it to the model's folder, under exactly this name.");
+  if (kind == UNKNOT_SIDE_FILE_OTHER)
+    report_all(self, UNKNOT_ERROR, "is not a regular file", "Put the file with the weights in its place.");
   if (kind == UNKNOT_SIDE_FILE_REGULAR || kind == UNKNOT_SIDE_FILE_LINKED) check_length(self, size);
-  if (kind == UNKNOT_SIDE_FILE_LINKED) report_all(self, UNKNOT_WARNING, "is a symbolic link, which onnx.checker refuses", "ONNX Runtime runs the model, and the Hugging Face cache is laid out so. For the checker, copy the file in its place.");
-  if (uk_bytes_find(path, "..") < path.length) report_all(self, UNKNOT_NOTE, "has two dots in a row, which onnx.checker refuses", "ONNX Runtime runs the model. For the checker, rename the file.");
+  if (kind == UNKNOT_SIDE_FILE_LINKED)
+    report_all(self, UNKNOT_WARNING, "is a symbolic link, which onnx.checker refuses",
+               "ONNX Runtime runs the model, and the Hugging Face cache is laid out so. For the checker, copy the file "
+               "in its place.");
+  if (uk_bytes_find(path, "..") < path.length)
+    report_all(self, UNKNOT_NOTE, "has two dots in a row, which onnx.checker refuses",
+               "ONNX Runtime runs the model. For the checker, rename the file.");
   return kind != UNKNOT_SIDE_FILE_UNKNOWN;
 }
 
@@ -103,9 +138,15 @@ static void note_unchecked(uk_diagnosis *self, const uk_ids *paths) {
   if (!finding) return;
   finding->count = paths->count;
   finding->value = paths->at[0];
-  finding->message = paths->count == 1 ? uk_format(self->arena, "side file %s was not checked", uk_quote(self, paths->at[0])) : uk_format(self->arena, "%s side files were not checked", uk_number(self->arena, paths->count));
+  finding->message =
+      paths->count == 1
+          ? uk_format(self->arena, "side file %s was not checked", uk_quote(self, paths->at[0]))
+          : uk_format(self->arena, "%s side files were not checked", uk_number(self->arena, paths->count));
   finding->help = "To have its external data checked too, give the model along with its side files, or by its path.";
-  for (uint32_t i = 0; i < paths->count; i++) uk_add_declaration(self, finding, 0, uk_wants_site(finding) ? uk_format(self->arena, "side file %s", uk_quote(self, paths->at[i])) : NULL);
+  for (uint32_t i = 0; i < paths->count; i++)
+    uk_add_declaration(self, finding, 0,
+                       uk_wants_site(finding) ? uk_format(self->arena, "side file %s", uk_quote(self, paths->at[i]))
+                                              : NULL);
 }
 
 void uk_check_onnx_external_data(uk_diagnosis *self) {

@@ -9,18 +9,25 @@ static void report_name(uk_diagnosis *self, const uk_pair *later, uint32_t count
     not_constant += model->nodes.at[later[i].item].role != UK_ROLE_CONSTANT;
     uk_add_repair(self, UK_REPAIR_RENAME_NODE, UK_CODE_DUPLICATE_NODE_NAME, later[i].item);
   }
-  uk_finding *finding = uk_add_finding(self, UK_CODE_DUPLICATE_NODE_NAME, not_constant > 1 ? UNKNOT_ERROR : UNKNOT_WARNING, first->scope);
+  uk_finding *finding =
+      uk_add_finding(self, UK_CODE_DUPLICATE_NODE_NAME, not_constant > 1 ? UNKNOT_ERROR : UNKNOT_WARNING, first->scope);
   if (!finding) return;
   finding->value = first->name;
   finding->count = count + 1;
   finding->fixable = true;
-  finding->message = uk_format(self->arena, "%s nodes are called %s", uk_number(self->arena, finding->count), uk_quote(self, first->name));
+  finding->message = uk_format(self->arena, "%s nodes are called %s", uk_number(self->arena, finding->count),
+                               uk_quote(self, first->name));
   finding->help = "Node names are only labels. 'unknot fix' makes them unique.";
   if (!model->scopes.at[first->scope].is_training)
-    uk_add_note(self, finding, not_constant > 1 ? "onnx.checker accepts this. ONNX Runtime refuses it: \"two nodes with same node name\"." : "The specification forbids this, but onnx.checker accepts it, and so does ONNX Runtime for Constants.");
+    uk_add_note(
+        self, finding,
+        not_constant > 1
+            ? "onnx.checker accepts this. ONNX Runtime refuses it: \"two nodes with same node name\"."
+            : "The specification forbids this, but onnx.checker accepts it, and so does ONNX Runtime for Constants.");
   for (uint32_t i = 0; i <= count; i++) {
     uint32_t node = i == 0 ? later->key : later[i - 1].item;
-    uk_add_site(self, finding, node, uk_wants_site(finding) ? uk_format(self->arena, "is node #%u", uk_node_index(model, node)) : NULL);
+    uk_add_site(self, finding, node,
+                uk_wants_site(finding) ? uk_format(self->arena, "is node #%u", uk_node_index(model, node)) : NULL);
   }
 }
 
@@ -32,8 +39,10 @@ void uk_check_onnx_node_names(uk_diagnosis *self) {
   for (uint32_t n = 0; n < model->nodes.count; n++) {
     const uk_node *node = &model->nodes.at[n];
     if (!node->name) continue;
-    if (bearer[node->name] > model->scopes.at[node->scope].first_node) UK_PUSH(scratch, clashes, (uk_pair){bearer[node->name] - 1, n});
-    else bearer[node->name] = n + 1;
+    if (bearer[node->name] > model->scopes.at[node->scope].first_node)
+      UK_PUSH(scratch, clashes, (uk_pair){bearer[node->name] - 1, n});
+    else
+      bearer[node->name] = n + 1;
   }
   uk_pairs_sort(&clashes);
   for (uint32_t start = 0, end = 0; start < clashes.count; start = end) {
@@ -50,9 +59,14 @@ static void report_domain(uk_diagnosis *self, const uk_pair *nodes, uint32_t cou
   const char *importer = in_function ? "function" : "model";
   finding->value = nodes->key;
   finding->count = count;
-  finding->message = uk_format(self->arena, "the %s does not import %s", importer, nodes->key ? uk_format(self->arena, "the domain %s", uk_quote(self, nodes->key)) : "the standard domain");
-  finding->help = uk_format(self->arena, "Add the domain to the %s's opset_import, at the version that its nodes were written for.", importer);
-  if (finding->severity == UNKNOT_ERROR) uk_add_note(self, finding, "onnx.checker refuses this: \"No opset import for domain\".");
+  finding->message = uk_format(self->arena, "the %s does not import %s", importer,
+                               nodes->key ? uk_format(self->arena, "the domain %s", uk_quote(self, nodes->key))
+                                          : "the standard domain");
+  finding->help =
+      uk_format(self->arena, "Add the domain to the %s's opset_import, at the version that its nodes were written for.",
+                importer);
+  if (finding->severity == UNKNOT_ERROR)
+    uk_add_note(self, finding, "onnx.checker refuses this: \"No opset import for domain\".");
   for (uint32_t i = 0; i < count; i++) uk_add_site(self, finding, nodes[i].item, "uses it");
 }
 
@@ -67,7 +81,8 @@ static void check_importer(uk_diagnosis *self, const uk_pair *scopes, uint32_t c
   for (uint32_t i = 0; i < count; i++) {
     UK_EACH_NODE(n, &model->scopes.at[scopes[i].item]) {
       uk_name domain = model->nodes.at[n].domain;
-      if (domain >= imported->capacity || imported->at[domain] != mark) UK_PUSH(imported->arena, strays, (uk_pair){domain, n});
+      if (domain >= imported->capacity || imported->at[domain] != mark)
+        UK_PUSH(imported->arena, strays, (uk_pair){domain, n});
     }
   }
   uk_pairs_sort(&strays);

@@ -5,7 +5,8 @@
  * is newer than this list. */
 static const char deterministic[] =
     "Constant Cast Identity Reshape Transpose Shape Unsqueeze Squeeze Abs Acos Acosh Add AffineGrid And ArgMax ArgMin "
-    "Asin Asinh Atan Atanh Attention AveragePool BatchNormalization BitShift BitwiseAnd BitwiseNot BitwiseOr BitwiseXor "
+    "Asin Asinh Atan Atanh Attention AveragePool BatchNormalization BitShift BitwiseAnd BitwiseNot BitwiseOr "
+    "BitwiseXor "
     "BlackmanWindow CastLike Ceil Celu CenterCropPad Clip Col2Im Compress Concat ConcatFromSequence ConstantOfShape "
     "Conv ConvInteger ConvTranspose Cos Cosh CumSum DFT DeformConv DepthToSpace DequantizeLinear Det Div "
     "DynamicQuantizeLinear Einsum Elu Equal Erf Exp Expand EyeLike Flatten Floor GRU Gather GatherElements GatherND "
@@ -23,5 +24,6 @@ static const char deterministic[] =
 
 bool uk_onnx_is_deterministic(const uk_model *model, uint32_t node) {
   const uk_node *it = &model->nodes.at[node];
-  return !it->domain && !it->owns_graphs && uk_callee(model, node) == UK_NONE && uk_bytes_among(uk_name_bytes(model, it->op), deterministic);
+  return !it->domain && !it->owns_graphs && uk_callee(model, node) == UK_NONE &&
+         uk_bytes_among(uk_name_bytes(model, it->op), deterministic);
 }

@@ -23,15 +23,24 @@ static void report_outer_value(uk_diagnosis *self, uint32_t v) {
   if (!finding) return;
   finding->value = output->name;
   finding->fixable = fixable;
-  finding->message = uk_format(self->arena, "a subgraph returns %s, which only an enclosing graph defines", uk_quote(self, output->name));
-  finding->help = fixable ? "A subgraph must make its own outputs. 'unknot fix' passes the value through an Identity node." : "A subgraph must make its own outputs. Pass the value through an Identity node, in an opset where that takes this type.";
+  finding->message = uk_format(self->arena, "a subgraph returns %s, which only an enclosing graph defines",
+                               uk_quote(self, output->name));
+  finding->help = fixable
+                      ? "A subgraph must make its own outputs. 'unknot fix' passes the value through an Identity node."
+                      : "A subgraph must make its own outputs. Pass the value through an Identity node, in an opset "
+                        "where that takes this type.";
   uint32_t producer = uk_producer(model, output->definition);
-  if (producer != UK_NONE) uk_add_site(self, finding, producer, "defines it");
-  else uk_add_declaration(self, finding, uk_definition_scope(model, output->definition), uk_format(self->arena, "%s defines it", uk_show_definition(self->arena, model, output->definition)));
+  if (producer != UK_NONE)
+    uk_add_site(self, finding, producer, "defines it");
+  else
+    uk_add_declaration(
+        self, finding, uk_definition_scope(model, output->definition),
+        uk_format(self->arena, "%s defines it", uk_show_definition(self->arena, model, output->definition)));
   uk_add_declaration(self, finding, output->scope, "the subgraph lists it as an output");
 }
 
-static uk_finding *report(uk_diagnosis *self, uk_code code, const uk_value *output, const char *fault, const char *help) {
+static uk_finding *report(uk_diagnosis *self, uk_code code, const uk_value *output, const char *fault,
+                          const char *help) {
   uk_finding *finding = uk_add_finding(self, code, UNKNOT_ERROR, output->scope);
   if (!finding) return NULL;
   finding->value = output->name;
@@ -42,9 +51,12 @@ static uk_finding *report(uk_diagnosis *self, uk_code code, const uk_value *outp
 
 static void check_function_output(uk_diagnosis *self, const uk_value *output, uk_name_marks *listed) {
   if (uk_name_mark(listed, output->name, output->scope) == output->scope) {
-    report(self, UK_CODE_DUPLICATE_DEFINITION, output, "is listed twice by a function", "Pass one of the two through an Identity node.");
+    report(self, UK_CODE_DUPLICATE_DEFINITION, output, "is listed twice by a function",
+           "Pass one of the two through an Identity node.");
   } else if (uk_ref_value(self->model, output->definition)) {
-    uk_finding *finding = report(self, UK_CODE_UNDEFINED_OUTPUT, output, "is the function's input, and no node makes it", "Pass it through an Identity node, and return that node's output.");
+    uk_finding *finding =
+        report(self, UK_CODE_UNDEFINED_OUTPUT, output, "is the function's input, and no node makes it",
+               "Pass it through an Identity node, and return that node's output.");
     if (finding) uk_add_note(self, finding, "onnx.checker accepts this. ONNX Runtime refuses it.");
   }
 }
@@ -56,9 +68,14 @@ void uk_check_onnx_outputs(uk_diagnosis *self) {
     const uk_value *output = &model->values.at[v];
     if (output->kind != UK_VALUE_OUTPUT) continue;
     uk_scope_kind kind = model->scopes.at[output->scope].kind;
-    if (!output->name) report(self, UK_CODE_UNDEFINED_OUTPUT, output, "an output has no name", "Name the value that it returns, or remove it.");
-    else if (kind == UK_SCOPE_FUNCTION) check_function_output(self, output, &listed);
-    else if (kind == UK_SCOPE_SUBGRAPH && output->definition != UK_NONE && uk_definition_scope(model, output->definition) != output->scope) report_outer_value(self, v);
+    if (!output->name)
+      report(self, UK_CODE_UNDEFINED_OUTPUT, output, "an output has no name",
+             "Name the value that it returns, or remove it.");
+    else if (kind == UK_SCOPE_FUNCTION)
+      check_function_output(self, output, &listed);
+    else if (kind == UK_SCOPE_SUBGRAPH && output->definition != UK_NONE &&
+             uk_definition_scope(model, output->definition) != output->scope)
+      report_outer_value(self, v);
   }
   uk_arena_free(listed.arena);
 }

@@ -5,9 +5,9 @@
 #include <stdlib.h>
 
 typedef enum timing {
-  EARLIER,  /* an input or an initializer, or made by a node listed before the owner */
-  NEEDED,   /* listed later, but the owner depends on it */
-  HOISTED,  /* a later Constant, which ONNX Runtime turns into an initializer */
+  EARLIER,   /* an input or an initializer, or made by a node listed before the owner */
+  NEEDED,    /* listed later, but the owner depends on it */
+  HOISTED,   /* a later Constant, which ONNX Runtime turns into an initializer */
   UNRELATED, /* listed later and independent of the owner */
   AFTERWARDS /* made by the owner, or by a node that depends on it: valid */
 } timing;
@@ -31,12 +31,17 @@ static void time_by_dependence(const uk_model *model, const uk_pair *group, uint
     producers[i] = uk_producer(model, clash->earlier) - scope->first_node;
   }
   bool *follows = UK_NEW(scratch, bool, count), *precedes = UK_NEW(scratch, bool, count);
-  uk_require(scratch->job, uk_graph_reaches(&graph, &(unknot_edges){graph.node_count, count, owners, producers}, follows));
-  if (scope->order != UK_IN_ORDER) uk_require(scratch->job, uk_graph_reaches(&graph, &(unknot_edges){graph.node_count, count, producers, owners}, precedes));
+  uk_require(scratch->job,
+             uk_graph_reaches(&graph, &(unknot_edges){graph.node_count, count, owners, producers}, follows));
+  if (scope->order != UK_IN_ORDER)
+    uk_require(scratch->job,
+               uk_graph_reaches(&graph, &(unknot_edges){graph.node_count, count, producers, owners}, precedes));
   for (uint32_t i = 0; i < count; i++) {
     timing *result = &timings[group[i].item];
-    if (follows[i]) *result = AFTERWARDS;
-    else if (precedes[i] && *result == UNRELATED) *result = NEEDED;
+    if (follows[i])
+      *result = AFTERWARDS;
+    else if (precedes[i] && *result == UNRELATED)
+      *result = NEEDED;
   }
   uk_arena_free(scratch);
 }
@@ -49,7 +54,8 @@ static timing *time_clashes(uk_arena *scratch, const uk_model *model) {
     timings[i] = timing_by_place(model, clash);
     if (clash->owner == UK_NONE || uk_producer(model, clash->earlier) == UK_NONE || timings[i] == AFTERWARDS) continue;
     uint32_t scope = model->nodes.at[clash->owner].scope;
-    if (timings[i] != EARLIER || model->scopes.at[scope].order != UK_IN_ORDER) UK_PUSH(scratch, open, (uk_pair){scope, i});
+    if (timings[i] != EARLIER || model->scopes.at[scope].order != UK_IN_ORDER)
+      UK_PUSH(scratch, open, (uk_pair){scope, i});
   }
   uk_pairs_sort(&open);
   for (uint32_t start = 0, end = 0; start < open.count; start = end) {
@@ -71,31 +77,48 @@ static bool *find_early_reads(uk_arena *scratch, const uk_model *model) {
   return is_early;
 }
 
-static int compare_refs(const void *left, const void *right) { return UK_COMPARE(*(const uk_ref *)left, *(const uk_ref *)right); }
+static int compare_refs(const void *left, const void *right) {
+  return UK_COMPARE(*(const uk_ref *)left, *(const uk_ref *)right);
+}
 
 /* Why the inner value may not be renamed, or NULL. */
 static const char *obstacle_to_renaming(const uk_diagnosis *self, uk_ref inner, bool is_ambiguous) {
   const uk_model *model = self->model;
   const uk_value *value = uk_ref_value(model, inner);
-  if (value && value->kind != UK_VALUE_INPUT) return "ONNX Runtime may read the outer value in place of this initializer, so a rename could change the model's output. Decide which one is meant.";
-  if (is_ambiguous) return "The subgraph reads the name before it defines it, so either value may be meant. Rename the inner value, with the readers that mean it.";
-  if (self->contested.count > 0 && bsearch(&inner, self->contested.at, self->contested.count, sizeof inner, compare_refs)) return "The subgraph defines the name more than once. Settle that first.";
-  if (model->scopes.at[model->scopes.at[uk_definition_scope(model, inner)].root].takes_graphs) return "This function takes a graph as an attribute, which may read the name too. Rename the inner value by hand.";
+  if (value && value->kind != UK_VALUE_INPUT)
+    return "ONNX Runtime may read the outer value in place of this initializer, so a rename could change the model's "
+           "output. Decide which one is meant.";
+  if (is_ambiguous)
+    return "The subgraph reads the name before it defines it, so either value may be meant. Rename the inner value, "
+           "with the readers that mean it.";
+  if (self->contested.count > 0 &&
+      bsearch(&inner, self->contested.at, self->contested.count, sizeof inner, compare_refs))
+    return "The subgraph defines the name more than once. Settle that first.";
+  if (model->scopes.at[model->scopes.at[uk_definition_scope(model, inner)].root].takes_graphs)
+    return "This function takes a graph as an attribute, which may read the name too. Rename the inner value by hand.";
   return NULL;
 }
 
 static const char *who_refuses(timing when, bool is_declared) {
   if (is_declared) return "Only the specification forbids this: onnx.checker and ONNX Runtime accept it.";
-  if (when == HOISTED) return "onnx.checker accepts this. ONNX Runtime refuses it, since it turns the outer Constant into an initializer.";
-  if (when == UNRELATED) return "This is valid in the stored order, but ONNX Runtime refuses it when its own order puts the outer node first.";
-  if (when == NEEDED) return "The outer node is listed later, but every valid order puts it first. onnx.checker and ONNX Runtime refuse that.";
+  if (when == HOISTED)
+    return "onnx.checker accepts this. ONNX Runtime refuses it, since it turns the outer Constant into an initializer.";
+  if (when == UNRELATED)
+    return "This is valid in the stored order, but ONNX Runtime refuses it when its own order puts the outer node "
+           "first.";
+  if (when == NEEDED)
+    return "The outer node is listed later, but every valid order puts it first. onnx.checker and ONNX Runtime refuse "
+           "that.";
   return "onnx.checker and ONNX Runtime refuse this as not in \"single static assignment\" form. TensorRT allows it.";
 }
 
 static void add_definition(uk_diagnosis *self, uk_finding *finding, uk_ref definition, const char *deed) {
   const uk_value *value = uk_ref_value(self->model, definition);
-  if (value) uk_add_declaration(self, finding, value->scope, uk_format(self->arena, "%s %s", uk_show_definition(self->arena, self->model, definition), deed));
-  else uk_add_site(self, finding, uk_producer(self->model, definition), deed);
+  if (value)
+    uk_add_declaration(self, finding, value->scope,
+                       uk_format(self->arena, "%s %s", uk_show_definition(self->arena, self->model, definition), deed));
+  else
+    uk_add_site(self, finding, uk_producer(self->model, definition), deed);
 }
 
 static void report(uk_diagnosis *self, const uk_clash *clash, timing when, bool is_ambiguous) {
@@ -106,13 +129,16 @@ static void report(uk_diagnosis *self, const uk_clash *clash, timing when, bool 
   const char *obstacle = obstacle_to_renaming(self, clash->later, is_ambiguous);
   if (!obstacle) uk_add_repair(self, UK_REPAIR_RENAME_VALUE, UK_CODE_SHADOWED_NAME, clash->later);
   if (is_ambiguous && !self->scopes[scope].order_matters)
-    self->scopes[scope].order_matters = uk_format(self->arena, "it reads %s before defining it, and an outer graph has that name too", uk_quote(self, name));
+    self->scopes[scope].order_matters = uk_format(
+        self->arena, "it reads %s before defining it, and an outer graph has that name too", uk_quote(self, name));
 
-  uk_finding *finding = uk_add_finding(self, UK_CODE_SHADOWED_NAME, is_declared || when == UNRELATED ? UNKNOT_WARNING : UNKNOT_ERROR, scope);
+  uk_finding *finding = uk_add_finding(self, UK_CODE_SHADOWED_NAME,
+                                       is_declared || when == UNRELATED ? UNKNOT_WARNING : UNKNOT_ERROR, scope);
   if (!finding) return;
   finding->value = name;
   finding->fixable = !obstacle;
-  finding->message = uk_format(self->arena, "a subgraph defines %s, which an enclosing graph defines too", uk_quote(self, name));
+  finding->message =
+      uk_format(self->arena, "a subgraph defines %s, which an enclosing graph defines too", uk_quote(self, name));
   finding->help = obstacle ? obstacle : "'unknot fix' gives the inner value a new name, along with its readers.";
   add_definition(self, finding, clash->earlier, "defines it");
   add_definition(self, finding, clash->later, "hides that with its own");
@@ -127,7 +153,8 @@ void uk_check_onnx_shadowing(uk_diagnosis *self) {
   const bool *is_read_early = find_early_reads(scratch, model);
   for (uint32_t i = 0; i < model->shadows.count; i++) {
     const uk_clash *clash = &model->shadows.at[i];
-    if (timings[i] != AFTERWARDS) report(self, clash, timings[i], !(clash->later & UK_VALUE_BIT) && is_read_early[clash->later]);
+    if (timings[i] != AFTERWARDS)
+      report(self, clash, timings[i], !(clash->later & UK_VALUE_BIT) && is_read_early[clash->later]);
   }
   uk_arena_free(scratch);
 }

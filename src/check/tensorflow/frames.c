@@ -19,9 +19,11 @@ static const char *show_frame(const uk_diagnosis *self, uk_name frame) {
 
 static uk_finding *report(walker *self, uint32_t node, const char *fault, const char *help) {
   uk_diagnosis *diagnosis = self->diagnosis;
-  uk_finding *finding = uk_add_finding(diagnosis, UK_CODE_FRAME_MISMATCH, UNKNOT_ERROR, diagnosis->model->nodes.at[node].scope);
+  uk_finding *finding =
+      uk_add_finding(diagnosis, UK_CODE_FRAME_MISMATCH, UNKNOT_ERROR, diagnosis->model->nodes.at[node].scope);
   if (!finding) return NULL;
-  finding->message = uk_format(diagnosis->arena, "%s %s", uk_show_node(diagnosis->arena, diagnosis->model, node), fault);
+  finding->message =
+      uk_format(diagnosis->arena, "%s %s", uk_show_node(diagnosis->arena, diagnosis->model, node), fault);
   finding->help = help;
   uk_add_site(diagnosis, finding, node, fault);
   uk_add_note(diagnosis, finding, "TensorFlow imports this, and fails only when this part of the graph is run.");
@@ -37,14 +39,19 @@ static uk_name frame_of_input(const walker *self, uint32_t use) {
 static void report_inputs(walker *self, uint32_t node, uint32_t one, uint32_t other) {
   uk_diagnosis *diagnosis = self->diagnosis;
   const uk_model *model = diagnosis->model;
-  uk_finding *finding = report(self, node, "has inputs from different frames", "A value gets into a while loop only through an Enter node, and out only through an Exit. So does a control edge.");
+  uk_finding *finding = report(self, node, "has inputs from different frames",
+                               "A value gets into a while loop only through an Enter node, and out only through an "
+                               "Exit. So does a control edge.");
   const uint32_t uses[] = {one, other};
   for (size_t i = 0; finding && i < UK_COUNT(uses); i++) {
     const uk_use *use = &model->uses.at[uses[i]];
     const char *frame = show_frame(diagnosis, frame_of_input(self, uses[i]));
     uint32_t producer = uk_producer(model, use->definition);
-    if (producer == UK_NONE) uk_add_declaration(diagnosis, finding, finding->scope, uk_format(diagnosis->arena, "argument %s is in %s", uk_quote(diagnosis, use->name), frame));
-    else uk_add_site(diagnosis, finding, producer, uk_format(diagnosis->arena, "delivers into %s", frame));
+    if (producer == UK_NONE)
+      uk_add_declaration(diagnosis, finding, finding->scope,
+                         uk_format(diagnosis->arena, "argument %s is in %s", uk_quote(diagnosis, use->name), frame));
+    else
+      uk_add_site(diagnosis, finding, producer, uk_format(diagnosis->arena, "delivers into %s", frame));
   }
 }
 
@@ -78,7 +85,10 @@ static uk_name enter(walker *self, uint32_t node, uk_name outer) {
   if (known == 0) UK_PUSH(self->parents.arena, self->entered, frame);
   if (known == 0 || known == outer + 1) return frame;
   uk_name_mark(&self->parents, frame, known);
-  report(self, node, uk_format(diagnosis->arena, "enters %s from %s, but another node enters it from %s", show_frame(diagnosis, frame), show_frame(diagnosis, outer), show_frame(diagnosis, known - 1)), "Each loop needs a frame_name of its own, and a value enters nested loops one at a time.");
+  report(self, node,
+         uk_format(diagnosis->arena, "enters %s from %s, but another node enters it from %s",
+                   show_frame(diagnosis, frame), show_frame(diagnosis, outer), show_frame(diagnosis, known - 1)),
+         "Each loop needs a frame_name of its own, and a value enters nested loops one at a time.");
   return UNKNOWN;
 }
 
@@ -102,7 +112,8 @@ static void check_scope(walker *self, uint32_t s) {
   self->delivers = UK_NEW(scratch, uk_name, count);
   for (uint32_t i = 0; i < count; i++) self->delivers[order[i]] = deliver(self, scope->first_node + order[i]);
   UK_EACH_NODE(n, scope) {
-    if (model->nodes.at[n].role == UK_ROLE_MERGE && self->delivers[n - scope->first_node] != UNKNOWN) frame_of_inputs(self, n, true);
+    if (model->nodes.at[n].role == UK_ROLE_MERGE && self->delivers[n - scope->first_node] != UNKNOWN)
+      frame_of_inputs(self, n, true);
   }
   while (self->entered.count > 0) uk_name_mark(&self->parents, self->entered.at[--self->entered.count], 0);
   uk_arena_free(scratch);
@@ -113,7 +124,8 @@ void uk_check_tf_frames(uk_diagnosis *self) {
   walker walk = {.diagnosis = self, .parents.arena = uk_arena_new(self->arena->job)};
   for (uint32_t s = 0; s < model->scopes.count; s++) {
     bool has_frames = false;
-    UK_EACH_NODE(n, &model->scopes.at[s]) has_frames |= model->nodes.at[n].role == UK_ROLE_ENTER || model->nodes.at[n].role == UK_ROLE_EXIT;
+    UK_EACH_NODE(n, &model->scopes.at[s])
+    has_frames |= model->nodes.at[n].role == UK_ROLE_ENTER || model->nodes.at[n].role == UK_ROLE_EXIT;
     if (has_frames && !self->scopes[s].is_cyclic && !self->scopes[s].is_broken) check_scope(&walk, s);
   }
   uk_arena_free(walk.parents.arena);

@@ -10,7 +10,8 @@ static int compare_misses(const void *left, const void *right) {
   const miss *a = left, *b = right;
   if (a->main != b->main) return UK_COMPARE(a->main, b->main);
   if (a->call.name != b->call.name) return UK_COMPARE(a->call.name, b->call.name);
-  return a->call.node != b->call.node ? UK_COMPARE(a->call.node, b->call.node) : UK_COMPARE(a->call.attribute, b->call.attribute);
+  return a->call.node != b->call.node ? UK_COMPARE(a->call.node, b->call.node)
+                                      : UK_COMPARE(a->call.attribute, b->call.attribute);
 }
 
 static void report(uk_diagnosis *self, const miss *group, uint32_t count) {
@@ -18,16 +19,24 @@ static void report(uk_diagnosis *self, const miss *group, uint32_t count) {
   uint32_t scope = model->nodes.at[group->call.node].scope;
   bool is_tf2 = uk_is_tf2_saved_model(model, scope), is_needed = is_tf2;
   for (uint32_t i = 0; i < count; i++) is_needed |= !uk_bytes_start(uk_name_bytes(model, group[i].call.attribute), "_");
-  uk_finding *finding = uk_add_finding(self, UK_CODE_UNDEFINED_FUNCTION, is_needed ? UNKNOT_ERROR : UNKNOT_WARNING, scope);
+  uk_finding *finding =
+      uk_add_finding(self, UK_CODE_UNDEFINED_FUNCTION, is_needed ? UNKNOT_ERROR : UNKNOT_WARNING, scope);
   if (!finding) return;
   finding->value = group->call.name;
   finding->message = uk_format(self->arena, "function %s is not in the library", uk_quote(self, finding->value));
   finding->help = "A tool that copies a graph's nodes often forgets its library. Copy graph_def.library too.";
-  if (is_tf2) uk_add_note(self, finding, "tf.saved_model.load reports this as a \"cyclic dependency\" between functions, though there is none.");
-  if (!is_needed) uk_add_note(self, finding, "Only attributes that start with '_' refer to it, and TensorFlow imports the graph without it.");
+  if (is_tf2)
+    uk_add_note(self, finding,
+                "tf.saved_model.load reports this as a \"cyclic dependency\" between functions, though there is none.");
+  if (!is_needed)
+    uk_add_note(self, finding,
+                "Only attributes that start with '_' refer to it, and TensorFlow imports the graph without it.");
   for (uint32_t i = 0; i < count; i++) {
     uk_name attribute = group[i].call.attribute;
-    uk_add_site(self, finding, group[i].call.node, attribute && uk_wants_site(finding) ? uk_format(self->arena, "names it in %s", uk_quote(self, attribute)) : "calls it");
+    uk_add_site(self, finding, group[i].call.node,
+                attribute && uk_wants_site(finding)
+                    ? uk_format(self->arena, "names it in %s", uk_quote(self, attribute))
+                    : "calls it");
   }
 }
 
@@ -38,7 +47,8 @@ void uk_check_tf_references(uk_diagnosis *self) {
     const uk_reference *call = &model->calls.at[i];
     const uk_node *node = &model->nodes.at[call->node];
     /* SymbolicGradient may name a primitive operator, which only the op registry knows. */
-    if (uk_find_function(model, node->scope, call->name, 0, 0) == UK_NONE && !uk_name_is(model, node->op, "SymbolicGradient"))
+    if (uk_find_function(model, node->scope, call->name, 0, 0) == UK_NONE &&
+        !uk_name_is(model, node->op, "SymbolicGradient"))
       UK_PUSH(self->arena, misses, (miss){model->scopes.at[node->scope].main, *call});
   }
   for (uint32_t n = 0; n < model->nodes.count; n++) {
@@ -48,7 +58,9 @@ void uk_check_tf_references(uk_diagnosis *self) {
   }
   UK_SORT(misses, compare_misses);
   for (uint32_t start = 0, end = 0; start < misses.count; start = end) {
-    while (end < misses.count && misses.at[end].main == misses.at[start].main && misses.at[end].call.name == misses.at[start].call.name) end++;
+    while (end < misses.count && misses.at[end].main == misses.at[start].main &&
+           misses.at[end].call.name == misses.at[start].call.name)
+      end++;
     report(self, &misses.at[start], end - start);
   }
 }

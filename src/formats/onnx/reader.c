@@ -15,7 +15,12 @@ static uk_name domain_of(const reader *self, uk_bytes domain) {
 }
 
 static void add_value(reader *self, uk_value_kind kind, const uk_field *declaration, uk_named named) {
-  uk_add_value(self->model, (uk_value){.span = declaration->span, .name_field = named.field, .name = named.name, .text = named.name, .scope = self->scope, .kind = (uint8_t)kind});
+  uk_add_value(self->model, (uk_value){.span = declaration->span,
+                                       .name_field = named.field,
+                                       .name = named.name,
+                                       .text = named.name,
+                                       .scope = self->scope,
+                                       .kind = (uint8_t)kind});
 }
 
 static uk_named name_in(reader *self, const uk_field *field) {
@@ -146,7 +151,8 @@ static void read_graph(reader *self, uk_cursor cursor) {
 static void read_opset(reader *self, const uk_field *field) {
   uk_model *model = self->model;
   uk_arena *scratch = uk_arena_new(model->arena->job);
-  const Uk__Onnx__OperatorSetId *opset = uk_decode(scratch, &model->source, field, &uk__onnx__operator_set_id__descriptor);
+  const Uk__Onnx__OperatorSetId *opset =
+      uk_decode(scratch, &model->source, field, &uk__onnx__operator_set_id__descriptor);
   uk_scope *importer = &model->scopes.at[self->scope];
   if (importer->opset_count++ == 0) importer->first_opset = model->opsets.count;
   uk_add_weight(model, 1);
@@ -206,7 +212,8 @@ static void read_training_step(uk_model *model, const uk_field *message, uint32_
 
 static void read_model_fields(reader *self) {
   uk_model *model = self->model;
-  uk_add_scope(model, (uk_scope){.kind = UK_SCOPE_MAIN, .part_tag = ONNX_MODEL_GRAPH, .parent = UK_NONE, .owner = UK_NONE});
+  uk_add_scope(model,
+               (uk_scope){.kind = UK_SCOPE_MAIN, .part_tag = ONNX_MODEL_GRAPH, .parent = UK_NONE, .owner = UK_NONE});
   uk_scope function = {.kind = UK_SCOPE_FUNCTION, .parent = UK_NONE, .owner = UK_NONE};
   uint32_t steps = 0;
   uk_cursor cursor = uk_open_file(&model->source, NULL);

@@ -3,7 +3,8 @@
 #include "proto/message.h"
 
 uint32_t uk_onnx_element_bits(uint64_t data_type) {
-  static const uint8_t bits[] = {0, 32, 8, 8, 16, 16, 32, 64, 0, 8, 16, 64, 32, 64, 64, 128, 16, 8, 8, 8, 8, 4, 4, 4, 8, 2, 2};
+  static const uint8_t bits[] = {0,  32,  8,  8, 16, 16, 32, 64, 0, 8, 16, 64, 32, 64,
+                                 64, 128, 16, 8, 8,  8,  8,  4,  4, 4, 8,  2,  2};
   return data_type < UK_COUNT(bits) ? bits[data_type] : 0;
 }
 
@@ -12,7 +13,8 @@ static bool is_separator(char c) { return c == '/' || c == '\\'; }
 /* Resolves "." and ".." from the text alone. Gives 0 for a location that is absolute, climbs out or holds a NUL.
  * A backslash counts as a separator in that test, since the model may be run on Windows. */
 static uk_name normalise(uk_model *model, uk_arena *scratch, uk_bytes location) {
-  bool has_drive = location.length > 2 && uk_is_letter(location.at[0]) && location.at[1] == ':' && is_separator(location.at[2]);
+  bool has_drive =
+      location.length > 2 && uk_is_letter(location.at[0]) && location.at[1] == ':' && is_separator(location.at[2]);
   if (is_separator(location.at[0]) || has_drive || memchr(location.at, 0, location.length)) return 0;
   uk_text path = {.arena = scratch};
   for (size_t start = 0, end = 0; start < location.length; start = end + 1) {
@@ -50,7 +52,7 @@ static void read_entry(uk_model *model, const Uk__Onnx__StringPair *entry, uk_ex
 /* The product of the dimensions, or UINT64_MAX once one is negative or it overflows. */
 static uint64_t multiply(uint64_t product, uint64_t factor) {
   return product > INT64_MAX || factor > INT64_MAX || __builtin_mul_overflow(product, factor, &product) ? UINT64_MAX
-                                                                                                         : product;
+                                                                                                        : product;
 }
 
 static bool is_inline_data(const uk_field *field) {
@@ -68,7 +70,8 @@ static void read_external(uk_model *model, uk_cursor cursor, uk_external externa
       for (uk_cursor dims = uk_enter(&cursor, &field); dims.at < dims.end;)
         elements = multiply(elements, uk_read_varint(&dims));
     if (field.tag == ONNX_TENSOR_EXTERNAL_DATA)
-      read_entry(model, uk_decode(scratch, &model->source, &field, &uk__onnx__string_pair__descriptor), &external, &length);
+      read_entry(model, uk_decode(scratch, &model->source, &field, &uk__onnx__string_pair__descriptor), &external,
+                 &length);
     if (is_inline_data(&field)) note_fault(model, &external, UK_EXTERNAL_INLINE_TOO, uk_bytes_of(""));
   }
 
@@ -105,7 +108,8 @@ void uk_onnx_list_side_files(uk_model *model) {
   uk_name_marks listed = {.arena = uk_arena_new(model->arena->job)};
   for (uint32_t i = 0; i < model->externals.count; i++) {
     uk_name path = model->externals.at[i].path;
-    if (path && !uk_name_mark(&listed, path, 1)) UK_PUSH(model->arena, model->side_files, uk_name_bytes(model, path).at);
+    if (path && !uk_name_mark(&listed, path, 1))
+      UK_PUSH(model->arena, model->side_files, uk_name_bytes(model, path).at);
   }
   uk_arena_free(listed.arena);
 }

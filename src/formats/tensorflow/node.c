@@ -6,12 +6,17 @@ static const struct {
   const char *op;
   uk_role role;
 } roles[] = {
-    {"Const", UK_ROLE_CONSTANT},  {"Placeholder", UK_ROLE_PLACEHOLDER},
-    {"Merge", UK_ROLE_MERGE},     {"RefMerge", UK_ROLE_MERGE},
-    {"_XlaMerge", UK_ROLE_MERGE}, {"NextIteration", UK_ROLE_NEXT_ITERATION},
+    {"Const", UK_ROLE_CONSTANT},
+    {"Placeholder", UK_ROLE_PLACEHOLDER},
+    {"Merge", UK_ROLE_MERGE},
+    {"RefMerge", UK_ROLE_MERGE},
+    {"_XlaMerge", UK_ROLE_MERGE},
+    {"NextIteration", UK_ROLE_NEXT_ITERATION},
     {"RefNextIteration", UK_ROLE_NEXT_ITERATION},
-    {"Enter", UK_ROLE_ENTER},     {"RefEnter", UK_ROLE_ENTER},
-    {"Exit", UK_ROLE_EXIT},       {"RefExit", UK_ROLE_EXIT},
+    {"Enter", UK_ROLE_ENTER},
+    {"RefEnter", UK_ROLE_ENTER},
+    {"Exit", UK_ROLE_EXIT},
+    {"RefExit", UK_ROLE_EXIT},
 };
 
 void uk_tf_prepare_nodes(uk_tf_reader *self) {

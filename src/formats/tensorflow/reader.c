@@ -43,9 +43,10 @@ static void read_signature_side(uk_tf_reader *self, uk_tf_map_entry signature, u
   uint32_t first = push_map(self, uk_open(&model->source, &signature.value, &uk__tf__signature_def__descriptor), tag);
   for (uint32_t i = first; i < self->entries.count; i++) {
     uk_tf_map_entry tensor = self->entries.at[i];
-    const char *label = uk_format(self->scratch, "%s \"%s\" of signature \"%s\"", tag == TF_SIGNATURE_INPUT ? "input" : "output",
-                                  uk_show(self->scratch, uk_name_bytes(model, tensor.key)),
-                                  uk_show(self->scratch, uk_name_bytes(model, signature.key)));
+    const char *label =
+        uk_format(self->scratch, "%s \"%s\" of signature \"%s\"", tag == TF_SIGNATURE_INPUT ? "input" : "output",
+                  uk_show(self->scratch, uk_name_bytes(model, tensor.key)),
+                  uk_show(self->scratch, uk_name_bytes(model, signature.key)));
     if (tensor.value.tag) read_tensor_info(self, &tensor.value, uk_intern(&model->names, uk_bytes_of(label)), 0);
   }
   self->entries.count = first;
@@ -101,8 +102,10 @@ static void read_function_signature(uk_tf_reader *self, uk_cursor signature, uk_
     if (field.tag == TF_OP_NAME) model->scopes.at[self->scope].name = uk_intern_field(model, &field);
     if (field.tag != TF_OP_INPUT && field.tag != TF_OP_OUTPUT) continue;
     uk_name name = uk_intern(&model->names, uk_find_bytes(uk_enter(&signature, &field), TF_ARGUMENT_NAME));
-    if (field.tag == TF_OP_OUTPUT) UK_PUSH(self->scratch, *outputs, name);
-    else uk_add_value(model, (uk_value){.span = field.span, .name = name, .text = name, .scope = self->scope});
+    if (field.tag == TF_OP_OUTPUT)
+      UK_PUSH(self->scratch, *outputs, name);
+    else
+      uk_add_value(model, (uk_value){.span = field.span, .name = name, .text = name, .scope = self->scope});
   }
 }
 
@@ -111,7 +114,8 @@ static void read_returns(uk_tf_reader *self, uk_cursor function, const uk_ids *o
   uint32_t first = push_map(self, function, TF_FUNCTION_RET);
   uint32_t base = self->generation + 1; /* marks from here on are places on the stack */
   self->generation += self->entries.count - first;
-  for (uint32_t i = first; i < self->entries.count; i++) uk_name_mark(&self->seen, self->entries.at[i].key, base + i - first);
+  for (uint32_t i = first; i < self->entries.count; i++)
+    uk_name_mark(&self->seen, self->entries.at[i].key, base + i - first);
   for (uint32_t i = 0; i < outputs->count; i++) {
     uk_name output = outputs->at[i];
     uint32_t mark = output < self->seen.capacity ? self->seen.at[output] : 0;
@@ -154,13 +158,12 @@ static void add_main_graphs(uk_model *model, uk_cursor file) {
 }
 
 void uk_tf_read(uk_model *model) {
-  static uk_schema *const complete[] = {
-      &uk__tf__saved_model__descriptor,      &uk__tf__meta_graph_def__descriptor,
-      &uk__tf__graph_def__descriptor,        &uk__tf__node_def__descriptor,
-      &uk__tf__function_def__descriptor,     &uk__tf__function_def_library__descriptor,
-      &uk__tf__attr_map_entry__descriptor,   &uk__tf__string_map_entry__descriptor,
-      &uk__tf__attr_value__descriptor,       &uk__tf__list_value__descriptor,
-      &uk__tf__name_attr_list__descriptor,   NULL};
+  static uk_schema *const complete[] = {&uk__tf__saved_model__descriptor,    &uk__tf__meta_graph_def__descriptor,
+                                        &uk__tf__graph_def__descriptor,      &uk__tf__node_def__descriptor,
+                                        &uk__tf__function_def__descriptor,   &uk__tf__function_def_library__descriptor,
+                                        &uk__tf__attr_map_entry__descriptor, &uk__tf__string_map_entry__descriptor,
+                                        &uk__tf__attr_value__descriptor,     &uk__tf__list_value__descriptor,
+                                        &uk__tf__name_attr_list__descriptor, NULL};
   uk_cursor file = uk_open_file(&model->source, uk_file_schema(model->format));
   if (model->source.text) uk_text_validate(file, complete);
 
