@@ -14,9 +14,7 @@ void uk_presort(uk_job *job, uk_model *const *models, size_t count, unknot_sorte
       UK_PUSH(scratch, states, &model->scopes.at[s].order);
     }
   }
-  unknot_error error;
-  if (tasks.count > 0 && unknot_sorter_sort(sorter, UNKNOT_ORDER_LEVELS, tasks.at, tasks.count, &error) != UNKNOT_OK)
-    uk_fail(job, error.status, "%s", error.message);
+  if (tasks.count > 0) uk_sort_tasks(job, sorter, UNKNOT_ORDER_LEVELS, tasks.at, tasks.count);
   for (uint32_t i = 0; i < tasks.count; i++) *states.at[i] = tasks.at[i].cyclic ? UK_KNOWN_CYCLIC : UK_KNOWN_ACYCLIC;
   uk_arena_free(scratch);
 }

@@ -15,6 +15,7 @@ static bool begins_loop(const uk_model *model, const uk_node *merge, uk_name_mar
 }
 
 static uint32_t count_loops(uk_arena *arena, const uk_model *model) {
+  if (model->format == UK_EDGE_LIST) return 0;
   bool is_onnx = model->format == UK_ONNX;
   uk_name one = uk_names_find(&model->names, uk_bytes_of(is_onnx ? "Loop" : "While"));
   uk_name other = uk_names_find(&model->names, uk_bytes_of(is_onnx ? "Scan" : "StatelessWhile"));

@@ -28,11 +28,7 @@ void uk_model_give_up(uk_model *self, const uk_job *job) {
 }
 
 uk_model *uk_model_read(uk_job *job, const unknot_source *source) {
-  uk_arena *arena = uk_arena_new(job);
-  uk_model *model = UK_NEW(arena, uk_model, 1);
-  model->arena = arena;
-  uk_source_init(&model->source, arena, source);
-  uk_names_init(&model->names, arena);
+  uk_model *model = uk_model_new(job, source);
   if (!uk_try(job, parse, model)) uk_model_give_up(model, job);
   return model;
 }

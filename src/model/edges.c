@@ -55,3 +55,9 @@ uk_csr uk_group_edges(uk_arena *arena, const unknot_edges *graph, const uint32_t
   uk_csr_fill(csr, ends, graph->edge_count, graph->node_count);
   return csr;
 }
+
+void uk_sort_tasks(uk_job *job, unknot_sorter *sorter, unknot_order order, unknot_sort_task *tasks, size_t count) {
+  unknot_error error;
+  if (unknot_sorter_sort(sorter, order, tasks, count, &error) != UNKNOT_OK)
+    uk_fail(job, error.status, "%s", error.message);
+}

@@ -33,4 +33,7 @@ const char *uk_edge_kind_name(uk_edge_kind kind);
 /* The edges of `graph` grouped by `ends`, which is graph->from or graph->to. */
 uk_csr uk_group_edges(uk_arena *arena, const unknot_edges *graph, const uint32_t *ends);
 
+/* unknot_sorter_sort, failing the job if it does. */
+void uk_sort_tasks(uk_job *job, unknot_sorter *sorter, unknot_order order, unknot_sort_task *tasks, size_t count);
+
 #endif

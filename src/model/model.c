@@ -1,5 +1,14 @@
 #include "model/model.h"
 
+uk_model *uk_model_new(uk_job *job, const unknot_source *source) {
+  uk_arena *arena = uk_arena_new(job);
+  uk_model *model = UK_NEW(arena, uk_model, 1);
+  model->arena = arena;
+  uk_source_init(&model->source, arena, source);
+  uk_names_init(&model->names, arena);
+  return model;
+}
+
 uk_model *uk_model_use(uk_job *job, unknot_model *model) {
   uk_require_argument(job, model, "model");
   model->arena->job = job;

@@ -219,6 +219,8 @@ struct unknot_model {
 };
 typedef struct unknot_model uk_model;
 
+/* An empty model, in a new arena of `job`. */
+uk_model *uk_model_new(uk_job *job, const unknot_source *source);
 /* Readies a model that an earlier job made for use in `job`. Fails on NULL. */
 uk_model *uk_model_use(uk_job *job, unknot_model *model);
 /* The same, and fails with UNKNOT_UNREADABLE if it is no model. */

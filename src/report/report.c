@@ -19,6 +19,7 @@ void uk_report_expect(uk_job *job, unknot_report **result) {
 
 void uk_report_hand_over(unknot_report *self, unknot_report **result) {
   uk_arena_keep(self->arena);
+  if (self->pieces_arena) uk_arena_keep(self->pieces_arena);
   *result = self;
 }
 
@@ -109,5 +110,7 @@ const uint32_t *unknot_report_order(const unknot_report *self, size_t *count) {
 }
 
 void unknot_report_free(unknot_report *self) {
-  if (self) uk_arena_free(self->arena);
+  if (!self) return;
+  if (self->pieces_arena) uk_arena_free(self->pieces_arena);
+  uk_arena_free(self->arena);
 }

@@ -20,6 +20,7 @@ struct unknot_report {
   int exit_status;
   size_t counts[UNKNOT_NOTE + 1]; /* by severity */
   uk_pieces pieces;               /* `at` is NULL if there is nothing to write */
+  uk_arena *pieces_arena;         /* NULL unless the pieces have an arena of their own */
   uk_listing listing;
 };
 
