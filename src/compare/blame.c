@@ -50,6 +50,7 @@ static const char *label_of(uk_arena *arena, const uk_moment *moment) {
   switch (dump->phase) {
   case UK_ITERATION_START: return uk_format(arena, "start of iteration %s", iteration);
   case UK_ITERATION_END: return uk_format(arena, "end of iteration %s", iteration);
+  case UK_RESULT: return "result";
   case UK_AFTER_PASS: return uk_format(arena, "%s, iteration %s", uk_utf8(arena, dump->pass), iteration);
   default: return uk_utf8(arena, moment->name);
   }
@@ -89,7 +90,7 @@ static cJSON *list_stage(blame *self, const uk_moment *moment) {
   uk_json_add_number(arena, json, "run", self->run_count);
   uk_json_add_string(arena, json, "label", label_of(arena, moment));
   if (moment->dump.phase == UK_AFTER_PASS) uk_json_add_bytes(arena, json, "pass", moment->dump.pass);
-  if (moment->dump.phase != UK_NO_DUMP) uk_json_add_number(arena, json, "iteration", moment->dump.iteration);
+  if (moment->dump.phase != UK_NO_DUMP && moment->dump.phase != UK_RESULT) uk_json_add_number(arena, json, "iteration", moment->dump.iteration);
   return json;
 }
 

@@ -34,19 +34,21 @@ static bool take_last_number(uk_bytes *text, uint64_t *number) {
 static uk_dump_name read_dump_name(uk_bytes name) {
   uk_dump_name dump = {0}, none = {0};
   bool is_start = skip(&name, "before_");
-  if (!(is_start || skip(&name, "after_")) || !skip(&name, "MetaOptimizer_iteration_")) return none;
+  if (!(is_start || skip(&name, "after_")) || !skip(&name, "MetaOptimizer")) return none;
+  bool is_result = !skip(&name, "_iteration_");
   uk_bytes iteration = leading_digits(name);
-  if (!uk_bytes_decimal(iteration, &dump.iteration)) return none;
+  if (is_result ? is_start : !uk_bytes_decimal(iteration, &dump.iteration)) return none;
   name = uk_bytes_from(name, iteration.length);
-  name.length = uk_bytes_find(name, ".");
+  while (name.length > 0 && !uk_is_digit(name.at[name.length - 1])) name.length--; /* the extension */
   uint64_t last = 0;
   if (!take_last_number(&name, &last)) return none;
   if (take_last_number(&name, &dump.address)) dump.repeat = last;
   else dump.address = last;
   skip(&name, "_");
-  dump.pass = name;
+  dump.pass = (uk_bytes){name.at, uk_bytes_find(name, "{")}; /* options follow in braces */
   dump.phase = is_start ? UK_ITERATION_START : name.length > 0 ? UK_AFTER_PASS : UK_ITERATION_END;
-  return dump;
+  if (!is_result) return dump;
+  return name.length > 0 ? none : (uk_dump_name){UK_RESULT, UINT64_MAX, dump.pass, dump.address, dump.repeat};
 }
 
 static uk_bytes take_number(uk_bytes *text) {

@@ -1,0 +1,245 @@
+#include "support/sketch.h"
+
+typedef struct file {
+  const char *name;
+  const unknot_source *source; /* NULL if it cannot be opened */
+  int64_t time;
+} file;
+
+typedef struct folder {
+  const file *files;
+  int open_count, most_open;
+} folder;
+
+static const unknot_source *open_file(void *context, size_t index) {
+  folder *self = context;
+  self->open_count += self->files[index].source != NULL;
+  self->most_open = UK_MAX(self->most_open, self->open_count);
+  return self->files[index].source;
+}
+
+static void close_file(void *context, size_t index) {
+  (void)index;
+  ((folder *)context)->open_count--;
+}
+
+static unknot_status try_blame(bool from_folder, const file *files, size_t count, unknot_report **report) {
+  unknot_stage *stages = UK_NEW(sketch_arena(), unknot_stage, count);
+  for (size_t i = 0; i < count; i++) stages[i] = (unknot_stage){files[i].name, files[i].time};
+  folder counts = {.files = files};
+  unknot_blame_options options = {sizeof options, stages, count, from_folder, &counts, open_file, close_file};
+  unknot_status status = unknot_blame(&options, report, NULL);
+  assert_int_equal(counts.open_count, 0);
+  assert_in_range(counts.most_open, 0, 2);
+  return status;
+}
+
+static unknot_report *latest;
+
+static const cJSON *blame(bool from_folder, const file *files, size_t count) {
+  assert_int_equal(try_blame(from_folder, files, count, &latest), UNKNOT_OK);
+  const cJSON *json = sketch_json(latest);
+  bool has_culprit = *uk_json_string(json, "first_bad");
+  assert_int_equal(unknot_report_exit_status(latest), uk_json_is(json, "verdict", "unreadable") ? 2 : has_culprit);
+  return json;
+}
+
+/* Stages called 0, 1, 2 and so on. */
+static const cJSON *blame_sketches(const unknot_source *(*build)(const char *), const char *const *sketches, size_t count) {
+  file *files = UK_NEW(sketch_arena(), file, count);
+  for (size_t i = 0; i < count; i++) files[i] = (file){uk_number(sketch_arena(), i), build(sketches[i]), 0};
+  return blame(false, files, count);
+}
+
+#define LIST(type, ...) (type[]){__VA_ARGS__}, UK_COUNT(((type[]){__VA_ARGS__}))
+#define TENSORFLOW(...) blame_sketches(sketch_tensorflow, LIST(const char *, __VA_ARGS__))
+#define ONNX(...) blame_sketches(sketch_onnx, LIST(const char *, __VA_ARGS__))
+#define FOLDER(...) blame(true, LIST(file, __VA_ARGS__))
+#define assert_field(report, key, expected) assert_string_equal(sketch_show(uk_json_get(report, key), NULL), expected)
+#define assert_each(report, list, key, expected) assert_string_equal(sketch_show(uk_json_get(report, list), key), expected)
+
+#define SOUND "x = X(); a = A(x); b = B(a); c = C(b);"
+#define CYCLIC "x = X(); a = A(x, ^c); b = B(a); c = C(b);"
+
+static const char *text(void) { return sketch_render(latest, UNKNOT_FORMAT_TEXT); }
+
+static void the_stage_and_the_edge_that_close_a_cycle(void **state) {
+  (void)state;
+  const cJSON *report = TENSORFLOW(SOUND, SOUND "d = D(x)", CYCLIC "d = D(c)", "x = X(); a = A(x, ^b); b = B(a)");
+  assert_field(report, "first_bad", "2");
+  assert_field(report, "previous", "1");
+  assert_field(report, "first_uncured", "2");
+  assert_field(report, "verdict", "invalid");
+  assert_each(report, "stages", "status", "[sound,sound,broke,broken]");
+  assert_each(report, "findings", "code", "[cycle]");
+  assert_field(report, "added_edges", "[[c,a],[c,d]]");
+  assert_field(report, "removed_edges", "[[x,d]]");
+  assert_field(report, "guilty_edges", "[{from:c,to:a,value:^c,kind:control,from_index:3,to_index:1,change:added,finding:1,graph:main,scope:[]}]");
+  UK_JSON_EACH(step, uk_json_first(report, "findings"), "path") assert_int_equal(uk_json_bool(step, "added"), uk_json_is(step, "to", "a"));
+  assert_holds(text(), "> 2          5 nodes  brings 1 error; has cycle\n");
+  assert_holds(text(), "  + edge  c -> a  (control)\n");
+}
+
+static void a_cycle_through_a_subgraph(void **state) {
+  (void)state;
+  const cJSON *report = ONNX("input x; pick: y = If(x) then_branch{ r = Neg(x); output r }; act: h = Relu(y)",
+                             "input x; pick: y = If(x) then_branch{ r = Neg(h); output r }; act: h = Relu(y)");
+  assert_field(report, "added_edges", "[[act,pick]]");
+  assert_each(report, "guilty_edges", "kind", "[capture]");
+  assert_each(report, "guilty_edges", "to", "[pick]");
+}
+
+static void causes_that_are_no_added_edge(void **state) {
+  (void)state;
+  const cJSON *report = TENSORFLOW(SOUND, "x = X(); a = A(x); c = C(b)");
+  assert_each(report, "findings", "causes", "[[removed b (B)]]");
+  assert_field(report, "added_edges", "[]");
+  report = ONNX("init w; p: y = Neg(w)", "p: y = Neg(w)");
+  assert_each(report, "findings", "causes", "[[removed w, an initializer]]");
+  report = ONNX("p: a = A(); q: b = B(a)", "q: b = B(a); p: a = A()");
+  assert_field(report, "verdict", "unsorted");
+  assert_each(report, "findings", "causes", "[[listed q (B) before p (A)]]");
+  assert_each(ONNX("p: a = A()", "p: a = A(); q: a = B()"), "findings", "causes", "[[added q (B)]]");
+  report = TENSORFLOW("x = X(); m = Merge(x, n); n = NextIteration(m)", "x = X(); m = Merge(x, n); n = Identity(m)");
+  assert_each(report, "findings", "causes", "[[turned n (NextIteration) into n (Identity)]]");
+}
+
+static void faults_of_the_first_stage_are_told_apart(void **state) {
+  (void)state;
+  const cJSON *report = TENSORFLOW(CYCLIC, "k = K();" CYCLIC);
+  assert_field(report, "first_bad", "null");
+  assert_each(report, "stages", "status", "[inherited,inherited]");
+  assert_each(report, "inherited", "cured_by", "[null]");
+  assert_holds(text(), "No stage brings a new error, but 1 error was there from the start.");
+
+  report = TENSORFLOW(CYCLIC "u = U(gone)", CYCLIC "u = U(gone); z = Z(z)", SOUND "u = U(gone); z = Z(z)");
+  assert_field(report, "first_bad", "1");
+  assert_each(report, "findings", "nodes", "[[z]]");
+  assert_each(report, "inherited", "cured_by", "[2,null]");
+  assert_field(TENSORFLOW("u = U(gone)", "u = U(lost)"), "first_bad", "1");
+  assert_field(ONNX("a = A(b); b = B(a)", "k = K(); b = B(a); a = A(b)"), "first_bad", "null");
+}
+
+static void faults_that_a_later_stage_cures(void **state) {
+  (void)state;
+  const cJSON *report = TENSORFLOW(SOUND, CYCLIC, CYCLIC, SOUND);
+  assert_field(report, "first_bad", "1");
+  assert_field(report, "first_uncured", "null");
+  assert_each(report, "findings", "cured_by", "[3]");
+  assert_each(report, "stages", "status", "[sound,broke,broken,cured]");
+  assert_holds(text(), "Cured later by 3");
+  assert_field(TENSORFLOW(SOUND, CYCLIC, SOUND, SOUND "u = U(gone)"), "first_uncured", "3");
+  assert_holds(text(), "The first error that reaches the last stage comes from 3.");
+}
+
+static void a_cycle_that_splits_is_cured_only_with_its_last_part(void **state) {
+  (void)state;
+  const cJSON *report = TENSORFLOW("a = A(); b = B()", "a = A(b); b = B(a)", "a = A(a); b = B(b)", "a = A(); b = B(b)", "a = A(); b = B()");
+  assert_each(report, "stages", "new_errors", "[0,1,0,0,0]");
+  assert_each(report, "findings", "cured_by", "[4]");
+}
+
+static void an_error_that_a_cycle_hid_is_not_new(void **state) {
+  (void)state;
+  assert_field(ONNX("y = Y(x); x = X(); z = Z(z)", "y = Y(x); x = X()"), "first_bad", "null");
+  assert_field(ONNX("x = X(); y = Y(x); z = Z(z)", "y = Y(x); x = X()"), "first_bad", "1");
+  assert_each(ONNX("y = Y(x); x = X()", "y = Y(x); x = X(); z = Z(z)"), "inherited", "cured_by", "[null]");
+}
+
+static void a_folder_goes_by_number_or_by_time(void **state) {
+  (void)state;
+  const unknot_source *sound = sketch_tensorflow(SOUND), *cyclic = sketch_tensorflow(CYCLIC);
+  const cJSON *report = FOLDER({"d/10_c", cyclic, 1}, {"d/9_b", cyclic, 2}, {"d/008_a", sound, 3});
+  assert_field(report, "order", "name");
+  assert_each(report, "stages", "index", "[2,1,0]");
+  assert_field(report, "first_bad", "d/9_b");
+  report = FOLDER({"1", cyclic, 3}, {"2", cyclic, 2}, {"start", sound, 1});
+  assert_field(report, "order", "time");
+  assert_field(report, "first_bad", "2");
+  assert_null(uk_json_first(report, "notices"));
+  assert_field(FOLDER({"step10", cyclic, 5}, {"step9", sound, 5}), "first_bad", "step10");
+  assert_holds(text(), "times tie");
+}
+
+#define START(iteration, run) "before_MetaOptimizer_iteration_" #iteration "_" run ".pbtxt"
+#define AFTER(iteration, pass, run) "after_MetaOptimizer_iteration_" #iteration "_" pass "_" run ".pbtxt"
+#define END(iteration, run) "after_MetaOptimizer_iteration_" #iteration "_" run ".pbtxt"
+
+static void the_names_of_dumps_are_read(void **state) {
+  (void)state;
+  const unknot_source *sound = sketch_tensorflow(SOUND), *cyclic = sketch_tensorflow(CYCLIC);
+  const cJSON *report = FOLDER({"after_MetaOptimizer_1407.pbtxt", cyclic, 6}, {END(0, "1407"), sound, 4}, {START(0, "1407"), sound, 1},
+                               {AFTER(0, "tfg_optimizer{any(a=0)}", "1407"), sound, 3}, {AFTER(0, "constant folding", "1407"), sound, 2},
+                               {AFTER(1, "arithmetic_optimizer", "1407"), cyclic, 5});
+  assert_each(report, "stages", "label", "[start of iteration 0,constant folding, iteration 0,tfg_optimizer, iteration 0,"
+                                         "end of iteration 0,arithmetic_optimizer, iteration 1,result]");
+  assert_field(report, "runs", "1");
+  assert_holds(text(), "The first bad stage is arithmetic_optimizer in iteration 1");
+  assert_holds(text(), "--target tensorflow");
+}
+
+static void runs_are_kept_apart(void **state) {
+  (void)state;
+  const unknot_source *sound = sketch_tensorflow(SOUND), *cyclic = sketch_tensorflow(CYCLIC);
+  /* Two addresses at once, and one address used twice. A run that starts broken is not the fault of the run before. */
+  const cJSON *report = FOLDER({START(0, "11"), sound, 1}, {START(0, "22"), cyclic, 2}, {AFTER(0, "layout", "11"), sound, 3},
+                               {AFTER(0, "layout", "22"), cyclic, 4}, {START(0, "11_1"), cyclic, 5}, {AFTER(0, "layout", "11_1"), cyclic, 6});
+  assert_each(report, "stages", "index", "[0,2,1,3,4,5]");
+  assert_each(report, "stages", "run", "[1,1,2,2,3,3]");
+  assert_field(report, "first_bad", "null");
+  assert_holds(text(), "Run 1: 2 stages with no error");
+  /* The first run stops early, so the second one's later dumps have no repeat. */
+  report = FOLDER({START(0, "11"), sound, 1}, {END(0, "11"), sound, 2}, {START(0, "11_1"), sound, 3}, {AFTER(0, "layout", "11"), cyclic, 4});
+  assert_each(report, "stages", "run", "[1,1,2,2]");
+  assert_field(report, "previous", START(0, "11_1"));
+  /* Interleaved at one address, so only the repeat tells. */
+  report = FOLDER({START(0, "11"), sound, 1}, {START(0, "11_1"), cyclic, 2}, {END(0, "11"), sound, 3}, {END(0, "11_1"), cyclic, 4});
+  assert_each(report, "stages", "index", "[0,2,1,3]");
+}
+
+static void dumps_that_lost_their_times(void **state) {
+  (void)state;
+  const unknot_source *sound = sketch_tensorflow(SOUND), *cyclic = sketch_tensorflow(CYCLIC);
+  file files[] = {{END(0, "11"), cyclic, 0}, {AFTER(0, "arithmetic_optimizer", "11"), cyclic, 0},
+                  {AFTER(0, "dependency_optimizer", "11"), cyclic, 0}, {AFTER(0, "remapper", "11"), sound, 0}, {START(0, "11"), sound, 0}};
+  assert_each(blame(true, files, UK_COUNT(files)), "stages", "index", "[4,3,1,2,0]");
+  assert_holds(text(), "times tie");
+  for (size_t i = 0; i < UK_COUNT(files); i++) files[i].time = (int64_t)i; /* as a plain copy leaves them */
+  assert_each(blame(true, files, UK_COUNT(files)), "stages", "index", "[4,3,1,2,0]");
+  assert_holds(text(), "contradict");
+  assert_each(blame(false, files, UK_COUNT(files)), "stages", "index", "[0,1,2,3,4]");
+  assert_holds(text(), "Pass their folder");
+}
+
+static void files_that_are_no_model(void **state) {
+  (void)state;
+  const unknot_source *sound = sketch_tensorflow(SOUND), *cyclic = sketch_tensorflow(CYCLIC);
+  const cJSON *report = FOLDER({"1", sound, 0}, {"2", sketch_bytes("<!doctype html>"), 0}, {"3", cyclic, 0});
+  assert_each(report, "stages", "status", "[sound,unreadable,broke]");
+  assert_field(report, "verdict", "unreadable");
+  assert_field(report, "previous", "1");
+  assert_holds(text(), "the fault may be its own");
+  const unknot_source *labels = sketch_bytes("item {\n  id: 1\n  name: 'cat'\n}\n");
+  assert_each(FOLDER({"a", sound, 1}, {"labels", labels, 2}, {"b", sound, 3}), "stages", "file", "[a,b]");
+}
+
+static void failures_close_every_stage(void **state) {
+  (void)state;
+  const unknot_source *sound = sketch_tensorflow(SOUND);
+  unknot_report *report = NULL;
+  assert_int_equal(try_blame(false, LIST(file, {"a", sound, 0}, {"b", sound, 0}, {"c", NULL, 0}), &report), UNKNOT_IO_ERROR);
+  assert_int_equal(try_blame(false, LIST(file, {"a", sound, 0}), &report), UNKNOT_INVALID_ARGUMENT);
+  assert_int_equal(try_blame(false, LIST(file, {"a", sound, 0}, {NULL, sound, 0}), &report), UNKNOT_INVALID_ARGUMENT);
+  assert_int_equal(unknot_blame(NULL, &report, NULL), UNKNOT_INVALID_ARGUMENT);
+  assert_null(report);
+}
+
+int main(void) {
+  const struct CMUnitTest tests[] = {SKETCH_TEST(the_stage_and_the_edge_that_close_a_cycle), SKETCH_TEST(a_cycle_through_a_subgraph),
+      SKETCH_TEST(causes_that_are_no_added_edge), SKETCH_TEST(faults_of_the_first_stage_are_told_apart),
+      SKETCH_TEST(faults_that_a_later_stage_cures), SKETCH_TEST(a_cycle_that_splits_is_cured_only_with_its_last_part),
+      SKETCH_TEST(an_error_that_a_cycle_hid_is_not_new), SKETCH_TEST(a_folder_goes_by_number_or_by_time),
+      SKETCH_TEST(the_names_of_dumps_are_read), SKETCH_TEST(runs_are_kept_apart), SKETCH_TEST(dumps_that_lost_their_times),
+      SKETCH_TEST(files_that_are_no_model), SKETCH_TEST(failures_close_every_stage)};
+  return cmocka_run_group_tests(tests, NULL, NULL);
+}
