@@ -66,6 +66,12 @@ static void open_stage(blame *self, const uk_moment *moment) {
   self->current = (stage){.moment = moment, .index = moment->index};
   self->current.model = uk_model_read(job, source);
   self->current.diagnosis = uk_diagnose(self->current.model, UNKNOT_TARGET_NONE, NULL);
+  /* Only the importer, which a dump never goes through, refuses these. Healthy passes leave stale colocations, and the
+   * runtime gives its own nodes names that start with '_'. */
+  if (moment->dump.phase != UK_NO_DUMP) {
+    uk_ignore_code(self->current.diagnosis, UK_CODE_DANGLING_COLOCATION);
+    uk_ignore_code(self->current.diagnosis, UK_CODE_INVALID_NAME);
+  }
   self->current.faults = UK_NEW(self->current.diagnosis->arena, fault *, self->current.diagnosis->findings.count);
 }
 
@@ -255,8 +261,8 @@ static const char *summary_of(const blame *self) {
 static const char *next_step_of(const blame *self) {
   const uk_moment *bad = self->first_bad;
   if (bad && self->first_code == UK_CODE_CYCLE && uk_bytes_are(bad->dump.pass, "arithmetic_optimizer"))
-    return "Run 'unknot check --target tensorflow' on the run's first stage. If this is a known bug, that names the "
-           "versions and the ways round.";
+    return "Run 'unknot check --target tensorflow' on your graph, or on the stage before. If this is a known bug, that "
+           "names the versions and the ways round.";
   if (bad) return "Turn that step off, or report it with these two stages. 'unknot diff' on them shows all that it changed.";
   if (self->unreadable_count > 0) return "Write the unreadable stages again.";
   if (self->inherited_count > 0) return "Run 'unknot check' on the first stage, and look at the tool that wrote it.";

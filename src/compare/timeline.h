@@ -7,7 +7,7 @@
 /* What Grappler writes in a name: "after_MetaOptimizer_iteration_0_remapper_140735695638816_1.pbtxt". */
 typedef struct uk_dump_name {
   enum { UK_NO_DUMP, UK_ITERATION_START, UK_AFTER_PASS, UK_ITERATION_END, UK_RESULT } phase;
-  uint64_t iteration; /* the greatest for the result, which TensorFlow 2 writes after all of them */
+  uint64_t iteration; /* the greatest for the result, which is written after all of them */
   uk_bytes pass;
   uint64_t address; /* of the graph in memory, which later runs may use again */
   uint64_t repeat;  /* how often the process had written this name before */

@@ -68,7 +68,9 @@ static answer find_answer(uk_arena *arena, uk_arena *scratch, uk_bytes text, cJS
 
   /* unknot's own output names a code as "error[cycle]". */
   for (uk_code code = 0; code < UK_CODE_COUNT; code++)
-    if (uk_bytes_find(text, uk_format(scratch, "[%s]", uk_code_name(code))) < text.length) add_code(arena, codes, code);
+    if (uk_bytes_find(text, uk_format(scratch, "error[%s]", uk_code_name(code))) < text.length ||
+        uk_bytes_find(text, uk_format(scratch, "warning[%s]", uk_code_name(code))) < text.length)
+      add_code(arena, codes, code);
   if (codes->child) return (answer){"code", "The text names unknot's own codes.", NULL};
 
   uk_sightings sightings = uk_scan_log(scratch, text);

@@ -211,6 +211,24 @@ static void dumps_that_lost_their_times(void **state) {
   assert_holds(text(), "Pass their folder");
 }
 
+static void what_only_the_importer_refuses_is_no_fault_in_a_dump(void **state) {
+  (void)state;
+  const unknot_source *sound = sketch_tensorflow(SOUND);
+  const unknot_source *stale = sketch_bytes("node { name: '_a' op: 'A' attr { key: '_class' value { list { s: 'loc:@gone' } } } }");
+  assert_field(FOLDER({START(0, "11"), sound, 1}, {AFTER(0, "dependency_optimizer", "11"), stale, 2}), "first_bad", "null");
+  assert_each(FOLDER({"1", sound, 0}, {"2", stale, 0}), "findings", "code", "[invalid-name,dangling-colocation]");
+}
+
+static void very_many_inherited_errors_stay_inherited(void **state) {
+  (void)state;
+  uk_text forwards = {.arena = sketch_arena()}, backwards = {.arena = sketch_arena()};
+  for (int i = 0, last = 2999; i <= last; i++) {
+    uk_print(&forwards, "n%d = N(n%d); m%d = M(^n0, n0);", i, i, i);
+    uk_print(&backwards, "n%d = N(n%d); m%d = M(^n0, n0);", last - i, last - i, last - i);
+  }
+  assert_field(TENSORFLOW(uk_text_string(&forwards), uk_text_string(&backwards)), "first_bad", "null");
+}
+
 static void files_that_are_no_model(void **state) {
   (void)state;
   const unknot_source *sound = sketch_tensorflow(SOUND), *cyclic = sketch_tensorflow(CYCLIC);
@@ -240,6 +258,6 @@ int main(void) {
       SKETCH_TEST(faults_that_a_later_stage_cures), SKETCH_TEST(a_cycle_that_splits_is_cured_only_with_its_last_part),
       SKETCH_TEST(an_error_that_a_cycle_hid_is_not_new), SKETCH_TEST(a_folder_goes_by_number_or_by_time),
       SKETCH_TEST(the_names_of_dumps_are_read), SKETCH_TEST(runs_are_kept_apart), SKETCH_TEST(dumps_that_lost_their_times),
-      SKETCH_TEST(files_that_are_no_model), SKETCH_TEST(failures_close_every_stage)};
+      SKETCH_TEST(what_only_the_importer_refuses_is_no_fault_in_a_dump), SKETCH_TEST(very_many_inherited_errors_stay_inherited), SKETCH_TEST(files_that_are_no_model), SKETCH_TEST(failures_close_every_stage)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }
