@@ -16,7 +16,7 @@ import {
   text,
 } from "./arguments.js";
 import { dispatch, type NamedInput, withWorkshop } from "./dispatch.js";
-import { FORMATS, type Format, ORDERS, type Order, TARGETS, type Target } from "./engine/engine.js";
+import { FORMATS, type Format, ORDERS, type Order, TARGETS } from "./engine/engine.js";
 import type {
   AnyReport,
   BlameReport,
@@ -27,6 +27,7 @@ import type {
   FixReport,
   Report,
   SortReport,
+  Target,
 } from "./report.js";
 
 /** A file or a SavedModel folder. Only Node.js has paths. */
@@ -187,6 +188,7 @@ export async function blame(stages: readonly Input[] | Path): Promise<BlameRepor
   const list: unknown = tagOf(stages) === "String" || tagOf(stages) === "URL" ? [stages] : stages;
   if (!isIterable(list) || ArrayBuffer.isView(list)) refuse("stages", "an array of models or a folder's path", stages);
   const inputs = Array.from(list, (stage, index) => parseUnnamed(stage, `stages[${index}]`, `stage ${index + 1}`));
+  if (inputs.length === 0) refuse("stages.length", "at least 1", 0);
   return dispatch<BlameReport>({ command: "blame" }, inputs);
 }
 

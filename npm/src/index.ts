@@ -10,7 +10,7 @@ export type {
   WithBlob,
 } from "./commands.js";
 export { blame, check, diff, explain, extract, fix, render, sort } from "./commands.js";
-export type { Format, Order, Target } from "./engine/engine.js";
+export type { Format, Order } from "./engine/engine.js";
 export type { GraphEdge, GraphEdgeKind } from "./graph.js";
 export { CycleError, Graph } from "./graph.js";
 export type * from "./report.js";

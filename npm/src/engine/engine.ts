@@ -7,6 +7,7 @@ import type {
   FixReport,
   Report,
   SortReport,
+  Target,
 } from "../report.js";
 import { type Argument, type Imports, OUT, Runtime } from "./runtime.js";
 import type { Part, Source } from "./source.js";
@@ -18,7 +19,7 @@ export const FORMATS = ["text", "color-text", "json", "dot", "markdown", "github
 const SideFile = { unknown: 0, missing: 1, regular: 2 };
 
 export type Order = (typeof ORDERS)[number];
-export type Target = NonNullable<(typeof TARGETS)[number]>;
+export type { Target };
 export type Format = (typeof FORMATS)[number];
 
 export interface CheckRequest {
