@@ -17,7 +17,13 @@ function message(field, parts) {
 
 const text = (field, value) => message(field, [value]);
 const node = (op, inputs, output, ...rest) =>
-  message(1, [...inputs.map((input) => text(1, input)), text(2, output), text(3, `to_${output}`), text(4, op), ...rest]);
+  message(1, [
+    ...inputs.map((input) => text(1, input)),
+    text(2, output),
+    text(3, `to_${output}`),
+    text(4, op),
+    ...rest,
+  ]);
 const ends = (output) => [text(2, "main"), message(11, [text(1, "x")]), message(12, [text(1, output)])];
 const versions = Buffer.concat([number(1, 8), message(8, [number(2, 17)])]);
 const model = (graph) => Buffer.concat([versions, message(7, graph)]);

@@ -16,7 +16,7 @@ export function newWorkshop(module: WebAssembly.Module): Workshop {
       return work();
     } catch (thrown) {
       const error = thrown as NodeJS.ErrnoException;
-      if (path !== undefined) Object.assign(error, { message: `${path}: ${error.message}`, path });
+      if (path !== undefined) error.path = path;
       const cause = failure as NodeJS.ErrnoException | undefined;
       throw error.code === "UNKNOT_IO_ERROR" && cause ? Object.assign(error, { code: cause.code, cause }) : error;
     }
