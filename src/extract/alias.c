@@ -32,13 +32,18 @@ static const char *mark_of(uk_alias_kind kind, uk_bytes name) {
   return kind == UK_ALIAS_ATTRIBUTE && name.at[0] == '_' ? "_" : "";
 }
 
+static uk_bytes key_of(uk_aliases *self, int letter, uk_bytes name) {
+  self->key.count = 0;
+  UK_PUSH(self->key.arena, self->key, (char)letter);
+  uk_append(&self->key, name);
+  return uk_text_bytes(&self->key);
+}
+
 uk_bytes uk_alias(uk_aliases *self, uk_alias_kind kind, uk_bytes name, bool is_private) {
   if (name.length == 0) return name;
   uk_arena *arena = self->key.arena;
-  self->key.count = 0;
-  UK_PUSH(arena, self->key, (char)((is_private && is_public(self, kind, name) ? 'a' : 'A') + kind));
-  uk_append(&self->key, name);
-  uk_name key = uk_intern(&self->keys, uk_text_bytes(&self->key));
+  int letter = (is_private && is_public(self, kind, name) ? 'a' : 'A') + (int)kind;
+  uk_name key = uk_intern(&self->keys, key_of(self, letter, name));
   if (key > self->list.count) {
     const char *alias = NULL;
     if (is_private || !is_public(self, kind, name))
@@ -47,6 +52,14 @@ uk_bytes uk_alias(uk_aliases *self, uk_alias_kind kind, uk_bytes name, bool is_p
     UK_PUSH(arena, self->list, alias);
   }
   return self->list.at[key - 1] ? uk_bytes_of(self->list.at[key - 1]) : name;
+}
+
+bool uk_is_alias(uk_aliases *self, uk_bytes alias, uk_bytes name) {
+  for (int kind = 0; kind < UK_ALIAS_KIND_COUNT; kind++) {
+    uk_name key = uk_names_find(&self->keys, key_of(self, 'A' + kind, name));
+    if (key != UK_NONE && self->list.at[key - 1] && uk_bytes_are(alias, self->list.at[key - 1])) return true;
+  }
+  return false;
 }
 
 void uk_json_add_aliases(uk_arena *arena, cJSON *mapping, const uk_aliases *self) {

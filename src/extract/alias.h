@@ -20,7 +20,7 @@ typedef enum uk_alias_kind {
 } uk_alias_kind;
 
 typedef struct uk_aliases {
-  uk_names keys;              /* a letter for the kind, and then the name */
+  uk_names keys;              /* a letter for the kind, small for a private twin of a public word, and then the name */
   UK_LIST(const char *) list; /* by key, from 1; NULL for a public word, which stays */
   uint32_t counts[UK_ALIAS_KIND_COUNT];
   uk_text key;
@@ -30,6 +30,8 @@ typedef struct uk_aliases {
 uk_aliases *uk_aliases_new(uk_arena *arena, bool is_onnx);
 /* What to write for a name. With `is_private`, it is replaced even if it is spelled like a standard operator. */
 uk_bytes uk_alias(uk_aliases *self, uk_alias_kind kind, uk_bytes name, bool is_private);
+/* Whether `alias` was written for `name`, as a name of any kind. */
+bool uk_is_alias(uk_aliases *self, uk_bytes alias, uk_bytes name);
 
 struct cJSON;
 /* Appends {kind, name, original} to a JSON array for each name that was replaced, by kind. */

@@ -47,8 +47,8 @@ static void free_draft(draft *self) {
     uk_model *model = self->diagnosis->model;
     uk_arena_free(self->diagnosis->arena);
     unknot_model_free(model);
+    uk_arena_free(self->storage);
   }
-  uk_arena_free(self->storage);
   uk_arena_free(self->plan.arena);
 }
 
@@ -151,15 +151,22 @@ static const uk_finding *find_number(const uk_diagnosis *diagnosis, uint32_t num
   return NULL;
 }
 
-/* The finding in the extract that stands for the chosen one: of its kind, and about the same name. */
+/* The finding in the extract that stands for the chosen one: of its kind, and about the same name. Where that is an
+ * edge, which cutting may change, or has been replaced in parts, the first of its kind will do. */
 static const uk_finding *find_counterpart(draft *self) {
   const uk_finding *wanted = self->plan.finding, *alike = NULL;
-  uk_bytes name = uk_name_bytes(self->plan.model, wanted->value);
+  const uk_model *source = self->plan.model, *part = self->diagnosis->model;
+  uk_aliases *aliases = self->emitter.aliases;
+  uk_bytes name = uk_name_bytes(source, wanted->value);
+  bool needs_name = !aliases && wanted->code != UK_CODE_CYCLE && wanted->code != UK_CODE_OUT_OF_ORDER;
   for (uint32_t i = 0; i < self->diagnosis->findings.count; i++) {
     const uk_finding *found = self->diagnosis->findings.at[i];
-    if (found->code != wanted->code || found->severity != wanted->severity) continue;
-    if (uk_bytes_equal(uk_name_bytes(self->diagnosis->model, found->value), name)) return found;
-    if (!alike && (self->emitter.aliases || wanted->code == UK_CODE_OUT_OF_ORDER)) alike = found;
+    if (found->code != wanted->code || found->severity != wanted->severity ||
+        part->scopes.at[found->scope].depth != source->scopes.at[wanted->scope].depth)
+      continue;
+    uk_bytes found_name = uk_name_bytes(part, found->value);
+    if (aliases ? uk_is_alias(aliases, found_name, name) : uk_bytes_equal(found_name, name)) return found;
+    if (!alike && !needs_name) alike = found;
   }
   return alike;
 }

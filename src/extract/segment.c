@@ -1,6 +1,7 @@
 /* Segments: the nodes that a user names, or all that lies between values. */
 #include "extract/choose.h"
-#include "formats/tensorflow/tensorflow.h"
+#include "formats/onnx/fields.h"
+#include "formats/tensorflow/fields.h"
 #include "proto/compare.h"
 
 typedef struct chooser {
@@ -143,8 +144,9 @@ static void settle_duplicate(uk_plan *plan, uk_clash clash) {
   const uk_value *a = uk_ref_value(model, clash.earlier), *b = uk_ref_value(model, clash.later);
   bool is_onnx = model->format == UK_ONNX, are_nodes = !a && !b;
   bool are_initializers = a && b && a->kind == b->kind && a->kind != UK_VALUE_INPUT;
-  uk_schema *schema = is_onnx ? NULL : &uk__tf__node_def__descriptor;
-  uint32_t ignored = is_onnx && are_nodes ? 3 : 0; /* an ONNX node's name */
+  uk_schema *schema = is_onnx ? &uk__onnx__node_proto__descriptor : &uk__tf__node_def__descriptor;
+  if (a) schema = a->kind == UK_VALUE_INITIALIZER ? &uk__onnx__tensor_proto__descriptor : NULL;
+  uint32_t ignored = is_onnx && are_nodes ? ONNX_NODE_NAME >> 3 : 0;
   bool is_same = (are_nodes || are_initializers) && uk_same_message(&model->source, first, second, schema, ignored);
   if (is_same && (b || model->nodes.at[uk_producer(model, clash.later)].role == UK_ROLE_CONSTANT))
     *later = UK_LEFT_OUT;

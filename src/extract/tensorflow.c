@@ -431,12 +431,16 @@ void uk_emit_tensorflow(uk_emitter *self) {
   }
   self->place.node = UK_NONE;
   if (code == UK_CODE_BYTE_ORDER_MARK) uk_put(&self->bytes, UK_BYTE_ORDER_MARK);
-  /* The loader of TF2 models, which have an object graph, is stricter about functions than the importer. */
-  bool needs_tf2 = main->is_tf2 && (code == UK_CODE_RECURSIVE_FUNCTION || code == UK_CODE_UNDEFINED_FUNCTION);
+  /* The loader of TF2 SavedModels, which have an object graph, is stricter about functions than the importer. */
+  bool is_saved_model = self->model->format == UK_SAVED_MODEL;
+  bool needs_tf2 =
+      is_saved_model && main->is_tf2 && (code == UK_CODE_RECURSIVE_FUNCTION || code == UK_CODE_UNDEFINED_FUNCTION);
   if (signature == UK_NONE && !needs_tf2) {
     emit_graph(self);
     return;
   }
+  if (is_saved_model) uk_emit_number(self, 1, "saved_model_schema_version", 1);
+  uk_opening meta_graph = is_saved_model ? uk_emit_open(self, 2, "meta_graphs") : (uk_opening){0};
   uk_opening graph = uk_emit_open(self, 2, "graph_def");
   emit_graph(self);
   uk_emit_close(self, graph);
@@ -444,4 +448,5 @@ void uk_emit_tensorflow(uk_emitter *self) {
   self->place.next = signature;
   if (signature != UK_NONE) uk_sift(self, uk_parts_of(self->model, plan->main).holder, meta_graph_rules);
   if (needs_tf2) uk_emit_close(self, uk_emit_open(self, 7, "object_graph_def"));
+  if (is_saved_model) uk_emit_close(self, meta_graph);
 }
