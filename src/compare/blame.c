@@ -31,7 +31,7 @@ typedef struct blame {
   uk_timeline timeline;
   stage previous, current;
   cJSON *stages, *findings, *guilty_edges, *inherited;
-  const uk_moment *latest;    /* that was listed, readable or not */
+  const uk_moment *latest; /* that was listed, readable or not */
   const uk_moment *first_bad, *last_good;
   const uk_moment *first_uncured; /* the first whose error reaches the end of its run */
   uint32_t stage_count, run_count, unreadable_count, tie_count, inherited_count;
@@ -62,7 +62,8 @@ static void open_stage(blame *self, const uk_moment *moment) {
   uk_job *job = self->scratch->job;
   const unknot_source *source = self->options.open(self->options.context, moment->index);
   if (!source)
-    uk_fail(job, UNKNOT_IO_ERROR, "cannot open %s", uk_show(self->scratch, uk_bytes_of(self->options.stages[moment->index].name)));
+    uk_fail(job, UNKNOT_IO_ERROR, "cannot open %s",
+            uk_show(self->scratch, uk_bytes_of(self->options.stages[moment->index].name)));
   self->current = (stage){.moment = moment, .index = moment->index};
   self->current.model = uk_model_read(job, source);
   self->current.diagnosis = uk_diagnose(self->current.model, UNKNOT_TARGET_NONE, NULL);
@@ -96,7 +97,8 @@ static cJSON *list_stage(blame *self, const uk_moment *moment) {
   uk_json_add_number(arena, json, "run", self->run_count);
   uk_json_add_string(arena, json, "label", label_of(arena, moment));
   if (moment->dump.phase == UK_AFTER_PASS) uk_json_add_bytes(arena, json, "pass", moment->dump.pass);
-  if (moment->dump.phase != UK_NO_DUMP && moment->dump.phase != UK_RESULT) uk_json_add_number(arena, json, "iteration", moment->dump.iteration);
+  if (moment->dump.phase != UK_NO_DUMP && moment->dump.phase != UK_RESULT)
+    uk_json_add_number(arena, json, "iteration", moment->dump.iteration);
   return json;
 }
 
@@ -188,9 +190,12 @@ static outcome follow_faults(blame *self, const uk_transition *transition) {
   const uint32_t *earlier = uk_find_counterparts(transition, UK_AFTER);
   for (uint32_t f = 0; f < current->diagnosis->findings.count; f++) {
     if (current->diagnosis->findings.at[f]->severity != UNKNOT_ERROR) continue;
-    if (earlier[f] == UK_NONE) bring_fault(self, transition, f);
-    else if (earlier[f] == UK_WAS_HIDDEN) new_fault(self, f, NULL, NULL);
-    else current->faults[f] = previous->faults[earlier[f]];
+    if (earlier[f] == UK_NONE)
+      bring_fault(self, transition, f);
+    else if (earlier[f] == UK_WAS_HIDDEN)
+      new_fault(self, f, NULL, NULL);
+    else
+      current->faults[f] = previous->faults[earlier[f]];
     current->faults[f]->last_seen = current->moment;
     what.brought += earlier[f] == UK_NONE;
     what.has_brought_error |= current->faults[f]->brought_by != NULL;
@@ -219,9 +224,12 @@ static void take_stage(blame *self, const uk_moment *moment) {
   if (is_readable || !self->options.from_folder || !self->current.model->unreadable.is_companion) {
     cJSON *json = list_stage(self, moment);
     outcome what = {0};
-    if (!is_readable) self->unreadable_count++;
-    else if (!self->previous.moment) begin_run(self);
-    else what = compare_stages(self, json);
+    if (!is_readable)
+      self->unreadable_count++;
+    else if (!self->previous.moment)
+      begin_run(self);
+    else
+      what = compare_stages(self, json);
     describe_stage(self, json, what);
     self->latest = moment;
   }
@@ -245,14 +253,17 @@ static const char *summary_of(const blame *self) {
   if (!self->first_bad) {
     uk_print(&text, "No stage%s brings a new error", self->unreadable_count > 0 ? " that could be read" : "");
     if (self->inherited_count > 0)
-      uk_print(&text, ", but %s %s there from the start", uk_counted(arena, self->inherited_count, "error"), self->inherited_count == 1 ? "was" : "were");
+      uk_print(&text, ", but %s %s there from the start", uk_counted(arena, self->inherited_count, "error"),
+               self->inherited_count == 1 ? "was" : "were");
   } else {
     size_t errors = self->report->counts[UNKNOT_ERROR];
     uk_print(&text, "The first bad stage is %s: it brings %s (%s%s)", show_stage(arena, self->first_bad),
              uk_counted(arena, errors, "new error"), errors > 1 ? "the first is " : "", uk_code_name(self->first_code));
-    if (!self->first_uncured) uk_put(&text, ". No new error reaches the last stage");
+    if (!self->first_uncured)
+      uk_put(&text, ". No new error reaches the last stage");
     else if (self->first_uncured != self->first_bad)
-      uk_print(&text, ". The first error that reaches the last stage comes from %s", show_stage(arena, self->first_uncured));
+      uk_print(&text, ". The first error that reaches the last stage comes from %s",
+               show_stage(arena, self->first_uncured));
   }
   uk_put(&text, ".");
   return uk_text_string(&text);
@@ -263,26 +274,31 @@ static const char *next_step_of(const blame *self) {
   if (bad && self->first_code == UK_CODE_CYCLE && uk_bytes_are(bad->dump.pass, "arithmetic_optimizer"))
     return "Run 'unknot check --target tensorflow' on your graph, or on the stage before. If this is a known bug, that "
            "names the versions and the ways round.";
-  if (bad) return "Turn that step off, or report it with these two stages. 'unknot diff' on them shows all that it changed.";
+  if (bad)
+    return "Turn that step off, or report it with these two stages. 'unknot diff' on them shows all that it changed.";
   if (self->unreadable_count > 0) return "Write the unreadable stages again.";
   if (self->inherited_count > 0) return "Run 'unknot check' on the first stage, and look at the tool that wrote it.";
-  return "If a tool still refuses the last stage, run 'unknot check --target' on it, or give the tool's message to 'unknot explain'.";
+  return "If a tool still refuses the last stage, run 'unknot check --target' on it, or give the tool's message to "
+         "'unknot explain'.";
 }
 
 static void add_notices(blame *self) {
   unknot_report *report = self->report;
   if (self->tie_count > 0)
-    uk_report_add_notice(report, UNKNOT_WARNING,
-                         "Modification times tie, so the order of the stages is partly a guess from their names. Use the "
-                         "original folder, copy it with 'cp -a', or name the stages in order.");
+    uk_report_add_notice(
+        report, UNKNOT_WARNING,
+        "Modification times tie, so the order of the stages is partly a guess from their names. Use the "
+        "original folder, copy it with 'cp -a', or name the stages in order.");
   if (self->timeline.is_shuffled)
-    uk_report_add_notice(report, UNKNOT_WARNING,
-                         self->timeline.order == UK_AS_GIVEN
-                             ? "Grappler's names say that these stages are not in the order given. Pass their folder instead."
-                             : "The modification times contradict Grappler's names, so the passes are in the order in which "
-                               "TensorFlow 1.14 runs them. Use the original folder, or copy it with 'cp -a'.");
+    uk_report_add_notice(
+        report, UNKNOT_WARNING,
+        self->timeline.order == UK_AS_GIVEN
+            ? "Grappler's names say that these stages are not in the order given. Pass their folder instead."
+            : "The modification times contradict Grappler's names, so the passes are in the order in which "
+              "TensorFlow 1.14 runs them. Use the original folder, or copy it with 'cp -a'.");
   if (self->skips_unreadable)
-    uk_report_add_notice(report, UNKNOT_WARNING, "The stage before the first bad one is unreadable, so the fault may be its own.");
+    uk_report_add_notice(report, UNKNOT_WARNING,
+                         "The stage before the first bad one is unreadable, so the fault may be its own.");
 }
 
 static void conclude(blame *self) {
@@ -308,7 +324,8 @@ static void conclude(blame *self) {
 
 static void require_two_stages(uk_job *job, size_t count) {
   if (count < 2)
-    uk_fail(job, UNKNOT_INVALID_ARGUMENT, "blame needs at least two stages to compare; 'unknot check' looks at one model");
+    uk_fail(job, UNKNOT_INVALID_ARGUMENT,
+            "blame needs at least two stages to compare; 'unknot check' looks at one model");
 }
 
 static void run_blame(uk_job *job, void *argument) {

@@ -20,7 +20,8 @@ static origin origin_of(const uk_side *side, uint32_t u) {
   }
   uint32_t producer = uk_producer(model, use->definition);
   if (producer == UK_NONE) return (origin){use->name ? NAMED_VALUE : OMITTED, uk_shared_name(side, use->name), 0};
-  return (origin){NODE_OUTPUT, uk_shared_node(side, producer), use->definition - model->nodes.at[producer].first_output};
+  return (origin){NODE_OUTPUT, uk_shared_node(side, producer),
+                  use->definition - model->nodes.at[producer].first_output};
 }
 
 static bool origins_equal(origin a, origin b) { return a.kind == b.kind && a.source == b.source && a.port == b.port; }
@@ -35,7 +36,8 @@ static bool inputs_equal(const uk_changes *self, const uk_node *const nodes[2], 
   uint32_t a = nodes[0]->first_input, a_end = a + nodes[0]->input_count;
   uint32_t b = nodes[1]->first_input, b_end = b + nodes[1]->input_count;
   while (a < a_end || b < b_end)
-    if (!origins_equal(next_origin(&self->sides[0], &a, a_end, data_only), next_origin(&self->sides[1], &b, b_end, data_only)))
+    if (!origins_equal(next_origin(&self->sides[0], &a, a_end, data_only),
+                       next_origin(&self->sides[1], &b, b_end, data_only)))
       return false;
   return true;
 }
@@ -74,7 +76,9 @@ static bool has_lone_data_input(const uk_side *side, const uk_node *node) {
 }
 
 static uint32_t shared_output(const uk_side *side, const uk_node *node, uint32_t position) {
-  return position < node->output_count ? uk_shared_name(side, side->model->outputs.at[node->first_output + position].name) : 0;
+  return position < node->output_count
+             ? uk_shared_name(side, side->model->outputs.at[node->first_output + position].name)
+             : 0;
 }
 
 static void compare_nodes(uk_changes *self, uk_matcher *matcher, uint32_t n) {
@@ -91,8 +95,10 @@ static void compare_nodes(uk_changes *self, uk_matcher *matcher, uint32_t n) {
     if (shared_output(before, earlier, i) != shared_output(after, later, i)) changes |= UK_OTHER_OUTPUTS;
   if (!inputs_equal(self, nodes, false)) {
     match_uses(self, matcher, n, nodes);
-    if (inputs_equal(self, nodes, true)) self->is_reordered[later->scope] = true;
-    else if (!has_lone_data_input(before, earlier) && !has_lone_data_input(after, later)) changes |= UK_OTHER_INPUT_ORDER;
+    if (inputs_equal(self, nodes, true))
+      self->is_reordered[later->scope] = true;
+    else if (!has_lone_data_input(before, earlier) && !has_lone_data_input(after, later))
+      changes |= UK_OTHER_INPUT_ORDER;
   }
   self->node_changes[n] = changes;
 }
@@ -136,7 +142,8 @@ static void mark_moved_values(uk_changes *self, const uk_scope *earlier, const u
 
 static void compare_values(uk_changes *self, uk_matcher *matcher, uint32_t scope) {
   uk_side *before = &self->sides[UK_BEFORE], *after = &self->sides[UK_AFTER];
-  const uk_scope *earlier = &before->model->scopes.at[after->scope_twins[scope]], *later = &after->model->scopes.at[scope];
+  const uk_scope *earlier = &before->model->scopes.at[after->scope_twins[scope]],
+                 *later = &after->model->scopes.at[scope];
   UK_EACH_VALUE(v, later) {
     if (!after->lone_values[v]) continue;
     build_value_key(matcher, after, scope, &after->model->values.at[v]);

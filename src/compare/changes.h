@@ -1,5 +1,6 @@
 /* What differs between two models. Each scope and node gets its "twin" in the other model; a scope, node, input or
- * declaration without one is "lone": it was removed if it is the earlier model's, and added if it is the later one's. */
+ * declaration without one is "lone": it was removed if it is the earlier model's, and added if it is the later one's.
+ */
 #ifndef UK_COMPARE_CHANGES_H
 #define UK_COMPARE_CHANGES_H
 
@@ -11,7 +12,7 @@ typedef enum uk_when { UK_BEFORE, UK_AFTER } uk_when;
 typedef struct uk_side {
   const uk_model *model;
   uk_when when;
-  uint32_t *shared_names;            /* before: each name's number in the later model, or one that none has there */
+  uint32_t *shared_names;             /* before: each name's number in the later model, or one that none has there */
   uint32_t *scope_twins, *node_twins; /* UK_NONE for a lone one */
   bool *lone_uses, *lone_values;
 } uk_side;

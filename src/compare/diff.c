@@ -38,7 +38,8 @@ static uk_bytes aspect_of(uk_arena *arena, const uk_model *model, uint32_t n, un
   bool are_outputs = change == UK_OTHER_OUTPUTS;
   uk_text text = {.arena = arena};
   for (uint32_t i = 0; i < (are_outputs ? node->output_count : node->input_count); i++) {
-    uk_name name = are_outputs ? model->outputs.at[node->first_output + i].name : model->uses.at[node->first_input + i].text;
+    uk_name name =
+        are_outputs ? model->outputs.at[node->first_output + i].name : model->uses.at[node->first_input + i].text;
     if (i > 0) uk_put(&text, ", ");
     uk_append(&text, name ? uk_name_bytes(model, name) : uk_bytes_of("\"\""));
   }
@@ -54,14 +55,16 @@ static void list_changed_nodes(lister *self, cJSON *nodes, uint32_t scope) {
       if (!(self->changes->node_changes[n] & 1U << bit)) continue;
       cJSON *node = add_node(self, nodes, after->model, n);
       uk_json_add_string(self->arena, node, "what", aspects[bit]);
-      uk_json_add_bytes(self->arena, node, "before", aspect_of(self->changes->arena, before->model, after->node_twins[n], 1U << bit));
+      uk_json_add_bytes(self->arena, node, "before",
+                        aspect_of(self->changes->arena, before->model, after->node_twins[n], 1U << bit));
       uk_json_add_bytes(self->arena, node, "after", aspect_of(self->changes->arena, after->model, n, 1U << bit));
     }
   }
 }
 
 static void list_lone_values(lister *self, cJSON *values, const uk_side *side, uint32_t scope) {
-  static const char *const kinds[] = {"input", "initializer", "sparse initializer", "output", "control output", "signature"};
+  static const char *const kinds[] = {"input",  "initializer",    "sparse initializer",
+                                      "output", "control output", "signature"};
   uint32_t positions[UK_COUNT(kinds)] = {0};
   UK_EACH_VALUE(v, &side->model->scopes.at[scope]) {
     const uk_value *value = &side->model->values.at[v];
@@ -71,7 +74,8 @@ static void list_lone_values(lister *self, cJSON *values, const uk_side *side, u
     cJSON *item = uk_json_add_object(self->arena, values, NULL);
     uk_json_add_bytes(self->arena, item, "name", uk_name_bytes(side->model, value->text));
     uk_json_add_string(self->arena, item, "kind", kinds[value->kind]);
-    if (value->kind == UK_VALUE_INPUT || value->kind == UK_VALUE_OUTPUT) uk_json_add_number(self->arena, item, "index", position);
+    if (value->kind == UK_VALUE_INPUT || value->kind == UK_VALUE_OUTPUT)
+      uk_json_add_number(self->arena, item, "index", position);
     if (value->label) uk_json_add_bytes(self->arena, item, "label", uk_name_bytes(side->model, value->label));
   }
 }
@@ -86,7 +90,8 @@ static void list_lone_things(lister *self, cJSON *graph, uk_when when, uint32_t 
   UK_EACH_NODE(n, &side->model->scopes.at[scope]) {
     if (side->node_twins[n] == UK_NONE && has_room(&self->listed.nodes[when])) add_node(self, nodes, side->model, n);
     UK_EACH_USE(u, &side->model->nodes.at[n]) {
-      if (side->lone_uses[u] && has_room(&self->listed.edges[when])) uk_json_add_edge(self->arena, edges, side->model, u, n, true);
+      if (side->lone_uses[u] && has_room(&self->listed.edges[when]))
+        uk_json_add_edge(self->arena, edges, side->model, u, n, true);
     }
   }
   list_lone_values(self, values, side, scope);
@@ -105,7 +110,10 @@ static bool list_graph(lister *self, cJSON *graphs, uint32_t earlier, uint32_t l
   uk_when home = later == UK_NONE ? UK_BEFORE : UK_AFTER;
   uk_json_add_scope(self->arena, graph, self->changes->sides[home].model, later == UK_NONE ? earlier : later);
   uk_json_add_string(self->arena, graph, "change",
-                     earlier == UK_NONE ? "added" : later == UK_NONE ? "removed" : is_same ? "reordered" : "changed");
+                     earlier == UK_NONE ? "added"
+                     : later == UK_NONE ? "removed"
+                     : is_same          ? "reordered"
+                                        : "changed");
   uk_json_add_tally(self->arena, graph, "counts", &tally);
   list_lone_things(self, graph, UK_AFTER, later);
   list_lone_things(self, graph, UK_BEFORE, earlier);
@@ -119,7 +127,8 @@ static uint64_t list_graphs(uk_arena *arena, cJSON *graphs, const uk_changes *ch
   lister self = {.arena = arena, .changes = changes};
   const uk_side *before = &changes->sides[UK_BEFORE], *after = &changes->sides[UK_AFTER];
   uint64_t count = 0;
-  for (uint32_t s = 0; s < after->model->scopes.count; s++) count += list_graph(&self, graphs, after->scope_twins[s], s);
+  for (uint32_t s = 0; s < after->model->scopes.count; s++)
+    count += list_graph(&self, graphs, after->scope_twins[s], s);
   for (uint32_t s = 0; s < before->model->scopes.count; s++)
     if (before->scope_twins[s] == UK_NONE) count += list_graph(&self, graphs, s, UK_NONE);
   return count;
@@ -140,13 +149,15 @@ static void report_changes(unknot_report *report, const uk_model *before, const 
   uk_json_add_string(arena, report->json, "result", differs ? "different" : graphs > 0 ? "reordered" : "identical");
   uk_json_add_string(arena, report->json, "summary",
                      differs      ? uk_show_tally(arena, &changes->total)
-                     : graphs > 0 ? uk_format(arena, "the same nodes and edges; only the order differs, in %s", uk_counted(arena, graphs, "graph"))
+                     : graphs > 0 ? uk_format(arena, "the same nodes and edges; only the order differs, in %s",
+                                              uk_counted(arena, graphs, "graph"))
                                   : "the same nodes and edges, in the same order");
   uk_json_add_tally(arena, report->json, "counts", &changes->total);
   uk_json_add_edge_pairs(arena, report->json, changes);
   uk_json_add_string(arena, report->json, "not_compared", "attributes, weights, types, shapes, devices and metadata");
   if ((before->format == UK_ONNX) != (after->format == UK_ONNX))
-    uk_report_add_notice(report, UNKNOT_WARNING, "One model is ONNX and the other TensorFlow, so only the names of nodes can match.");
+    uk_report_add_notice(report, UNKNOT_WARNING,
+                         "One model is ONNX and the other TensorFlow, so only the names of nodes can match.");
 }
 
 typedef struct diff_call {
@@ -160,8 +171,10 @@ static void run_diff(uk_job *job, void *argument) {
   const uk_model *before = uk_model_use(job, call->before), *after = uk_model_use(job, call->after);
   unknot_report *report = uk_report_new(job, "diff");
   const uk_model *unread = before->unreadable.message ? before : after;
-  if (unread->unreadable.message) uk_report_decline(report, file_of(unread), unread->unreadable.message, unread->unreadable.help);
-  else report_changes(report, before, after);
+  if (unread->unreadable.message)
+    uk_report_decline(report, file_of(unread), unread->unreadable.message, unread->unreadable.help);
+  else
+    report_changes(report, before, after);
   uk_report_hand_over(report, call->report);
 }
 

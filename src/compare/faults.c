@@ -27,8 +27,11 @@ typedef struct key {
 
 static key key_of(const uk_side *side, const uk_finding *finding, uint32_t i) {
   subject_kind kind = subject_of(finding);
-  uint32_t subject = kind == A_NODE ? uk_shared_node(side, finding->nodes.at[i]) : kind == A_NAME ? uk_shared_name(side, finding->value) : 0;
-  return (key){finding->code, side->when == UK_AFTER ? finding->scope : side->scope_twins[finding->scope], kind, subject};
+  uint32_t subject = kind == A_NODE   ? uk_shared_node(side, finding->nodes.at[i])
+                     : kind == A_NAME ? uk_shared_name(side, finding->value)
+                                      : 0;
+  return (key){finding->code, side->when == UK_AFTER ? finding->scope : side->scope_twins[finding->scope], kind,
+               subject};
 }
 
 static uk_bytes bytes_of(const key *self) { return (uk_bytes){(const char *)self, sizeof *self}; }

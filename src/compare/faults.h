@@ -20,7 +20,9 @@ uint32_t *uk_find_counterparts(const uk_transition *self, uk_when when);
 
 /* Whether the later stage changed any edge that `finding`, one of its own, depends on. */
 bool uk_has_guilty_edge(const uk_transition *self, const uk_finding *finding);
-/* Appends those edges to `guilty_edges`. Adds `causes` to `json`, the finding, and marks the added steps of its path. */
-void uk_report_guilt(uk_arena *arena, const uk_transition *self, const uk_finding *finding, cJSON *json, cJSON *guilty_edges);
+/* Appends those edges to `guilty_edges`. Adds `causes` to `json`, the finding, and marks the added steps of its path.
+ */
+void uk_report_guilt(uk_arena *arena, const uk_transition *self, const uk_finding *finding, cJSON *json,
+                     cJSON *guilty_edges);
 
 #endif

@@ -33,7 +33,8 @@ static bool takes_part(const inquiry *self, uint32_t reader, uk_ref use) {
   uk_name value = self->finding->value;
   switch (self->finding->code) {
   case UK_CODE_CYCLE:
-    return producer != UK_NONE && self->is_member[uk_node_index(self->model, producer)] && !(input && input->kind == UK_USE_LOOP_BACK);
+    return producer != UK_NONE && self->is_member[uk_node_index(self->model, producer)] &&
+           !(input && input->kind == UK_USE_LOOP_BACK);
   case UK_CODE_OUT_OF_ORDER: return producer != UK_NONE && producer >= reader;
   case UK_CODE_UNDEFINED_INPUT: return input && input->name == value && input->definition == UK_NONE;
   case UK_CODE_MALFORMED_INPUT: return input && (!value || input->text == value || input->name == value);
@@ -45,7 +46,8 @@ static bool takes_part(const inquiry *self, uint32_t reader, uk_ref use) {
 
 static void question_edge(inquiry *self, uint32_t reader, uk_ref use) {
   if (!takes_part(self, reader, use)) return;
-  if (uk_use_is_lone(self->after, use)) UK_PUSH(self->arena, self->added, (uk_pair){reader, use});
+  if (uk_use_is_lone(self->after, use))
+    UK_PUSH(self->arena, self->added, (uk_pair){reader, use});
   else if (self->finding->code == UK_CODE_OUT_OF_ORDER && self->overtaken.key == UK_NONE &&
            was_in_order(self, producer_in_scope(self, use), reader))
     self->overtaken = (uk_pair){reader, use};
@@ -55,8 +57,10 @@ static uint32_t first_capture(const uk_model *model, uint32_t owner) {
   uint32_t low = 0, high = model->captures.count;
   while (low < high) {
     uint32_t middle = low + (high - low) / 2;
-    if (model->captures.at[middle].owner < owner) low = middle + 1;
-    else high = middle;
+    if (model->captures.at[middle].owner < owner)
+      low = middle + 1;
+    else
+      high = middle;
   }
   return low;
 }
@@ -130,10 +134,13 @@ static const char *lost_definition(uk_arena *arena, const inquiry *self) {
   const uk_model *earlier = self->before->model;
   const char *shown = uk_show_name(arena, self->model, name);
   uint32_t producer = uk_producer(earlier, definition);
-  if (producer == UK_NONE) return uk_format(arena, "removed %s, %s", shown, uk_show_definition(arena, earlier, definition));
+  if (producer == UK_NONE)
+    return uk_format(arena, "removed %s, %s", shown, uk_show_definition(arena, earlier, definition));
   const char *node = uk_show_node_and_op(arena, earlier, producer);
-  if (self->before->node_twins[producer] != UK_NONE) return uk_format(arena, "changed the outputs of %s, which made %s", node, shown);
-  return earlier->format == UK_ONNX ? uk_format(arena, "removed %s, which made %s", node, shown) : uk_format(arena, "removed %s", node);
+  if (self->before->node_twins[producer] != UK_NONE)
+    return uk_format(arena, "changed the outputs of %s, which made %s", node, shown);
+  return earlier->format == UK_ONNX ? uk_format(arena, "removed %s, which made %s", node, shown)
+                                    : uk_format(arena, "removed %s", node);
 }
 
 /* What the stage did to one of the finding's nodes, or NULL. */
@@ -145,7 +152,8 @@ static const char *node_change(uk_arena *arena, const inquiry *self, uint32_t n)
   if (twin == UK_NONE) return uk_format(arena, "added %s", node);
   if (changes & (UK_OTHER_OPERATOR | UK_OTHER_NAME))
     return uk_format(arena, "turned %s into %s", uk_show_node_and_op(arena, self->before->model, twin), node);
-  return uk_format(arena, changes & UK_OTHER_OUTPUTS ? "changed the outputs of %s" : "reordered the inputs of %s", node);
+  return uk_format(arena, changes & UK_OTHER_OUTPUTS ? "changed the outputs of %s" : "reordered the inputs of %s",
+                   node);
 }
 
 static void add_causes(uk_arena *arena, const inquiry *self, cJSON *causes) {
@@ -171,22 +179,28 @@ static void add_causes(uk_arena *arena, const inquiry *self, cJSON *causes) {
 
 static void add_edges(uk_arena *arena, const inquiry *self, const uk_side *side, uk_pairs edges, cJSON *guilty_edges) {
   for (uint32_t i = 0; i < UK_MIN(edges.count, LISTED_EDGES); i++) {
-    cJSON *edge = uk_json_add_edge(arena, guilty_edges, side->model, edges.at[i].item, edges.at[i].key, side->when == UK_AFTER);
+    cJSON *edge =
+        uk_json_add_edge(arena, guilty_edges, side->model, edges.at[i].item, edges.at[i].key, side->when == UK_AFTER);
     uk_json_add_string(arena, edge, "change", side->when == UK_AFTER ? "added" : "removed");
     uk_json_add_number(arena, edge, "finding", self->finding->number);
     uk_json_add_scope(arena, edge, self->model, self->finding->scope);
   }
 }
 
+/* The report leaves out the middle of a very long path, so a step is known by the node that it leaves. */
 static void mark_added_steps(uk_arena *arena, const inquiry *self, cJSON *json) {
   const cJSON *path = uk_json_get(json, "path");
-  if (self->finding->code != UK_CODE_CYCLE || uk_json_length(json, "path") != self->finding->path.count || !path) return;
-  const uk_step *step = self->finding->path.at;
-  for (cJSON *item = path->child; item; item = item->next, step++)
-    uk_json_add_bool(arena, item, "added", uk_use_is_lone(self->after, step->use));
+  if (self->finding->code != UK_CODE_CYCLE || !path) return;
+  const uk_step *step = self->finding->path.at, *end = step + self->finding->path.count;
+  for (cJSON *item = path->child; item; item = item->next) {
+    while (step < end && uk_node_index(self->model, step->from) != uk_json_number(item, "from_index")) step++;
+    bool is_edge = step < end && !uk_json_is(item, "kind", "elided");
+    uk_json_add_bool(arena, item, "added", is_edge && uk_use_is_lone(self->after, step->use));
+  }
 }
 
-void uk_report_guilt(uk_arena *arena, const uk_transition *self, const uk_finding *finding, cJSON *json, cJSON *guilty_edges) {
+void uk_report_guilt(uk_arena *arena, const uk_transition *self, const uk_finding *finding, cJSON *json,
+                     cJSON *guilty_edges) {
   inquiry result = inquire(self, finding);
   add_edges(arena, &result, result.after, result.added, guilty_edges);
   add_edges(arena, &result, result.before, result.removed, guilty_edges);

@@ -49,7 +49,8 @@ static uk_bytes source_label(uk_arena *arena, const uk_model *model, uk_ref use)
   return uk_name_bytes(model, name ? name : text_of(model, use));
 }
 
-cJSON *uk_json_add_edge(uk_arena *arena, cJSON *edges, const uk_model *model, uk_ref use, uint32_t reader, bool with_indices) {
+cJSON *uk_json_add_edge(uk_arena *arena, cJSON *edges, const uk_model *model, uk_ref use, uint32_t reader,
+                        bool with_indices) {
   uint32_t scope = model->nodes.at[reader].scope;
   uk_ref definition = uk_use_definition(model, use);
   uint32_t producer = uk_producer(model, definition);
@@ -58,7 +59,8 @@ cJSON *uk_json_add_edge(uk_arena *arena, cJSON *edges, const uk_model *model, uk
   uk_json_add_bytes(arena, edge, "from", source_label(arena, model, use));
   uk_json_add_bytes(arena, edge, "to", uk_node_label(arena, model, reader));
   uk_json_add_bytes(arena, edge, "value", uk_name_bytes(model, text_of(model, use)));
-  uk_json_add_string(arena, edge, "kind", uk_edge_kind_name(is_outer ? UK_EDGE_CAPTURE : uk_edge_kind_of(model, scope, use)));
+  uk_json_add_string(arena, edge, "kind",
+                     uk_edge_kind_name(is_outer ? UK_EDGE_CAPTURE : uk_edge_kind_of(model, scope, use)));
   if (!with_indices) return edge;
   if (producer != UK_NONE && !is_outer) uk_json_add_number(arena, edge, "from_index", uk_node_index(model, producer));
   uk_json_add_number(arena, edge, "to_index", uk_node_index(model, reader));

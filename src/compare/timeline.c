@@ -42,8 +42,10 @@ static uk_dump_name read_dump_name(uk_bytes name) {
   while (name.length > 0 && !uk_is_digit(name.at[name.length - 1])) name.length--; /* the extension */
   uint64_t last = 0;
   if (!take_last_number(&name, &last)) return none;
-  if (take_last_number(&name, &dump.address)) dump.repeat = last;
-  else dump.address = last;
+  if (take_last_number(&name, &dump.address))
+    dump.repeat = last;
+  else
+    dump.address = last;
   skip(&name, "_");
   dump.pass = (uk_bytes){name.at, uk_bytes_find(name, "{")}; /* options follow in braces */
   dump.phase = is_start ? UK_ITERATION_START : name.length > 0 ? UK_AFTER_PASS : UK_ITERATION_END;
@@ -208,7 +210,8 @@ uk_timeline uk_timeline_of(uk_arena *arena, const unknot_stage *stages, size_t c
   bool are_numbered = true;
   for (size_t i = 0; i < count; i++) {
     uk_bytes name = last_part(stages[i].name);
-    self.moments[i] = (uk_moment){.index = i, .name = name, .time = stages[i].modified_ns, .dump = read_dump_name(name)};
+    self.moments[i] =
+        (uk_moment){.index = i, .name = name, .time = stages[i].modified_ns, .dump = read_dump_name(name)};
     are_numbered &= leading_digits(name).length > 0;
     self.is_shuffled |= !from_folder && i > 0 && goes_back(&self.moments[i - 1], &self.moments[i]);
   }

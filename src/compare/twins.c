@@ -58,7 +58,8 @@ static bool have_one_key(uk_changes *self, uk_matcher *matcher, uint32_t before,
 
 static void match_nodes(uk_changes *self, uk_matcher *matcher, uint32_t scope) {
   const uk_side *before = &self->sides[UK_BEFORE], *after = &self->sides[UK_AFTER];
-  const uk_scope *earlier = &before->model->scopes.at[after->scope_twins[scope]], *later = &after->model->scopes.at[scope];
+  const uk_scope *earlier = &before->model->scopes.at[after->scope_twins[scope]],
+                 *later = &after->model->scopes.at[scope];
   /* Most passes leave the two ends of the list alone. */
   uint32_t shorter = UK_MIN(earlier->node_count, later->node_count), head = 0;
   for (; head < shorter && have_one_key(self, matcher, earlier->first_node + head, later->first_node + head); head++)
@@ -87,7 +88,8 @@ static void build_scope_key(const uk_changes *self, uk_matcher *matcher, const u
   uk_key_add(matcher, BY_PLACE);
   uk_key_add(matcher, scope->kind);
   if (scope->kind == UK_SCOPE_MAIN) {
-    bool are_alone = has_one_main_graph(self->sides[UK_BEFORE].model) && has_one_main_graph(self->sides[UK_AFTER].model);
+    bool are_alone =
+        has_one_main_graph(self->sides[UK_BEFORE].model) && has_one_main_graph(self->sides[UK_AFTER].model);
     if (!are_alone) uk_key_add(matcher, uk_shared_name(side, scope->attribute));
   } else if (scope->kind == UK_SCOPE_FUNCTION) {
     uk_key_add(matcher, side->when == UK_AFTER ? scope->main : side->scope_twins[scope->main]);

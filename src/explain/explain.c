@@ -14,7 +14,8 @@ static void add_code(uk_arena *arena, cJSON *codes, uk_code code) {
   uk_json_add_string(arena, json, "example", entry->example);
   uk_json_add_string(arena, json, "cure", entry->cure);
   if (!uk_code_is_hazard(code)) return;
-  uk_json_add_string(arena, json, "target", uk_bytes_start(uk_bytes_of(uk_code_name(code)), "grappler") ? "tensorflow" : "tensorrt");
+  uk_json_add_string(arena, json, "target",
+                     uk_bytes_start(uk_bytes_of(uk_code_name(code)), "grappler") ? "tensorflow" : "tensorrt");
 }
 
 static void add_strings(uk_arena *arena, cJSON *list, const char *const *strings, size_t room) {
@@ -45,7 +46,8 @@ static uk_bytes trim(uk_bytes text) {
 /* "Out_of_order" gives "out-of-order". */
 static const char *spell_as_code(uk_arena *arena, uk_bytes text) {
   char *word = UK_NEW(arena, char, text.length + 1);
-  for (size_t i = 0; i < text.length; i++) word[i] = text.at[i] == '_' || (unsigned char)text.at[i] <= ' ' ? '-' : uk_lower(text.at[i]);
+  for (size_t i = 0; i < text.length; i++)
+    word[i] = text.at[i] == '_' || (unsigned char)text.at[i] <= ' ' ? '-' : uk_lower(text.at[i]);
   return word;
 }
 
@@ -64,7 +66,8 @@ static answer find_answer(uk_arena *arena, uk_arena *scratch, uk_bytes text, cJS
   }
   for (uk_code code = 0; word && code < UK_CODE_COUNT; code++)
     if (strstr(uk_code_name(code), word)) add_code(arena, codes, code);
-  if (codes->child) return (answer){"codes", *word ? "These codes hold that word." : "These are all the codes.", ask_for_one};
+  if (codes->child)
+    return (answer){"codes", *word ? "These codes hold that word." : "These are all the codes.", ask_for_one};
 
   /* unknot's own output names a code as "error[cycle]". */
   for (uk_code code = 0; code < UK_CODE_COUNT; code++)
@@ -76,7 +79,8 @@ static answer find_answer(uk_arena *arena, uk_arena *scratch, uk_bytes text, cJS
   uk_sightings sightings = uk_scan_log(scratch, text);
   for (uint32_t i = 0; i < sightings.count; i++) add_sighting(arena, messages, &sightings.at[i]);
   if (sightings.count > 0)
-    return (answer){"messages", uk_format(arena, "The text holds %s.", uk_counted(arena, sightings.count, "known message")), NULL};
+    return (answer){"messages",
+                    uk_format(arena, "The text holds %s.", uk_counted(arena, sightings.count, "known message")), NULL};
   return (answer){"unknown", "This is none of unknot's codes, and holds no error message that unknot knows.",
                   "'unknot check MODEL' finds any fault in a model's structure, and 'unknot explain' lists the codes."};
 }
@@ -92,7 +96,8 @@ static void run_explain(uk_job *job, void *argument) {
   if (call->text.length == 0) call->text.at = "";
   uk_require_argument(job, call->text.at, "text");
   if (call->text.length > (size_t)MAX_TEXT_MIB << 20)
-    uk_fail(job, UNKNOT_INVALID_ARGUMENT, "the text is past the limit of %d MiB; give only the lines with the error", MAX_TEXT_MIB);
+    uk_fail(job, UNKNOT_INVALID_ARGUMENT, "the text is past the limit of %d MiB; give only the lines with the error",
+            MAX_TEXT_MIB);
   unknot_report *report = uk_report_new(job, "explain");
   uk_arena *arena = report->arena;
   cJSON *codes = uk_json_add_array(arena, report->json, "codes");

@@ -17,7 +17,7 @@ const uk_code_entry *uk_code_entry_of(uk_code code);
 typedef struct uk_known_message {
   const char *id;
   const char *tool;
-  const char *phrases[4]; /* any of them identifies it */
+  const char *phrases[4];  /* any of them identifies it */
   const char *followed_by; /* if set, this must come soon after the phrase */
   const char *meaning;
   const char *codes[4];
@@ -32,7 +32,7 @@ extern const size_t uk_known_message_count;
 /* Where a log holds a known message. */
 typedef struct uk_sighting {
   const uk_known_message *message;
-  uint32_t line;    /* of the first time, from 1 */
+  uint32_t line; /* of the first time, from 1 */
   uint32_t count;
   uk_bytes excerpt; /* that line, without colours and controls */
 } uk_sighting;

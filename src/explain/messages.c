@@ -10,36 +10,41 @@ const uk_known_message uk_known_messages[] = {
     {.id = "onnx-not-sorted",
      .tool = "onnx.checker, or ONNX Runtime for a subgraph",
      .phrases = {"must be topologically sorted"},
-     .meaning = "This one message stands for three faults: nodes out of order, an input that nothing produces, or a cycle. "
-                "It is usually order, which float16 and quantization tools break by appending nodes. The node that it "
-                "names may be innocent.",
+     .meaning =
+         "This one message stands for three faults: nodes out of order, an input that nothing produces, or a cycle. "
+         "It is usually order, which float16 and quantization tools break by appending nodes. The node that it "
+         "names may be innocent.",
      .codes = {"out-of-order", "undefined-input", "cycle"},
      .commands = {CHECK_ONNX, FIX_ONNX}},
     {.id = "ort-missing-input",
      .tool = "ONNX Runtime",
      .phrases = {"is not a graph input, initializer, or output of a previous node"},
-     .meaning = "Nothing produces the input that it names. If the file is sound, ONNX Runtime's own optimizer dropped the "
-                "producer: lower `graph_optimization_level` to confirm that.",
+     .meaning =
+         "Nothing produces the input that it names. If the file is sound, ONNX Runtime's own optimizer dropped the "
+         "producer: lower `graph_optimization_level` to confirm that.",
      .codes = {"undefined-input"},
      .commands = {CHECK_ONNX}},
     {.id = "ort-not-acyclic",
      .tool = "ONNX Runtime",
      .phrases = {"graph is not acyclic"},
-     .meaning = "The graph has a cycle. If the file is sound, an execution provider made one by fusing a partition that a "
-                "path leaves and enters again: try the CPU provider alone.",
+     .meaning =
+         "The graph has a cycle. If the file is sound, an execution provider made one by fusing a partition that a "
+         "path leaves and enters again: try the CPU provider alone.",
      .codes = {"cycle"},
      .commands = {CHECK_ONNX}},
     {.id = "onnx-defined-twice",
      .tool = "onnx.checker or ONNX Runtime",
      .phrases = {"single static assignment", "Duplicate definition of name", "initializer name is not unique"},
-     .meaning = "A value is defined twice, or a subgraph defines a name that its enclosing graph has too. The twin may be an "
-                "initializer.",
+     .meaning =
+         "A value is defined twice, or a subgraph defines a name that its enclosing graph has too. The twin may be an "
+         "initializer.",
      .codes = {"duplicate-definition", "shadowed-name"},
      .commands = {CHECK_ONNX, FIX_ONNX}},
     {.id = "ort-same-node-name",
      .tool = "ONNX Runtime",
      .phrases = {"two nodes with same node name"},
-     .meaning = "Two nodes share a label. onnx.checker accepts that, and renaming one changes nothing that the model computes.",
+     .meaning = "Two nodes share a label. onnx.checker accepts that, and renaming one changes nothing that the model "
+                "computes.",
      .codes = {"duplicate-node-name"},
      .commands = {FIX_ONNX}},
     {.id = "onnx-missing-output",
@@ -51,8 +56,9 @@ const uk_known_message uk_known_messages[] = {
     {.id = "ort-quantizer-not-dag",
      .tool = "ONNX Runtime's quantizer",
      .phrases = {"Graph is not a DAG"},
-     .meaning = "Its sort could not place every node: an input has no producer, or there is a cycle. If your file is sound, "
-                "save the model after each step of the tool and compare them.",
+     .meaning =
+         "Its sort could not place every node: an input has no producer, or there is a cycle. If your file is sound, "
+         "save the model after each step of the tool and compare them.",
      .codes = {"undefined-input", "cycle"},
      .commands = {CHECK_ONNX, "unknot blame exported.onnx preprocessed.onnx"}},
     {.id = "openvino-graph-cache",
@@ -64,16 +70,19 @@ const uk_known_message uk_known_messages[] = {
     {.id = "graphsurgeon-cycle",
      .tool = "ONNX GraphSurgeon",
      .phrases = {"Cycle detected in graph", "Are there tensors with duplicate names"},
-     .meaning = "The graph has a cycle. Before version 0.5.6, a harmless diamond could raise this too: if the file is sound, "
-                "upgrade.",
+     .meaning =
+         "The graph has a cycle. Before version 0.5.6, a harmless diamond could raise this too: if the file is sound, "
+         "upgrade.",
      .codes = {"cycle", "duplicate-definition"},
      .commands = {CHECK_ONNX}},
     {.id = "recursion-depth",
      .tool = "Python, in ONNX GraphSurgeon or onnx.utils.extract_model",
      .phrases = {"maximum recursion depth exceeded"},
-     .meaning = "The graph is deeper than Python's recursion limit. That is no sign of a cycle. unknot sorts and extracts at "
-                "any depth.",
-     .commands = {"unknot sort model.onnx -o sorted.onnx", "unknot extract model.onnx --from INPUT --to OUTPUT -o part.onnx"}},
+     .meaning =
+         "The graph is deeper than Python's recursion limit. That is no sign of a cycle. unknot sorts and extracts at "
+         "any depth.",
+     .commands = {"unknot sort model.onnx -o sorted.onnx",
+                  "unknot extract model.onnx --from INPUT --to OUTPUT -o part.onnx"}},
     {.id = "onnx-ir-cycle",
      .tool = "onnx-ir",
      .phrases = {"Graph contains a cycle, topological sort is not possible"},
@@ -83,18 +92,20 @@ const uk_known_message uk_known_messages[] = {
     {.id = "tensorrt-parser-sort",
      .tool = "TensorRT's ONNX parser",
      .phrases = {"Graph contains a cycle", "Failed to sort the model topologically", "Output name is not unique"},
-     .meaning = "The graph has a cycle or an output that is defined twice. Versions 8.6 to 10.1 also take two omitted outputs "
-                "in a sound model for duplicates.",
+     .meaning =
+         "The graph has a cycle or an output that is defined twice. Versions 8.6 to 10.1 also take two omitted outputs "
+         "in a sound model for duplicates.",
      .codes = {"cycle", "duplicate-definition", "tensorrt-empty-outputs"},
      .commands = {CHECK_TENSORRT, "unknot fix --target tensorrt model.onnx -o fixed.onnx"},
      .target = "tensorrt"},
     {.id = "tensorrt-builder-circle",
      .tool = "TensorRT's builder",
      .phrases = {"there's a circle in the graph", "c != kNoColor"},
-     .meaning = "The builder is closed, and the cause of this failure is unpublished. It was reported on version 10.7 for a "
-                "detector with a post-processing Loop (NVIDIA/TensorRT#4374). unknot can neither predict nor cure it. It "
-                "can settle whether the file has a cycle, which GraphSurgeon's `toposort()` does not, and list the known "
-                "restrictions that the model meets.",
+     .meaning =
+         "The builder is closed, and the cause of this failure is unpublished. It was reported on version 10.7 for a "
+         "detector with a post-processing Loop (NVIDIA/TensorRT#4374). unknot can neither predict nor cure it. It "
+         "can settle whether the file has a cycle, which GraphSurgeon's `toposort()` does not, and list the known "
+         "restrictions that the model meets.",
      .codes = {"cycle", "tensorrt-loop-growing-value", "tensorrt-loop-dynamic-shape"},
      .commands = {CHECK_TENSORRT},
      .target = "tensorrt"},
@@ -108,9 +119,11 @@ const uk_known_message uk_known_messages[] = {
     {.id = "grappler-not-sorted",
      .tool = "Grappler, TensorFlow's optimizer",
      .phrases = {"couldn't be sorted in topological order", "has self cycle fanin"},
-     .meaning = "Your graph usually has no cycle. In TensorFlow 1.11 to 2.1 the arithmetic optimizer can make one at a split or "
-                "a concat, and a later pass logs it. TensorFlow then falls back to the unoptimized graph. Memory and batch "
-                "size play no part. To see which pass is at fault, run your script with Grappler's dumps turned on.",
+     .meaning =
+         "Your graph usually has no cycle. In TensorFlow 1.11 to 2.1 the arithmetic optimizer can make one at a split "
+         "or "
+         "a concat, and a later pass logs it. TensorFlow then falls back to the unoptimized graph. Memory and batch "
+         "size play no part. To see which pass is at fault, run your script with Grappler's dumps turned on.",
      .codes = {"grappler-split-hoist", "grappler-concat-hoist", "cycle"},
      .commands = {"unknot check --target tensorflow graph.pb",
                   "TF_DUMP_GRAPH_PREFIX=dumps TF_CPP_VMODULE=meta_optimizer=4 python train.py", "unknot blame dumps"},
@@ -118,7 +131,8 @@ const uk_known_message uk_known_messages[] = {
     {.id = "tf-importer-cycle",
      .tool = "TensorFlow's importer",
      .phrases = {"nodes in a cycle"},
-     .meaning = "The graph has a cycle. The count includes every node that waits behind it, so the cycle itself may be small.",
+     .meaning =
+         "The graph has a cycle. The count includes every node that waits behind it, so the cycle itself may be small.",
      .codes = {"cycle"},
      .commands = {CHECK_GRAPH}},
     {.id = "tf-unknown-input",
@@ -160,8 +174,9 @@ const uk_known_message uk_known_messages[] = {
     {.id = "coreml-cycles",
      .tool = "tf-coreml",
      .phrases = {"Graph has cycles"},
-     .meaning = "The graph usually holds a legal v1 while loop, which the converter cannot take. If unknot finds no cycle, "
-                "export the model without the loop, for example with its recurrent layers unrolled.",
+     .meaning =
+         "The graph usually holds a legal v1 while loop, which the converter cannot take. If unknot finds no cycle, "
+         "export the model without the loop, for example with its recurrent layers unrolled.",
      .commands = {CHECK_GRAPH}},
     {.id = "opencv-next-iteration",
      .tool = "OpenCV's TensorFlow importer",
@@ -172,15 +187,17 @@ const uk_known_message uk_known_messages[] = {
     {.id = "protobuf-parse",
      .tool = "protobuf, in any tool",
      .phrases = {"Protobuf parsing failed", "Error parsing message"},
-     .meaning = "The file is not the kind of model that the tool expects. It is usually a Git LFS pointer, a web page, a "
-                "cut-off download, or a SavedModel read as a GraphDef. unknot says which.",
+     .meaning =
+         "The file is not the kind of model that the tool expects. It is usually a Git LFS pointer, a web page, a "
+         "cut-off download, or a SavedModel read as a GraphDef. unknot says which.",
      .codes = {"unreadable"},
      .commands = {CHECK_ONNX}},
     {.id = "protobuf-too-large",
      .tool = "onnx.checker",
      .phrases = {"exceeds maximum protobuf size of 2GB"},
-     .meaning = "The fault is size, not structure. Give `onnx.checker.check_model` the model's path instead of the loaded "
-                "model. unknot reads no weights, so their size does not matter to it.",
+     .meaning =
+         "The fault is size, not structure. Give `onnx.checker.check_model` the model's path instead of the loaded "
+         "model. unknot reads no weights, so their size does not matter to it.",
      .commands = {CHECK_ONNX}},
 };
 

@@ -27,8 +27,10 @@ static size_t fold(uk_text *out, uk_bytes text, size_t limit) {
     size_t dropped = noise_length(rest) + apostrophe_length(rest);
     at += UK_MAX(dropped, 1);
     if (dropped > 0) continue;
-    if (!uk_is_space(rest.at[0])) out->at[out->count++] = uk_lower(rest.at[0]);
-    else if (out->count > 0 && out->at[out->count - 1] != ' ') out->at[out->count++] = ' ';
+    if (!uk_is_space(rest.at[0]))
+      out->at[out->count++] = uk_lower(rest.at[0]);
+    else if (out->count > 0 && out->at[out->count - 1] != ' ')
+      out->at[out->count++] = ' ';
   }
   return at;
 }
@@ -66,7 +68,8 @@ static uk_bytes excerpt_at(uk_arena *arena, uk_bytes log, size_t at) {
     for (start = at - EXCERPT_LEAD; start < at && log.at[start - 1] != ' ';) start++;
     uk_put(&text, "…");
   }
-  while (start < end && (text.count < EXCERPT_LENGTH || (text.count < EXCERPT_LENGTH + 3 && continues_character(log.at[start])))) {
+  while (start < end &&
+         (text.count < EXCERPT_LENGTH || (text.count < EXCERPT_LENGTH + 3 && continues_character(log.at[start])))) {
     size_t noise = noise_length((uk_bytes){log.at + start, end - start});
     if (noise == 0 && (text.count > 0 || !uk_is_space(log.at[start]))) uk_append(&text, (uk_bytes){log.at + start, 1});
     start += UK_MAX(noise, 1);

@@ -10,7 +10,7 @@
 #define SEVERAL (UK_NONE - 1)
 
 enum {
-  MAX_IDENTITIES = 16, /* in a row, that are looked through */
+  MAX_IDENTITIES = 16,      /* in a row, that are looked through */
   MAX_DISTANT_SPLITS = 4096 /* of one graph, whose control inputs take a search. Keeps the time linear */
 };
 
@@ -112,7 +112,9 @@ static void search_concat(scope_search *self, uint32_t concat, bool axis_is_firs
   if (head == UK_NONE) return;
   UK_EACH(u, start, data_inputs - 1) {
     uint32_t producer = pruned_producer(self, u, false);
-    if (producer == UK_NONE || model->nodes.at[producer].op != model->nodes.at[head].op || reads_constant(self, producer)) return;
+    if (producer == UK_NONE || model->nodes.at[producer].op != model->nodes.at[head].op ||
+        reads_constant(self, producer))
+      return;
     times += are_twins(model, head, producer);
   }
   if (times < 2 || !uk_node_is_among(self->search, head, HOISTED_OPS)) return;

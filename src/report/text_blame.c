@@ -62,7 +62,8 @@ static const cJSON *put_run_heading(uk_pen *pen, const cJSON *first) {
     count++;
   }
   uk_pen_put(pen, UK_BOLD, uk_format(arena, "Run %s", uk_number(arena, run)));
-  uk_pen_put(pen, UK_PLAIN, uk_format(arena, ": %s%s, from ", uk_counted(arena, count, "stage"), is_sound ? " with no error" : ""));
+  uk_pen_put(pen, UK_PLAIN,
+             uk_format(arena, ": %s%s, from ", uk_counted(arena, count, "stage"), is_sound ? " with no error" : ""));
   uk_pen_quote(pen, UK_PLAIN, uk_json_string(first, "file"));
   uk_pen_put(pen, UK_PLAIN, "\n");
   return is_sound ? last : NULL;
@@ -72,7 +73,9 @@ static void put_timeline(uk_pen *pen, const cJSON *report) {
   const char *order = uk_json_is(report, "order", "name")   ? "by name"
                       : uk_json_is(report, "order", "time") ? "by modification time"
                                                             : "in the order given";
-  uk_pen_put(pen, UK_BOLD, uk_format(pen->text.arena, "%s, %s:", uk_counted(pen->text.arena, uk_json_length(report, "stages"), "stage"), order));
+  uk_pen_put(pen, UK_BOLD,
+             uk_format(pen->text.arena,
+                       "%s, %s:", uk_counted(pen->text.arena, uk_json_length(report, "stages"), "stage"), order));
   uk_pen_put(pen, UK_PLAIN, "\n");
   size_t column = 0;
   UK_JSON_EACH(stage, report, "stages") column = UK_MAX(column, width_of(uk_json_string(stage, "label")));
@@ -84,8 +87,10 @@ static void put_timeline(uk_pen *pen, const cJSON *report) {
     const cJSON *folded = starts_run ? put_run_heading(pen, stage) : NULL;
     bool is_first_bad = !has_marked && uk_json_is(stage, "status", "broke");
     has_marked |= is_first_bad;
-    if (folded) stage = folded;
-    else put_stage(pen, stage, UK_MIN(column, MAX_LABEL_COLUMN), is_first_bad);
+    if (folded)
+      stage = folded;
+    else
+      put_stage(pen, stage, UK_MIN(column, MAX_LABEL_COLUMN), is_first_bad);
   }
   uk_pen_put(pen, UK_PLAIN, "\n");
 }
@@ -99,7 +104,8 @@ static void put_cure(uk_pen *pen, const cJSON *finding, const char *lead) {
 static void put_guilt(uk_pen *pen, const cJSON *report, const cJSON *finding) {
   uint64_t total = uk_json_number(finding, "guilty_edge_count"), shown = 0;
   uk_pen_put(pen, UK_BOLD, "  What the stage did:");
-  uk_pen_put(pen, UK_PLAIN, total > 0 || uk_json_first(finding, "causes") ? "\n" : " it changed no node or edge of this error.\n");
+  uk_pen_put(pen, UK_PLAIN,
+             total > 0 || uk_json_first(finding, "causes") ? "\n" : " it changed no node or edge of this error.\n");
   UK_JSON_EACH(cause, finding, "causes") {
     uk_pen_put(pen, UK_PLAIN, "  * ");
     uk_pen_quote(pen, UK_PLAIN, uk_json_as_string(cause));

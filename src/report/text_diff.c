@@ -21,15 +21,19 @@ void uk_text_edge_change(uk_pen *pen, const cJSON *edge, bool is_added) {
   uk_pen_name(pen, UK_PLAIN, uk_json_string(edge, "from"));
   uk_pen_put(pen, UK_PLAIN, " -> ");
   uk_pen_name(pen, UK_PLAIN, uk_json_string(edge, "to"));
-  if (uk_json_is(edge, "kind", "control")) put_aside(pen, "control", "");
-  else if (uk_json_is(edge, "kind", "capture")) put_aside(pen, "a subgraph reads ", value);
-  else if (!uk_json_is(edge, "from", value)) put_aside(pen, "", value);
+  if (uk_json_is(edge, "kind", "control"))
+    put_aside(pen, "control", "");
+  else if (uk_json_is(edge, "kind", "capture"))
+    put_aside(pen, "a subgraph reads ", value);
+  else if (!uk_json_is(edge, "from", value))
+    put_aside(pen, "", value);
   uk_pen_put(pen, UK_PLAIN, "\n");
 }
 
 void uk_text_rest(uk_pen *pen, uint64_t shown, uint64_t total, const char *what) {
   uk_arena *arena = pen->text.arena;
-  if (total > shown) uk_pen_put(pen, UK_DIM, uk_format(arena, "  … and %s more %s\n", uk_number(arena, total - shown), what));
+  if (total > shown)
+    uk_pen_put(pen, UK_DIM, uk_format(arena, "  … and %s more %s\n", uk_number(arena, total - shown), what));
 }
 
 static void put_name_and_op(uk_pen *pen, const cJSON *node) {
@@ -67,8 +71,10 @@ static void put_value(uk_pen *pen, const cJSON *value, bool is_added) {
   uk_pen_name(pen, UK_PLAIN, uk_json_string(value, "name"));
   const char *kind = uk_json_string(value, "kind"), *label = uk_json_string(value, "label");
   uk_arena *arena = pen->text.arena;
-  if (*label) kind = uk_json_is(value, "kind", "signature") ? label : uk_format(arena, "%s %s", kind, label);
-  else if (uk_json_get(value, "index")) kind = uk_format(arena, "%s %s", kind, uk_number(arena, uk_json_number(value, "index")));
+  if (*label)
+    kind = uk_json_is(value, "kind", "signature") ? label : uk_format(arena, "%s %s", kind, label);
+  else if (uk_json_get(value, "index"))
+    kind = uk_format(arena, "%s %s", kind, uk_number(arena, uk_json_number(value, "index")));
   put_aside(pen, "", kind);
   uk_pen_put(pen, UK_PLAIN, "\n");
 }
@@ -91,9 +97,13 @@ static void put_graph(uk_pen *pen, const cJSON *graph) {
   uk_pen_quote(pen, UK_BOLD, uk_json_string(graph, "graph"));
   if (!uk_json_is(graph, "change", "changed")) {
     bool is_added = uk_json_is(graph, "change", "added");
-    const char *nodes = uk_counted(pen->text.arena, uk_json_number(counts, is_added ? "added_nodes" : "removed_nodes"), "node");
-    if (uk_json_is(graph, "change", "reordered")) uk_pen_put(pen, UK_PLAIN, ": only the order differs");
-    else uk_pen_put(pen, is_added ? UK_GREEN : UK_RED, uk_format(pen->text.arena, ": %s, with %s", is_added ? "added" : "removed", nodes));
+    const char *nodes =
+        uk_counted(pen->text.arena, uk_json_number(counts, is_added ? "added_nodes" : "removed_nodes"), "node");
+    if (uk_json_is(graph, "change", "reordered"))
+      uk_pen_put(pen, UK_PLAIN, ": only the order differs");
+    else
+      uk_pen_put(pen, is_added ? UK_GREEN : UK_RED,
+                 uk_format(pen->text.arena, ": %s, with %s", is_added ? "added" : "removed", nodes));
     uk_pen_put(pen, UK_PLAIN, "\n\n");
     return;
   }

@@ -63,8 +63,11 @@ static void put_message(uk_pen *pen, const cJSON *message) {
   uint64_t line = uk_json_number(message, "line"), count = uk_json_number(message, "count");
   uk_pen_put(pen, UK_BOLD, "From ");
   uk_pen_quote(pen, UK_BOLD, uk_json_string(message, "tool"));
-  if (count > 1) uk_pen_put(pen, UK_DIM, uk_format(arena, " (%s times, first on line %s)", uk_number(arena, count), uk_number(arena, line)));
-  else if (line > 1) uk_pen_put(pen, UK_DIM, uk_format(arena, " (line %s)", uk_number(arena, line)));
+  if (count > 1)
+    uk_pen_put(pen, UK_DIM,
+               uk_format(arena, " (%s times, first on line %s)", uk_number(arena, count), uk_number(arena, line)));
+  else if (line > 1)
+    uk_pen_put(pen, UK_DIM, uk_format(arena, " (line %s)", uk_number(arena, line)));
   put_line(pen, "\n  > ", UK_DIM, uk_json_string(message, "excerpt"));
   put_heading(pen, "What it usually means");
   put_paragraph(pen, uk_json_string(message, "meaning"));

@@ -45,7 +45,8 @@ static const cJSON *blame(bool from_folder, const file *files, size_t count) {
 }
 
 /* Stages called 0, 1, 2 and so on. */
-static const cJSON *blame_sketches(const unknot_source *(*build)(const char *), const char *const *sketches, size_t count) {
+static const cJSON *blame_sketches(const unknot_source *(*build)(const char *), const char *const *sketches,
+                                   size_t count) {
   file *files = UK_NEW(sketch_arena(), file, count);
   for (size_t i = 0; i < count; i++) files[i] = (file){uk_number(sketch_arena(), i), build(sketches[i]), 0};
   return blame(false, files, count);
@@ -56,7 +57,8 @@ static const cJSON *blame_sketches(const unknot_source *(*build)(const char *), 
 #define ONNX(...) blame_sketches(sketch_onnx, LIST(const char *, __VA_ARGS__))
 #define FOLDER(...) blame(true, LIST(file, __VA_ARGS__))
 #define assert_field(report, key, expected) assert_string_equal(sketch_show(uk_json_get(report, key), NULL), expected)
-#define assert_each(report, list, key, expected) assert_string_equal(sketch_show(uk_json_get(report, list), key), expected)
+#define assert_each(report, list, key, expected)                                                                       \
+  assert_string_equal(sketch_show(uk_json_get(report, list), key), expected)
 
 #define SOUND "x = X(); a = A(x); b = B(a); c = C(b);"
 #define CYCLIC "x = X(); a = A(x, ^c); b = B(a); c = C(b);"
@@ -74,10 +76,25 @@ static void the_stage_and_the_edge_that_close_a_cycle(void **state) {
   assert_each(report, "findings", "code", "[cycle]");
   assert_field(report, "added_edges", "[[c,a],[c,d]]");
   assert_field(report, "removed_edges", "[[x,d]]");
-  assert_field(report, "guilty_edges", "[{from:c,to:a,value:^c,kind:control,from_index:3,to_index:1,change:added,finding:1,graph:main,scope:[]}]");
-  UK_JSON_EACH(step, uk_json_first(report, "findings"), "path") assert_int_equal(uk_json_bool(step, "added"), uk_json_is(step, "to", "a"));
+  assert_field(
+      report, "guilty_edges",
+      "[{from:c,to:a,value:^c,kind:control,from_index:3,to_index:1,change:added,finding:1,graph:main,scope:[]}]");
+  UK_JSON_EACH(step, uk_json_first(report, "findings"), "path")
+  assert_int_equal(uk_json_bool(step, "added"), uk_json_is(step, "to", "a"));
   assert_holds(text(), "> 2          5 nodes  brings 1 error; has cycle\n");
   assert_holds(text(), "  + edge  c -> a  (control)\n");
+}
+
+static void the_added_step_of_a_very_long_cycle(void **state) {
+  (void)state;
+  uk_text chain = {.arena = sketch_arena()};
+  for (int i = 1; i <= 12000; i++) uk_print(&chain, "n%d = N(n%d);", i, i - 1);
+  const char *rest = uk_text_string(&chain);
+  const cJSON *report =
+      TENSORFLOW(uk_format(chain.arena, "n0 = N(); %s", rest), uk_format(chain.arena, "n0 = N(n12000); %s", rest));
+  UK_JSON_EACH(step, uk_json_first(report, "findings"), "path")
+  assert_int_equal(uk_json_bool(step, "added"), uk_json_is(step, "to", "n0"));
+  assert_each(report, "guilty_edges", "from", "[n12000]");
 }
 
 static void a_cycle_through_a_subgraph(void **state) {
@@ -134,7 +151,8 @@ static void faults_that_a_later_stage_cures(void **state) {
 
 static void a_cycle_that_splits_is_cured_only_with_its_last_part(void **state) {
   (void)state;
-  const cJSON *report = TENSORFLOW("a = A(); b = B()", "a = A(b); b = B(a)", "a = A(a); b = B(b)", "a = A(); b = B(b)", "a = A(); b = B()");
+  const cJSON *report = TENSORFLOW("a = A(); b = B()", "a = A(b); b = B(a)", "a = A(a); b = B(b)", "a = A(); b = B(b)",
+                                   "a = A(); b = B()");
   assert_each(report, "stages", "new_errors", "[0,1,0,0,0]");
   assert_each(report, "findings", "cured_by", "[4]");
 }
@@ -168,11 +186,13 @@ static void a_folder_goes_by_number_or_by_time(void **state) {
 static void the_names_of_dumps_are_read(void **state) {
   (void)state;
   const unknot_source *sound = sketch_tensorflow(SOUND), *cyclic = sketch_tensorflow(CYCLIC);
-  const cJSON *report = FOLDER({"after_MetaOptimizer_1407.pbtxt", cyclic, 6}, {END(0, "1407"), sound, 4}, {START(0, "1407"), sound, 1},
-                               {AFTER(0, "tfg_optimizer{any(a=0)}", "1407"), sound, 3}, {AFTER(0, "constant folding", "1407"), sound, 2},
-                               {AFTER(1, "arithmetic_optimizer", "1407"), cyclic, 5});
-  assert_each(report, "stages", "label", "[start of iteration 0,constant folding, iteration 0,tfg_optimizer, iteration 0,"
-                                         "end of iteration 0,arithmetic_optimizer, iteration 1,result]");
+  const cJSON *report =
+      FOLDER({"after_MetaOptimizer_1407.pbtxt", cyclic, 6}, {END(0, "1407"), sound, 4}, {START(0, "1407"), sound, 1},
+             {AFTER(0, "tfg_optimizer{any(a=0)}", "1407"), sound, 3}, {AFTER(0, "constant folding", "1407"), sound, 2},
+             {AFTER(1, "arithmetic_optimizer", "1407"), cyclic, 5});
+  assert_each(report, "stages", "label",
+              "[start of iteration 0,constant folding, iteration 0,tfg_optimizer, iteration 0,"
+              "end of iteration 0,arithmetic_optimizer, iteration 1,result]");
   assert_field(report, "runs", "1");
   assert_holds(text(), "The first bad stage is arithmetic_optimizer in iteration 1");
   assert_holds(text(), "--target tensorflow");
@@ -182,26 +202,32 @@ static void runs_are_kept_apart(void **state) {
   (void)state;
   const unknot_source *sound = sketch_tensorflow(SOUND), *cyclic = sketch_tensorflow(CYCLIC);
   /* Two addresses at once, and one address used twice. A run that starts broken is not the fault of the run before. */
-  const cJSON *report = FOLDER({START(0, "11"), sound, 1}, {START(0, "22"), cyclic, 2}, {AFTER(0, "layout", "11"), sound, 3},
-                               {AFTER(0, "layout", "22"), cyclic, 4}, {START(0, "11_1"), cyclic, 5}, {AFTER(0, "layout", "11_1"), cyclic, 6});
+  const cJSON *report = FOLDER({START(0, "11"), sound, 1}, {START(0, "22"), cyclic, 2},
+                               {AFTER(0, "layout", "11"), sound, 3}, {AFTER(0, "layout", "22"), cyclic, 4},
+                               {START(0, "11_1"), cyclic, 5}, {AFTER(0, "layout", "11_1"), cyclic, 6});
   assert_each(report, "stages", "index", "[0,2,1,3,4,5]");
   assert_each(report, "stages", "run", "[1,1,2,2,3,3]");
   assert_field(report, "first_bad", "null");
   assert_holds(text(), "Run 1: 2 stages with no error");
   /* The first run stops early, so the second one's later dumps have no repeat. */
-  report = FOLDER({START(0, "11"), sound, 1}, {END(0, "11"), sound, 2}, {START(0, "11_1"), sound, 3}, {AFTER(0, "layout", "11"), cyclic, 4});
+  report = FOLDER({START(0, "11"), sound, 1}, {END(0, "11"), sound, 2}, {START(0, "11_1"), sound, 3},
+                  {AFTER(0, "layout", "11"), cyclic, 4});
   assert_each(report, "stages", "run", "[1,1,2,2]");
   assert_field(report, "previous", START(0, "11_1"));
   /* Interleaved at one address, so only the repeat tells. */
-  report = FOLDER({START(0, "11"), sound, 1}, {START(0, "11_1"), cyclic, 2}, {END(0, "11"), sound, 3}, {END(0, "11_1"), cyclic, 4});
+  report = FOLDER({START(0, "11"), sound, 1}, {START(0, "11_1"), cyclic, 2}, {END(0, "11"), sound, 3},
+                  {END(0, "11_1"), cyclic, 4});
   assert_each(report, "stages", "index", "[0,2,1,3]");
 }
 
 static void dumps_that_lost_their_times(void **state) {
   (void)state;
   const unknot_source *sound = sketch_tensorflow(SOUND), *cyclic = sketch_tensorflow(CYCLIC);
-  file files[] = {{END(0, "11"), cyclic, 0}, {AFTER(0, "arithmetic_optimizer", "11"), cyclic, 0},
-                  {AFTER(0, "dependency_optimizer", "11"), cyclic, 0}, {AFTER(0, "remapper", "11"), sound, 0}, {START(0, "11"), sound, 0}};
+  file files[] = {{END(0, "11"), cyclic, 0},
+                  {AFTER(0, "arithmetic_optimizer", "11"), cyclic, 0},
+                  {AFTER(0, "dependency_optimizer", "11"), cyclic, 0},
+                  {AFTER(0, "remapper", "11"), sound, 0},
+                  {START(0, "11"), sound, 0}};
   assert_each(blame(true, files, UK_COUNT(files)), "stages", "index", "[4,3,1,2,0]");
   assert_holds(text(), "times tie");
   for (size_t i = 0; i < UK_COUNT(files); i++) files[i].time = (int64_t)i; /* as a plain copy leaves them */
@@ -214,8 +240,10 @@ static void dumps_that_lost_their_times(void **state) {
 static void what_only_the_importer_refuses_is_no_fault_in_a_dump(void **state) {
   (void)state;
   const unknot_source *sound = sketch_tensorflow(SOUND);
-  const unknot_source *stale = sketch_bytes("node { name: '_a' op: 'A' attr { key: '_class' value { list { s: 'loc:@gone' } } } }");
-  assert_field(FOLDER({START(0, "11"), sound, 1}, {AFTER(0, "dependency_optimizer", "11"), stale, 2}), "first_bad", "null");
+  const unknot_source *stale =
+      sketch_bytes("node { name: '_a' op: 'A' attr { key: '_class' value { list { s: 'loc:@gone' } } } }");
+  assert_field(FOLDER({START(0, "11"), sound, 1}, {AFTER(0, "dependency_optimizer", "11"), stale, 2}), "first_bad",
+               "null");
   assert_each(FOLDER({"1", sound, 0}, {"2", stale, 0}), "findings", "code", "[invalid-name,dangling-colocation]");
 }
 
@@ -245,7 +273,8 @@ static void failures_close_every_stage(void **state) {
   (void)state;
   const unknot_source *sound = sketch_tensorflow(SOUND);
   unknot_report *report = NULL;
-  assert_int_equal(try_blame(false, LIST(file, {"a", sound, 0}, {"b", sound, 0}, {"c", NULL, 0}), &report), UNKNOT_IO_ERROR);
+  assert_int_equal(try_blame(false, LIST(file, {"a", sound, 0}, {"b", sound, 0}, {"c", NULL, 0}), &report),
+                   UNKNOT_IO_ERROR);
   assert_int_equal(try_blame(false, LIST(file, {"a", sound, 0}), &report), UNKNOT_INVALID_ARGUMENT);
   assert_int_equal(try_blame(false, LIST(file, {"a", sound, 0}, {NULL, sound, 0}), &report), UNKNOT_INVALID_ARGUMENT);
   assert_int_equal(unknot_blame(NULL, &report, NULL), UNKNOT_INVALID_ARGUMENT);
@@ -253,11 +282,21 @@ static void failures_close_every_stage(void **state) {
 }
 
 int main(void) {
-  const struct CMUnitTest tests[] = {SKETCH_TEST(the_stage_and_the_edge_that_close_a_cycle), SKETCH_TEST(a_cycle_through_a_subgraph),
-      SKETCH_TEST(causes_that_are_no_added_edge), SKETCH_TEST(faults_of_the_first_stage_are_told_apart),
-      SKETCH_TEST(faults_that_a_later_stage_cures), SKETCH_TEST(a_cycle_that_splits_is_cured_only_with_its_last_part),
-      SKETCH_TEST(an_error_that_a_cycle_hid_is_not_new), SKETCH_TEST(a_folder_goes_by_number_or_by_time),
-      SKETCH_TEST(the_names_of_dumps_are_read), SKETCH_TEST(runs_are_kept_apart), SKETCH_TEST(dumps_that_lost_their_times),
-      SKETCH_TEST(what_only_the_importer_refuses_is_no_fault_in_a_dump), SKETCH_TEST(very_many_inherited_errors_stay_inherited), SKETCH_TEST(files_that_are_no_model), SKETCH_TEST(failures_close_every_stage)};
+  const struct CMUnitTest tests[] = {SKETCH_TEST(the_stage_and_the_edge_that_close_a_cycle),
+                                     SKETCH_TEST(the_added_step_of_a_very_long_cycle),
+                                     SKETCH_TEST(a_cycle_through_a_subgraph),
+                                     SKETCH_TEST(causes_that_are_no_added_edge),
+                                     SKETCH_TEST(faults_of_the_first_stage_are_told_apart),
+                                     SKETCH_TEST(faults_that_a_later_stage_cures),
+                                     SKETCH_TEST(a_cycle_that_splits_is_cured_only_with_its_last_part),
+                                     SKETCH_TEST(an_error_that_a_cycle_hid_is_not_new),
+                                     SKETCH_TEST(a_folder_goes_by_number_or_by_time),
+                                     SKETCH_TEST(the_names_of_dumps_are_read),
+                                     SKETCH_TEST(runs_are_kept_apart),
+                                     SKETCH_TEST(dumps_that_lost_their_times),
+                                     SKETCH_TEST(what_only_the_importer_refuses_is_no_fault_in_a_dump),
+                                     SKETCH_TEST(very_many_inherited_errors_stay_inherited),
+                                     SKETCH_TEST(files_that_are_no_model),
+                                     SKETCH_TEST(failures_close_every_stage)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -12,14 +12,16 @@ static const cJSON *checked(unknot_report *report) {
   return json;
 }
 
-static const cJSON *onnx(const char *before, const char *after) { return checked(diff(sketch_onnx(before), sketch_onnx(after))); }
+static const cJSON *onnx(const char *before, const char *after) {
+  return checked(diff(sketch_onnx(before), sketch_onnx(after)));
+}
 static const cJSON *tensorflow(const char *before, const char *after) {
   return checked(diff(sketch_tensorflow(before), sketch_tensorflow(after)));
 }
 
 #define assert_field(report, key, expected) assert_string_equal(sketch_show(uk_json_get(report, key), NULL), expected)
 /* One field of each item of a list of the first graph that differs. */
-#define assert_listed(report, list, key, expected) \
+#define assert_listed(report, list, key, expected)                                                                     \
   assert_string_equal(sketch_show(uk_json_get(uk_json_first(report, "graphs"), list), key), expected)
 
 static void order_is_no_difference(void **state) {
@@ -28,20 +30,24 @@ static void order_is_no_difference(void **state) {
   assert_field(onnx(model, model), "result", "identical");
   assert_field(onnx(model, "input x; y = Add(a, b); b = Relu(x); a = Relu(x); output y"), "result", "reordered");
   assert_field(onnx("init v; init w; y = Add(v, w)", "init w; init v; y = Add(v, w, _)"), "result", "identical");
-  assert_field(tensorflow("a = A(); b = B(); c = C(a, ^a, ^b)", "a = A(); b = B(); c = C(a:0, ^b, ^a)"), "result", "reordered");
+  assert_field(tensorflow("a = A(); b = B(); c = C(a, ^a, ^b)", "a = A(); b = B(); c = C(a:0, ^b, ^a)"), "result",
+               "reordered");
   assert_field(tensorflow("a = A(); b = B(a)", "a = A(); b = B(a:0)"), "result", "identical");
 }
 
 static void duplicates_match_whatever_their_order(void **state) {
   (void)state;
-  assert_field(onnx("input x; n: a = Relu(x); n: b = Tanh(x)", "input x; n: b = Tanh(x); n: a = Relu(x)"), "result", "reordered");
-  assert_field(tensorflow("x = X(); n = Relu(x); n = Tanh(x)", "x = X(); n = Tanh(x); n = Relu(x)"), "result", "reordered");
+  assert_field(onnx("input x; n: a = Relu(x); n: b = Tanh(x)", "input x; n: b = Tanh(x); n: a = Relu(x)"), "result",
+               "reordered");
+  assert_field(tensorflow("x = X(); n = Relu(x); n = Tanh(x)", "x = X(); n = Tanh(x); n = Relu(x)"), "result",
+               "reordered");
   assert_field(tensorflow("n = A()", "n = A(); n = A()"), "summary", "1 node added");
 }
 
 static void nodes_and_edges_are_listed(void **state) {
   (void)state;
-  const cJSON *report = tensorflow("x = X(); old = Neg(x); y = Relu(old); z = Abs(y)", "x = X(); new = Exp(x); y = Relu(new, ^x); z = Sin(y)");
+  const cJSON *report = tensorflow("x = X(); old = Neg(x); y = Relu(old); z = Abs(y)",
+                                   "x = X(); new = Exp(x); y = Relu(new, ^x); z = Sin(y)");
   assert_field(report, "summary", "1 node and 3 edges added; 1 node and 2 edges removed; 1 node changed");
   assert_listed(report, "added_nodes", NULL, "[{name:new,op:Exp,index:1}]");
   assert_listed(report, "removed_nodes", "name", "[old]");
@@ -57,7 +63,8 @@ static void a_port_or_a_kind_makes_an_edge_but_no_pair(void **state) {
   assert_listed(report, "added_edges", "value", "[s:1,^s]");
   assert_field(report, "added_edges", "[]");
   assert_field(report, "removed_edges", "[]");
-  assert_listed(onnx("s: a, b = Split(); y = Relu(a)", "s: a, b = Split(); y = Relu(b)"), "added_edges", "value", "[b]");
+  assert_listed(onnx("s: a, b = Split(); y = Relu(a)", "s: a, b = Split(); y = Relu(b)"), "added_edges", "value",
+                "[b]");
   assert_field(tensorflow("a = A(); y = AddN(a)", "a = A(); y = AddN(a, a)"), "summary", "1 edge added");
 }
 
@@ -93,17 +100,20 @@ static void declarations_are_compared(void **state) {
   const cJSON *report = onnx("input w; a = Neg(w); output a", "init w; a = Neg(w); output w");
   assert_listed(report, "removed_values", NULL, "[{name:w,kind:input,index:0},{name:a,kind:output,index:0}]");
   assert_listed(report, "added_values", "kind", "[initializer,output]");
-  report = tensorflow("x = X(); function F { input a; n = Neg(a); output n:y:0 }", "x = X(); function F { input a; n = Neg(a); output a }");
+  report = tensorflow("x = X(); function F { input a; n = Neg(a); output n:y:0 }",
+                      "x = X(); function F { input a; n = Neg(a); output a }");
   assert_listed(report, "added_values", "name", "[a]");
 }
 
 static void each_graph_is_compared_with_its_twin(void **state) {
   (void)state;
-  const cJSON *report = onnx("p: h = A(); q: g = B(); c: y = If() then_branch{ t: r = Neg(h) } else_branch{ t: r = Abs(h) };"
-                             "function Old { z = A() }; function Kept { z = A() }",
-                             "p: h = A(); q: g = B(); c: y = If() else_branch{ t: r = Abs(h) } then_branch{ t: r = Neg(g) };"
-                             "function Kept { z = A() }; function New { z = A() }");
-  assert_string_equal(sketch_show(uk_json_get(report, "graphs"), "graph"), "[function local.New,main/c/then_branch,function local.Old]");
+  const cJSON *report =
+      onnx("p: h = A(); q: g = B(); c: y = If() then_branch{ t: r = Neg(h) } else_branch{ t: r = Abs(h) };"
+           "function Old { z = A() }; function Kept { z = A() }",
+           "p: h = A(); q: g = B(); c: y = If() else_branch{ t: r = Abs(h) } then_branch{ t: r = Neg(g) };"
+           "function Kept { z = A() }; function New { z = A() }");
+  assert_string_equal(sketch_show(uk_json_get(report, "graphs"), "graph"),
+                      "[function local.New,main/c/then_branch,function local.Old]");
   assert_string_equal(sketch_show(uk_json_get(report, "graphs"), "change"), "[added,changed,removed]");
   assert_field(report, "added_edges", "[[q,c]]");
   assert_field(report, "removed_edges", "[]");
@@ -123,7 +133,8 @@ static void long_lists_are_cut_and_say_so(void **state) {
 static void text_shows_changes_and_limits(void **state) {
   (void)state;
   assert_string_equal(sketch_render(diff(sketch_onnx("input x; p: a = Relu(x); q: y = Neg(a)"),
-                                         sketch_onnx("input x; \033red: b = Exp(x); q: y = Abs(b)")), UNKNOT_FORMAT_TEXT),
+                                         sketch_onnx("input x; \033red: b = Exp(x); q: y = Abs(b)")),
+                                    UNKNOT_FORMAT_TEXT),
                       "graph main\n"
                       "  - node  p (Relu)\n"
                       "  + node  \\x1bred (Exp)\n"
@@ -141,17 +152,24 @@ static void bad_input_is_reported(void **state) {
   unknot_report *report = diff(sketch_onnx("y = A()"), sketch_bytes("<!doctype html><html></html>"));
   assert_holds(sketch_render(report, UNKNOT_FORMAT_TEXT), "error[unreadable]");
   assert_int_equal(unknot_report_exit_status(report), 2);
-  assert_holds(sketch_render(diff(sketch_onnx("y = A()"), sketch_tensorflow("y = A()")), UNKNOT_FORMAT_TEXT), "One model is ONNX");
+  assert_holds(sketch_render(diff(sketch_onnx("y = A()"), sketch_tensorflow("y = A()")), UNKNOT_FORMAT_TEXT),
+               "One model is ONNX");
   assert_int_equal(unknot_diff(NULL, NULL, &report, NULL), UNKNOT_INVALID_ARGUMENT);
   assert_null(report);
 }
 
 int main(void) {
-  const struct CMUnitTest tests[] = {SKETCH_TEST(order_is_no_difference), SKETCH_TEST(duplicates_match_whatever_their_order),
-      SKETCH_TEST(nodes_and_edges_are_listed), SKETCH_TEST(a_port_or_a_kind_makes_an_edge_but_no_pair),
-      SKETCH_TEST(the_position_of_an_input_counts), SKETCH_TEST(unnamed_nodes_match_by_their_outputs),
-      SKETCH_TEST(a_new_name_changes_one_node_and_no_edge), SKETCH_TEST(declarations_are_compared),
-      SKETCH_TEST(each_graph_is_compared_with_its_twin), SKETCH_TEST(long_lists_are_cut_and_say_so),
-      SKETCH_TEST(text_shows_changes_and_limits), SKETCH_TEST(bad_input_is_reported)};
+  const struct CMUnitTest tests[] = {SKETCH_TEST(order_is_no_difference),
+                                     SKETCH_TEST(duplicates_match_whatever_their_order),
+                                     SKETCH_TEST(nodes_and_edges_are_listed),
+                                     SKETCH_TEST(a_port_or_a_kind_makes_an_edge_but_no_pair),
+                                     SKETCH_TEST(the_position_of_an_input_counts),
+                                     SKETCH_TEST(unnamed_nodes_match_by_their_outputs),
+                                     SKETCH_TEST(a_new_name_changes_one_node_and_no_edge),
+                                     SKETCH_TEST(declarations_are_compared),
+                                     SKETCH_TEST(each_graph_is_compared_with_its_twin),
+                                     SKETCH_TEST(long_lists_are_cut_and_say_so),
+                                     SKETCH_TEST(text_shows_changes_and_limits),
+                                     SKETCH_TEST(bad_input_is_reported)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

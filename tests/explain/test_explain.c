@@ -9,14 +9,16 @@ static unknot_report *explain_bytes(uk_bytes text) {
 
 static const cJSON *explain(const char *text) { return sketch_json(explain_bytes(uk_bytes_of(text))); }
 
-#define assert_each(report, list, key, expected) assert_string_equal(sketch_show(uk_json_get(report, list), key), expected)
+#define assert_each(report, list, key, expected)                                                                       \
+  assert_string_equal(sketch_show(uk_json_get(report, list), key), expected)
 
 static const struct {
   const char *id, *text;
 } pasted[] = {
     {"onnx-not-sorted", "ValidationError: Nodes in a graph must be topologically sorted, however input 'sum' of node:"},
     {"onnx-not-sorted", "Nodes in a function must be topologically sorted, however input 's' of node"},
-    {"ort-missing-input", "Invalid model. Node input 'w' is not a graph input, initializer, or output of a previous node."},
+    {"ort-missing-input",
+     "Invalid model. Node input 'w' is not a graph input, initializer, or output of a previous node."},
     {"ort-not-acyclic", "This is an invalid model. Error: the graph is not acyclic."},
     {"onnx-defined-twice", "Graph must be in single static assignment (SSA) form, however 'half' has been used"},
     {"onnx-defined-twice", "This is an invalid model. Error: Duplicate definition of name (h)."},
@@ -30,7 +32,8 @@ static const struct {
     {"onnx-ir-cycle", "ValueError: Graph contains a cycle, topological sort is not possible."},
     {"tensorrt-parser-sort", "ERROR: Graph contains a cycle"},
     {"tensorrt-parser-sort", "Output name is not unique: \nFailed to sort the model topologically."},
-    {"tensorrt-builder-circle", "Assertion c != kNoColor failed. Topological sort failed, which means there's a circle in the graph"},
+    {"tensorrt-builder-circle",
+     "Assertion c != kNoColor failed. Topological sort failed, which means there's a circle in the graph"},
     {"tensorrt-recurrence", "inputs to IRecurrenceLayer have different dimensions"},
     {"grappler-not-sorted", "topological sort failed with message: The graph couldn't be sorted in topological order."},
     {"grappler-not-sorted", "MutableGraphView::MutableGraphView error: node 'c' has self cycle fanin 'c'."},
@@ -73,17 +76,19 @@ static void each_known_message_is_tested_and_leads_somewhere(void **state) {
 
 static void a_whole_log(void **state) {
   (void)state;
-  unknot_report *report = explain_bytes(uk_bytes_of("starting\r\n\r\n"
-                                                    "  \033[31mE\033[0m The graph couldn't be sorted in topological order.\r\n"
-                                                    "step 1\r\n"
-                                                    "E The graph couldn't be sorted in topological order.\r\n"
-                                                    "DecodeError: Error parsing message\r\n"
-                                                    "Nodes in a graph must be topologically sorted"));
+  unknot_report *report =
+      explain_bytes(uk_bytes_of("starting\r\n\r\n"
+                                "  \033[31mE\033[0m The graph couldn't be sorted in topological order.\r\n"
+                                "step 1\r\n"
+                                "E The graph couldn't be sorted in topological order.\r\n"
+                                "DecodeError: Error parsing message\r\n"
+                                "Nodes in a graph must be topologically sorted"));
   const cJSON *json = sketch_json(report);
   assert_each(json, "messages", "id", "[grappler-not-sorted,protobuf-parse,onnx-not-sorted]");
   assert_each(json, "messages", "line", "[3,6,7]");
   assert_each(json, "messages", "count", "[2,1,1]");
-  assert_string_equal(uk_json_string(uk_json_first(json, "messages"), "excerpt"), "E The graph couldn't be sorted in topological order.");
+  assert_string_equal(uk_json_string(uk_json_first(json, "messages"), "excerpt"),
+                      "E The graph couldn't be sorted in topological order.");
   assert_string_equal(uk_json_string(uk_json_first(json, "messages"), "target"), "tensorflow");
   assert_int_equal(unknot_report_exit_status(report), 0);
   const char *text = sketch_render(report, UNKNOT_FORMAT_TEXT);
@@ -93,9 +98,11 @@ static void a_whole_log(void **state) {
 
 static void a_message_as_people_paste_it(void **state) {
   (void)state;
-  static const char *const forms[] = {"THERE'S A CIRCLE IN THE GRAPH", "there’s a circle in the graph", "there\\'s a circle in the graph",
-                                      "which means there's a\r\n    circle in the graph", "there's a \033[1;31mcircle\033[0m in the graph"};
-  for (size_t i = 0; i < UK_COUNT(forms); i++) assert_each(explain(forms[i]), "messages", "id", "[tensorrt-builder-circle]");
+  static const char *const forms[] = {
+      "THERE'S A CIRCLE IN THE GRAPH", "there’s a circle in the graph", "there\\'s a circle in the graph",
+      "which means there's a\r\n    circle in the graph", "there's a \033[1;31mcircle\033[0m in the graph"};
+  for (size_t i = 0; i < UK_COUNT(forms); i++)
+    assert_each(explain(forms[i]), "messages", "id", "[tensorrt-builder-circle]");
   const char wide[] = "\xff\xfen\0o\0d\0e\0s\0 \0i\0n\0 \0a\0 \0c\0y\0c\0l\0e\0"; /* as PowerShell redirects */
   assert_each(sketch_json(explain_bytes((uk_bytes){wide, sizeof wide - 1})), "messages", "id", "[tf-importer-cycle]");
 }
@@ -117,7 +124,8 @@ static void codes_are_explained_and_listed(void **state) {
     const cJSON *report = explain(uk_code_name(code));
     assert_each(report, "codes", "code", uk_format(sketch_arena(), "[%s]", uk_code_name(code)));
     const cJSON *entry = uk_json_first(report, "codes");
-    assert_true(*uk_json_string(entry, "meaning") && *uk_json_string(entry, "example") && *uk_json_string(entry, "cure"));
+    assert_true(*uk_json_string(entry, "meaning") && *uk_json_string(entry, "example") &&
+                *uk_json_string(entry, "cure"));
     assert_int_equal(uk_json_get(entry, "target") != NULL, uk_code_is_hazard(code));
   }
   assert_each(explain(" Out_of_order\r\n"), "codes", "code", "[out-of-order]");
@@ -129,7 +137,8 @@ static void codes_are_explained_and_listed(void **state) {
 
 static void unknown_text_is_not_guessed_at(void **state) {
   (void)state;
-  static const char *const texts[] = {"CUDA out of memory", "Input layer not found: conv1", "no-such-code", "\033[", "'"};
+  static const char *const texts[] = {"CUDA out of memory", "Input layer not found: conv1", "no-such-code", "\033[",
+                                      "'"};
   for (size_t i = 0; i < UK_COUNT(texts); i++) {
     unknot_report *report = explain_bytes(uk_bytes_of(texts[i]));
     assert_string_equal(uk_json_string(sketch_json(report), "kind"), "unknown");
@@ -142,8 +151,12 @@ static void unknown_text_is_not_guessed_at(void **state) {
 }
 
 int main(void) {
-  const struct CMUnitTest tests[] = {SKETCH_TEST(each_message_is_known_as_itself_alone), SKETCH_TEST(each_known_message_is_tested_and_leads_somewhere),
-      SKETCH_TEST(a_whole_log), SKETCH_TEST(a_message_as_people_paste_it), SKETCH_TEST(a_long_line_is_cut_around_the_message),
-      SKETCH_TEST(codes_are_explained_and_listed), SKETCH_TEST(unknown_text_is_not_guessed_at)};
+  const struct CMUnitTest tests[] = {SKETCH_TEST(each_message_is_known_as_itself_alone),
+                                     SKETCH_TEST(each_known_message_is_tested_and_leads_somewhere),
+                                     SKETCH_TEST(a_whole_log),
+                                     SKETCH_TEST(a_message_as_people_paste_it),
+                                     SKETCH_TEST(a_long_line_is_cut_around_the_message),
+                                     SKETCH_TEST(codes_are_explained_and_listed),
+                                     SKETCH_TEST(unknown_text_is_not_guessed_at)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -8,16 +8,18 @@
 
 static void put_code(uk_text *page, uk_code code) {
   const uk_code_entry *entry = uk_code_entry_of(code);
-  uk_print(page, "\n### %s\n\n%s\n\n%s\n\n```text\n%s\n```\n\n**Cure:** %s\n", uk_code_name(code), uk_code_summary(code), entry->meaning,
-           entry->example, entry->cure);
+  uk_print(page, "\n### %s\n\n%s\n\n%s\n\n```text\n%s\n```\n\n**Cure:** %s\n", uk_code_name(code),
+           uk_code_summary(code), entry->meaning, entry->example, entry->cure);
 }
 
 static void put_message(uk_text *page, const uk_known_message *message) {
   uk_put(page, "| ");
-  for (size_t i = 0; i < UK_COUNT(message->phrases) && message->phrases[i]; i++) uk_print(page, "%s`%s`", i > 0 ? "; " : "", message->phrases[i]);
+  for (size_t i = 0; i < UK_COUNT(message->phrases) && message->phrases[i]; i++)
+    uk_print(page, "%s`%s`", i > 0 ? "; " : "", message->phrases[i]);
   if (message->followed_by) uk_print(page, ", then `%s`", message->followed_by);
   uk_print(page, " | %s | %s | ", message->tool, message->meaning);
-  for (size_t i = 0; i < UK_COUNT(message->commands) && message->commands[i]; i++) uk_print(page, "%s`%s`", i > 0 ? "<br>" : "", message->commands[i]);
+  for (size_t i = 0; i < UK_COUNT(message->commands) && message->commands[i]; i++)
+    uk_print(page, "%s`%s`", i > 0 ? "<br>" : "", message->commands[i]);
   uk_put(page, " |\n");
 }
 
@@ -25,7 +27,8 @@ static const char *reference_page(void) {
   uk_text page = {.arena = sketch_arena()};
   uk_put(&page, "<!-- Made from src/explain by `build/tests/explain_reference --write`. Change the words there. -->\n\n"
                 "# Codes and messages\n\n"
-                "Every finding has a code. `unknot explain CODE` prints its entry on this page, and `unknot explain < log` finds\n"
+                "Every finding has a code. `unknot explain CODE` prints its entry on this page, and `unknot explain < "
+                "log` finds\n"
                 "[other tools' messages](#other-tools-messages) in a log.\n\n"
                 "| Code | Meaning |\n|---|---|\n");
   for (uk_code code = 0; code < UK_CODE_COUNT; code++)
@@ -34,11 +37,14 @@ static const char *reference_page(void) {
   uk_code code = 0;
   for (; !uk_code_is_hazard(code); code++) put_code(&page, code);
   uk_put(&page, "\n## Hazards\n\n"
-                "A hazard is a pattern in a sound model that a consuming tool is known to fail on. `check --target tensorflow` and\n"
-                "`check --target tensorrt` report them as warnings. See the guides to [Grappler](grappler.md) and [TensorRT](tensorrt.md).\n");
+                "A hazard is a pattern in a sound model that a consuming tool is known to fail on. `check --target "
+                "tensorflow` and\n"
+                "`check --target tensorrt` report them as warnings. See the guides to [Grappler](grappler.md) and "
+                "[TensorRT](tensorrt.md).\n");
   for (; code < UK_CODE_COUNT; code++) put_code(&page, code);
   uk_put(&page, "\n## Other tools' messages\n\n"
-                "Case, colours and line breaks do not matter, and a log may be up to 256 MiB. Text that holds no known message or code\n"
+                "Case, colours and line breaks do not matter, and a log may be up to 256 MiB. Text that holds no known "
+                "message or code\n"
                 "exits 2. [explain.schema.json](schemas/explain.schema.json) describes the JSON form.\n\n"
                 "| The message holds | From | It usually means | Run next |\n|---|---|---|---|\n");
   for (size_t i = 0; i < uk_known_message_count; i++) put_message(&page, &uk_known_messages[i]);
@@ -54,7 +60,8 @@ static void the_page_is_up_to_date(void **state) {
   assert_non_null(file);
   size_t length = fread(actual, 1, room, file);
   assert_int_equal(fclose(file), 0);
-  if (!uk_bytes_are((uk_bytes){actual, length}, expected)) fail_msg("docs/codes.md is out of date: run this test with --write");
+  if (!uk_bytes_are((uk_bytes){actual, length}, expected))
+    fail_msg("docs/codes.md is out of date: run this test with --write");
 }
 
 static void write_the_page(void **state) {

@@ -2,7 +2,7 @@
 #include "hazards.h"
 
 #define INPUTS "a = Placeholder(); b = Placeholder(); axis = Const();"
-#define assert_codes(sketch, codes) \
+#define assert_codes(sketch, codes)                                                                                    \
   assert_string_equal(codes_for(UNKNOT_TARGET_TENSORFLOW, sketch_tensorflow(INPUTS sketch)), codes)
 #define CONCAT "grappler-concat-hoist "
 #define SPLIT "grappler-split-hoist "
@@ -14,7 +14,9 @@ static void concat_fires_when_its_first_input_comes_again(void **state) {
   assert_codes("e = Exp(a); f = Exp(b); c = ConcatV2(e, f, e, axis)", CONCAT);
   assert_codes("e = Exp(a); twin = Exp(a); c = ConcatV2(e, twin, axis)", CONCAT);
   assert_codes("e = Exp(a); i = Identity(e); c = ConcatV2(i, i, axis)", CONCAT);
-  assert_codes("function F { input x; k = Const(); e = Exp(x); c = ConcatV2(e:y:0, e:y:0, k:output:0); output c:output:0 }", CONCAT);
+  assert_codes(
+      "function F { input x; k = Const(); e = Exp(x); c = ConcatV2(e:y:0, e:y:0, k:output:0); output c:output:0 }",
+      CONCAT);
 }
 
 static void concat_is_silent_on_near_misses(void **state) {
@@ -27,7 +29,8 @@ static void concat_is_silent_on_near_misses(void **state) {
   assert_codes("e = Tanh(a); c = ConcatV2(e, e, axis)", "");
   assert_codes("e = Identity(a); c = ConcatV2(e, e, axis)", "");
   assert_codes("k = Const(); e = Exp(k); c = ConcatV2(e, e, axis)", "");
-  assert_codes("function F { input x; k = Const(); e = Exp(x); c = ConcatV2(e:y:0, e:y:0, k:output:0); output e:y:0 }", "");
+  assert_codes("function F { input x; k = Const(); e = Exp(x); c = ConcatV2(e:y:0, e:y:0, k:output:0); output e:y:0 }",
+               "");
 }
 
 #define SPLIT_AND_ENDS "s = Split(axis, a); end0 = Mul(p, b); end1 = Mul(q, b);"
@@ -36,7 +39,8 @@ static void split_fires_when_a_control_input_waits_on_it(void **state) {
   (void)state;
   assert_codes(SPLIT_AND_ENDS "gate = NoOp(^s); p = Identity(s, ^gate); q = Identity(s:1, ^gate)", SPLIT);
   assert_codes(SPLIT_AND_ENDS "gate = NoOp(^s); p = Identity(s, ^gate); q = Identity(s:2, ^gate)", SPLIT);
-  assert_codes(SPLIT_AND_ENDS "near = NoOp(^s); gate = NoOp(^near); p = Identity(s, ^gate); q = Identity(s:1, ^gate)", SPLIT);
+  assert_codes(SPLIT_AND_ENDS "near = NoOp(^s); gate = NoOp(^near); p = Identity(s, ^gate); q = Identity(s:1, ^gate)",
+               SPLIT);
   assert_codes(SPLIT_AND_ENDS "gate = NoOp(^s); p = Exp(s); q = Exp(s:1, ^gate)", SPLIT);
   assert_codes(SPLIT_AND_ENDS "p = Exp(s); q = Exp(s:1, ^end0)", SPLIT);
 }
@@ -49,7 +53,8 @@ static void split_is_silent_on_near_misses(void **state) {
   assert_codes(SPLIT_AND_ENDS "gate = NoOp(^s); p = Exp(s, ^gate); q = Sin(s:1, ^gate)", "");
   assert_codes(SPLIT_AND_ENDS "gate = NoOp(^s); p = Tanh(s, ^gate); q = Tanh(s:1, ^gate)", "");
   assert_codes(SPLIT_AND_ENDS "gate = Mul(b, b, ^s); p = Exp(s, ^gate); q = Exp(s:1, ^gate)", "");
-  assert_codes(SPLIT_AND_ENDS "gate = NoOp(^s); p = Identity(s, ^gate); q = Identity(s:1, ^gate); more = Add(p, b)", "");
+  assert_codes(SPLIT_AND_ENDS "gate = NoOp(^s); p = Identity(s, ^gate); q = Identity(s:1, ^gate); more = Add(p, b)",
+               "");
 }
 
 static const char *text_of(const char *sketch) {
@@ -76,14 +81,17 @@ static void broken_graphs_are_searched_safely(void **state) {
 
 static void the_other_target_finds_nothing(void **state) {
   (void)state;
-  assert_string_equal(codes_for(UNKNOT_TARGET_TENSORRT, sketch_tensorflow(INPUTS "e = Exp(a); c = ConcatV2(e, e, axis)")), "");
+  assert_string_equal(
+      codes_for(UNKNOT_TARGET_TENSORRT, sketch_tensorflow(INPUTS "e = Exp(a); c = ConcatV2(e, e, axis)")), "");
 }
 
 int main(void) {
-  const struct CMUnitTest tests[] = {
-      SKETCH_TEST(concat_fires_when_its_first_input_comes_again), SKETCH_TEST(concat_is_silent_on_near_misses),
-      SKETCH_TEST(split_fires_when_a_control_input_waits_on_it),  SKETCH_TEST(split_is_silent_on_near_misses),
-      SKETCH_TEST(a_hazard_says_no_cycle_only_if_that_is_known),  SKETCH_TEST(broken_graphs_are_searched_safely),
-      SKETCH_TEST(the_other_target_finds_nothing)};
+  const struct CMUnitTest tests[] = {SKETCH_TEST(concat_fires_when_its_first_input_comes_again),
+                                     SKETCH_TEST(concat_is_silent_on_near_misses),
+                                     SKETCH_TEST(split_fires_when_a_control_input_waits_on_it),
+                                     SKETCH_TEST(split_is_silent_on_near_misses),
+                                     SKETCH_TEST(a_hazard_says_no_cycle_only_if_that_is_known),
+                                     SKETCH_TEST(broken_graphs_are_searched_safely),
+                                     SKETCH_TEST(the_other_target_finds_nothing)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,7 +1,8 @@
 #include "hazards.h"
 
 #define INPUTS "input x; input n; input flag; init three;"
-#define assert_codes(sketch, codes) assert_string_equal(codes_for(UNKNOT_TARGET_TENSORRT, sketch_onnx(INPUTS sketch)), codes)
+#define assert_codes(sketch, codes)                                                                                    \
+  assert_string_equal(codes_for(UNKNOT_TARGET_TENSORRT, sketch_onnx(INPUTS sketch)), codes)
 /* `body` declares the carried input `s`, and its outputs after the condition. */
 #define LOOP(trips, body) "y = Loop(" trips ", _, x) body{ input i; input go; output go;" body "};"
 #define BRANCHES(one, other) " = If(flag) then_branch{" one "} else_branch{" other "};"
@@ -14,7 +15,8 @@ static void a_carried_value_that_grows(void **state) {
   (void)state;
   assert_codes(LOOP("n", "input s; t = Concat(s, x); output t"), GROWING);
   assert_codes(LOOP("n", "input s; c = Cast(s); u = Concat(x, c); t = Identity(u); output t"), GROWING);
-  assert_codes(LOOP("n", "input s; t" BRANCHES("a = Identity(s); output a", "b = Concat(s, x); output b") "output t"), GROWING);
+  assert_codes(LOOP("n", "input s; t" BRANCHES("a = Identity(s); output a", "b = Concat(s, x); output b") "output t"),
+               GROWING);
   assert_codes(LOOP("n", "input s[2,4]; t = Tile(s, n); output t[4,4]"), GROWING);
   assert_codes(LOOP("n", "input s[4]; t = Unsqueeze(s, n); output t[1,4]"), GROWING);
 }
@@ -37,9 +39,12 @@ static void a_data_dependent_shape_in_a_loop(void **state) {
   (void)state;
   assert_codes(LOOP("n", "input s; t = NonZero(s); u = NonZero(s); output t"), DYNAMIC);
   assert_codes("y = Scan(x) body{ input s; t = NonMaxSuppression(s, s); output t }", DYNAMIC);
-  assert_codes(LOOP("n", "input s; t" BRANCHES("a = NonZero(s); output a", "b = Neg(s); output b") "output t"), DYNAMIC);
+  assert_codes(LOOP("n", "input s; t" BRANCHES("a = NonZero(s); output a", "b = Neg(s); output b") "output t"),
+               DYNAMIC);
   assert_codes("z = local.F(x);" CALL_IN_LOOP FUNCTION, DYNAMIC);
-  assert_holds(sketch_render(check_for(UNKNOT_TARGET_TENSORRT, sketch_onnx(INPUTS CALL_IN_LOOP FUNCTION)), UNKNOT_FORMAT_TEXT), "suspect");
+  assert_holds(
+      sketch_render(check_for(UNKNOT_TARGET_TENSORRT, sketch_onnx(INPUTS CALL_IN_LOOP FUNCTION)), UNKNOT_FORMAT_TEXT),
+      "suspect");
 }
 
 static void a_data_dependent_shape_outside_loops(void **state) {
@@ -78,9 +83,11 @@ static void branch_shapes(void **state) {
   assert_codes(SHAPES("[4]", "[4]"), "");
   assert_codes(SHAPES("[4]", "[N]"), "");
   assert_codes(SHAPES("[4]", ""), "");
-  const char *sizes = sketch_render(check_for(UNKNOT_TARGET_TENSORRT, sketch_onnx(INPUTS SHAPES("[4]", "[8]"))), UNKNOT_FORMAT_TEXT);
+  const char *sizes =
+      sketch_render(check_for(UNKNOT_TARGET_TENSORRT, sketch_onnx(INPUTS SHAPES("[4]", "[8]"))), UNKNOT_FORMAT_TEXT);
   assert_holds(sizes, "different shapes, which TensorRT refused until 10.11");
-  const char *ranks = sketch_render(check_for(UNKNOT_TARGET_TENSORRT, sketch_onnx(INPUTS SHAPES("[N]", "[N,1]"))), UNKNOT_FORMAT_TEXT);
+  const char *ranks =
+      sketch_render(check_for(UNKNOT_TARGET_TENSORRT, sketch_onnx(INPUTS SHAPES("[N]", "[N,1]"))), UNKNOT_FORMAT_TEXT);
   assert_holds(ranks, "different ranks, which TensorRT refuses");
 }
 
@@ -107,7 +114,8 @@ static const char *named_by_fix(const char *sketch, bool is_cured) {
   const unknot_piece *pieces = unknot_report_pieces(report, &count);
   uk_text bytes = {.arena = sketch_arena()};
   for (size_t i = 0; i < count; i++)
-    uk_append(&bytes, (uk_bytes){pieces[i].bytes ? pieces[i].bytes : (const char *)source->bytes + pieces[i].offset, pieces[i].length});
+    uk_append(&bytes, (uk_bytes){pieces[i].bytes ? pieces[i].bytes : (const char *)source->bytes + pieces[i].offset,
+                                 pieces[i].length});
   unknot_source fixed = {.struct_size = sizeof fixed, .length = bytes.count, .bytes = bytes.at};
   assert_string_equal(codes_for(UNKNOT_TARGET_TENSORRT, &fixed), is_cured ? "" : EMPTY);
   assert_int_equal(unknot_diff(sketch_read(source), sketch_read(&fixed), &report, NULL), UNKNOT_OK);
@@ -122,7 +130,11 @@ static void fix_names_only_outputs_that_change_nothing(void **state) {
   assert_string_equal(named_by_fix(INPUTS "p: a, _, _ = BatchNormalization(x)", false), "[]");
   assert_string_equal(named_by_fix(INPUTS "p: a, _, _, b = Attention(x)", false), "[]");
   assert_string_equal(named_by_fix(INPUTS "p: _, a, _ = custom.LSTM(x)", false), "[]");
-  assert_string_equal(named_by_fix(INPUTS "p: _, _, a = local.F(x); function F { input i; j, k, l = Split(i); output j; output k; output l }", false), "[]");
+  assert_string_equal(
+      named_by_fix(INPUTS
+                   "p: _, _, a = local.F(x); function F { input i; j, k, l = Split(i); output j; output k; output l }",
+                   false),
+      "[]");
 }
 
 static void broken_models_are_searched_safely(void **state) {
@@ -141,10 +153,16 @@ static void the_other_target_finds_nothing(void **state) {
 }
 
 int main(void) {
-  const struct CMUnitTest tests[] = {SKETCH_TEST(a_carried_value_that_grows), SKETCH_TEST(a_carried_value_that_keeps_its_shape),
-      SKETCH_TEST(a_data_dependent_shape_in_a_loop), SKETCH_TEST(a_data_dependent_shape_outside_loops),
-      SKETCH_TEST(scan_outputs_need_a_constant_trip_count), SKETCH_TEST(sequence_operators), SKETCH_TEST(branch_shapes),
-      SKETCH_TEST(omitted_outputs), SKETCH_TEST(fix_names_only_outputs_that_change_nothing),
-      SKETCH_TEST(broken_models_are_searched_safely), SKETCH_TEST(the_other_target_finds_nothing)};
+  const struct CMUnitTest tests[] = {SKETCH_TEST(a_carried_value_that_grows),
+                                     SKETCH_TEST(a_carried_value_that_keeps_its_shape),
+                                     SKETCH_TEST(a_data_dependent_shape_in_a_loop),
+                                     SKETCH_TEST(a_data_dependent_shape_outside_loops),
+                                     SKETCH_TEST(scan_outputs_need_a_constant_trip_count),
+                                     SKETCH_TEST(sequence_operators),
+                                     SKETCH_TEST(branch_shapes),
+                                     SKETCH_TEST(omitted_outputs),
+                                     SKETCH_TEST(fix_names_only_outputs_that_change_nothing),
+                                     SKETCH_TEST(broken_models_are_searched_safely),
+                                     SKETCH_TEST(the_other_target_finds_nothing)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -58,7 +58,9 @@ const unknot_source *sketch_bytes(const char *text) { return source_of(uk_bytes_
 
 /* ---- ONNX ---- */
 
-static void put_string(uk_text *out, uint32_t tag, const char *text) { uk_put_bytes_field(out, tag, uk_bytes_of(text)); }
+static void put_string(uk_text *out, uint32_t tag, const char *text) {
+  uk_put_bytes_field(out, tag, uk_bytes_of(text));
+}
 static void put_message(uk_text *out, uint32_t tag, uk_text message) {
   uk_put_bytes_field(out, tag, message.count > 0 ? uk_text_bytes(&message) : uk_bytes_of(""));
 }
@@ -86,8 +88,10 @@ static uk_text value_info(const char **at) {
     for (; !take(at, ']'); take(at, ',')) {
       const char *size = take_name(at);
       uk_text dimension = new_text();
-      if (uk_is_digit(*size)) put_number(&dimension, UK_VARINT(1), strtoull(size, NULL, 10));
-      else put_string(&dimension, UK_LENGTH(2), size);
+      if (uk_is_digit(*size))
+        put_number(&dimension, UK_VARINT(1), strtoull(size, NULL, 10));
+      else
+        put_string(&dimension, UK_LENGTH(2), size);
       put_message(&shape, UK_LENGTH(1), dimension);
     }
     put_message(&tensor, UK_LENGTH(2), shape);
@@ -140,8 +144,10 @@ static uk_text onnx_graph(const char **at, uk_text *model, bool is_function) {
     const char *word = take_name(at);
     bool is_input = strcmp(word, "input") == 0;
     if (is_input || strcmp(word, "output") == 0) {
-      if (is_function) put_string(&graph, is_input ? ONNX_FUNCTION_INPUT : ONNX_FUNCTION_OUTPUT, take_name(at));
-      else put_message(&graph, is_input ? ONNX_GRAPH_INPUT : ONNX_GRAPH_OUTPUT, value_info(at));
+      if (is_function)
+        put_string(&graph, is_input ? ONNX_FUNCTION_INPUT : ONNX_FUNCTION_OUTPUT, take_name(at));
+      else
+        put_message(&graph, is_input ? ONNX_GRAPH_INPUT : ONNX_GRAPH_OUTPUT, value_info(at));
     } else if (strcmp(word, "init") == 0) {
       uk_text tensor = new_text();
       put_number(&tensor, ONNX_TENSOR_TYPE, 1);
