@@ -336,7 +336,7 @@ static void run_blame(uk_job *job, void *argument) {
   uk_read_options(job, options, sizeof *options, self->given);
   require_two_stages(job, options->stage_count);
   uk_require_argument(job, options->stages, "stages");
-  if (!options->open) uk_require_argument(job, NULL, "open");
+  if (!options->open) uk_fail(job, UNKNOT_INVALID_ARGUMENT, "open must not be NULL");
   for (size_t i = 0; i < options->stage_count; i++) uk_require_argument(job, options->stages[i].name, "a stage's name");
 
   self->scratch = uk_arena_new(job);

@@ -67,7 +67,8 @@ static answer find_answer(uk_arena *arena, uk_arena *scratch, uk_bytes text, cJS
   for (uk_code code = 0; word && code < UK_CODE_COUNT; code++)
     if (strstr(uk_code_name(code), word)) add_code(arena, codes, code);
   if (codes->child)
-    return (answer){"codes", *word ? "These codes hold that word." : "These are all the codes.", ask_for_one};
+    return (answer){"codes", trimmed.length > 0 ? "These codes hold that word." : "These are all the codes.",
+                    ask_for_one};
 
   /* unknot's own output names a code as "error[cycle]". */
   for (uk_code code = 0; code < UK_CODE_COUNT; code++)
