@@ -25,6 +25,7 @@ provides() {
     libonnx-testdata) ! has apt-get || [[ -d /usr/share/libonnx-testdata ]] ;;
     chromium) [[ -n ${CHROMIUM:-} ]] || has chromium ;;
     nodejs) has node ;;
+    time) type -P time ;;
     xz-utils) has xz ;;
     dpkg-dev) ! has apt-get || has dpkg-source ;;
     *) has "$1" ;;

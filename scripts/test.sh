@@ -71,8 +71,13 @@ for suite; do
   )
   failure=$?
   set -e
-  result=passed
-  ((failure == 0)) || result=FAILED status=1
+  if ((failure == 0)); then
+    result=passed
+  elif ((failure == 77)) && [[ -z ${CI:-} ]]; then
+    result=skipped # it could not get its tools, and has said so
+  else
+    result=FAILED status=1
+  fi
   results+=("$(printf '%-10s %s in %d s' "$suite" "$result" $((SECONDS - started)))")
 done
 printf '%s\n' "" "${results[@]}"

@@ -53,7 +53,7 @@ static void conclude_sound(unknot_report *report, const uk_diagnosis *self, uint
           ? "Some tools refuse what the warnings describe. Repairing the model clears those that are safe to clear."
           : "If a tool still refuses this file as cyclic or unsorted, look at that tool: its known hazards, or the "
             "stage that breaks the graph.");
-  uk_report_set_string(report, "limit", "Structure only: operators, types and shapes were not checked.");
+  uk_report_set_string(report, "limit", UK_LIMIT_OF_OK);
 }
 
 static void conclude_broken(unknot_report *report, const uk_diagnosis *self) {

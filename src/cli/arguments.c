@@ -7,6 +7,7 @@
 #include <limits.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <strings.h>
 
 typedef struct parser {
   uk_arguments *result;
@@ -31,6 +32,13 @@ static const char *hint(const parser *self, const uk_suggestion *suggestion) {
   return suggestion->best ? uk_format(self->arena, "; did you mean '%s'?", suggestion->best) : "";
 }
 
+static const char *list_commands(const parser *self) {
+  uk_text text = {.arena = self->arena};
+  for (uk_command command = 0; command < UK_COMMAND_COUNT; command++)
+    uk_print(&text, "%s%s", command == 0 ? "; the commands are " : ", ", uk_commands[command].name);
+  return uk_text_string(&text);
+}
+
 static uk_command find_command(const parser *self, const char *word) {
   uk_suggestion suggestion = {.word = uk_bytes_of(word)};
   for (uk_command command = 0; command < UK_COMMAND_COUNT; command++) {
@@ -40,7 +48,8 @@ static uk_command find_command(const parser *self, const char *word) {
   if (*word == '-') misuse(self, "a command must come before '%s'", show(self, word));
   if (!suggestion.best && strpbrk(word, "./"))
     suggestion.best = uk_format(self->arena, "unknot check %s", show(self, word));
-  misuse(self, "unknown command '%s'%s", show(self, word), hint(self, &suggestion));
+  const char *advice = suggestion.best ? hint(self, &suggestion) : list_commands(self);
+  misuse(self, "unknown command '%s'%s", show(self, word), advice);
 }
 
 /* UK_FLAG_COUNT if no command has a flag of this spelling. */
@@ -70,7 +79,7 @@ static uk_flag find_flag(const parser *self, uk_bytes spelling, const char *word
 static int read_choice(const parser *self, uk_flag flag, const char *word) {
   uk_command command = self->result->command;
   for (const uk_choice *choice = uk_flags[flag].choices; choice->name; choice++)
-    if (strcmp(word, choice->name) == 0 && uk_takes_choice(command, choice)) return choice->value;
+    if (strcasecmp(word, choice->name) == 0 && uk_takes_choice(command, choice)) return choice->value;
   misuse(self, "%s takes %s, not '%s'", uk_flags[flag].name, uk_list_choices(self->arena, command, flag),
          show(self, word));
 }
@@ -124,6 +133,8 @@ static void require_operands(const parser *self) {
   const uk_command_syntax *syntax = &uk_commands[result->command];
   uint32_t least = result->command == UK_COMMAND_CHECK ? !result->given[UK_FLAG_FILES_FROM] : syntax->min_operands;
   if (result->operands.count < least) misuse(self, "a path is missing: unknot %s %s", syntax->name, syntax->usage);
+  for (uint32_t i = 0; i < result->operands.count && result->command != UK_COMMAND_EXPLAIN; i++)
+    if (!*result->operands.at[i]) misuse(self, "a path is empty");
   if (result->operands.count <= syntax->max_operands) return;
   bool has_list = result->given[UK_FLAG_NODE] || result->given[UK_FLAG_FROM] || result->given[UK_FLAG_TO];
   misuse(self, "unexpected '%s'%s", show(self, result->operands.at[syntax->max_operands]),
@@ -177,7 +188,7 @@ void uk_parse_arguments(uk_arguments *self, uk_arena *arena, int argc, char **ar
   *self = (uk_arguments){.command = UK_COMMAND_COUNT};
   if (argc < 2) return;
   parser state = {self, arena, argv + 2, argv + argc};
-  self->wants_version = is_version_flag(argv[1]);
+  self->wants_version = is_version_flag(argv[1]) || strcmp(argv[1], "version") == 0;
   self->given[UK_FLAG_HELP] = uk_bytes_among(uk_bytes_of(argv[1]), "help --help -h");
   if (self->given[UK_FLAG_HELP] && argc > 2) self->command = find_command(&state, argv[2]);
   if (self->given[UK_FLAG_HELP] || self->wants_version) return;

@@ -1,9 +1,10 @@
 /* The check command: many inputs, examined in parallel and printed in order. */
+#include "base/printable.h"
 #include "check/facts.h"
 #include "cli/commands.h"
 #include "cli/examine.h"
 #include "files/path.h"
-#include "report/amend.h"
+#include "report/report.h"
 #include "report/sarif.h"
 
 enum {
@@ -26,12 +27,12 @@ typedef struct checker {
   uk_cli *cli;
   unknot_check_options options;
   unknot_backend backend;
-  unknot_format format;
+  uk_style style;
   uk_inputs inputs;
   uk_examination *examinations; /* by input */
   bool *has_model;              /* by given path */
   size_t printed;               /* how many inputs are done with */
-  bool has_output;
+  bool has_output, follows_one_line;
   tally tally;
   unknot_model **batch;
   size_t batch_count;
@@ -41,11 +42,20 @@ typedef struct checker {
 
 static bool is_text(const checker *self) { return self->cli->arguments.numbers[UK_FLAG_FORMAT] == UNKNOT_FORMAT_TEXT; }
 
+static bool has_summary(const checker *self) {
+  uint32_t count = self->inputs.list.count;
+  return count > 1 || (count == 1 && self->inputs.list.at[0].was_found);
+}
+
 static void print_text(checker *self, const char *text) {
   uk_console *console = &self->cli->console;
   if (!*text) return;
-  if (self->has_output && is_text(self)) uk_console_write(console, UK_STDOUT, "\n");
-  if (self->format == UNKNOT_FORMAT_SARIF) {
+  /* Blank lines set off the reports that have something to say from the list of clean models. */
+  bool is_one_line = strcspn(text, "\n") + 1 >= strlen(text);
+  if (self->has_output && is_text(self) && !(is_one_line && self->follows_one_line))
+    uk_console_write(console, UK_STDOUT, "\n");
+  self->follows_one_line = is_one_line;
+  if (self->style.format == UNKNOT_FORMAT_SARIF) {
     uk_console_write(console, UK_STDOUT, self->has_output ? ",\n" : "");
     uk_console_write(console, UK_STDOUT, text);
   } else {
@@ -82,7 +92,7 @@ static bool goes_on(checker *self, size_t index) {
 
 static void read_input(void *context, size_t index) {
   checker *self = context;
-  uk_examine_read(&self->examinations[index], &self->inputs.list.at[index], self->format);
+  uk_examine_read(&self->examinations[index], &self->inputs.list.at[index], self->style);
 }
 
 static void read_and_check(void *context, size_t index) {
@@ -91,7 +101,7 @@ static void read_and_check(void *context, size_t index) {
   /* A sorter serves one thread. If none can be made, NULL is the CPU. */
   unknot_check_options options = self->options;
   unknot_sorter_new(self->backend, &options.sorter, NULL);
-  uk_examine_model(&self->examinations[index], &options, self->format);
+  uk_examine_model(&self->examinations[index], &options, self->style);
   unknot_sorter_free(options.sorter);
 }
 
@@ -103,7 +113,7 @@ static bool print_input(void *context, size_t index) {
 static void check_batch(checker *self, size_t end) {
   self->batch_status = unknot_check_prepare(self->batch, self->batch_count, self->options.sorter, &self->cli->error);
   while (self->batch_status == UNKNOT_OK && self->printed < end) {
-    uk_examine_model(&self->examinations[self->printed], &self->options, self->format);
+    uk_examine_model(&self->examinations[self->printed], &self->options, self->style);
     print_next(self);
   }
   self->batch_count = 0;
@@ -160,18 +170,18 @@ static void finish(checker *self) {
                         uk_path_show(cli->arena, self->inputs.given.at[i]));
     cli->exit_status = UK_EXIT_TROUBLE;
   }
-  uint32_t count = self->inputs.list.count;
-  if (count == 0 || (count == 1 && !self->inputs.list.at[0].was_found)) return;
+  if (!has_summary(self)) return;
   const char *summary = summarize(cli->arena, &self->tally);
-  if (is_text(self))
-    print_text(self, summary);
-  else
-    uk_console_write(&cli->console, UK_STDERR, summary);
+  if (is_text(self)) {
+    const char *limit = self->tally.by_verdict[UNKNOT_VERDICT_OK] > 0 ? UK_LIMIT_OF_OK "\n" : "";
+    summary = uk_format(cli->arena, "%s%s%s", self->has_output ? "\n" : "", limit, summary);
+  }
+  uk_console_write(&cli->console, is_text(self) ? UK_STDOUT : UK_STDERR, summary);
 }
 
 void uk_run_check(uk_cli *cli) {
   const uk_arguments *arguments = &cli->arguments;
-  checker self = {.cli = cli, .backend = arguments->numbers[UK_FLAG_BACKEND], .format = uk_cli_format(cli, UK_STDOUT)};
+  checker self = {.cli = cli, .backend = arguments->numbers[UK_FLAG_BACKEND]};
   if (self.backend == UNKNOT_BACKEND_CUDA) {
     uk_cli_start_sorter(cli);
     self.batch = UK_NEW(cli->arena, unknot_model *, BATCH_MODELS);
@@ -183,10 +193,11 @@ void uk_run_check(uk_cli *cli) {
                                         .ignore_count = arguments->values[UK_FLAG_IGNORE].count,
                                         .sorter = cli->sorter};
   self.inputs = uk_gather_inputs(cli);
+  self.style = (uk_style){uk_cli_format(cli, UK_STDOUT), is_text(&self) && has_summary(&self)};
   self.examinations = UK_NEW(cli->arena, uk_examination, self.inputs.list.count);
   self.has_model = UK_NEW(cli->arena, bool, self.inputs.given.count);
 
-  bool is_sarif = self.format == UNKNOT_FORMAT_SARIF;
+  bool is_sarif = self.style.format == UNKNOT_FORMAT_SARIF;
   if (is_sarif) uk_console_write(&cli->console, UK_STDOUT, uk_sarif_opening(cli->arena));
   check_all(&self);
   if (is_sarif) uk_console_write(&cli->console, UK_STDOUT, UK_SARIF_CLOSING);

@@ -6,7 +6,7 @@
 #include <string.h>
 
 #define ERASE_LINE "\r\033[K"
-enum { FIRST_PROGRESS_MS = 300, NEXT_PROGRESS_MS = 100 };
+static const double FIRST_PROGRESS_MS = 300, NEXT_PROGRESS_MS = 100;
 
 static bool understands_escapes(int file) {
   if (!uk_host_is_terminal(file)) return false;

@@ -12,52 +12,53 @@ static void close_model(uk_examination *self) {
   self->file = NULL;
 }
 
-/* An annotation must point at a file, and a SavedModel goes by its folder. */
-static unknot_status locate(const uk_examination *self, unknot_report *report, unknot_format format) {
-  bool annotates = format == UNKNOT_FORMAT_SARIF || format == UNKNOT_FORMAT_GITHUB;
+static unknot_status adapt(const uk_examination *self, unknot_report *report, uk_style style) {
+  if (style.omits_limit) return uk_report_set_field(report, "limit", "");
+  /* An annotation must point at a file, and a SavedModel goes by its folder. */
+  bool annotates = style.format == UNKNOT_FORMAT_SARIF || style.format == UNKNOT_FORMAT_GITHUB;
   if (!annotates || !self->file || !self->file->is_saved_model) return UNKNOT_OK;
   return uk_report_set_field(report, "file", self->file->path);
 }
 
 /* Takes over `report`, which is NULL if memory ran out. */
-static void conclude(uk_examination *self, unknot_report *report, unknot_format format) {
-  unknot_status status = report ? locate(self, report, format) : UNKNOT_OUT_OF_MEMORY;
+static void conclude(uk_examination *self, unknot_report *report, uk_style style) {
+  unknot_status status = report ? adapt(self, report, style) : UNKNOT_OUT_OF_MEMORY;
   close_model(self);
   if (status == UNKNOT_OK)
-    status = format == UNKNOT_FORMAT_SARIF ? uk_report_sarif_results(report, &self->text)
-                                           : unknot_report_render(report, format, &self->text, NULL);
+    status = style.format == UNKNOT_FORMAT_SARIF ? uk_report_sarif_results(report, &self->text)
+                                                 : unknot_report_render(report, style.format, &self->text, NULL);
   self->verdict = status == UNKNOT_OK ? unknot_report_verdict(report) : UNKNOT_VERDICT_UNREADABLE;
   self->exit_status = status == UNKNOT_OK ? unknot_report_exit_status(report) : UK_EXIT_TROUBLE;
   self->has_warnings = status == UNKNOT_OK && unknot_report_count(report, UNKNOT_WARNING) > 0;
   unknot_report_free(report);
 }
 
-static void give_up(uk_examination *self, const char *path, unknot_error *error, unknot_format format) {
+static void give_up(uk_examination *self, const char *path, unknot_error *error, uk_style style) {
   unknot_report *report = NULL;
   uk_file_explain_failure(self->file, error);
   uk_report_unreadable(path, error->message, NULL, &report);
-  conclude(self, report, format);
+  conclude(self, report, style);
 }
 
-void uk_examine_read(uk_examination *self, const uk_input *input, unknot_format format) {
+void uk_examine_read(uk_examination *self, const uk_input *input, uk_style style) {
   unknot_error error;
   if (uk_open_input(input->path, &self->file, &error) != UNKNOT_OK ||
       unknot_model_read(&self->file->source, &self->model, &error) != UNKNOT_OK) {
-    give_up(self, input->path, &error, format);
+    give_up(self, input->path, &error, style);
   } else if (input->was_found && !self->file->is_saved_model && uk_model_is_companion(self->model)) {
     self->is_skipped = true;
     close_model(self);
   }
 }
 
-void uk_examine_model(uk_examination *self, const unknot_check_options *options, unknot_format format) {
+void uk_examine_model(uk_examination *self, const unknot_check_options *options, uk_style style) {
   if (!self->model) return;
   unknot_report *report = NULL;
   unknot_error error;
   if (unknot_check(self->model, options, &report, &error) == UNKNOT_OK)
-    conclude(self, report, format);
+    conclude(self, report, style);
   else
-    give_up(self, self->file->source.name, &error, format);
+    give_up(self, self->file->source.name, &error, style);
 }
 
 void uk_examination_release(uk_examination *self) {

@@ -4,6 +4,12 @@
 
 #include "cli/inputs.h"
 
+/* How reports are rendered. */
+typedef struct uk_style {
+  unknot_format format;
+  bool omits_limit; /* which a closing summary then states for all */
+} uk_style;
+
 /* Start with it zeroed. */
 typedef struct uk_examination {
   unknot_file *file;
@@ -16,9 +22,9 @@ typedef struct uk_examination {
 } uk_examination;
 
 /* Leaves a model for uk_examine_model, unless the input is skipped or has its report already. */
-void uk_examine_read(uk_examination *self, const uk_input *input, unknot_format format);
+void uk_examine_read(uk_examination *self, const uk_input *input, uk_style style);
 /* Checks and frees the model, if there is one. */
-void uk_examine_model(uk_examination *self, const unknot_check_options *options, unknot_format format);
+void uk_examine_model(uk_examination *self, const unknot_check_options *options, uk_style style);
 /* Frees what it holds, and keeps its results. */
 void uk_examination_release(uk_examination *self);
 

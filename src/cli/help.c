@@ -45,7 +45,7 @@ static void put_flag(uk_text *text, uk_command command, uk_flag flag) {
 const char *uk_command_help(uk_arena *arena, uk_command command) {
   const uk_command_syntax *syntax = &uk_commands[command];
   uk_text text = {.arena = arena};
-  uk_print(&text, "Usage: unknot %s %s [OPTION]...\n\n%s\nOptions:\n", syntax->name, syntax->usage, syntax->details);
+  uk_print(&text, "Usage: unknot %s %s\n\n%s\nOptions:\n", syntax->name, syntax->usage, syntax->details);
   for (uk_flag flag = 0; flag < UK_FLAG_COUNT; flag++)
     if (uk_takes_flag(command, flag)) put_flag(&text, command, flag);
   uk_print(&text, "\nExamples:\n%s", syntax->examples);

@@ -10,7 +10,9 @@ const uk_command_syntax uk_commands[UK_COMMAND_COUNT] = {
                           "duplicates, cycles and more. Operators, types and shapes are not checked.\n"
                           "\n"
                           "A PATH is a file, a SavedModel folder, - for standard input, or a folder to\n"
-                          "search for .onnx, .pb, .pbtxt and .meta files and SavedModels.\n",
+                          "search for .onnx, .pb, .pbtxt and .meta files and SavedModels.\n"
+                          "\n"
+                          "Exits 0 with no error, 1 with errors, and 2 if an input could not be read.\n",
                           "  unknot check model.onnx\n"
                           "  unknot check model.onnx --target tensorrt\n"
                           "  unknot check models/ --strict --format sarif > unknot.sarif\n",
@@ -46,13 +48,13 @@ const uk_command_syntax uk_commands[UK_COMMAND_COUNT] = {
                           "  unknot blame exported.onnx simplified.onnx quantized.onnx\n"
                           "  unknot blame grappler_dumps/\n",
                           1, ANY},
-    [UK_COMMAND_EXTRACT] = {"extract", "PATH (--finding N | --node NAME... | --from VALUE... --to VALUE...) -o OUT",
+    [UK_COMMAND_EXTRACT] = {"extract", "PATH (--finding N | --node A | --from V --to W) -o OUT",
                             "Write a part of a model as a model of its own",
                             "Writes a part of the model as a model: a small one that still shows a finding,\n"
                             "the given nodes, or all that lies between given values. #12 means node 12.\n",
                             "  unknot extract model.onnx --finding 1 --anonymize -o report.onnx\n"
                             "  unknot extract model.onnx --node conv1 --node relu1 -o part.onnx\n"
-                            "  unknot extract model.onnx --from h --type h 'float32[1,3]' --to y -o part.onnx\n",
+                            "  unknot extract model.onnx --from h --type h 'float32[1,3]' --to y -o p.onnx\n",
                             1, 1},
     [UK_COMMAND_EXPLAIN] = {"explain", "[CODE | MESSAGE]", "Explain a code, or another tool's error message",
                             "Explains one of unknot's codes, or says what another tool's error message\n"

@@ -52,7 +52,7 @@ static standing compare_bytes(uk_writer *writer, const char *own, const char *pr
   const unknot_source *b = unknot_file_source(uk_writer_open_input(writer, 1, present, NULL));
   if (!a || !b || !a->read || !b->read) return UNVERIFIED;
   uk_arena *scratch = uk_arena_new(writer->arena->job);
-  char *bytes = UK_NEW(scratch, char, 2 * UK_MIN(a->length, COMPARE_BYTES));
+  char *bytes = UK_NEW(scratch, char, 2 * (size_t)UK_MIN(a->length, COMPARE_BYTES));
   standing result = OWN;
   for (uint64_t offset = 0; result == OWN && offset < a->length; offset += COMPARE_BYTES) {
     size_t length = (size_t)UK_MIN(a->length - offset, COMPARE_BYTES);

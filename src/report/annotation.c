@@ -1,6 +1,8 @@
 #include "report/annotation.h"
 
-enum { LISTED_NAMES = 12 };
+#include <inttypes.h>
+
+enum { LISTED_PLACES = 10 };
 
 static void put_line(uk_text *text, const char *label, const char *line) {
   if (!*line) return;
@@ -13,28 +15,39 @@ static void put_name(uk_text *text, const char *separator, const char *name) {
   uk_put(text, uk_show(text->arena, uk_bytes_of(name)));
 }
 
+static void put_source(uk_text *text, const cJSON *holder) {
+  const cJSON *source = uk_json_get(holder, "source");
+  if (!source) return;
+  put_name(text, " (", uk_json_string(source, "file"));
+  uk_print(text, ":%" PRIu64 ")", uk_json_number(source, "line"));
+}
+
+/* The last edge is the one most likely at fault, so a long path keeps it. */
 static void put_path(uk_text *text, const cJSON *finding) {
-  uint32_t length = uk_json_length(finding, "path");
-  uint32_t index = 0;
+  uint64_t length = uk_json_number(finding, "path_length"), listed = 0;
   UK_JSON_EACH(step, finding, "path") {
-    if (index == 0) put_name(text, "\npath: ", uk_json_string(step, "from"));
-    /* The last edge is the one most likely at fault, so a long path keeps it. */
-    if (index < LISTED_NAMES || index + 2 >= length)
-      put_name(text, " -> ", uk_json_string(step, "to"));
-    else if (index == LISTED_NAMES)
-      uk_print(text, " -> (%s more)", uk_number(text->arena, length - LISTED_NAMES - 2));
-    index++;
+    if (listed >= LISTED_PLACES && step->next) continue;
+    if (!step->next && length > listed + 1)
+      uk_print(text, " -> (%s more)", uk_number(text->arena, length - listed - 1));
+    put_name(text, listed++ ? " -> " : "\npath: ", uk_json_string(step, "from"));
+    put_source(text, step);
+    if (!step->next) put_name(text, " -> ", uk_json_string(step, "to"));
   }
 }
 
-static void put_nodes(uk_text *text, const cJSON *finding) {
-  uint32_t listed = 0;
-  UK_JSON_EACH(node, finding, "nodes") {
-    if (listed == LISTED_NAMES) break;
-    put_name(text, listed++ ? ", " : "\nnodes: ", uk_json_as_string(node));
+static void put_sites(uk_text *text, const cJSON *finding) {
+  uint64_t total = uk_json_number(finding, "site_count"), listed = 0;
+  UK_JSON_EACH(site, finding, "sites") {
+    if (listed == LISTED_PLACES) break;
+    listed++;
+    uk_put(text, "\n-");
+    if (uk_json_get(site, "node")) put_name(text, " ", uk_json_string(site, "node"));
+    put_line(text, " ", uk_json_string(site, "label"));
+    if (!uk_json_is(site, "graph", uk_json_string(finding, "graph")))
+      put_line(text, ", in ", uk_json_string(site, "graph"));
+    put_source(text, site);
   }
-  uint64_t total = UK_MAX(uk_json_number(finding, "node_count"), uk_json_length(finding, "nodes"));
-  if (listed > 0 && total > listed) uk_print(text, " and %s more", uk_number(text->arena, total - listed));
+  if (listed > 0 && total > listed) uk_print(text, "\n- and %s more", uk_number(text->arena, total - listed));
 }
 
 const char *uk_annotation_text(uk_arena *arena, const cJSON *finding) {
@@ -44,7 +57,7 @@ const char *uk_annotation_text(uk_arena *arena, const cJSON *finding) {
   if (uk_json_first(finding, "path"))
     put_path(&text, finding);
   else
-    put_nodes(&text, finding);
+    put_sites(&text, finding);
   UK_JSON_EACH(note, finding, "notes") put_line(&text, "\nnote: ", uk_json_as_string(note));
   put_line(&text, "\nhelp: ", uk_json_string(finding, "help"));
   return uk_text_string(&text);

@@ -19,11 +19,9 @@ static void put_encoded(uk_text *out, const char *text, const char *escapes) {
 
 static void put_place(uk_text *out, const cJSON *finding, const char *file) {
   uint64_t line = uk_json_number(finding, "line");
-  uint64_t column = uk_json_number(finding, "column");
   uk_put(out, "file=");
   put_encoded(out, file, PROPERTY_ESCAPES);
   if (line) uk_print(out, ",line=%" PRIu64, line);
-  if (line && column) uk_print(out, ",col=%" PRIu64, column);
   uk_put(out, ",");
 }
 
@@ -36,6 +34,8 @@ void uk_render_github(uk_text *out, const cJSON *report) {
     uk_put(out, "title=");
     put_encoded(out, uk_format(out->arena, "unknot: %s", uk_json_string(finding, "code")), PROPERTY_ESCAPES);
     uk_put(out, "::");
+    /* A job's log shows the message alone. */
+    if (*file) put_encoded(out, uk_format(out->arena, "%s: ", uk_show(out->arena, uk_bytes_of(file))), MESSAGE_ESCAPES);
     put_encoded(out, uk_annotation_text(out->arena, finding), MESSAGE_ESCAPES);
     uk_put(out, "\n");
   }

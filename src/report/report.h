@@ -6,6 +6,9 @@
 #include "base/pieces.h"
 #include "report/json.h"
 
+/* A report's `limit`. */
+#define UK_LIMIT_OF_OK "Structure only: operators, types and shapes were not checked."
+
 /* A sorted graph. It stays out of the tree until JSON is asked for, since it may have millions of nodes. */
 typedef struct uk_listing {
   const uint32_t *order; /* NULL if there is none */

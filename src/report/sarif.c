@@ -67,11 +67,7 @@ static void add_location(uk_arena *arena, cJSON *result, const cJSON *finding, c
   cJSON *physical = uk_json_add_object(arena, location, "physicalLocation");
   uk_json_add_string(arena, uk_json_add_object(arena, physical, "artifactLocation"), "uri", uri);
   uint64_t line = uk_json_number(finding, "line");
-  uint64_t column = uk_json_number(finding, "column");
-  if (!line) return;
-  cJSON *region = uk_json_add_object(arena, physical, "region");
-  uk_json_add_number(arena, region, "startLine", line);
-  if (column) uk_json_add_number(arena, region, "startColumn", column);
+  if (line) uk_json_add_number(arena, uk_json_add_object(arena, physical, "region"), "startLine", line);
 }
 
 static void put_results(uk_text *out, const cJSON *report) {

@@ -26,6 +26,16 @@ scenario("the highest status wins, and a bad file does not stop the rest", (box)
   assert.equal(all.stderr, "Checked 4 models: 1 ok, 1 unsorted, 1 invalid, 1 unreadable.\n");
 });
 
+scenario("among several models, a clean one takes one line, and the limit of an ok is stated once", (box) => {
+  box.write({ a: sound, b: sound, c: cyclic, d: sound });
+  const blocks = box.run("check", "a", "b", "c", "d").stdout.split("\n\n");
+  assert.match(blocks[0], /^a: ok, no cycle.*\nb: ok, no cycle.*$/);
+  assert.match(blocks.at(-2), /^d: ok, no cycle.*$/);
+  assert.match(blocks.at(-1), /^Structure only: .*\nChecked 4 models: 3 ok, 1 invalid\.\n$/);
+  assert.match(box.run("check", "a").stdout, /Structure only/);
+  assert.match(box.json("check", "a", "b").report.limit, /Structure only/);
+});
+
 scenario("--ignore leaves a code out, and --strict fails on a warning", (box) => {
   box.write({ "m.onnx": unsorted, "bom.pbtxt": `\ufeff${soundGraph}` });
   assert.equal(box.run("check", "m.onnx", "--ignore", "cycle", "--ignore", "out-of-order").status, 0);

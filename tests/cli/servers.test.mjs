@@ -48,6 +48,33 @@ scenario("SARIF points at files by URI", (box) => {
   assert.match(results[0].message.text, /first.*second|second.*first/s);
 });
 
+scenario("an annotation has the line of a text model, the places at fault, and their Python source", (box) => {
+  const [inText, traced, twice] = sarif(
+    box,
+    fixture("tensorflow/text_cycle.pbtxt"),
+    fixture("onnx/cycle_with_source_lines.onnx"),
+    fixture("onnx/duplicate_producers.onnx"),
+  ).results;
+  assert.deepEqual(inText.locations[0].physicalLocation.region, { startLine: 51 });
+  assert.match(box.run("check", fixture("tensorflow/text_cycle.pbtxt"), "--format", "github").stdout, /,line=51,/);
+  assert.match(
+    traced.message.text,
+    /^path: node_relu \(block\.py:6\) -> .* -> node_add \(block\.py:8\) -> node_relu$/m,
+  );
+  assert.match(twice.message.text, /^- a defines it.*\n- b defines it again/m);
+});
+
+scenario("an annotation of a long cycle counts the nodes that it leaves out", (box) => {
+  const path = (length) => {
+    const ring = Array.from({ length }, (_, i) => [`n${i}`, [`v${(i + length - 1) % length}`], `v${i}`]);
+    box.write({ m: onnx([...ring, ["out", ["v0"], "y"]]) });
+    return sarif(box, "m").results[0].message.text.match(/^path: (.*)$/m)[1];
+  };
+  assert.equal(path(1), "n0 -> n0");
+  assert.match(path(11), / n9 -> n10 -> n0$/);
+  assert.match(path(12_000), /^n0 -> .* n9 -> \(11,989 more\) -> n11999 -> n0$/);
+});
+
 const hostile = "x\n::error::forged 100% [link](1) {0}";
 const hostileModel = onnx([["reader", [hostile], "y"]]);
 

@@ -23,12 +23,15 @@ scenario("each command has help, and the manual has each of its options", (box) 
     assert.equal(help.status, 0);
     assert.match(help.stdout, new RegExp(`^Usage: unknot ${command} `));
     assert.deepEqual(box.run("help", command), help);
+    assert.doesNotMatch(help.stdout, /.{81}/);
     for (const [option] of help.stdout.matchAll(/--[a-z-]+/g)) assert.ok(manual.includes(option), option);
   }
 });
 
 const misuses = [
   ["chek m.onnx", /unknown command 'chek'; did you mean 'check'\?/],
+  ["repair m.onnx", /the commands are check, sort, fix, /],
+  ["check m.onnx ", /a path is empty/],
   ["m.onnx", /did you mean 'unknot check m\.onnx'\?/],
   ["--strict check m.onnx", /a command must come before '--strict'/],
   ["check", /a path is missing/],
@@ -71,7 +74,7 @@ for (const [line, reason] of misuses) {
 scenario("options come in any place and spelling, and -- ends them", (box) => {
   box.write({ "m.onnx": unsorted, "--strict": sound });
   const plain = box.run("check", "m.onnx", "--format", "json", "--jobs", "2");
-  assert.deepEqual(box.run("check", "--format=json", "-j2", "m.onnx"), plain);
+  assert.deepEqual(box.run("check", "--format=JSON", "-j2", "m.onnx"), plain);
   assert.equal(JSON.parse(box.run("check", "--format=json", "--", "--strict").stdout).file, "--strict");
 });
 

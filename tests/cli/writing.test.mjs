@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import { setImmediate as pause } from "node:timers/promises";
-import { program, scenario, sound, undefinedInput, unsorted, withExternalData, writeLarge } from "./support.mjs";
+import { scenario, sound, undefinedInput, unsorted, withExternalData, writeLarge } from "./support.mjs";
 
 const writers = [["fix"], ["sort"], ["extract", "--node", "first", "--node", "second"]];
 
@@ -141,7 +141,6 @@ scenario("a kill half way leaves the original whole, and the next run works", as
 });
 
 scenario("Ctrl-C removes the temporary file too", async (box, context) => {
-  if (program.endsWith("js")) return context.skip("Node.js cannot see a signal during synchronous work");
   const { signal, finished } = await interrupt(box, "SIGINT");
   if (finished) return context.skip("this file system copied the model before the signal came");
   assert.deepEqual([signal, box.list()], ["SIGINT", ["m.onnx"]]);
