@@ -4,6 +4,12 @@
 #include <stdlib.h>
 #include <string.h>
 
+#ifdef __linux__
+#include <malloc.h>
+#include <sys/mman.h>
+#include <unistd.h>
+#endif
+
 /* Under AddressSanitizer a poisoned gap follows each allocation, so that sharing a chunk hides no overrun. */
 #ifndef __has_feature
 #define __has_feature(feature) 0 /* NOLINT(bugprone-reserved-identifier) */
@@ -21,6 +27,7 @@ enum {
   ALIGNMENT = 8,
   FIRST_CHUNK = 4096,
   LAST_CHUNK = 1024 * 1024,
+  HUGE = 4 * 1024 * 1024,
   LARGE = 32 * 1024 /* from here on an allocation is a block of its own, which can grow in place */
 };
 
@@ -58,6 +65,19 @@ void uk_arena_free(uk_arena *self) {
   free(self);
 }
 
+/* Faulting in a large model's arrays page by page takes as long as reading it. The advice covers the whole of the
+ * block's mapping, since one that is split in two could no longer grow in place. */
+static void advise_huge_pages(uk_block *block, size_t size) {
+#ifdef __linux__
+  if (size < HUGE) return;
+  size_t lead = (uintptr_t)block % (size_t)getpagesize();
+  (void)madvise((char *)block - lead, lead + malloc_usable_size(block), MADV_HUGEPAGE);
+#else
+  (void)block;
+  (void)size;
+#endif
+}
+
 static void *link_block(uk_block *block) {
   *block->link = block;
   if (block->next) block->next->link = &block->next;
@@ -67,6 +87,7 @@ static void *link_block(uk_block *block) {
 static void *new_block(uk_arena *self, size_t size) {
   uk_block *block = calloc(1, sizeof *block + size);
   if (!block) out_of_memory(self->job);
+  advise_huge_pages(block, size);
   *block = (uk_block){self->blocks, &self->blocks};
   return link_block(block);
 }
@@ -110,6 +131,7 @@ void *uk_grow(uk_arena *self, void *items, uint32_t *capacity, size_t needed, si
   if (old_size >= LARGE) {
     uk_block *block = realloc((uk_block *)items - 1, sizeof *block + total_size(self, grown, size));
     if (!block) out_of_memory(self->job);
+    advise_huge_pages(block, grown * size);
     moved = link_block(block);
   } else {
     moved = uk_alloc(self, grown, size);

@@ -76,6 +76,23 @@ void uk_enforce_limits(uk_model *model) {
   count_fields(&count, uk_open_file(&model->source, uk_file_schema(model->format)), 0);
 }
 
+void uk_look_ahead(const uk_model *model, const uk_cursor *cursor, uint64_t *scout) {
+  enum { DISTANCE = 1024, CACHED_NAMES = 20000 };
+  if (model->names.texts.count < CACHED_NAMES) return;
+  const uk_source *source = &model->source;
+  uk_cursor ahead = *cursor;
+  ahead.at = UK_MAX(*scout, cursor->at);
+  /* In both formats a graph's field 1 is a node, whose fields 1 to 3 hold its names. */
+  for (uk_field node, name; ahead.at < cursor->at + DISTANCE && uk_next_quickly(&ahead, &node);) {
+    if (node.tag != UK_LENGTH(1) || node.span.end > source->window_end) continue;
+    for (uk_cursor inner = uk_open(cursor->source, &node, NULL);
+         uk_next_quickly(&inner, &name) && name.tag <= UK_LENGTH(3);)
+      uk_names_prefetch(&model->names, (uk_bytes){source->window + (name.value.start - source->window_start),
+                                                  (size_t)(name.value.end - name.value.start)});
+  }
+  *scout = ahead.at;
+}
+
 uk_parts uk_parts_of(uk_model *model, uint32_t scope) {
   const uk_scope *home = &model->scopes.at[scope];
   uk_schema *schema =

@@ -53,6 +53,10 @@ static inline uk_name uk_intern_field(uk_model *model, const uk_field *field) {
   return uk_intern(&model->names, uk_field_bytes(&model->source, field));
 }
 
+/* Starts to fetch the name table's slots for the nodes just ahead of `cursor`: in a large model, waiting for those is
+ * most of the work. `scout` remembers how far that has got, and starts at 0. */
+void uk_look_ahead(const uk_model *model, const uk_cursor *cursor, uint64_t *scout);
+
 /* The messages that make up a scope: usually one GraphProto, FunctionProto, GraphDef or FunctionDef. */
 typedef struct uk_parts {
   uk_cursor holder;

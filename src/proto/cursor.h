@@ -37,9 +37,9 @@ static inline uint32_t uk_field_wire(const uk_field *field) { return field->tag 
 
 bool uk_next_slowly(uk_cursor *self, uk_field *field);
 
-/* Steps to the next field, or returns false at the end of the message. */
-static inline bool uk_next(uk_cursor *self, uk_field *field) {
-  /* Nearly every field of a graph is a one-byte tag and a length of one or two bytes, inside the window. */
+/* Nearly every field of a graph is a one-byte tag and a length of one or two bytes, inside the window. Steps to the
+ * next field if it is such a one. Never reads from the source, and never fails. */
+static inline bool uk_next_quickly(uk_cursor *self, uk_field *field) {
   const uk_source *source = self->source;
   uint64_t at = self->at;
   if (!source->text && at >= source->window_start && at + 3 <= UK_MIN(self->end, source->window_end)) {
@@ -53,8 +53,12 @@ static inline bool uk_next(uk_cursor *self, uk_field *field) {
       return true;
     }
   }
-  if (at >= self->end) return false;
-  return uk_next_slowly(self, field);
+  return false;
+}
+
+/* Steps to the next field, or returns false at the end of the message. */
+static inline bool uk_next(uk_cursor *self, uk_field *field) {
+  return uk_next_quickly(self, field) || (self->at < self->end && uk_next_slowly(self, field));
 }
 
 /* The schema of the message in field `number`; NULL if `schema` is NULL or knows no message there. */

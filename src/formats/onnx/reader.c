@@ -125,10 +125,14 @@ static void read_node(reader *self, const uk_field *message) {
 }
 
 static void read_graph(reader *self, uk_cursor cursor) {
+  uint64_t scout = 0;
   uk_model *model = self->model;
   for (uk_field field; uk_next(&cursor, &field);) {
     switch (field.tag) {
-    case ONNX_GRAPH_NODE: read_node(self, &field); break;
+    case ONNX_GRAPH_NODE:
+      uk_look_ahead(model, &cursor, &scout);
+      read_node(self, &field);
+      break;
     case ONNX_GRAPH_NAME: model->scopes.at[self->scope].name = uk_intern_field(model, &field); break;
     case ONNX_GRAPH_INPUT: add_named(self, UK_VALUE_INPUT, &field, ONNX_VALUE_NAME); break;
     case ONNX_GRAPH_OUTPUT: add_named(self, UK_VALUE_OUTPUT, &field, ONNX_VALUE_NAME); break;

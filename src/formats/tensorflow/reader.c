@@ -82,7 +82,9 @@ static void read_main_graph(uk_tf_reader *self) {
   uk_parts parts = uk_parts_of(model, self->scope);
   if (model->format != UK_GRAPHDEF) read_meta_graph(self, parts.holder);
   for (uk_cursor graph; uk_next_part(&parts, &graph);) {
+    uint64_t scout = 0;
     for (uk_field field, inner; uk_next(&graph, &field);) {
+      uk_look_ahead(model, &graph, &scout);
       if (field.tag == TF_GRAPH_NODE) uk_tf_read_node(self, &field);
       if (field.tag != TF_GRAPH_LIBRARY) continue;
       for (uk_cursor library = uk_enter(&graph, &field); uk_next(&library, &inner);) {
