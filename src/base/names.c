@@ -1,6 +1,6 @@
 #include "base/names.h"
 
-enum { FIRST_SLOTS = 256, FIRST_POOL = 2048, LAST_POOL = 4 * 1024 * 1024 };
+enum { FIRST_SLOTS = 256, FIRST_POOL = 2048, LAST_POOL = 16 * 1024 * 1024 };
 
 typedef struct uk_name_slot {
   uint32_t hash;
@@ -18,17 +18,35 @@ static uint64_t word_at(const char *bytes) {
   return word;
 }
 
-/* Every byte counts: exporters' names share long prefixes and suffixes, and differ only in the middle. */
+static uint64_t short_word(uk_bytes bytes) {
+  const unsigned char *at = (const unsigned char *)bytes.at;
+  if (bytes.length < 4) return bytes.length ? at[0] | at[bytes.length / 2] << 8 | at[bytes.length - 1] << 16 : 0;
+  uint32_t head = 0, tail = 0;
+  memcpy(&head, at, sizeof head);
+  memcpy(&tail, at + bytes.length - sizeof tail, sizeof tail);
+  return (uint64_t)head << 32 | tail;
+}
+
+/* Every byte counts: exporters' names share long prefixes and suffixes, and differ only in the middle. Four words are
+ * mixed side by side, and the last four overlap as needed, so that usual lengths take the same branches. */
 static inline uint32_t hash_of(const uk_names *self, uk_bytes bytes) {
-  uint64_t state = self->seed + bytes.length;
-  uint64_t last = 0;
-  if (bytes.length >= 8) {
-    for (size_t i = 0; i + 8 < bytes.length; i += 8) state = mix(state, word_at(bytes.at + i));
-    last = word_at(bytes.at + bytes.length - 8);
-  } else {
-    for (size_t i = 0; i < bytes.length; i++) last = last << 8 | (unsigned char)bytes.at[i];
+  const uint64_t odd = 0xd6e8feb86659fd93U;
+  uint64_t a = self->seed + bytes.length * odd;
+  if (bytes.length < 8) return (uint32_t)(mix(a, short_word(bytes)) * odd >> 32);
+  uint64_t b = ~a, c = a + odd, d = a - odd;
+  const char *at = bytes.at, *last = at + bytes.length - 8;
+  for (; last - at > 24; at += 32) {
+    a = mix(a, word_at(at));
+    b = mix(b, word_at(at + 8));
+    c = mix(c, word_at(at + 16));
+    d = mix(d, word_at(at + 24));
   }
-  return (uint32_t)(mix(state, last) * 0xd6e8feb86659fd93U >> 32);
+  size_t room = bytes.length - 8;
+  a = mix(a, word_at(last - UK_MIN(room, 24)));
+  b = mix(b, word_at(last - UK_MIN(room, 16)));
+  c = mix(c, word_at(last - UK_MIN(room, 8)));
+  d = mix(d, word_at(last));
+  return (uint32_t)((mix(a * odd, b) + mix(c * odd, d) * 3) * odd >> 32);
 }
 
 static inline uk_name_slot *slot_of(const uk_names *self, uk_bytes bytes, uint32_t hash) {
@@ -38,11 +56,15 @@ static inline uk_name_slot *slot_of(const uk_names *self, uk_bytes bytes, uint32
   }
 }
 
-static void double_slots(uk_names *self) {
-  size_t old_count = (size_t)self->slot_mask + 1;
+static size_t room_in(size_t slots) { return slots / 8 * 5; }
+
+/* What is expected is only a guess, so it is trusted for a few doublings at a time. */
+static void grow_slots(uk_names *self) {
+  size_t old_count = (size_t)self->slot_mask + 1, count = 2 * old_count;
+  while (room_in(count) < self->expected && count < 8 * old_count) count *= 2;
   uk_name_slot *old = self->slots;
-  self->slots = UK_NEW(self->arena, uk_name_slot, 2 * old_count);
-  self->slot_mask = 2 * self->slot_mask + 1;
+  self->slots = UK_NEW(self->arena, uk_name_slot, count);
+  self->slot_mask = (uint32_t)(count - 1);
   for (size_t i = 0; i < old_count; i++) {
     if (!old[i].name) continue;
     uint32_t place = old[i].hash;
@@ -88,7 +110,7 @@ uk_name uk_intern_hashed(uk_names *self, uk_bytes bytes, uint32_t hash) {
   if (slot->name) return slot->name;
   uk_name name = store(self, bytes);
   *slot = (uk_name_slot){hash, name};
-  if (name > self->slot_mask / 8 * 5) double_slots(self);
+  if (name > room_in(self->slot_mask)) grow_slots(self);
   return name;
 }
 

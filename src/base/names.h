@@ -13,6 +13,7 @@ typedef struct uk_names {
   struct uk_name_slot *slots;
   uint32_t slot_mask;
   uint64_t seed;
+  uint64_t expected; /* a reader's guess at the final count, which saves growing the table step by step */
   char *pool;
   size_t pool_left, pool_size;
 } uk_names;

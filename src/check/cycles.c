@@ -84,8 +84,10 @@ static void describe(search *self, uint32_t cycle, uk_finding *finding) {
             uk_number(arena, length), uk_number(arena, size)));
   if (has_capture)
     uk_add_note(diagnosis, finding,
-                "A subgraph's read of an outer value closes the cycle, so its owner does not list that value as an "
-                "input. TensorRT's sort misses such a cycle, and so does GraphSurgeon's without value_info.");
+                "One edge is a subgraph reading an outer value, so the subgraph's owner does not list it as an input.");
+  if (has_capture)
+    uk_add_note(diagnosis, finding,
+                "TensorRT's sort misses such a cycle, and so does GraphSurgeon's without value_info.");
   if (diagnosis->effort < BLOCKED_EFFORT)
     finding->blocked = count_blocked(self, cycle, finding->nodes.at[0] - self->first_node);
   if (finding->blocked != UK_NONE && finding->blocked > 0)

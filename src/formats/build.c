@@ -76,9 +76,10 @@ void uk_enforce_limits(uk_model *model) {
   count_fields(&count, uk_open_file(&model->source, uk_file_schema(model->format)), 0);
 }
 
-void uk_look_ahead(const uk_model *model, const uk_cursor *cursor, uint64_t *scout) {
-  enum { DISTANCE = 1024, CACHED_NAMES = 20000 };
+void uk_look_ahead(uk_model *model, const uk_cursor *cursor, uint64_t *scout) {
+  enum { DISTANCE = 1024, CACHED_NAMES = 32768 };
   if (model->names.texts.count < CACHED_NAMES) return;
+  if (!model->names.expected) model->names.expected = model->names.texts.count * (cursor->end / cursor->at);
   const uk_source *source = &model->source;
   uk_cursor ahead = *cursor;
   ahead.at = UK_MAX(*scout, cursor->at);

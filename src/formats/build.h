@@ -34,7 +34,7 @@ static inline uk_node uk_begin_node(const uk_model *model, uint32_t scope, uk_sp
 
 static inline void uk_add_use(uk_model *model, uk_name name, uk_name text, uk_use_kind kind) {
   uk_add_weight(model, 1);
-  UK_PUSH(model->arena, model->uses, (uk_use){name, text, UK_NONE, (uint8_t)kind});
+  UK_PUSH(model->arena, model->uses, (uk_use){name, text, UK_NONE, kind});
 }
 
 static inline void uk_add_output(uk_model *model, uk_name name) {
@@ -55,7 +55,7 @@ static inline uk_name uk_intern_field(uk_model *model, const uk_field *field) {
 
 /* Starts to fetch the name table's slots for the nodes just ahead of `cursor`: in a large model, waiting for those is
  * most of the work. `scout` remembers how far that has got, and starts at 0. */
-void uk_look_ahead(const uk_model *model, const uk_cursor *cursor, uint64_t *scout);
+void uk_look_ahead(uk_model *model, const uk_cursor *cursor, uint64_t *scout);
 
 /* The messages that make up a scope: usually one GraphProto, FunctionProto, GraphDef or FunctionDef. */
 typedef struct uk_parts {

@@ -160,7 +160,7 @@ static bool mentions_graph(uk_bytes head) {
     while (at < head.length && (uk_is_space(head.at[at]) || (unsigned char)head.at[at] > 0x7f)) at++;
     for (end = at; end < head.length && (uk_is_letter(head.at[end]) || head.at[end] == '_');) end++;
     if (format_by_name((uk_bytes){head.at + at, end - at})) return true;
-    while (end < head.length && head.at[end] != '\n') end++;
+    while (end < head.length && head.at[end] != '\n' && head.at[end] != '\r') end++;
   }
   return false;
 }

@@ -41,7 +41,7 @@ uk_edge_kind uk_edge_kind_of(const uk_model *model, uint32_t scope, uk_ref use) 
   if (home->node_count == 0) return UK_EDGE_CAPTURE;
   const uk_node *first = &model->nodes.at[home->first_node], *last = first + home->node_count - 1;
   if (use < first->first_input || use >= last->first_input + last->input_count) return UK_EDGE_CAPTURE;
-  uint8_t kind = model->uses.at[use].kind;
+  uk_use_kind kind = model->uses.at[use].kind;
   return kind == UK_USE_DATA ? UK_EDGE_DATA : kind == UK_USE_CONTROL ? UK_EDGE_CONTROL : UK_EDGE_LOOP_BACK;
 }
 

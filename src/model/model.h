@@ -58,7 +58,7 @@ typedef struct uk_use {
   uk_name name; /* the value, or in TensorFlow its producer; empty for an omitted or a malformed input */
   uk_name text; /* as written, with any '^' and port */
   uk_ref definition;
-  uint8_t kind; /* uk_use_kind */
+  uk_use_kind kind;
 } uk_use;
 
 typedef struct uk_output {

@@ -110,7 +110,7 @@ bool uk_field_may_be_message(const uk_source *source, const uk_field *field) {
   return !source->text || source->window[field->value.start] == '{' || source->window[field->value.start] == '<';
 }
 
-uk_bytes uk_field_bytes(uk_source *source, const uk_field *field) {
+uk_bytes uk_field_bytes_slowly(uk_source *source, const uk_field *field) {
   uint64_t length = field->value.end - field->value.start;
   if (length > UK_MAX_NAME)
     uk_fail(source->arena->job, UNKNOT_UNREADABLE, "the name at byte %" PRIu64 " is longer than the limit of %s",

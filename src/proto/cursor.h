@@ -3,6 +3,7 @@
 #ifndef UK_PROTO_CURSOR_H
 #define UK_PROTO_CURSOR_H
 
+#include "base/limits.h"
 #include "base/source.h"
 
 #include <protobuf-c/protobuf-c.h>
@@ -86,8 +87,15 @@ uk_cursor uk_open_at(uk_source *source, uk_span span, uk_schema *schema);
 /* Whether a LENGTH field can be entered: always in binary, and in text if it is no string. */
 bool uk_field_may_be_message(const uk_source *source, const uk_field *field);
 
+uk_bytes uk_field_bytes_slowly(uk_source *source, const uk_field *field);
+
 /* The bytes of a LENGTH field, which last until the source is next used. Fails past UK_MAX_NAME. */
-uk_bytes uk_field_bytes(uk_source *source, const uk_field *field);
+static inline uk_bytes uk_field_bytes(uk_source *source, const uk_field *field) {
+  uint64_t length = field->value.end - field->value.start;
+  if (source->text || length > UK_MAX_NAME) return uk_field_bytes_slowly(source, field);
+  return (uk_bytes){uk_source_peek(source, field->value.start, (size_t)length), (size_t)length};
+}
+
 /* Steps to the end, and gives the last field with `tag`: the one that counts, if it is a string or a number. */
 bool uk_find_last(uk_cursor cursor, uint32_t tag, uk_field *field);
 /* The bytes of that field; empty if there is none. */

@@ -6,6 +6,7 @@ typedef struct splicer {
   const uk_edits *edits;
   uk_pieces pieces;
   uint64_t length; /* of the pieces so far */
+  bool has_nested; /* some edit lies inside the place of another */
 } splicer;
 
 static void put(splicer *self, unknot_piece piece) {
@@ -58,7 +59,8 @@ static void emit(splicer *self, uk_span span, uint32_t next) {
     if (edits->source->text || edit->place.start == cursor.at) {
       copy(self, done, edit->place.start);
       put(self, (unknot_piece){edit->bytes, 0, edit->length});
-      if (edit->moved.end) emit(self, edit->moved, first_edit(self, 0, edit->moved.start + 1));
+      if (edit->moved.end)
+        emit(self, edit->moved, self->has_nested ? first_edit(self, 0, edit->moved.start + 1) : edits->list.count);
       done = cursor.at = edit->place.end;
       next = first_edit(self, next + 1, done);
     } else if (!uk_next(&cursor, &field)) {
@@ -76,6 +78,8 @@ static void emit(splicer *self, uk_span span, uint32_t next) {
 uk_pieces uk_edits_apply(uk_edits *self, uk_arena *arena) {
   uk_edits_finish(self);
   splicer splice = {.edits = self};
+  for (uint32_t i = 1; i < self->list.count; i++)
+    splice.has_nested |= self->list.at[i].place.start < self->list.at[i - 1].place.end;
   emit(&splice, (uk_span){0, self->source->from.length}, 0);
   return uk_pieces_gather(arena, self->source, splice.pieces);
 }

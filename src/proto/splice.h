@@ -5,8 +5,9 @@
 #include "base/pieces.h"
 #include "proto/cursor.h"
 
-/* Puts `bytes` and then the old `moved`, either of which may be empty, where `place` was. Edits inside `moved` go
- * with it. In a binary file both spans are whole fields, at any depth. Of two edits of one place, the first counts. */
+/* Puts `bytes` and then the old `moved`, either of which may be empty, where `place` was. `moved` is the place of some
+ * edit, and the edits inside it go with it. In a binary file both spans are whole fields, at any depth. Of two edits of
+ * one place, the first counts. */
 typedef struct uk_edit {
   uk_span place;
   uk_span moved;

@@ -2,9 +2,14 @@
 #include "base/limits.h"
 #include "proto/text_format.h"
 
+static bool ends_line(const uk_source *source, uint64_t at) {
+  const char *text = source->window;
+  return text[at] == '\n' || (text[at] == '\r' && (at + 1 == source->from.length || text[at + 1] != '\n'));
+}
+
 static uint32_t count_line_ends(const uk_source *source, uint64_t start, uint64_t end) {
   uint32_t count = 0;
-  for (uint64_t i = start; i < end; i++) count += source->window[i] == '\n';
+  for (uint64_t i = start; i < end; i++) count += ends_line(source, i);
   return count;
 }
 
@@ -20,7 +25,7 @@ uint32_t uk_text_line(uk_source *source, uint64_t offset) {
 
 void uk_text_fail(uk_source *source, uint64_t offset, const char *fault) {
   uint32_t column = 1;
-  for (uint64_t i = offset; i > source->text->start && source->window[i - 1] != '\n'; i--)
+  for (uint64_t i = offset; i > source->text->start && !ends_line(source, i - 1); i--)
     column += (source->window[i - 1] & 0xc0) != 0x80;
   uk_fail(source->arena->job, UNKNOT_UNREADABLE, "line %u, column %u: %s", uk_text_line(source, offset), column, fault);
 }
@@ -55,9 +60,15 @@ static void pair_brackets(uk_source *source) {
   uk_pairs *brackets = &source->text->brackets;
   const char *text = source->window;
   uint32_t open[UK_MAX_NESTING], depth = 0, end = (uint32_t)source->from.length;
+  bool has_bare_returns = !memchr(text, '\n', end) && memchr(text, '\r', end);
   for (uint32_t at = source->text->start; at < end; at++) {
     switch (text[at]) {
-    case '#': at = (uint32_t)uk_text_skip_blank(source, at, end) - 1; break;
+    case '#':
+      if (has_bare_returns)
+        uk_text_fail(source, at,
+                     "lines end in CR alone, so this comment swallows the rest of the file: save it with LF or CRLF");
+      at = (uint32_t)uk_text_skip_blank(source, at, end) - 1;
+      break;
     case '"':
     case '\'': at = (uint32_t)uk_text_skip_string(source, at) - 1; break;
     case '/': uk_text_fail(source, at, "comments start with #, and a name with a slash needs quotes");

@@ -66,6 +66,16 @@ static void put_notes(uk_pen *pen, const cJSON *report) {
   }
 }
 
+static void put_soundness(uk_pen *pen, const cJSON *report) {
+  uint64_t warnings = uk_json_number(uk_json_get(report, "counts"), "warning");
+  uk_pen_put(pen, UK_GREEN, "ok");
+  if (warnings)
+    uk_pen_put(pen, UK_YELLOW,
+               uk_format(pen->text.arena, " with %s", uk_counted(pen->text.arena, warnings, "warning")));
+  uk_pen_put(pen, UK_PLAIN, uk_json_bool(report, "has_cycle") ? ", no error" : ", no cycle");
+  put_size(pen, report);
+}
+
 static void put_conclusion(uk_pen *pen, const cJSON *report, const char *file) {
   bool is_ok = uk_json_is(report, "verdict", "ok");
   uk_pen_quote(pen, UK_BOLD, *file ? file : "the model");
@@ -75,8 +85,10 @@ static void put_conclusion(uk_pen *pen, const cJSON *report, const char *file) {
     uk_pen_put(pen, UK_PLAIN, "\n");
     return;
   }
-  if (is_ok) uk_pen_put(pen, UK_GREEN, uk_json_bool(report, "has_cycle") ? "ok, " : "ok, no cycle, ");
-  uk_text_tally(pen, report);
+  if (is_ok)
+    put_soundness(pen, report);
+  else
+    uk_text_tally(pen, report);
   uint64_t loops = uk_json_number(uk_json_get(report, "stats"), "loops"), ignored = uk_json_number(report, "ignored");
   if (is_ok && loops) uk_print(&pen->text, ", %s", uk_counted(pen->text.arena, loops, "legal loop"));
   if (ignored) uk_print(&pen->text, " (%s ignored)", uk_counted(pen->text.arena, ignored, "finding"));
