@@ -3,7 +3,7 @@
 
 /* The ways to know a node again, from the surest. The first keeps duplicate names from depending on their order. */
 typedef enum node_key { BY_EVERYTHING, BY_NAME_AND_OUTPUT, BY_NAME, BY_OUTPUT, NODE_KEY_COUNT } node_key;
-enum { BY_PLACE = NODE_KEY_COUNT }; /* of a scope */
+enum { BY_ANY_OUTPUT = NODE_KEY_COUNT, BY_PLACE /* of a scope */ };
 
 static void share_names(uk_changes *self) {
   const uk_names *before = &self->sides[UK_BEFORE].model->names, *after = &self->sides[UK_AFTER].model->names;
@@ -54,6 +54,28 @@ static bool have_one_key(uk_changes *self, uk_matcher *matcher, uint32_t before,
   bool are_equal = matcher->key.count == 2 * length && memcmp(key, key + length, length * sizeof *key) == 0;
   matcher->key.count = 0;
   return are_equal;
+}
+
+static void build_output_key(uk_matcher *matcher, const uk_side *side, uint32_t scope, uint32_t output) {
+  uk_key_add(matcher, BY_ANY_OUTPUT);
+  uk_key_add(matcher, scope);
+  uk_key_add(matcher, uk_shared_name(side, side->model->outputs.at[output].name));
+}
+
+/* The last resort, for a node whose first output was renamed, named or dropped. */
+static void match_by_any_output(uk_changes *self, uk_matcher *matcher, uint32_t scope) {
+  const uk_side *before = &self->sides[UK_BEFORE], *after = &self->sides[UK_AFTER];
+  UK_EACH_NODE(n, &after->model->scopes.at[scope]) UK_EACH_OUTPUT(o, &after->model->nodes.at[n]) {
+    if (after->node_twins[n] != UK_NONE || !after->model->outputs.at[o].name) continue;
+    build_output_key(matcher, after, scope, o);
+    uk_matcher_offer(matcher, n);
+  }
+  UK_EACH_NODE(n, &before->model->scopes.at[after->scope_twins[scope]]) UK_EACH_OUTPUT(o, &before->model->nodes.at[n]) {
+    if (before->node_twins[n] != UK_NONE) continue;
+    build_output_key(matcher, before, scope, o);
+    uint32_t twin = uk_matcher_claim(matcher);
+    if (twin != UK_NONE && after->node_twins[twin] == UK_NONE) join_nodes(self, n, twin);
+  }
 }
 
 static void match_nodes(uk_changes *self, uk_matcher *matcher, uint32_t scope) {
@@ -117,5 +139,6 @@ void uk_find_twins(uk_changes *self, uk_matcher *matcher) {
     if (twin == UK_NONE) continue;
     after->scope_twins[twin] = s;
     match_nodes(self, matcher, twin);
+    match_by_any_output(self, matcher, twin);
   }
 }

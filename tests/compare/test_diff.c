@@ -81,6 +81,8 @@ static void unnamed_nodes_match_by_their_outputs(void **state) {
   const cJSON *report = onnx("input x; a = Relu(x); y = Neg(a)", "input x; k = Constant(); a = Tanh(x); y = Neg(a)");
   assert_field(report, "summary", "1 node added; 1 node changed");
   assert_listed(report, "changed_nodes", "before", "[Relu]");
+  assert_field(onnx("_, h = GRU(); y = Neg(h)", "all, h = GRU(); y = Neg(h)"), "summary", "1 node changed");
+  assert_field(onnx("_, a = GRU()", "_, b = GRU()"), "summary", "1 node added; 1 node removed");
 }
 
 static void a_new_name_changes_one_node_and_no_edge(void **state) {
