@@ -35,5 +35,11 @@ if(CMAKE_CXX_COMPILER AND CMAKE_SYSTEM_NAME STREQUAL "Linux")
   unknot_add_benchmark(backends_emulated backends $<TARGET_OBJECTS:unknot_emulator>)
   add_dependencies(tests backends_emulated)
   add_test(NAME graph_emulated_results COMMAND backends_emulated --check)
-  set_tests_properties(graph_emulated_results PROPERTIES FIXTURES_REQUIRED built)
+  add_executable(unknot_emulated "${PROJECT_SOURCE_DIR}/src/cli/main.c" ${UNKNOT_CLI_SOURCES}
+                                 $<TARGET_OBJECTS:unknot_emulator>)
+  target_link_libraries(unknot_emulated PRIVATE unknot_core)
+  add_dependencies(tests unknot_emulated)
+  add_test(NAME graph_emulated_commands COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/compare_commands"
+                                                $<TARGET_FILE:unknot_emulated>)
+  set_tests_properties(graph_emulated_results graph_emulated_commands PROPERTIES FIXTURES_REQUIRED built)
 endif()
