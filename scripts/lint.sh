@@ -13,7 +13,7 @@ sources() { git ls-files --cached --others --exclude-standard -- "$@" ':!tests/f
 
 shell_scripts() { git grep --untracked -l -E '^(#!.*[/ ](ba)?sh|# shellcheck shell=.*)$' -- ':!*.md'; }
 
-c_sources() { sources '*.c' '*.h' '*.cu' '*.cuh'; }
+c_sources() { sources '*.c' '*.h' '*.cpp' '*.cu' '*.cuh'; }
 
 # clang-tidy takes the flags of a file that the native build leaves out from the most similar one.
 tidy() {
