@@ -194,6 +194,8 @@ static draft *extract_finding(const uk_diagnosis *source, const unknot_extract_o
   for (uk_reach reach = UK_REACH_SITES_WHOLE; reach <= UK_REACH_EVERYTHING && !is_hopeless; reach++) {
     draft *self = new_draft(source, options);
     self->plan.finding = finding;
+    /* TensorFlow would complain of a Const without its value before it came to the finding. */
+    self->plan.cuts_constants = options->anonymize && source->model->format != UK_ONNX;
     uk_choose_finding(&self->plan, reach);
     const uk_finding *shown = NULL;
     if (reach != UK_REACH_SITES_WHOLE || self->plan.node_count <= SMALL_EXTRACT) {

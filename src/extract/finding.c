@@ -38,7 +38,8 @@ static void choose_name(uk_plan *plan, uint32_t s, uk_name name) {
   uk_keep_scope(plan, s);
   UK_EACH_VALUE(v, scope) {
     const uk_value *value = &model->values.at[v];
-    bool is_sound_end = s == plan->main && uk_value_uses(value) && value->definition != UK_NONE;
+    bool is_blamed = s != plan->main && name == plan->finding->value;
+    bool is_sound_end = !is_blamed && uk_value_uses(value) && value->definition != UK_NONE;
     bool is_named = value->name == name || (name && (value->text == name || value->label == name));
     if (is_named && !is_sound_end && value->kind < UK_VALUE_INFO) plan->values[v] = UK_CHOSEN;
   }
@@ -119,7 +120,15 @@ static void spread(uk_arena *arena, const uk_scope_graph *graph, const uint32_t 
 static void choose_paths(uk_plan *plan, uint32_t s) {
   const uk_scope *scope = &plan->model->scopes.at[s];
   uk_arena *scratch = uk_arena_new(plan->arena->job);
-  uk_scope_graph graph = uk_scope_graph_of(scratch, plan->model, s, 0);
+  uk_scope_graph graph = uk_scope_graph_of(scratch, plan->model, s, plan->model->back_edge_count);
+  UK_EACH_NODE(n, scope) {
+    UK_EACH_USE(u, &plan->model->nodes.at[n]) {
+      const uk_use *use = &plan->model->uses.at[u];
+      if (use->kind == UK_USE_LOOP_BACK)
+        uk_scope_graph_add(&graph, uk_producer(plan->model, use->definition) - scope->first_node, n - scope->first_node,
+                           u);
+    }
+  }
   bool *below = UK_NEW(scratch, bool, scope->node_count), *above = UK_NEW(scratch, bool, scope->node_count);
   for (uint32_t i = 0; i < scope->node_count; i++) above[i] = plan->nodes[scope->first_node + i] == UK_CHOSEN;
   if (uk_code_is_hazard(plan->finding->code)) {

@@ -190,7 +190,7 @@ static void emit_port(uk_emitter *self, uint32_t number, uk_port port, uk_ports 
   uk_type type = given ? *given->type : uk_onnx_constant(self, port.definition).type;
   uk_opening opening = uk_emit_open(self, number, NULL);
   uk_emit_name(self, ONNX_VALUE_NAME >> 3, NULL, UK_ALIAS_VALUE, uk_port_name(plan, port));
-  if (type.element.onnx)
+  if (type.element.onnx || plan->finding)
     uk_onnx_emit_type(self, &type);
   else
     UK_PUSH(plan->arena, *untyped, port);

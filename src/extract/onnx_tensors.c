@@ -62,9 +62,9 @@ bool uk_onnx_declares_type(uk_model *model, const uk_value *value) {
 }
 
 void uk_onnx_emit_type(uk_emitter *self, const uk_type *type) {
-  uk_opening outer = uk_emit_open(self, 2, NULL), tensor = uk_emit_open(self, 1, NULL);
-  uk_emit_number(self, 1, NULL, type->element.onnx);
-  if (type->has_shape) {
+  uk_opening outer = uk_emit_open(self, 2, NULL), tensor = uk_emit_open(self, type->element.onnx ? 1 : 7, NULL);
+  if (type->element.onnx) uk_emit_number(self, 1, NULL, type->element.onnx);
+  if (type->element.onnx && type->has_shape) {
     uk_opening shape = uk_emit_open(self, 2, NULL);
     for (uint32_t i = 0; i < type->shape.count; i++) {
       uk_dimension dimension = type->shape.at[i];

@@ -10,6 +10,8 @@ uk_copier uk_onnx_copy_tensor;
 
 /* Whether a graph's input, output or value_info says what its value is. */
 bool uk_onnx_declares_type(uk_model *model, const uk_value *value);
+/* Without an element type it writes an opaque type, which claims nothing and still gets a model past the first test of
+ * onnx.checker, to the fault that it is to show. */
 void uk_onnx_emit_type(uk_emitter *self, const uk_type *type);
 
 typedef struct uk_constant {

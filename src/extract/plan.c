@@ -119,7 +119,8 @@ void uk_keep_definition(uk_plan *self, uk_port value) {
     return;
   }
   uint8_t role = model->nodes.at[producer].role;
-  if (role == UK_ROLE_CONSTANT || role == UK_ROLE_PLACEHOLDER || uk_is_variable(model, producer))
+  if (role == UK_ROLE_PLACEHOLDER ||
+      (!self->cuts_constants && (role == UK_ROLE_CONSTANT || uk_is_variable(model, producer))))
     uk_keep_node(self, producer, UK_NEEDED);
   else if (self->follows_inputs)
     uk_keep_node(self, producer, UK_CHOSEN);

@@ -24,6 +24,7 @@ typedef struct uk_plan {
   bool no_weights;
   bool follows_inputs; /* the producers of what a node reads are needed, up to `starts` */
   bool prunes_bodies;  /* a subgraph or a function holds only its chosen nodes */
+  bool cuts_constants; /* constants and variables become inputs like any other value */
   bool is_everything;  /* nothing is left out but data */
   uint32_t main;
 

@@ -54,6 +54,22 @@ static uk_port pick_value(const chooser *self, const char *text) {
   uk_fail(arena->job, UNKNOT_INVALID_ARGUMENT, "the main graph defines no value \"%s\"%s", uk_show(arena, name), hint);
 }
 
+/* uk_pick_node searches the graph, so the usual forms are looked up here: a user may name every node. */
+static void choose_nodes(const chooser *self, const char *const *names, size_t count) {
+  enum { SEVERAL = UK_NONE - 1 };
+  const uk_model *model = self->model;
+  uint32_t *named = uk_new_ids(self->plan->arena, model->names.texts.count);
+  UK_EACH_NODE(n, self->main) named[model->nodes.at[n].name] = named[model->nodes.at[n].name] == UK_NONE ? n : SEVERAL;
+  for (size_t i = 0; i < count; i++) {
+    uk_require_argument(model->arena->job, names[i], "a node's name");
+    uk_name name = uk_names_find(&model->names, uk_bytes_of(names[i]));
+    uint64_t node = name == UK_NONE || name == 0 ? UK_NONE : named[name];
+    if (node == UK_NONE && names[i][0] == '#' && !uk_bytes_decimal(uk_bytes_of(names[i] + 1), &node)) node = UK_NONE;
+    uk_keep_node(self->plan, node < self->main->node_count ? (uint32_t)node : uk_pick_node(model, 0, names[i]),
+                 UK_CHOSEN);
+  }
+}
+
 static void read_types(const chooser *self, const unknot_extract_options *options) {
   uk_plan *plan = self->plan;
   for (size_t i = 0; i < options->type_count; i++) {
@@ -178,10 +194,7 @@ void uk_choose_segment(uk_plan *plan, const unknot_extract_options *options, unk
   uk_plan_begin(plan);
   index_definitions(&self);
   read_types(&self, options);
-  for (size_t i = 0; i < options->node_count; i++) {
-    uk_require_argument(plan->arena->job, options->nodes[i], "a node's name");
-    uk_keep_node(plan, uk_pick_node(model, 0, options->nodes[i]), UK_CHOSEN);
-  }
+  choose_nodes(&self, options->nodes, options->node_count);
   plan->follows_inputs = options->node_count == 0;
   plan->starts = pick_values(&self, options->from, options->from_count, &plan->inputs);
   pick_values(&self, options->to, options->to_count, &plan->outputs);

@@ -390,6 +390,12 @@ static void emit_function(uk_emitter *self, uint32_t s) {
   const uk_model *model = self->model;
   uk_opening opening = uk_emit_open(self, 1, "function");
   uk_sift(self, uk_open_at(self->source, model->scopes.at[s].span, NULL), function_rules);
+  /* TensorFlow accepts identical copies, and what set these apart may have been left out. */
+  const uk_finding *finding = self->plan->finding;
+  uk_name name = model->scopes.at[s].name;
+  if (finding && finding->code == UK_CODE_DUPLICATE_DEFINITION && finding->value == name &&
+      uk_find_function(model, s, name, 0, 0) != s)
+    end_attribute(self, begin_attribute(self, "_differs_from_the_first"));
   emit_nodes(self, s, 3, "node_def");
   UK_EACH_VALUE(v, &model->scopes.at[s]) {
     const uk_value *value = &model->values.at[v];
