@@ -1,0 +1,250 @@
+/* The picture of a finding. */
+#include "view/picture.h"
+
+enum { RUN_ENDS = 3, LANDMARKS = 3, SITES = 6, LATE_EDGES = 3, SMALL_PICTURE = 4 };
+
+/* Draws the edge that `use` makes between two vertices, by way of the node that reads it if that is in a subgraph. */
+static uk_link *draw_fault(uk_picture *picture, uk_ref use, uint32_t from, uint32_t to, bool is_capture) {
+  if (is_capture) {
+    uint32_t inner = uk_feature(picture, uk_draw_reader(picture, use, true), true);
+    uk_draw_link(picture, inner, to, "inside", NULL)->is_faulty = true;
+    to = inner;
+  }
+  uk_link *link = uk_draw_use(picture, use, from, to);
+  link->is_faulty = true;
+  return link;
+}
+
+/* ---- Cycles ---- */
+
+/* The node that a step leaves from. */
+static uint32_t step_node(const uk_step *step) { return step->kind == UK_EDGE_CALL ? step->use : step->from; }
+
+static bool is_step_added(const uk_picture *picture, const uk_step *step) {
+  return step->kind != UK_EDGE_CALL &&
+         (uk_is_added(picture, step->use, step->from, step->to) ||
+          uk_is_added(picture, step->use, step->from, uk_reader(picture->model, step->use)));
+}
+
+/* Which steps' nodes to draw: those at both ends of the walk, and beside the first few edges that are out of the
+ * ordinary. A lone node between two that are drawn is drawn too. */
+static bool *choose_steps(const uk_picture *picture, const uk_finding *finding) {
+  uint32_t count = finding->path.count, ends = RUN_ENDS * picture->scale;
+  uint32_t added = LANDMARKS * picture->scale, unusual = added;
+  bool *is_drawn = UK_NEW(picture->arena, bool, count);
+  for (uint32_t i = 0; i < count; i++) {
+    const uk_step *step = &finding->path.at[i];
+    is_drawn[i] |= i < ends || count - i <= ends || count <= 3 * ends;
+    uint32_t *left = NULL;
+    if (added > 0 && is_step_added(picture, step))
+      left = &added;
+    else if (unusual > 0 && (step->kind == UK_EDGE_CONTROL || step->kind == UK_EDGE_CAPTURE))
+      left = &unusual;
+    if (!left) continue;
+    --*left;
+    is_drawn[i] = is_drawn[(i + 1) % count] = true;
+  }
+  for (uint32_t i = 1; i + 1 < count; i++) is_drawn[i] |= is_drawn[i - 1] && is_drawn[i + 1];
+  return is_drawn;
+}
+
+static void draw_stops(uk_picture *picture, const uk_finding *finding) {
+  const uk_step *path = finding->path.at;
+  const bool *is_drawn = choose_steps(picture, finding);
+  for (uint32_t i = 0, end = 1; i < finding->path.count; i = end++) {
+    if (is_drawn[i]) {
+      uk_feature(picture, uk_draw_node(picture, step_node(&path[i])), true);
+      continue;
+    }
+    while (!is_drawn[end]) end++;
+    bool is_calls = path[i].kind == UK_EDGE_CALL;
+    const char *title = uk_counted(picture->arena, end - i, is_calls ? "more function" : "more node");
+    uint32_t fold =
+        uk_draw_fold(picture, title, is_calls ? picture->model->scopes.at[finding->scope].main : finding->scope);
+    uk_feature(picture, fold, true);
+    for (; i < end; i++) picture->of_node[step_node(&path[i])] = fold;
+  }
+}
+
+static void draw_cycle(uk_picture *picture, const uk_finding *finding) {
+  uint32_t count = finding->path.count;
+  draw_stops(picture, finding);
+  for (uint32_t i = 0; i < count; i++) {
+    const uk_step *step = &finding->path.at[i];
+    uint32_t from = picture->of_node[step_node(step)],
+             to = picture->of_node[step_node(&finding->path.at[(i + 1) % count])];
+    bool is_folded = picture->vertices.at[to].kind == UK_VERTEX_FOLD;
+    if (from == to && is_folded) continue;
+    uk_link *link = step->kind == UK_EDGE_CALL
+                        ? uk_draw_link(picture, from, to, "call", NULL)
+                        : draw_fault(picture, step->use, from, to, step->kind == UK_EDGE_CAPTURE && !is_folded);
+    link->is_faulty = true;
+    link->is_added |= is_step_added(picture, step);
+    link->is_upward = link->is_suspect = i + 1 == count;
+  }
+  if (finding->nodes.count > count && finding->path.at[0].kind != UK_EDGE_CALL)
+    picture->caption =
+        uk_format(picture->arena, "One cycle through %s of the %s that wait for each other",
+                  uk_number(picture->arena, count), uk_counted(picture->arena, finding->nodes.count, "node"));
+}
+
+/* ---- Order ---- */
+
+static void draw_late_edges(uk_picture *picture, const uk_finding *finding) {
+  const uk_model *model = picture->model;
+  uk_scope_graph graph = uk_scope_graph_of(uk_arena_new(picture->arena->job), model, finding->scope, 0);
+  uint32_t first = model->scopes.at[finding->scope].first_node, late = 0, most = LATE_EDGES * picture->scale;
+  for (uint32_t e = 0; e < graph.edges.edge_count; e++) {
+    if (graph.from[e] < graph.to[e] || late++ >= most) continue;
+    uint32_t to = uk_feature(picture, uk_draw_node(picture, first + graph.to[e]), false);
+    uint32_t from = uk_feature(picture, uk_draw_node(picture, first + graph.from[e]), true);
+    if (!picture->vertices.at[from].remark)
+      picture->vertices.at[from].remark = uk_format(picture->arena, "listed after its reader, #%u", graph.to[e]);
+    bool is_capture = uk_edge_kind_of(model, finding->scope, graph.uses[e]) == UK_EDGE_CAPTURE;
+    draw_fault(picture, graph.uses[e], from, to, is_capture)->is_upward = true;
+  }
+  if (late > most)
+    picture->caption = uk_format(picture->arena, "The first %u of %s that run against the order of the file", most,
+                                 uk_counted(picture->arena, late, "edge"));
+}
+
+/* ---- Names, and whatever else points at sites ---- */
+
+static uint32_t draw_declaration(uk_picture *picture, const uk_finding *finding, const uk_site *site) {
+  const uk_model *model = picture->model;
+  bool wants_use = finding->code == UK_CODE_UNDEFINED_OUTPUT;
+  UK_EACH_VALUE(v, &model->scopes.at[site->scope]) {
+    const uk_value *value = &model->values.at[v];
+    if (finding->value && value->name == finding->value && picture->of_value[v] == UK_NONE &&
+        (wants_use ? uk_value_uses(value) : uk_value_defines(value)))
+      return uk_draw_value(picture, v);
+  }
+  uk_vertex vertex = {.kind = UK_VERTEX_VALUE, .subject = UK_NONE, .scope = site->scope, .title = site->label};
+  return uk_draw_vertex(picture, vertex);
+}
+
+static void draw_sites(uk_picture *picture, const uk_finding *finding) {
+  uint32_t most = SITES * picture->scale, total = UK_MAX(finding->site_count, finding->sites.count);
+  UK_EACH(i, 0, UK_MIN(finding->sites.count, most)) {
+    const uk_site *site = &finding->sites.at[i];
+    uint32_t v = site->node == UK_NONE ? draw_declaration(picture, finding, site) : uk_draw_node(picture, site->node);
+    uk_vertex *vertex = &picture->vertices.at[uk_feature(picture, v, true)];
+    if (site->node != UK_NONE && !vertex->remark) vertex->remark = site->label;
+  }
+  if (finding->sites.count == 0) {
+    total = finding->nodes.count;
+    UK_EACH(i, 0, UK_MIN(total, most)) uk_feature(picture, uk_draw_node(picture, finding->nodes.at[i]), true);
+  }
+  if (total > most)
+    picture->caption = uk_format(picture->arena, "The first %u of %s", picture->vertices.count,
+                                 uk_counted(picture->arena, total, "place"));
+}
+
+static bool defines(const uk_model *model, const uk_vertex *vertex, uk_name name) {
+  if (vertex->subject == UK_NONE) return false;
+  if (vertex->kind == UK_VERTEX_VALUE)
+    return uk_value_defines(&model->values.at[vertex->subject]) && model->values.at[vertex->subject].name == name;
+  UK_EACH_OUTPUT(o, &model->nodes.at[vertex->subject]) if (model->outputs.at[o].name == name) return true;
+  return false;
+}
+
+static void draw_duplicates(uk_picture *picture, const uk_finding *finding, uint32_t sites) {
+  for (uint32_t v = 0; v < sites; v++) {
+    if (!defines(picture->model, &picture->vertices.at[v], finding->value)) continue;
+    uint32_t name =
+        uk_feature(picture, uk_draw_name(picture, UK_VERTEX_CONTESTED, finding->value, finding->scope), true);
+    uk_draw_link(picture, v, name, "data", NULL)->is_faulty = true;
+  }
+}
+
+/* Joins each later site to the first. */
+static void draw_relation(uk_picture *picture, uint32_t sites, const char *label) {
+  for (uint32_t v = 1; v < sites; v++) uk_draw_link(picture, 0, v, "relation", label)->is_faulty = true;
+}
+
+static void draw_read(uk_picture *picture, const uk_finding *finding, uk_ref use, uint32_t reader) {
+  const uk_model *model = picture->model;
+  if (uk_name_read(model, use) != finding->value) return;
+  bool is_missing = uk_use_definition(model, use) == UK_NONE;
+  draw_fault(picture, use, uk_feature(picture, uk_draw_producer(picture, use, true), is_missing), reader, false);
+}
+
+static void draw_reads(uk_picture *picture, const uk_finding *finding, uint32_t sites) {
+  const uk_model *model = picture->model;
+  for (uint32_t v = 0; v < sites; v++) {
+    uk_vertex site = picture->vertices.at[v];
+    if (site.kind == UK_VERTEX_NODE)
+      UK_EACH_USE(u, &model->nodes.at[site.subject]) draw_read(picture, finding, u, v);
+    else if (site.subject != UK_NONE && uk_value_uses(&model->values.at[site.subject]))
+      draw_read(picture, finding, site.subject | UK_VALUE_BIT, v);
+  }
+}
+
+/* The vertex of what defines `name` in `scope` or around it, or UK_NONE. */
+static uint32_t draw_definition(uk_picture *picture, uint32_t scope, uk_name name) {
+  const uk_model *model = picture->model;
+  for (; scope != UK_NONE; scope = model->scopes.at[scope].parent) {
+    UK_EACH_VALUE(v, &model->scopes.at[scope]) {
+      if (model->values.at[v].name == name && uk_value_defines(&model->values.at[v])) return uk_draw_value(picture, v);
+    }
+    UK_EACH_NODE(n, &model->scopes.at[scope]) {
+      UK_EACH_OUTPUT(o, &model->nodes.at[n]) if (model->outputs.at[o].name == name) return uk_draw_node(picture, n);
+    }
+  }
+  return UK_NONE;
+}
+
+static void draw_near_misses(uk_picture *picture, const uk_finding *finding) {
+  uint32_t missing = picture->of_name[finding->value];
+  UK_EACH(i, 0, missing == UK_NONE ? 0 : finding->near_misses.count) {
+    uk_name name = finding->near_misses.at[i];
+    uint32_t v = draw_definition(picture, finding->scope, name);
+    if (v == UK_NONE) continue;
+    const char *label = uk_format(picture->arena, "similar: %s", uk_show_name(picture->arena, picture->model, name));
+    uk_draw_link(picture, uk_feature(picture, v, false), missing, "relation", label);
+  }
+}
+
+static void draw_by_sites(uk_picture *picture, const uk_finding *finding) {
+  draw_sites(picture, finding);
+  uint32_t sites = picture->vertices.count;
+  if (finding->code == UK_CODE_DUPLICATE_DEFINITION) {
+    draw_duplicates(picture, finding, sites);
+  } else if (finding->code == UK_CODE_SHADOWED_NAME || finding->code == UK_CODE_DUPLICATE_NODE_NAME) {
+    draw_relation(picture, sites, "same name");
+  } else if (finding->value) {
+    draw_reads(picture, finding, sites);
+    draw_near_misses(picture, finding);
+  }
+}
+
+static const uk_finding *find(const uk_question *question) {
+  uk_view *view = question->view;
+  if (!view->diagnosis) {
+    view->diagnosis = uk_diagnose(view->model, view->target, NULL);
+    uk_arena_keep(view->diagnosis->arena);
+  }
+  UK_EACH(i, 0, view->diagnosis->findings.count) {
+    if (view->diagnosis->findings.at[i]->number == question->subject) return view->diagnosis->findings.at[i];
+  }
+  uk_fail(question->arena->job, UNKNOT_INVALID_ARGUMENT, "the model has no finding %u", question->subject);
+}
+
+static void draw_finding(const uk_question *question) {
+  const uk_finding *finding = find(question);
+  uk_picture picture = uk_picture_begin(question);
+  if (finding->path.count > 0)
+    draw_cycle(&picture, finding);
+  else if (finding->code == UK_CODE_OUT_OF_ORDER)
+    draw_late_edges(&picture, finding);
+  else
+    draw_by_sites(&picture, finding);
+  uk_draw_neighbours(&picture, (picture.vertices.count <= SMALL_PICTURE ? 2 : 1) * picture.scale);
+  uk_picture_end(&picture, question);
+}
+
+unknot_status uk_view_draw_finding(uk_view *self, uint32_t number, uint32_t reveal, const char *const *added,
+                                   size_t label_count, unknot_report **answer, unknot_error *error) {
+  uk_question question = {.subject = number, .reveal = reveal, .added = added, .label_count = label_count};
+  return uk_view_ask(self, draw_finding, question, answer, error);
+}

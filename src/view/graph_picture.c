@@ -1,0 +1,103 @@
+/* Pictures of a graph for its own sake: all of a small one, or the nodes nearest to one of its nodes. */
+#include "view/picture.h"
+
+enum { WHOLE_NODES = 32, NEAR_NODES = 10, FAN = 4 };
+
+/* The nodes of a scope and of its subgraphs, counted until they pass `most`. Recurses once for each level. */
+static uint32_t count_nodes(const uk_model *model, uint32_t scope, uint32_t most) {
+  uint32_t count = model->scopes.at[scope].node_count;
+  UK_EACH_CHILD(child, model, &model->scopes.at[scope]) {
+    if (count > most) break;
+    count += count_nodes(model, child, most - count);
+  }
+  return count;
+}
+
+/* Draws a scope and its subgraphs, each joined to its owner by its last node or its outputs. */
+static void draw_whole(uk_picture *picture, uint32_t s, uint32_t owner) {
+  const uk_model *model = picture->model;
+  const uk_scope *scope = &model->scopes.at[s];
+  uint32_t last = UK_NONE, declared = 0;
+  UK_EACH_NODE(n, scope) last = uk_feature(picture, uk_draw_node(picture, n), false);
+  UK_EACH_VALUE(v, scope) {
+    const uk_value *value = &model->values.at[v];
+    bool is_port = value->kind == UK_VALUE_OUTPUT || (value->kind == UK_VALUE_INPUT && !value->paired);
+    if (!is_port || owner != UK_NONE || declared++ >= WHOLE_NODES) continue;
+    uk_feature(picture, uk_draw_value(picture, v), false);
+  }
+  if (owner != UK_NONE && last != UK_NONE) uk_draw_link(picture, last, uk_draw_node(picture, owner), "inside", NULL);
+  UK_EACH_CHILD(child, model, scope) {
+    if (model->scopes.at[child].kind == UK_SCOPE_SUBGRAPH) draw_whole(picture, child, model->scopes.at[child].owner);
+  }
+}
+
+typedef struct search {
+  uk_picture *picture;
+  uint32_t most, room; /* vertices in all, and more on this side of this node */
+} search;
+
+static void reach(search *self, uint32_t node) {
+  uk_picture *picture = self->picture;
+  if (node == UK_NONE || picture->of_node[node] != UK_NONE) return;
+  if (self->room == 0 || picture->vertices.count >= self->most) return;
+  self->room--;
+  uk_feature(picture, uk_draw_node(picture, node), false);
+}
+
+/* Breadth first, along edges in both directions. The vertices are the queue. */
+static void draw_near(uk_picture *picture, uint32_t centre) {
+  const uk_model *model = picture->model;
+  search self = {picture, NEAR_NODES * picture->scale, 1};
+  reach(&self, centre);
+  for (uint32_t v = 0; v < picture->vertices.count && picture->vertices.count < self.most; v++) {
+    const uk_node *node = &model->nodes.at[picture->vertices.at[v].subject];
+    self.room = FAN * picture->scale;
+    UK_EACH_USE(u, node) reach(&self, uk_producer(model, model->uses.at[u].definition));
+    self.room = FAN * picture->scale;
+    UK_EACH_OUTPUT(o, node) {
+      UK_EACH(r, 0, uk_view_reader_count(picture->view, o))
+      reach(&self, uk_reader(model, uk_view_reader(picture->view, o, r)));
+    }
+  }
+}
+
+static void draw_graph(const uk_question *question, uint32_t scope, uint32_t centre) {
+  uk_picture picture = uk_picture_begin(question);
+  const uk_model *model = question->model;
+  uint32_t most = WHOLE_NODES * UK_MIN(picture.scale, 4);
+  if (count_nodes(model, scope, most) <= most) {
+    draw_whole(&picture, scope, UK_NONE);
+  } else if (model->scopes.at[scope].node_count > 0) {
+    draw_near(&picture, centre);
+    picture.caption =
+        uk_format(picture.arena, "The %s nearest to %s", uk_counted(picture.arena, picture.vertices.count, "node"),
+                  uk_show_node(picture.arena, model, centre));
+  }
+  uk_draw_neighbours(&picture, 2 * picture.scale);
+  uk_picture_end(&picture, question);
+}
+
+static void draw_scope(const uk_question *question) {
+  const uk_model *model = question->model;
+  uint32_t s = uk_subject_below(question, model->scopes.count, "graph");
+  const uk_scope *scope = &model->scopes.at[s];
+  /* Constants and placeholders come first in many files, and say little. */
+  uint32_t centre = scope->first_node;
+  while (centre + 1 < scope->first_node + scope->node_count && model->nodes.at[centre].input_count == 0) centre++;
+  draw_graph(question, s, centre);
+}
+
+static void draw_node(const uk_question *question) {
+  uint32_t node = uk_subject_below(question, question->model->nodes.count, "node");
+  draw_graph(question, question->model->nodes.at[node].scope, node);
+}
+
+unknot_status uk_view_draw_scope(uk_view *self, uint32_t scope, uint32_t reveal, unknot_report **answer,
+                                 unknot_error *error) {
+  return uk_view_ask(self, draw_scope, (uk_question){.subject = scope, .reveal = reveal}, answer, error);
+}
+
+unknot_status uk_view_draw_node(uk_view *self, uint32_t node, uint32_t reveal, unknot_report **answer,
+                                unknot_error *error) {
+  return uk_view_ask(self, draw_node, (uk_question){.subject = node, .reveal = reveal}, answer, error);
+}

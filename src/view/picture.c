@@ -1,0 +1,236 @@
+#include "view/picture.h"
+
+enum {
+  LAST_REVEAL = 4,
+  BOXED_LEVELS = 3 /* around a vertex, the innermost */
+};
+
+static uk_bytes pair_of(uk_arena *arena, uk_bytes from, uk_bytes to) {
+  uk_text pair = {.arena = arena};
+  uk_print(&pair, "%zu ", from.length);
+  uk_append(&pair, from);
+  uk_append(&pair, to);
+  return uk_text_bytes(&pair);
+}
+
+uk_picture uk_picture_begin(const uk_question *question) {
+  uk_model *model = question->model;
+  uk_arena *arena = question->arena, *scratch = uk_arena_new(arena->job);
+  uk_picture self = {.arena = arena,
+                     .view = question->view,
+                     .model = model,
+                     .scale = 1U << UK_MIN(question->reveal, LAST_REVEAL),
+                     .of_node = uk_new_ids(scratch, model->nodes.count),
+                     .of_value = uk_new_ids(scratch, model->values.count),
+                     .of_name = uk_new_ids(scratch, model->names.texts.count),
+                     .is_linked = UK_NEW(scratch, bool, (size_t)model->uses.count + model->values.count)};
+  if (question->label_count > 0) uk_names_init(&self.added, scratch);
+  for (size_t i = 0; i + 1 < question->label_count; i += 2)
+    uk_intern(&self.added, pair_of(scratch, uk_bytes_of(question->added[i]), uk_bytes_of(question->added[i + 1])));
+  return self;
+}
+
+uk_name uk_name_read(const uk_model *model, uk_ref use) {
+  const uk_value *value = uk_ref_value(model, use);
+  if (value) return value->name ? value->name : value->text;
+  return model->uses.at[use].name ? model->uses.at[use].name : model->uses.at[use].text;
+}
+
+bool uk_is_added(const uk_picture *self, uk_ref use, uint32_t from, uint32_t to) {
+  uk_arena *scratch = self->added.arena;
+  const uk_model *model = self->model;
+  if (!scratch || to == UK_NONE) return false;
+  uk_bytes producer =
+      from == UK_NONE ? uk_name_bytes(model, uk_name_read(model, use)) : uk_node_label(scratch, model, from);
+  return uk_names_find(&self->added, pair_of(scratch, producer, uk_node_label(scratch, model, to))) != UK_NONE;
+}
+
+/* ---- Vertices ---- */
+
+uint32_t uk_draw_vertex(uk_picture *self, uk_vertex vertex) {
+  vertex.is_context = true;
+  UK_PUSH(self->arena, self->vertices, vertex);
+  return self->vertices.count - 1;
+}
+
+uint32_t uk_draw_node(uk_picture *self, uint32_t node) {
+  const uk_node *it = &self->model->nodes.at[node];
+  if (self->of_node[node] != UK_NONE) return self->of_node[node];
+  uk_vertex vertex = {.kind = UK_VERTEX_NODE,
+                      .subject = node,
+                      .scope = it->scope,
+                      .title = uk_show_name(self->arena, self->model, it->op),
+                      .name = uk_show_node(self->arena, self->model, node)};
+  return self->of_node[node] = uk_draw_vertex(self, vertex);
+}
+
+uint32_t uk_draw_value(uk_picture *self, uint32_t value) {
+  const uk_value *it = &self->model->values.at[value];
+  if (self->of_value[value] != UK_NONE) return self->of_value[value];
+  uk_vertex vertex = {.kind = UK_VERTEX_VALUE,
+                      .subject = value,
+                      .scope = it->scope,
+                      .title = uk_value_kind_name(it),
+                      .name = uk_show_name(self->arena, self->model, it->label ? it->label : it->name)};
+  return self->of_value[value] = uk_draw_vertex(self, vertex);
+}
+
+uint32_t uk_draw_name(uk_picture *self, uk_vertex_kind kind, uk_name name, uint32_t scope) {
+  if (self->of_name[name] != UK_NONE) return self->of_name[name];
+  uk_vertex vertex = {.kind = kind,
+                      .subject = name,
+                      .scope = scope,
+                      .title = kind == UK_VERTEX_MISSING ? "not defined" : "defined more than once",
+                      .name = uk_show_name(self->arena, self->model, name)};
+  return self->of_name[name] = uk_draw_vertex(self, vertex);
+}
+
+uint32_t uk_draw_fold(uk_picture *self, const char *title, uint32_t scope) {
+  return uk_draw_vertex(self, (uk_vertex){.kind = UK_VERTEX_FOLD, .subject = UK_NONE, .scope = scope, .title = title});
+}
+
+uint32_t uk_feature(uk_picture *self, uint32_t vertex, bool is_faulty) {
+  self->vertices.at[vertex].is_context = false;
+  self->vertices.at[vertex].is_faulty |= is_faulty;
+  return vertex;
+}
+
+uint32_t uk_draw_producer(uk_picture *self, uk_ref use, bool may_add) {
+  const uk_model *model = self->model;
+  uk_name name = uk_name_read(model, use);
+  uk_ref definition = uk_use_definition(model, use);
+  uint32_t named = self->of_name[name];
+  if (definition == UK_NONE)
+    return may_add ? uk_draw_name(self, UK_VERTEX_MISSING, name, uk_use_scope(model, use)) : named;
+  if (named != UK_NONE && self->vertices.at[named].kind == UK_VERTEX_CONTESTED) return named;
+  uint32_t node = uk_producer(model, definition), value = definition & ~UK_VALUE_BIT;
+  if (node != UK_NONE) return may_add ? uk_draw_node(self, node) : self->of_node[node];
+  return may_add ? uk_draw_value(self, value) : self->of_value[value];
+}
+
+uint32_t uk_draw_reader(uk_picture *self, uk_ref use, bool may_add) {
+  uint32_t node = uk_reader(self->model, use), value = use & ~UK_VALUE_BIT;
+  if (node != UK_NONE) return may_add ? uk_draw_node(self, node) : self->of_node[node];
+  return may_add ? uk_draw_value(self, value) : self->of_value[value];
+}
+
+/* ---- Links ---- */
+
+uk_link *uk_draw_link(uk_picture *self, uint32_t from, uint32_t to, const char *kind, const char *label) {
+  for (uint32_t i = self->links.count; i-- > 0;) {
+    uk_link *link = &self->links.at[i];
+    if (link->from != from || link->to != to || strcmp(link->kind, kind) != 0) continue;
+    link->count++;
+    return link;
+  }
+  bool is_context = self->vertices.at[from].is_context || self->vertices.at[to].is_context;
+  UK_PUSH(self->arena, self->links,
+          (uk_link){.from = from, .to = to, .kind = kind, .label = label, .count = 1, .is_context = is_context});
+  return &self->links.at[self->links.count - 1];
+}
+
+/* The value that an edge carries, unless the vertex at one of its ends already says so. */
+static const char *label_of(const uk_picture *self, uk_ref use, uint32_t from) {
+  const uk_model *model = self->model;
+  const uk_value *value = uk_ref_value(model, use);
+  const uk_vertex *producer = &self->vertices.at[from];
+  if (value || producer->kind != UK_VERTEX_NODE) return NULL;
+  if (model->format == UK_ONNX) return uk_show_name(self->arena, model, model->uses.at[use].name);
+  const uk_use *input = &model->uses.at[use];
+  if (input->kind == UK_USE_CONTROL || input->text == input->name) return NULL;
+  return uk_show(self->arena,
+                 uk_bytes_from(uk_name_bytes(model, input->text), uk_name_bytes(model, input->name).length));
+}
+
+uk_link *uk_draw_use(uk_picture *self, uk_ref use, uint32_t from, uint32_t to) {
+  const uk_model *model = self->model;
+  uk_ref definition = uk_use_definition(model, use);
+  uint32_t scope = definition == UK_NONE ? uk_use_scope(model, use) : uk_definition_scope(model, definition);
+  uk_edge_kind kind = uk_edge_kind_of(model, scope, use);
+  uk_link *link = uk_draw_link(self, from, to, uk_edge_kind_name(kind), NULL);
+  if (link->count == 1) link->label = label_of(self, use, from);
+  link->is_upward |= kind == UK_EDGE_LOOP_BACK;
+  link->is_added |= uk_is_added(self, use, uk_producer(model, definition), uk_reader(model, use));
+  self->is_linked[uk_place(use, model->uses.count)] = true;
+  return link;
+}
+
+/* ---- JSON ---- */
+
+static void add_flag(uk_arena *arena, cJSON *object, const char *key, bool value) {
+  if (value) uk_json_add_bool(arena, object, key, true);
+}
+
+static void add_text(uk_arena *arena, cJSON *object, const char *key, const char *text) {
+  if (text) uk_json_add_string(arena, object, key, text);
+}
+
+/* Marks the scopes that get a box: all but a main graph. */
+static bool *choose_boxes(const uk_picture *self) {
+  const uk_scope *scopes = self->model->scopes.at;
+  bool *is_boxed = UK_NEW(self->arena, bool, self->model->scopes.count);
+  for (uint32_t v = 0; v < self->vertices.count; v++) {
+    uint32_t scope = self->vertices.at[v].scope;
+    for (int level = 0; level < BOXED_LEVELS && scope != UK_NONE && scopes[scope].kind != UK_SCOPE_MAIN; level++) {
+      is_boxed[scope] = true;
+      scope = scopes[scope].parent;
+    }
+  }
+  return is_boxed;
+}
+
+static void add_boxes(const uk_picture *self, cJSON *boxes, const bool *is_boxed) {
+  const uk_model *model = self->model;
+  for (uint32_t scope = 0; scope < model->scopes.count; scope++) {
+    if (!is_boxed[scope]) continue;
+    cJSON *box = uk_json_add_object(self->arena, boxes, NULL);
+    uk_json_add_number(self->arena, box, "scope", scope);
+    add_text(self->arena, box, "label", uk_show_scope_briefly(self->arena, model, scope));
+    uint32_t outer = model->scopes.at[scope].parent;
+    while (outer != UK_NONE && !is_boxed[outer]) outer = model->scopes.at[outer].parent;
+    if (outer != UK_NONE) uk_json_add_number(self->arena, box, "box", outer);
+  }
+}
+
+static void add_vertex(const uk_picture *self, cJSON *vertices, const uk_vertex *vertex, const bool *is_boxed) {
+  static const char *const kinds[] = {"node", "value", "missing", "contested", "fold"};
+  uk_arena *arena = self->arena;
+  cJSON *object = uk_json_add_object(arena, vertices, NULL);
+  add_text(arena, object, "kind", kinds[vertex->kind]);
+  add_text(arena, object, "title", vertex->title);
+  add_text(arena, object, "name", vertex->name);
+  add_text(arena, object, "remark", vertex->remark);
+  if (vertex->kind == UK_VERTEX_NODE) {
+    uk_json_add_number(arena, object, "node", vertex->subject);
+    uk_json_add_number(arena, object, "index", uk_node_index(self->model, vertex->subject));
+  }
+  if (is_boxed[vertex->scope]) uk_json_add_number(arena, object, "box", vertex->scope);
+  add_flag(arena, object, "context", vertex->is_context);
+  add_flag(arena, object, "faulty", vertex->is_faulty);
+}
+
+static void add_link(uk_arena *arena, cJSON *links, const uk_link *link) {
+  cJSON *object = uk_json_add_object(arena, links, NULL);
+  uk_json_add_number(arena, object, "from", link->from);
+  uk_json_add_number(arena, object, "to", link->to);
+  add_text(arena, object, "kind", link->kind);
+  add_text(arena, object, "label", link->label);
+  uk_json_add_number(arena, object, "count", link->count);
+  add_flag(arena, object, "context", link->is_context);
+  add_flag(arena, object, "faulty", link->is_faulty);
+  add_flag(arena, object, "suspect", link->is_suspect);
+  add_flag(arena, object, "added", link->is_added);
+  add_flag(arena, object, "upward", link->is_upward);
+}
+
+void uk_picture_end(const uk_picture *self, const uk_question *question) {
+  uk_arena *arena = self->arena;
+  const bool *is_boxed = choose_boxes(self);
+  add_boxes(self, uk_json_add_array(arena, question->json, "boxes"), is_boxed);
+  cJSON *vertices = uk_json_add_array(arena, question->json, "vertices");
+  for (uint32_t v = 0; v < self->vertices.count; v++) add_vertex(self, vertices, &self->vertices.at[v], is_boxed);
+  cJSON *links = uk_json_add_array(arena, question->json, "links");
+  for (uint32_t l = 0; l < self->links.count; l++) add_link(arena, links, &self->links.at[l]);
+  add_text(arena, question->json, "caption", self->caption);
+  uk_json_add_bool(arena, question->json, "can_reveal", question->reveal < LAST_REVEAL);
+}
