@@ -1,4 +1,4 @@
-/* All that is known of one node. */
+/* Finds one node, and tells all that is known of it. */
 #include "view/question.h"
 
 enum { LISTED = 1000, LISTED_READERS = 20 };
@@ -88,4 +88,26 @@ static void describe(const uk_question *question) {
 
 unknot_status uk_view_describe(uk_view *self, uint32_t node, unknot_report **answer, unknot_error *error) {
   return uk_view_ask(self, describe, (uk_question){.subject = node}, answer, error);
+}
+
+static void locate(const uk_question *question) {
+  const uk_model *model = question->model;
+  for (uint32_t s = 0; s < model->scopes.count; s++) {
+    if (question->subject >= model->scopes.at[s].node_count) continue;
+    uk_text steps = {.arena = uk_arena_new(question->arena->job)};
+    cJSON *holder = uk_json_add_object(steps.arena, NULL, NULL);
+    uk_json_add_scope(steps.arena, holder, model, s);
+    uk_json_print(&steps, uk_json_get(holder, "scope"));
+    bool is_it = uk_bytes_are(uk_text_bytes(&steps), question->search);
+    uk_arena_free(steps.arena);
+    if (!is_it) continue;
+    uk_json_add_number(question->arena, question->json, "node", model->scopes.at[s].first_node + question->subject);
+    return;
+  }
+  uk_fail(question->arena->job, UNKNOT_INVALID_ARGUMENT, "the model has no such node");
+}
+
+unknot_status uk_view_locate(uk_view *self, const char *scope, uint32_t index, unknot_report **answer,
+                             unknot_error *error) {
+  return uk_view_ask(self, locate, (uk_question){.subject = index, .search = scope}, answer, error);
 }

@@ -97,7 +97,8 @@ unknot_status uk_view_draw_scope(uk_view *self, uint32_t scope, uint32_t reveal,
   return uk_view_ask(self, draw_scope, (uk_question){.subject = scope, .reveal = reveal}, answer, error);
 }
 
-unknot_status uk_view_draw_node(uk_view *self, uint32_t node, uint32_t reveal, unknot_report **answer,
-                                unknot_error *error) {
-  return uk_view_ask(self, draw_node, (uk_question){.subject = node, .reveal = reveal}, answer, error);
+unknot_status uk_view_draw_node(uk_view *self, uint32_t node, uint32_t reveal, const char *const *added,
+                                size_t label_count, unknot_report **answer, unknot_error *error) {
+  uk_question question = {.subject = node, .reveal = reveal, .added = added, .label_count = label_count};
+  return uk_view_ask(self, draw_node, question, answer, error);
 }

@@ -11,20 +11,24 @@ typedef struct uk_view uk_view;
 unknot_status uk_view_new(unknot_model *model, unknot_target target, uk_view **view, unknot_error *error);
 void uk_view_free(uk_view *self);
 
-/* Pictures. `reveal` counts up from 0, and each step folds less away, until the picture says `can_reveal: false`. */
+/* Pictures. `reveal` counts up from 0, and each step folds less away, until the picture says `can_reveal: false`.
+ * `added` holds the producer's and the consumer's label of each edge to mark as added. */
 
-/* `added` holds the producer's and the consumer's label of each edge to mark as added. */
 unknot_status uk_view_draw_finding(uk_view *self, uint32_t number, uint32_t reveal, const char *const *added,
                                    size_t label_count, unknot_report **answer, unknot_error *error);
 /* All of a small scope with its subgraphs, or the start of a large one. */
 unknot_status uk_view_draw_scope(uk_view *self, uint32_t scope, uint32_t reveal, unknot_report **answer,
                                  unknot_error *error);
 /* The nodes nearest to one. */
-unknot_status uk_view_draw_node(uk_view *self, uint32_t node, uint32_t reveal, unknot_report **answer,
-                                unknot_error *error);
+unknot_status uk_view_draw_node(uk_view *self, uint32_t node, uint32_t reveal, const char *const *added,
+                                size_t label_count, unknot_report **answer, unknot_error *error);
 
 /* A node's operator, inputs, outputs, subgraphs and source line. */
 unknot_status uk_view_describe(uk_view *self, uint32_t node, unknot_report **answer, unknot_error *error);
+
+/* The `node` that a report means by a `scope`, given as JSON, and an index. */
+unknot_status uk_view_locate(uk_view *self, const char *scope, uint32_t index, unknot_report **answer,
+                             unknot_error *error);
 
 /* Lists. Each gives `total`, and up to `count` rows from `first` on. Searches ignore the case of ASCII letters. */
 

@@ -1,0 +1,124 @@
+// The page's examples: two small ONNX models that are made here, and TensorFlow graphs from the test fixtures.
+import fs from "node:fs";
+import proto from "onnx-proto";
+
+const [FLOAT, INT64, BOOL, FLOAT16] = [1, 7, 9, 10];
+const Attribute = { int: 2, graph: 5 };
+
+/** @type {(name: string, elemType: number, dims: number[]) => object} */
+const typed = (name, elemType, dims) => ({
+  name,
+  type: { tensorType: { elemType, shape: { dim: dims.map((dimValue) => ({ dimValue })) } } },
+});
+
+/** @type {(name: string, dataType: number, dims: number[]) => object} */
+const zeros = (name, dataType, dims) => ({
+  name,
+  dataType,
+  dims,
+  rawData: new Uint8Array(dims.reduce((a, b) => a * b, dataType === FLOAT ? 4 : 2)),
+});
+
+/** @type {(opType: string, name: string, input: string[], output: string, more?: object) => object} */
+const node = (opType, name, input, output, more = {}) => ({ opType, name, input, output: [output], ...more });
+
+/** @type {(line: number, code: string) => object} */
+const madeBy = (line, code) => ({ docString: `File "decoder.py", line ${line}, in step\n    ${code}\n` });
+
+/** @param {object} graph */
+function model(graph) {
+  const bytes = proto.onnx.ModelProto.encode({ irVersion: 8, opsetImport: [{ version: 17 }], graph }).finish();
+  return Buffer.from(bytes).toString("base64");
+}
+
+/** A rewrite made `recur` read the new state in place of the one that the loop carries. */
+function decoder() {
+  const body = {
+    name: "step",
+    input: [typed("i", INT64, []), typed("go", BOOL, []), typed("state", FLOAT, [1, 4])],
+    output: [typed("go_on", BOOL, []), typed("new_state", FLOAT, [1, 4])],
+    node: [
+      node("Identity", "keep_going", ["go"], "go_on"),
+      node("MatMul", "project", ["state", "w_in"], "projected", madeBy(40, "p = state @ self.w_in")),
+      node("MatMul", "recur", ["new_state", "w_state"], "recurrent", madeBy(41, "r = state @ self.w_state")),
+      node("Add", "mix", ["projected", "recurrent"], "mixed", madeBy(42, "mixed = p + r")),
+      node("Tanh", "squash", ["mixed"], "new_state", madeBy(43, "state = torch.tanh(mixed)")),
+    ],
+  };
+  return model({
+    name: "decoder",
+    input: [typed("steps", INT64, []), typed("start", FLOAT, [1, 4])],
+    output: [typed("scores", FLOAT, [1, 4])],
+    initializer: [zeros("w_in", FLOAT, [4, 4]), zeros("w_state", FLOAT, [4, 4])],
+    node: [
+      node("Loop", "decode", ["steps", "", "start"], "last_state", {
+        attribute: [{ name: "body", type: Attribute.graph, g: body }],
+      }),
+      node("Softmax", "score", ["last_state"], "scores"),
+    ],
+  });
+}
+
+/** A float16 converter appended its casts to the list of nodes. */
+function halfPrecision() {
+  const to = (/** @type {number} */ i) => ({ attribute: [{ name: "to", type: Attribute.int, i }] });
+  return model({
+    name: "classifier",
+    input: [typed("image", FLOAT, [1, 3, 8, 8])],
+    output: [typed("probabilities", FLOAT, [1, 4, 1, 1])],
+    initializer: [zeros("kernel", FLOAT16, [4, 3, 3, 3])],
+    node: [
+      node("Conv", "conv", ["image_fp16", "kernel"], "features"),
+      node("Relu", "relu", ["features"], "activations"),
+      node("GlobalAveragePool", "pool", ["activations"], "pooled"),
+      node("Sigmoid", "sigmoid", ["pooled"], "probabilities_fp16"),
+      node("Cast", "graph_input_cast0", ["image"], "image_fp16", to(FLOAT16)),
+      node("Cast", "graph_output_cast0", ["probabilities_fp16"], "probabilities", to(FLOAT)),
+    ],
+  });
+}
+
+/** @param {string} name */
+const fixture = (name) => fs.readFileSync(new URL(`../tests/fixtures/${name}`, import.meta.url)).toString("base64");
+
+const STAGES = ["00_input.pb", "01_constant_folding.pb", "02_dependency_optimizer.pb", "03_placement.pb"];
+
+/** @type {(x: number, y?: number) => string} */
+const dot = (x, y = 28) => `M${x - 5} ${y}a5 5 0 1 0 10 0a5 5 0 1 0-10 0`;
+const CHAIN = `${dot(20)}${dot(48)}${dot(76)}M25 28h18M53 28h18`;
+const WAY_BACK = "M76 21C76 5 20 5 20 20M17 16l3 5l4.5-4";
+
+/** @type {import("./src/ui/examples.js").Example[]} */
+export const examples = [
+  {
+    title: "A cycle hidden in a Loop body",
+    format: "ONNX",
+    sketch: [`${CHAIN}M12 2h72a6 6 0 0 1 6 6v28a6 6 0 0 1-6 6H12a6 6 0 0 1-6-6V8a6 6 0 0 1 6-6`, WAY_BACK],
+    files: { "decoder.onnx": decoder() },
+  },
+  {
+    title: "A float16 model out of order",
+    format: "ONNX",
+    sketch: [`${dot(20)}${dot(48)}M25 28h18`, dot(76) + WAY_BACK],
+    files: { "classifier_fp16.onnx": halfPrecision() },
+  },
+  {
+    title: "A control cycle",
+    format: "TensorFlow",
+    sketch: [CHAIN, "M76 21l-1.5-4M70 13l-5-2M59 9.7l-6-.6M46 9l-6 .5M34 10.7l-5 2M23 15l-3 6"],
+    files: { "control_cycle.pb": fixture("tensorflow/control_cycle.pb") },
+  },
+  {
+    title: "A legal while loop",
+    format: "TensorFlow",
+    sketch: [`${CHAIN}M4 28h11M81 28h11`, WAY_BACK],
+    isSound: true,
+    files: { "while_loop.pb": fixture("tensorflow/while_loop.pb") },
+  },
+  {
+    title: "An optimizer that breaks it",
+    format: "Four stages",
+    sketch: [`${dot(12, 22)}${dot(36, 22)}${dot(84, 22)}M17 22h14M41 22h12M67 22h12`, "M55.5 17.5l9 9M64.5 17.5l-9 9"],
+    files: Object.fromEntries(STAGES.map((name) => [name, fixture(`pipelines/pipeline_stale_control/${name}`)])),
+  },
+];

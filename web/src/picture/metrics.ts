@@ -1,0 +1,22 @@
+// The sizes that laying out and drawing a picture must agree on.
+import type { Line } from "../protocol.js";
+
+const SANS = '-apple-system, BlinkMacSystemFont, "Segoe UI", Inter, Roboto, "Helvetica Neue", Arial, sans-serif';
+const MONO = 'ui-monospace, "SF Mono", Menlo, Consolas, "DejaVu Sans Mono", "Liberation Mono", monospace';
+
+export const FONTS: Record<Line["style"], { family: string; size: number; weight: number; height: number }> = {
+  title: { family: SANS, size: 13, weight: 600, height: 18 },
+  name: { family: MONO, size: 11.5, weight: 400, height: 17 },
+  remark: { family: SANS, size: 11.5, weight: 500, height: 17 },
+  label: { family: MONO, size: 11, weight: 400, height: 15 },
+  tag: { family: SANS, size: 11, weight: 600, height: 15 },
+};
+
+export const VERTEX_PADDING = { x: 13, y: 7 };
+export const PLATE_PADDING = { x: 7, y: 3 };
+/** The height of the tab that carries a box's label, astride its top border. */
+export const BOX_TAB = 22;
+
+export function heightOf(lines: readonly Line[]): number {
+  return lines.reduce((sum, { style }) => sum + FONTS[style].height, 0);
+}

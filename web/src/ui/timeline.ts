@@ -1,0 +1,130 @@
+// Several files as the stages of a pipeline: which one broke the model, and with which edges.
+import type { BlameReport, Finding } from "../../../npm/src/report.js";
+import { type Child, h, makeCurrent } from "../dom.js";
+import { baseName } from "../paths.js";
+import type { Input } from "../protocol.js";
+import { banner, present } from "./banner.js";
+import type { Context } from "./context.js";
+import { findingCard } from "./finding-card.js";
+import { type IconName, icon } from "./icons.js";
+import { counted, longList, name, select } from "./parts.js";
+import { reportButtons } from "./saving.js";
+import { Stage } from "./stage.js";
+
+type PipelineStage = BlameReport["stages"][number];
+
+const STATUSES: Record<PipelineStage["status"], [IconName, string]> = {
+  sound: ["ok", "sound"],
+  inherited: ["warning", "broken from the start"],
+  broke: ["error", "brings a new error"],
+  broken: ["warning", "still broken"],
+  cured: ["ok", "cured"],
+  unreadable: ["unreadable", "unreadable"],
+};
+
+const ORDERS = ["Automatic", "By name", "By name, reversed"];
+const ORDERED = { given: "in the order of their names", name: "ordered by their numbers", time: "ordered by time" };
+
+function guiltyEdges(report: BlameReport, finding: Finding): Child {
+  const edges = report.guilty_edges.filter((edge) => edge.finding === finding.number);
+  return longList("edges", edges, ({ change, from, to, kind }) => [
+    h("span", { class: `badge ${change}` }, change),
+    name(from),
+    " → ",
+    name(to),
+    kind !== "data" && h("span", { class: "badge" }, kind),
+  ]);
+}
+
+function workspace(context: Context, inputs: readonly Input[], report: BlameReport): HTMLElement {
+  const stage = new Stage(context.client);
+  const culprit = report.stages.find(({ file, status }) => file === report.first_bad && status === "broke");
+  const list = h("div", { class: "findings scroller" });
+
+  const drawFinding = (input: Input, finding: Finding) => {
+    const guilty = report.guilty_edges.filter(
+      ({ finding: number, change }) => number === finding.number && change === "added",
+    );
+    return stage.show(input, {
+      finding: finding.number,
+      changes: { word: "added", edges: guilty.map(({ from, to }) => [from, to]) },
+    });
+  };
+
+  const row = (step: PipelineStage, place: number) => {
+    const input = inputs[step.index];
+    const [iconName, words] = STATUSES[step.status];
+    const facts =
+      step.status === "unreadable" ? [step.message] : [words, counted(step.nodes, "node"), step.codes.join(", ")];
+    const head = h(
+      "button",
+      { type: "button", class: "row", title: step.file },
+      icon(iconName),
+      h(
+        "span",
+        { class: "grow" },
+        h("bdi", { class: "label" }, step.label),
+        h("span", { class: "aside" }, facts.filter(Boolean).join(" · ")),
+      ),
+    );
+    const cards =
+      step === culprit &&
+      longList("cards", report.findings, (finding) => [
+        findingCard(context, input, finding, () => {
+          makeCurrent(list, head);
+          drawFinding(input, finding);
+        }),
+        guiltyEdges(report, finding),
+      ]);
+    head.addEventListener("click", () => {
+      makeCurrent(list, head);
+      if (cards) cards.querySelector<HTMLElement>(".headline")?.click();
+      else if (step.status === "unreadable") stage.clear(step.message ?? "");
+      else stage.show(input, step.errors > 0 ? { finding: 1 } : { scope: 0 });
+    });
+    const startsRun = report.runs > 1 && report.stages[place - 1]?.run !== step.run;
+    return h(
+      "li",
+      { class: step.status },
+      startsRun && h("h3", { class: "list-title" }, `Run ${step.run}`),
+      head,
+      cards,
+    );
+  };
+
+  const rows = report.stages.map(row);
+  list.append(h("ol", { class: "timeline", "aria-label": "Stages" }, rows));
+  const first = rows[culprit ? report.stages.indexOf(culprit) : rows.length - 1];
+  requestAnimationFrame(() => {
+    first?.querySelector("button")?.click();
+    list.scrollTop = (first?.offsetTop ?? 0) - list.offsetTop - 120;
+  });
+  return h("div", { class: "workspace" }, h("div", { class: "sidebar" }, list), stage.element);
+}
+
+/** `inputs` are in the order of their names. */
+export function timeline(context: Context, inputs: readonly Input[]): HTMLElement {
+  const view = h("div", { class: "view" });
+  const show = (order: number) =>
+    present(view, async () => {
+      const stages = order === 2 ? inputs.toReversed() : inputs;
+      const report = await context.client.call(
+        "blame",
+        stages.map(({ entry }) => entry),
+        order === 0,
+      );
+      const head = banner({
+        verdict: report.verdict,
+        facts: [
+          report.first_bad && name(baseName(report.first_bad)),
+          `${counted(report.stages.length, "stage")}, ${ORDERED[report.order]}`,
+        ],
+        summary: report.summary,
+        notices: report.notices,
+        actions: [select("Order", ORDERS, order, show), reportButtons(context.client, report, "blame")],
+      });
+      return [head, workspace(context, stages, report)];
+    });
+  show(0);
+  return view;
+}

@@ -1,0 +1,101 @@
+// Gives the parts of a picture their places, with dagre.
+import { type EdgeLabel, Graph, layout, type NodeLabel } from "@dagrejs/dagre";
+import { BOX_TAB, PLATE_PADDING, VERTEX_PADDING } from "../picture/metrics.js";
+import type { Drawing, Link, Picture, Point, Rectangle } from "../protocol.js";
+import { line, linkLines, sizeOf, vertexLines, widthOf } from "./lettering.js";
+
+const MARGIN = 8;
+
+function rectangleOf({ x = 0, y = 0, width = 0, height = 0 }: NodeLabel | EdgeLabel): Rectangle {
+  return { x: x - width / 2, y: y - height / 2, width, height };
+}
+
+/** Heavier edges come out shorter and straighter. The one that closes a cycle goes round the others. */
+function weightOf(link: Link): number {
+  if (link.upward && link.suspect) return 1;
+  return link.faulty ? 16 : link.context ? 1 : 4;
+}
+
+/** An edge from a vertex to itself, on its right, around the room that dagre has left for it. */
+function selfLoop(vertex: Rectangle, plate: Rectangle): Point[] {
+  const right = vertex.x + vertex.width;
+  const middle = vertex.y + vertex.height / 2;
+  const far = plate.x + plate.width / 2;
+  const reach = plate.height / 2 + 22;
+  return [
+    { x: right, y: middle + 9 },
+    { x: far, y: middle + reach },
+    { x: far, y: middle },
+    { x: far, y: middle - reach },
+    { x: right, y: middle - 9 },
+  ];
+}
+
+/** `changeWord` is the tag of the edges that the picture marks as added. */
+export function layOut(picture: Picture, changeWord: string): Drawing {
+  const graph = new Graph({ compound: true, multigraph: true });
+  graph.setGraph({ nodesep: 26, edgesep: 18, ranksep: picture.boxes.length > 0 ? 34 : 40 });
+  const vertexText = picture.vertices.map(vertexLines);
+  const linkText = picture.links.map((link) => linkLines(link, changeWord));
+
+  for (const box of picture.boxes) graph.setNode(`box${box.scope}`, {});
+  for (const { scope, box } of picture.boxes) if (box !== undefined) graph.setParent(`box${scope}`, `box${box}`);
+  picture.vertices.forEach(({ box }, id) => {
+    graph.setNode(`v${id}`, sizeOf(vertexText[id], VERTEX_PADDING));
+    if (box !== undefined) graph.setParent(`v${id}`, `box${box}`);
+  });
+  const edges = picture.links.map((link, id) => {
+    const [v, w] = link.upward ? [link.to, link.from] : [link.from, link.to];
+    const edge = { v: `v${v}`, w: `v${w}`, name: `${id}` };
+    const size = linkText[id].length > 0 ? sizeOf(linkText[id], PLATE_PADDING) : {};
+    graph.setEdge(edge, { ...size, labelpos: "c", weight: weightOf(link) });
+    return edge;
+  });
+  if (picture.vertices.length > 0) layout(graph);
+
+  const vertices = picture.vertices.map((vertex, id) => ({
+    ...vertex,
+    ...rectangleOf(graph.node(`v${id}`)),
+    lines: vertexText[id],
+  }));
+  const links = picture.links.map((link, id) => {
+    const placed: EdgeLabel = graph.edge(edges[id]);
+    const plate = { ...rectangleOf(placed), lines: linkText[id] };
+    let points = placed.points ?? [];
+    if (link.from === link.to) {
+      const vertex = vertices[link.from];
+      Object.assign(plate, { x: vertex.x + vertex.width + 24, y: vertex.y + (vertex.height - plate.height) / 2 });
+      points = selfLoop(vertex, plate);
+    } else if (link.upward) points = points.toReversed();
+    return { ...link, points, plate: plate.lines.length > 0 ? plate : undefined };
+  });
+  const boxes = picture.boxes.map((box) => {
+    const lines = line("tag", box.label, 48);
+    return {
+      ...box,
+      ...rectangleOf(graph.node(`box${box.scope}`)),
+      lines,
+      tabWidth: widthOf(lines[0]) + 2 * PLATE_PADDING.x,
+    };
+  });
+
+  const extents: Rectangle[] = [
+    ...vertices,
+    ...boxes.flatMap((box) => [box, { x: box.x + 10, y: box.y - BOX_TAB / 2, width: box.tabWidth, height: 0 }]),
+    ...links.flatMap(({ points, plate }) =>
+      [...points.map((point) => ({ ...point, width: 0, height: 0 })), plate ?? []].flat(),
+    ),
+  ];
+  return { ...picture, bounds: boundsOf(extents), boxes, vertices, links };
+}
+
+function boundsOf(extents: readonly Rectangle[]): Rectangle {
+  let [left, top, right, bottom] = [Infinity, Infinity, -Infinity, -Infinity];
+  for (const { x, y, width, height } of extents) {
+    [left, top] = [Math.min(left, x - MARGIN), Math.min(top, y - MARGIN)];
+    [right, bottom] = [Math.max(right, x + width + MARGIN), Math.max(bottom, y + height + MARGIN)];
+  }
+  return extents.length > 0
+    ? { x: left, y: top, width: right - left, height: bottom - top }
+    : { x: 0, y: 0, width: 1, height: 1 };
+}
