@@ -112,7 +112,7 @@ static void draw_late_edges(uk_picture *picture, const uk_finding *finding) {
 
 static uint32_t draw_declaration(uk_picture *picture, const uk_finding *finding, const uk_site *site) {
   const uk_model *model = picture->model;
-  bool wants_use = finding->code == UK_CODE_UNDEFINED_OUTPUT;
+  bool wants_use = finding->code == UK_CODE_UNDEFINED_OUTPUT && site->scope == finding->scope;
   UK_EACH_VALUE(v, &model->scopes.at[site->scope]) {
     const uk_value *value = &model->values.at[v];
     if (finding->value && value->name == finding->value && picture->of_value[v] == UK_NONE &&
@@ -164,7 +164,7 @@ static void draw_relation(uk_picture *picture, uint32_t sites, const char *label
 
 static void draw_read(uk_picture *picture, const uk_finding *finding, uk_ref use, uint32_t reader) {
   const uk_model *model = picture->model;
-  if (uk_name_read(model, use) != finding->value) return;
+  if (!finding->value || uk_name_read(model, use) != finding->value) return;
   bool is_missing = uk_use_definition(model, use) == UK_NONE;
   draw_fault(picture, use, uk_feature(picture, uk_draw_producer(picture, use, true), is_missing), reader, false);
 }
@@ -205,16 +205,43 @@ static void draw_near_misses(uk_picture *picture, const uk_finding *finding) {
   }
 }
 
+/* Joins each site to the function or the node that it names in an attribute, and that is not there. */
+static void draw_dangling(uk_picture *picture, const uk_finding *finding, uint32_t sites, const char *kind,
+                          const char *label) {
+  uint32_t missing =
+      uk_feature(picture, uk_draw_name(picture, UK_VERTEX_MISSING, finding->value, finding->scope), true);
+  for (uint32_t v = 0; v < sites; v++) uk_draw_link(picture, v, missing, kind, label)->is_faulty = true;
+}
+
+/* Joins the sites in subgraphs to their owners, where those are sites too. */
+static void draw_owners(uk_picture *picture, uint32_t sites) {
+  const uk_model *model = picture->model;
+  for (uint32_t v = 0; v < sites; v++) {
+    const uk_scope *scope = &model->scopes.at[picture->vertices.at[v].scope];
+    while (scope->owner != UK_NONE && picture->of_node[scope->owner] == UK_NONE)
+      scope = &model->scopes.at[scope->parent];
+    if (scope->owner != UK_NONE) uk_draw_link(picture, v, picture->of_node[scope->owner], "inside", NULL);
+  }
+}
+
 static void draw_by_sites(uk_picture *picture, const uk_finding *finding) {
   draw_sites(picture, finding);
   uint32_t sites = picture->vertices.count;
-  if (finding->code == UK_CODE_DUPLICATE_DEFINITION) {
-    draw_duplicates(picture, finding, sites);
-  } else if (finding->code == UK_CODE_SHADOWED_NAME || finding->code == UK_CODE_DUPLICATE_NODE_NAME) {
-    draw_relation(picture, sites, "same name");
-  } else if (finding->value) {
+  draw_owners(picture, sites);
+  switch (finding->code) {
+  case UK_CODE_DUPLICATE_DEFINITION: draw_duplicates(picture, finding, sites); break;
+  case UK_CODE_SHADOWED_NAME:
+  case UK_CODE_DUPLICATE_NODE_NAME:
+  case UK_CODE_DUPLICATE_FUNCTION: draw_relation(picture, sites, "same name"); break;
+  case UK_CODE_UNDEFINED_FUNCTION: draw_dangling(picture, finding, sites, "call", NULL); break;
+  case UK_CODE_DANGLING_COLOCATION: draw_dangling(picture, finding, sites, "relation", "colocated with"); break;
+  case UK_CODE_UNDEFINED_INPUT:
+  case UK_CODE_UNDEFINED_OUTPUT:
+  case UK_CODE_MALFORMED_INPUT:
     draw_reads(picture, finding, sites);
     draw_near_misses(picture, finding);
+    break;
+  default: break;
   }
 }
 

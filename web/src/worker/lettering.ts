@@ -28,10 +28,12 @@ export function line(style: Line["style"], text: string | undefined, most = MOST
 export function vertexLines({ title, name, remark, index }: Vertex): Line[] {
   const isUnnamed = name === `${title}#${index}`;
   const place = index === undefined || isUnnamed ? "" : `  #${index}`;
-  const heading = line("title", isUnnamed ? name : title || "(no operator)").map(({ style, text }) => ({
-    style,
-    text: text + place,
-  }));
+  const heading = line("title", isUnnamed ? name : title || "(no operator)", name ? undefined : 60).map(
+    ({ style, text }) => ({
+      style,
+      text: text + place,
+    }),
+  );
   return [...heading, ...line("name", isUnnamed ? undefined : name), ...line("remark", remark, 48)];
 }
 
