@@ -41,40 +41,6 @@ static void put_paragraph(uk_text *out, const char *lead, const char *text) {
   uk_put(out, "\n");
 }
 
-static void put_check(uk_text *out, const cJSON *report) {
-  put_paragraph(out, "Verdict", uk_json_string(report, "summary"));
-  if (!uk_json_is(report, "verdict", "unreadable")) {
-    uk_pen tally = {.text = {.arena = out->arena}};
-    uk_text_tally(&tally, report);
-    put_paragraph(out, "Found", uk_text_string(&tally.text));
-  }
-  uk_pen findings = {.text = {.arena = out->arena}};
-  uk_text_findings(&findings, report, uk_json_string(report, "file"));
-  put_code_block(out, uk_text_bytes(&findings.text));
-  put_paragraph(out, "Next step", uk_json_string(report, "next_step"));
-  put_paragraph(out, "Limit", uk_json_string(report, "limit"));
-}
-
-static const struct {
-  const char *command;
-  void (*write)(uk_pen *pen, const cJSON *report);
-} as_in_a_terminal[] = {{"fix", uk_text_fix},
-                        {"diff", uk_text_diff},
-                        {"blame", uk_text_blame},
-                        {"explain", uk_text_explain},
-                        {"extract", uk_text_extract}};
-
-static void put_body(uk_text *out, const cJSON *report) {
-  for (size_t i = 0; i < UK_COUNT(as_in_a_terminal); i++) {
-    if (!uk_json_is(report, "command", as_in_a_terminal[i].command)) continue;
-    uk_pen pen = {.text = {.arena = out->arena}};
-    as_in_a_terminal[i].write(&pen, report);
-    put_code_block(out, uk_text_bytes(&pen.text));
-    return;
-  }
-  put_check(out, report);
-}
-
 void uk_render_markdown(uk_text *out, const cJSON *report) {
   const char *file = uk_json_string(report, "file");
   uk_put(out, "### unknot report");
@@ -83,14 +49,11 @@ void uk_render_markdown(uk_text *out, const cJSON *report) {
     put_code_span(out, file);
   }
   uk_put(out, "\n");
-  put_body(out, report);
-
-  uk_pen notices = {.text = {.arena = out->arena}};
-  UK_JSON_EACH(notice, report, "notices") {
-    uk_pen_quote(&notices, UK_PLAIN, uk_json_string(notice, "severity"));
-    uk_pen_put(&notices, UK_PLAIN, ": ");
-    uk_pen_quote(&notices, UK_PLAIN, uk_json_string(notice, "message"));
-    uk_pen_put(&notices, UK_PLAIN, "\n");
-  }
-  put_code_block(out, uk_text_bytes(&notices.text));
+  /* The other commands' summaries name files, and their text holds them already. */
+  bool is_check = uk_json_is(report, "command", "check") && !uk_json_is(report, "verdict", "unreadable");
+  if (is_check) put_paragraph(out, "Verdict", uk_json_string(report, "summary"));
+  uk_pen pen = {.text = {.arena = out->arena}};
+  uk_text_report(&pen, report, &(uk_listing){0});
+  put_code_block(out, uk_text_bytes(&pen.text));
+  if (is_check) put_paragraph(out, "Next step", uk_json_string(report, "next_step"));
 }
