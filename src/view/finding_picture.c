@@ -231,6 +231,10 @@ static void draw_by_sites(uk_picture *picture, const uk_finding *finding) {
   switch (finding->code) {
   case UK_CODE_DUPLICATE_DEFINITION: draw_duplicates(picture, finding, sites); break;
   case UK_CODE_SHADOWED_NAME:
+    draw_relation(
+        picture, sites,
+        uk_format(picture->arena, "both define %s", uk_show_name(picture->arena, picture->model, finding->value)));
+    break;
   case UK_CODE_DUPLICATE_NODE_NAME:
   case UK_CODE_DUPLICATE_FUNCTION: draw_relation(picture, sites, "same name"); break;
   case UK_CODE_UNDEFINED_FUNCTION: draw_dangling(picture, finding, sites, "call", NULL); break;
@@ -260,6 +264,7 @@ static const uk_finding *find(const uk_question *question) {
 static void draw_finding(const uk_question *question) {
   const uk_finding *finding = find(question);
   uk_picture picture = uk_picture_begin(question);
+  picture.severity = uk_severity_name(finding->severity);
   if (finding->path.count > 0)
     draw_cycle(&picture, finding);
   else if (finding->code == UK_CODE_OUT_OF_ORDER)

@@ -74,16 +74,24 @@ static void draw_graph(const uk_question *question, uint32_t scope, uint32_t cen
                   uk_show_node(picture.arena, model, centre));
   }
   uk_draw_neighbours(&picture, 2 * picture.scale);
+  UK_EACH(l, 0, picture.links.count) {
+    if (!picture.links.at[l].is_added) picture.links.at[l].label = NULL;
+  }
   uk_picture_end(&picture, question);
+}
+
+/* Such nodes come first in many files, and say little. */
+static bool is_source(const uk_model *model, uint32_t node) {
+  UK_EACH_USE(u, &model->nodes.at[node]) if (!uk_reads_initializer(model, u)) return false;
+  return true;
 }
 
 static void draw_scope(const uk_question *question) {
   const uk_model *model = question->model;
   uint32_t s = uk_subject_below(question, model->scopes.count, "graph");
   const uk_scope *scope = &model->scopes.at[s];
-  /* Constants and placeholders come first in many files, and say little. */
   uint32_t centre = scope->first_node;
-  while (centre + 1 < scope->first_node + scope->node_count && model->nodes.at[centre].input_count == 0) centre++;
+  while (centre + 1 < scope->first_node + scope->node_count && is_source(model, centre)) centre++;
   draw_graph(question, s, centre);
 }
 

@@ -12,6 +12,7 @@ typedef struct side {
   bool is_inputs;
   uint32_t room, folded;
   uk_ref first_folded;
+  bool has_data; /* among the folded */
 } side;
 
 static void draw(const side *self, uk_ref use) {
@@ -20,22 +21,18 @@ static void draw(const side *self, uk_ref use) {
   uk_draw_use(picture, use, from, self->is_inputs ? self->vertex : uk_draw_reader(picture, use, true));
 }
 
-static bool reads_weights(const uk_model *model, uk_ref use) {
-  const uk_value *value = uk_ref_value(model, uk_use_definition(model, use));
-  return value && value->kind != UK_VALUE_INPUT && !value->paired;
-}
-
 static void offer(side *self, uk_ref use) {
   uk_picture *picture = self->picture;
   const uk_model *model = picture->model;
   if (picture->is_linked[uk_place(use, model->uses.count)] || !uk_name_read(model, use)) return;
   bool is_there = (self->is_inputs ? uk_draw_producer : uk_draw_reader)(picture, use, false) != UK_NONE;
-  if (!is_there && self->is_inputs && reads_weights(model, use)) return;
+  if (!is_there && self->is_inputs && uk_reads_initializer(model, use)) return;
   if (picture->links.count < MOST_LINKS && (is_there || (self->room > 0 && picture->vertices.count < MOST_VERTICES))) {
     self->room -= !is_there;
     draw(self, use);
-  } else if (self->folded++ == 0) {
-    self->first_folded = use;
+  } else {
+    if (self->folded++ == 0) self->first_folded = use;
+    self->has_data |= use & UK_VALUE_BIT || model->uses.at[use].kind != UK_USE_CONTROL;
   }
 }
 
@@ -45,7 +42,8 @@ static void fold(const side *self) {
   if (self->folded < 2) return;
   const char *title = uk_counted(picture->arena, self->folded, self->is_inputs ? "more input" : "more reader");
   uint32_t rest = uk_draw_fold(picture, title, picture->vertices.at[self->vertex].scope);
-  uk_draw_link(picture, self->is_inputs ? rest : self->vertex, self->is_inputs ? self->vertex : rest, "data", NULL);
+  uk_draw_link(picture, self->is_inputs ? rest : self->vertex, self->is_inputs ? self->vertex : rest,
+               self->has_data ? "data" : "control", NULL);
 }
 
 static void offer_inputs(side *self, uint32_t node) {

@@ -36,6 +36,11 @@ uk_name uk_name_read(const uk_model *model, uk_ref use) {
   return model->uses.at[use].name ? model->uses.at[use].name : model->uses.at[use].text;
 }
 
+bool uk_reads_initializer(const uk_model *model, uk_ref use) {
+  const uk_value *value = uk_ref_value(model, uk_use_definition(model, use));
+  return value && value->kind != UK_VALUE_INPUT;
+}
+
 bool uk_is_added(const uk_picture *self, uk_ref use, uint32_t from, uint32_t to) {
   uk_arena *scratch = self->added.arena;
   const uk_model *model = self->model;
@@ -231,6 +236,7 @@ void uk_picture_end(const uk_picture *self, const uk_question *question) {
   for (uint32_t v = 0; v < self->vertices.count; v++) add_vertex(self, vertices, &self->vertices.at[v], is_boxed);
   cJSON *links = uk_json_add_array(arena, question->json, "links");
   for (uint32_t l = 0; l < self->links.count; l++) add_link(arena, links, &self->links.at[l]);
+  add_text(arena, question->json, "severity", self->severity);
   add_text(arena, question->json, "caption", self->caption);
   uk_json_add_bool(arena, question->json, "can_reveal", question->reveal < LAST_REVEAL);
 }

@@ -24,7 +24,7 @@ visit("a folder of Grappler's dumps is ordered by time, and the pass is named", 
   const dump = fs.readdirSync(user.folder, { recursive: true }).find((name) => name.endsWith(".pbtxt"));
   await user.drop(path.dirname(path.join(user.folder, dump)));
   await user.tab("Timeline").click();
-  await user.sees(".timeline .broke .label", "arithmetic_optimizer, iteration 0");
+  await user.sees(".timeline .broke .stage-name", "arithmetic_optimizer, iteration 0");
   assert.equal((await user.drawn(".link.faulty.added")).length, 2);
   assert.equal((await user.drawn(".vertex.faulty")).length, 3);
 });

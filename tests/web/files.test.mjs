@@ -18,7 +18,8 @@ visit("each drop gets the verdict and the words of the command line, also after 
   for (const [file, verdict] of cases) {
     await user.drop(fixture(file));
     assert.deepEqual(await user.verdicts(), [verdict], file);
-    const { summary } = JSON.parse(user.unknot("check", fixture(file), "--format", "json").stdout);
+    const report = JSON.parse(user.unknot("check", fixture(file), "--format", "json").stdout);
+    const summary = verdict === "unreadable" ? report.findings[0].message : report.summary;
     assert.ok((await user.page.locator(".banner h2").textContent()).includes(summary.slice(1)), file);
   }
 });

@@ -1,6 +1,6 @@
 // What passes between the page and its Worker. The answers of src/view are described here.
 import type { Target } from "../../npm/src/engine/engine.js";
-import type { Report, Severity, Verdict } from "../../npm/src/report.js";
+import type { Report, Severity, SourceLine, Verdict } from "../../npm/src/report.js";
 
 /** A file that was dropped or chosen. `path` has '/' between its parts, and only a folder's files have several. */
 export interface Entry {
@@ -34,7 +34,12 @@ export interface Survey {
 }
 
 /** A report without its findings, which may be too many to send. */
-export type Overview = Omit<Report, "findings"> & { fixable: boolean };
+export type Overview = Omit<Report, "findings"> & {
+  /** Whether fix would change anything. */
+  fixable: boolean;
+  /** What an unreadable file is. */
+  reason?: string;
+};
 
 export interface FindingFilter {
   severities: Severity[];
@@ -69,12 +74,6 @@ export interface NodeRow {
 export interface End {
   node?: number;
   label: string;
-}
-
-export interface SourceLine {
-  file: string;
-  line: number;
-  code?: string;
 }
 
 export interface NodeDetails {
@@ -138,6 +137,8 @@ export interface Picture {
   vertices: Vertex[];
   links: Link[];
   caption?: string;
+  /** Of the finding that it shows. */
+  severity?: Severity;
   can_reveal: boolean;
 }
 
@@ -156,10 +157,12 @@ export interface Rectangle extends Point {
 export interface Line {
   text: string;
   style: "title" | "name" | "remark" | "label" | "tag";
+  /** Follows the text, in a lighter style. */
+  suffix?: string;
 }
 
 /** A picture that has been laid out. */
-export interface Drawing extends Pick<Picture, "caption" | "can_reveal"> {
+export interface Drawing extends Pick<Picture, "caption" | "severity" | "can_reveal"> {
   bounds: Rectangle;
   boxes: (Box & Rectangle & { lines: Line[]; tabWidth: number })[];
   vertices: (Vertex & Rectangle & { lines: Line[] })[];

@@ -29,17 +29,17 @@ function frame({ x, y, width, height }: Rectangle, radius: number, name?: string
 
 function text(area: Rectangle, lines: readonly Line[]): SVGTextElement[] {
   let top = area.y + (area.height - heightOf(lines)) / 2;
-  return lines.map(({ text: words, style }) => {
+  return lines.map(({ text: words, style, suffix }) => {
     const { family, size, weight, height } = FONTS[style];
     const y = round(top + height / 2 + size * 0.35);
     top += height;
     const font = { "font-family": family, "font-size": size, "font-weight": weight };
-    const [, main, place] = (style === "title" && /^(.*)( {2}#\d+)$/s.exec(words)) || [words, words];
+
     return svg(
       "text",
       { class: style, x: round(area.x + area.width / 2), y, "text-anchor": "middle", ...font },
-      main,
-      place && svg("tspan", { class: "index", dx: 6, "font-weight": 400, "font-size": 11 }, place.trim()),
+      words,
+      suffix && svg("tspan", { class: "index", dx: 6, "font-weight": 400, "font-size": 11 }, suffix),
     );
   });
 }
@@ -76,7 +76,9 @@ export function drawLink(link: Stroke): SVGGElement {
 
 function drawPlate(link: PlacedLink): SVGGElement | undefined {
   const { plate } = link;
-  return plate && svg("g", { class: `plate ${linkClasses(link)}` }, frame(plate, 6), text(plate, plate.lines));
+  return (
+    plate && svg("g", { class: `plate ${linkClasses(link)}` }, frame(plate, 6, "backing"), text(plate, plate.lines))
+  );
 }
 
 function drawVertex(vertex: PlacedVertex, id: number, canReveal: boolean): SVGGElement {

@@ -1,8 +1,8 @@
 // Pans and zooms a drawing, by mouse, touch and keyboard.
 import type { Point, Rectangle } from "../protocol.js";
 
-const SCALES = { least: 0.03, readable: 0.62, fitted: 1.25, most: 4 };
-const FIT_MARGIN = { x: 16, y: 44 };
+const SCALES = { least: 0.03, legible: 0.5, readable: 0.75, fitted: 1.25, most: 4 };
+const FIT_MARGIN = { x: 16, y: 50 };
 /** A pointer that moves less than this many pixels has clicked. */
 const CLICK_SLACK = 4;
 const KEY_STEP = 60;
@@ -90,7 +90,8 @@ export class Viewport {
   #begin(): void {
     if (!this.#content) return;
     const { bounds, focus } = this.#content;
-    const scale = Math.max(this.#fittingScale(bounds), SCALES.readable);
+    const fitting = this.#fittingScale(bounds);
+    const scale = fitting < SCALES.legible ? SCALES.readable : fitting;
     const [middle, wanted] = [centreOf(bounds), centreOf(focus)];
     const slackX = Math.max(bounds.width - (this.#area.width - 2 * FIT_MARGIN.x) / scale, 0) / 2;
     const slackY = Math.max(bounds.height - (this.#area.height - 2 * FIT_MARGIN.y) / scale, 0) / 2;

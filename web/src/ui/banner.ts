@@ -3,7 +3,7 @@ import type { Notice, Verdict } from "../../../npm/src/report.js";
 import { Cancelled } from "../client.js";
 import { type Child, fill, h } from "../dom.js";
 import { type IconName, icon } from "./icons.js";
-import { button, capitalized, prose } from "./parts.js";
+import { button, sentence } from "./parts.js";
 
 export const VERDICT_ICONS: Record<Verdict, IconName> = {
   ok: "ok",
@@ -18,15 +18,13 @@ export interface Banner {
   facts: Child[];
   emblem?: IconName;
   summary: string;
-  lines?: (string | undefined)[];
+  lines?: Child[];
   notices?: readonly Notice[];
   actions?: Child;
 }
 
 export function noticeList(notices: readonly Notice[] = []): Child {
-  const items = notices.map(({ severity, message }) =>
-    h("li", {}, icon(severity), h("span", {}, prose(capitalized(message)))),
-  );
+  const items = notices.map(({ severity, message }) => h("li", {}, icon(severity), h("span", {}, message)));
   return items.length > 0 && h("ul", { class: "notices" }, items);
 }
 
@@ -51,8 +49,8 @@ export function banner({
         { class: "facts" },
         facts.map((fact) => fact && h("span", {}, fact)),
       ),
-      h("h2", {}, capitalized(summary)),
-      lines.map((line) => line && h("p", {}, prose(capitalized(line)))),
+      h("h2", {}, summary),
+      lines.map((line) => line && h("p", {}, line)),
       noticeList(notices),
     ),
     actions && h("div", { class: "actions" }, actions),
@@ -70,7 +68,7 @@ export async function present(view: HTMLElement, make: () => Promise<Child>): Pr
     banner({
       verdict: "unreadable",
       facts: [],
-      summary: error instanceof Cancelled ? "Cancelled." : error.message,
+      summary: error instanceof Cancelled ? "Cancelled." : sentence(error.message),
       actions: button("Try again", () => present(view, make)),
     }),
   );

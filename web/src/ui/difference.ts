@@ -1,24 +1,23 @@
 // What differs between two files.
-import type { DiffReport } from "../../../npm/src/report.js";
+import type { Comparison, GraphDiff } from "../../../npm/src/report.js";
 import { type Child, h, makeCurrent } from "../dom.js";
 import type { Input } from "../protocol.js";
 import { banner, present } from "./banner.js";
 import type { Context } from "./context.js";
-import { iconButton, longList, name, number, select } from "./parts.js";
+import { iconButton, longList, name, number, select, sentence } from "./parts.js";
 import { reportButtons } from "./saving.js";
 import { Stage } from "./stage.js";
 
-type GraphChanges = DiffReport["graphs"][number];
 type Side = "added" | "removed";
 
 const SIGNS = { added: "+", removed: "−", changed: "~" };
 
-function workspace({ client }: Context, files: Record<Side, Input>, report: DiffReport): HTMLElement {
+function workspace({ client }: Context, files: Record<Side, Input>, report: Comparison): HTMLElement {
   const stage = new Stage(client);
   const list = h("div", { class: "scroller" });
 
   /** What was added is drawn in the later file, and what was removed in the earlier. */
-  const draw = async (graph: GraphChanges, side: Side, index: number) => {
+  const draw = async (graph: GraphDiff, side: Side, index: number) => {
     const edges = graph[`${side}_edges`].map(({ from, to }) => [from, to] as const);
     const node = await client.call("locate", files[side].entry, graph.scope, index);
     await stage.show(files[side], { node, changes: { word: side, edges } });
@@ -45,7 +44,7 @@ function workspace({ client }: Context, files: Record<Side, Input>, report: Diff
       longList("rows", rows, show),
     ];
 
-  const sides = (graph: GraphChanges, side: Side) => [
+  const sides = (graph: GraphDiff, side: Side) => [
     section(`Nodes ${side}`, graph.counts[`${side}_nodes`], graph[`${side}_nodes`], (node) =>
       row(side, name(node.name), node.op, () => draw(graph, side, node.index)),
     ),
@@ -62,7 +61,7 @@ function workspace({ client }: Context, files: Record<Side, Input>, report: Diff
     ),
   ];
 
-  const graphChanges = (graph: GraphChanges) => [
+  const graphChanges = (graph: GraphDiff) => [
     h("h3", { class: "graph-title" }, name(graph.graph), h("span", { class: `badge ${graph.change}` }, graph.change)),
     sides(graph, "added"),
     sides(graph, "removed"),
@@ -93,9 +92,17 @@ export function difference(context: Context, inputs: readonly Input[]): HTMLElem
     choices.querySelectorAll<HTMLElement>("select, button")[focused]?.focus();
     present(result, async () => {
       const report = await context.client.call("diff", inputs[before].entry, inputs[after].entry);
-      const { verdict, summary, notices, not_compared } = report;
+
       const actions = reportButtons(context.client, report, "diff");
-      if (verdict === "unreadable") return banner({ verdict, facts: [], summary, actions });
+      if (report.verdict === "unreadable") {
+        return banner({
+          verdict: "unreadable",
+          facts: [name(report.file)],
+          summary: sentence(report.findings[0].message),
+          actions,
+        });
+      }
+      const { summary, notices, not_compared } = report;
       const isDifferent = report.result === "different";
       return [
         banner({

@@ -1,11 +1,11 @@
 // Explains an error message from another tool, or one of unknot's codes.
-import type { ExplainReport } from "../../../npm/src/report.js";
+import type { ExplainedCode, ExplainedMessage, ExplainReport } from "../../../npm/src/report.js";
 import { type Child, fill, h } from "../dom.js";
 import { type Context, TOOLS } from "./context.js";
 import { showDialog } from "./overlays.js";
-import { button, capitalized, linkButton, number, prose } from "./parts.js";
+import { button, linkButton, number, prose } from "./parts.js";
 
-function messageCard(context: Context, message: ExplainReport["messages"][number]): HTMLElement {
+function messageCard(context: Context, message: ExplainedMessage): HTMLElement {
   const { tool, line, count, excerpt, meaning, commands, codes, target } = message;
   const turnOn =
     target &&
@@ -40,11 +40,11 @@ function messageCard(context: Context, message: ExplainReport["messages"][number
   );
 }
 
-function codeCard({ summary, meaning, example, cure }: ExplainReport["codes"][number]): HTMLElement {
+function codeCard({ summary, meaning, example, cure }: ExplainedCode): HTMLElement {
   return h(
     "div",
     { class: "explanation" },
-    h("h3", {}, prose(capitalized(summary))),
+    h("h3", {}, prose(summary)),
     h("p", {}, prose(meaning)),
     h("pre", {}, example),
     h("p", { class: "help" }, prose(cure)),
@@ -52,7 +52,7 @@ function codeCard({ summary, meaning, example, cure }: ExplainReport["codes"][nu
 }
 
 function explanation(context: Context, report: ExplainReport): Child {
-  if (report.kind === "unknown") return h("p", { class: "explanation" }, prose(report.summary));
+  if (report.kind === "unknown") return h("p", { class: "explanation" }, report.summary);
   return report.kind === "messages"
     ? report.messages.map((message) => messageCard(context, message))
     : report.codes.map(codeCard);

@@ -1,17 +1,17 @@
 // Makes a small anonymous model that still shows a finding, and shows the mapping of its names.
-import type { ExtractReport, Finding } from "../../../npm/src/report.js";
+import type { Extracted, Finding } from "../../../npm/src/report.js";
 import { Cancelled } from "../client.js";
 import { h } from "../dom.js";
 import type { Input } from "../protocol.js";
 import { noticeList } from "./banner.js";
 import type { Context } from "./context.js";
 import { showDialog } from "./overlays.js";
-import { button, capitalized, counted, longList, name } from "./parts.js";
+import { button, counted, longList, name } from "./parts.js";
 import { download } from "./saving.js";
 
 const TITLE = "Anonymized extract";
 
-function extensionOf({ format, text }: ExtractReport): string {
+function extensionOf({ format, text }: Extracted): string {
   if (format === "onnx") return ".onnx";
   return text ? ".pbtxt" : format === "metagraph" ? ".meta" : ".pb";
 }
@@ -20,7 +20,7 @@ export async function offerExtract({ client }: Context, input: Input, finding: F
   const made = await client.call("extract", input.entry, finding.number).catch((error: Error) => {
     if (!(error instanceof Cancelled)) showDialog(TITLE, noticeList([{ severity: "error", message: error.message }]));
   });
-  if (!made?.model) return;
+  if (!made?.model || made.report.verdict === "unreadable") return;
   const { report, model } = made;
   const { mapping = [] } = report;
   // The original's name may say as much as its nodes' names do.
@@ -44,7 +44,7 @@ export async function offerExtract({ client }: Context, input: Input, finding: F
     ),
     h("h3", {}, "Mapping"),
     longList("mapping", mapping, (row) => [
-      h("span", { class: "aside" }, capitalized(row.kind)),
+      h("span", { class: "aside" }, row.kind),
       name(row.name),
       name(row.original),
     ]),

@@ -3,10 +3,10 @@ import { type Child, h } from "../dom.js";
 import { splitName } from "../paths.js";
 import type { Input, Overview, Subject } from "../protocol.js";
 import { banner } from "./banner.js";
-import type { Context } from "./context.js";
+import { type Context, TOOLS } from "./context.js";
 import { findingList } from "./finding-list.js";
 import { outline } from "./outline.js";
-import { button, counted, name, number } from "./parts.js";
+import { button, counted, name, number, prose, sentence } from "./parts.js";
 import { downloadFix } from "./repair.js";
 import { reportButtons } from "./saving.js";
 import { Stage } from "./stage.js";
@@ -20,24 +20,24 @@ const FORMATS: Record<string, string> = {
 };
 
 function verdictBanner(context: Context, input: Input, overview: Overview): HTMLElement {
-  const { verdict, format, stats, summary, next_step, limit, notices, fixable } = overview;
+  const { verdict, format, stats, summary, next_step, limit, notices, fixable, reason, suggested_target } = overview;
   const figures =
     verdict === "unreadable"
       ? []
-      : [
-          FORMATS[format],
-          counted(stats.nodes, "node"),
-          counted(stats.edges, "edge"),
-          counted(stats.graphs, "graph"),
-          stats.loops > 0 && counted(stats.loops, "legal loop"),
-        ];
+      : [FORMATS[format], counted(stats.nodes, "node"), counted(stats.edges, "edge"), counted(stats.graphs, "graph")];
   return banner({
     verdict,
     facts: [name(input.name), ...figures],
-    summary,
-    lines: [next_step, limit],
+    summary: reason ? sentence(reason) : summary,
+    lines: [prose(next_step), limit],
     notices,
     actions: [
+      suggested_target &&
+        button(
+          `Show ${TOOLS[suggested_target]} hazards`,
+          () => Object.assign(context, { target: suggested_target }),
+          "warning",
+        ),
       fixable && button("Download fixed model", () => downloadFix(context, input), "download", "primary"),
       reportButtons(context.client, input.entry, `${splitName(input.name)[0]}.report`),
     ],
@@ -65,8 +65,8 @@ function workspace(context: Context, input: Input, overview: Overview): HTMLElem
     findingList(context, input, overview, (finding) => show(finding && { finding: finding.number })),
   );
   const graph = tab("Graph", { scope: 0 }, (show) => outline(context.client, input, overview, show));
-  const list = error + warning > 0 ? [findings, graph] : note > 0 ? [graph, findings] : [graph];
-  const { bar, panel } = tabs("Views of the file", list);
+  const list = error + warning + note > 0 ? [findings, graph] : [graph];
+  const { bar, panel } = tabs("Views of the file", list, error + warning > 0 ? 0 : list.indexOf(graph));
   return h("div", { class: "workspace" }, h("div", { class: "sidebar" }, bar, panel), stage.element);
 }
 

@@ -5,21 +5,25 @@ import type { Input } from "../protocol.js";
 import type { Context } from "./context.js";
 import { explainCode } from "./explain.js";
 import { offerExtract } from "./extract.js";
-import { button, capitalized, linkButton, name, number, prose, sourceLine } from "./parts.js";
+import { button, linkButton, name, number, sourceLine } from "./parts.js";
 
 const SHOWN_PLACES = 6;
 
 function node(label: string, op: string | undefined): Child {
-  return [name(label), op && !label.startsWith(`${op}#`) && h("span", { class: "aside" }, ` ${op}`)];
+  return [name(label), op && !label.startsWith(`${op}#`) && h("bdi", { class: "aside" }, ` (${op})`)];
 }
 
 function step({ from, from_op, source, value, kind, via, suspect }: PathStep): HTMLElement {
   const carried = [
-    value && name(value),
+    // TensorFlow names a value after its node.
+    value.replace(/^\^/, "") !== from && value && name(value),
     kind !== "data" && h("span", { class: "badge" }, kind),
     suspect && h("span", { class: "badge error" }, "suspect"),
   ];
-  const reader = via && h("p", { class: "aside" }, "read inside ", name(via.way), via.node && [" by ", name(via.node)]);
+  const reader =
+    kind === "capture" &&
+    via &&
+    h("p", { class: "aside" }, "read inside ", name(via.way), via.node && [" by ", name(via.node)]);
   return h(
     "li",
     { class: suspect && "suspect" },
@@ -61,13 +65,14 @@ function places({ sites = [], site_count = sites.length }: Finding): Child {
   return items.length > 0 && h("ul", { class: "places", "aria-label": "Where" }, items, rest);
 }
 
-function body(context: Context, input: Input, finding: Finding): HTMLElement {
+function body(context: Context, input: Input, finding: Finding, lead: Child): HTMLElement {
   return h(
     "div",
     { class: "finding-body" },
+    lead,
     finding.path?.length ? walk(finding) : places(finding),
-    finding.notes?.map((note) => h("p", { class: "note" }, prose(note))),
-    finding.help && h("p", { class: "help" }, prose(finding.help)),
+    finding.notes?.map((note) => h("p", { class: "note" }, note)),
+    finding.help && h("p", { class: "help" }, finding.help),
     h(
       "div",
       { class: "actions" },
@@ -79,21 +84,27 @@ function body(context: Context, input: Input, finding: Finding): HTMLElement {
 }
 
 /** Choosing a card closes the one that was open in the same list, which has the class "findings". */
-export function findingCard(context: Context, input: Input, finding: Finding, onChoose: () => unknown): HTMLElement {
+export function findingCard(
+  context: Context,
+  input: Input,
+  finding: Finding,
+  onChoose: () => unknown,
+  lead?: Child,
+): HTMLElement {
   const choose = () => {
     for (const open of card.closest(".findings")?.querySelectorAll(".finding-body") ?? []) {
       open.previousElementSibling?.setAttribute("aria-expanded", "false");
       open.remove();
     }
     headline.ariaExpanded = "true";
-    card.append(body(context, input, finding));
+    card.append(body(context, input, finding, lead));
     onChoose();
   };
   const headline = h(
     "button",
     { type: "button", class: "headline", "aria-expanded": "false", onclick: choose },
-    h("span", { class: "number" }, String(finding.number)),
-    h("span", { class: "message" }, h("bdi", {}, capitalized(finding.message))),
+    h("span", { class: "number" }, `${finding.number}.`),
+    h("span", { class: "message" }, h("bdi", {}, finding.message)),
     h("span", { class: "where" }, name(finding.graph), finding.fixable && h("span", { class: "badge ok" }, "fixable")),
   );
   const card = h("div", { class: `finding ${finding.severity}` }, headline);

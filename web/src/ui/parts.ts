@@ -1,18 +1,24 @@
 // Small pieces that many views share.
+
+import type { SourceLine } from "../../../npm/src/report.js";
 import { type Child, h } from "../dom.js";
-import type { Page, SourceLine } from "../protocol.js";
+import type { Page } from "../protocol.js";
 import { type IconName, icon } from "./icons.js";
 
 export const number = (value: number) => value.toLocaleString("en");
 export const counted = (count: number, noun: string) => `${number(count)} ${noun}${count === 1 ? "" : "s"}`;
-export const capitalized = (text: string) => text.charAt(0).toUpperCase() + text.slice(1);
+
+/** A message that begins with no name, as a sentence of its own. */
+export function sentence(message: string): string {
+  return message.charAt(0).toUpperCase() + message.slice(1) + (message.endsWith(".") ? "" : ".");
+}
 
 /** A name from a model, which must not turn the text around it. */
 export function name(text: string): HTMLElement {
   return h("bdi", { class: "name" }, text);
 }
 
-/** The core's prose, in which `backticks` hold code. */
+/** The core's prose that holds no names, in which `backticks` hold code. */
 export function prose(text: string): Child {
   return text.split(/`([^`]+)`/).map((part, i) => (i % 2 === 1 ? h("code", {}, part) : part));
 }

@@ -5,7 +5,7 @@ import type { Input } from "../protocol.js";
 import { banner } from "./banner.js";
 import type { Context } from "./context.js";
 import { showDialog } from "./overlays.js";
-import { button, capitalized, counted, longList, name, number } from "./parts.js";
+import { button, counted, longList, name, number } from "./parts.js";
 import { download } from "./saving.js";
 
 export async function downloadFix({ client }: Context, input: Input): Promise<void> {
@@ -27,7 +27,7 @@ export async function downloadFix({ client }: Context, input: Input): Promise<vo
     }),
     h("h3", {}, counted(report.change_count, "change")),
     longList("changes", report.changes, ({ code, graph, message }) => [
-      h("bdi", {}, capitalized(message)),
+      h("bdi", {}, message),
       h("p", { class: "where" }, name(graph), h("span", { class: "badge" }, code)),
     ]),
     unlisted > 0 && h("p", { class: "aside" }, `and ${number(unlisted)} more`),

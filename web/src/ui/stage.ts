@@ -77,7 +77,7 @@ export class Stage {
     const element = draw(drawing);
     this.#scene = { input, subject, reveal, drawing, element };
     this.#inspector.hidden = true;
-    this.element.classList.remove("empty");
+    this.element.className = `stage ${drawing.severity ?? ""}`;
     this.#caption.textContent = drawing.caption ?? "";
     fill(this.#legend, legendItems(drawing, subject.changes?.word));
     const telling = links.find(({ added }) => added) ?? links.find(({ suspect }) => suspect);

@@ -1,5 +1,5 @@
 // Several files as the stages of a pipeline: which one broke the model, and with which edges.
-import type { BlameReport, Finding } from "../../../npm/src/report.js";
+import type { BlameReport, Finding, NewFinding, Stage as PipelineStage } from "../../../npm/src/report.js";
 import { type Child, h, makeCurrent } from "../dom.js";
 import { baseName } from "../paths.js";
 import type { Input } from "../protocol.js";
@@ -10,8 +10,6 @@ import { type IconName, icon } from "./icons.js";
 import { counted, longList, name, select } from "./parts.js";
 import { reportButtons } from "./saving.js";
 import { Stage } from "./stage.js";
-
-type PipelineStage = BlameReport["stages"][number];
 
 const STATUSES: Record<PipelineStage["status"], [IconName, string]> = {
   sound: ["ok", "sound"],
@@ -25,15 +23,17 @@ const STATUSES: Record<PipelineStage["status"], [IconName, string]> = {
 const ORDERS = ["Automatic", "By name", "By name, reversed"];
 const ORDERED = { given: "in the order of their names", name: "ordered by their numbers", time: "ordered by time" };
 
-function guiltyEdges(report: BlameReport, finding: Finding): Child {
+function guilt(report: BlameReport, finding: NewFinding): Child {
   const edges = report.guilty_edges.filter((edge) => edge.finding === finding.number);
-  return longList("edges", edges, ({ change, from, to, kind }) => [
+  const list = longList("edges", edges, ({ change, from, to, kind }) => [
     h("span", { class: `badge ${change}` }, change),
     name(from),
     " → ",
     name(to),
     kind !== "data" && h("span", { class: "badge" }, kind),
   ]);
+  const cure = finding.cured_by && h("p", {}, "A later stage cures it: ", name(baseName(finding.cured_by)));
+  return [finding.causes.map((cause) => h("p", {}, `The stage ${cause}.`)), edges.length > 0 && list, cure];
 }
 
 function workspace(context: Context, inputs: readonly Input[], report: BlameReport): HTMLElement {
@@ -63,18 +63,23 @@ function workspace(context: Context, inputs: readonly Input[], report: BlameRepo
       h(
         "span",
         { class: "grow" },
-        h("bdi", { class: "label" }, step.label),
+        h("bdi", { class: "stage-name" }, step.label),
         h("span", { class: "aside" }, facts.filter(Boolean).join(" · ")),
       ),
     );
     const cards =
       step === culprit &&
       longList("cards", report.findings, (finding) => [
-        findingCard(context, input, finding, () => {
-          makeCurrent(list, head);
-          drawFinding(input, finding);
-        }),
-        guiltyEdges(report, finding),
+        findingCard(
+          context,
+          input,
+          finding,
+          () => {
+            makeCurrent(list, head);
+            drawFinding(input, finding);
+          },
+          guilt(report, finding),
+        ),
       ]);
     head.addEventListener("click", () => {
       makeCurrent(list, head);
@@ -115,16 +120,14 @@ export function timeline(context: Context, inputs: readonly Input[]): HTMLElemen
       );
       const head = banner({
         verdict: report.verdict,
-        facts: [
-          report.first_bad && name(baseName(report.first_bad)),
-          `${counted(report.stages.length, "stage")}, ${ORDERED[report.order]}`,
-        ],
+        facts: [`${counted(report.stages.length, "stage")}, ${ORDERED[report.order]}`],
         summary: report.summary,
+        lines: [report.next_step],
         notices: report.notices,
-        actions: [select("Order", ORDERS, order, show), reportButtons(context.client, report, "blame")],
+        actions: reportButtons(context.client, report, "blame"),
       });
       return [head, workspace(context, stages, report)];
     });
   show(0);
-  return view;
+  return h("div", { class: "view" }, h("div", { class: "choices" }, select("Order", ORDERS, 0, show)), view);
 }

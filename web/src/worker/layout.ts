@@ -1,10 +1,14 @@
 // Gives the parts of a picture their places, with dagre.
-import { type EdgeLabel, Graph, layout, type NodeLabel } from "@dagrejs/dagre";
+import { type EdgeLabel, Graph, type GraphLabel, layout, type NodeLabel } from "@dagrejs/dagre";
 import { BOX_TAB, PLATE_PADDING, VERTEX_PADDING } from "../picture/metrics.js";
-import type { Drawing, Link, Picture, Point, Rectangle } from "../protocol.js";
+import type { Drawing, Link, Picture, Rectangle } from "../protocol.js";
 import { line, linkLines, sizeOf, vertexLines, widthOf } from "./lettering.js";
+import { selfLoop, squareEnds } from "./routes.js";
 
 const MARGIN = 8;
+/** A picture with at most this many links is quick enough to lay out in every alignment. */
+const FEW_LINKS = 40;
+const ALIGNMENTS = [undefined, "UL", "UR", "DL", "DR"] as const;
 
 function rectangleOf({ x = 0, y = 0, width = 0, height = 0 }: NodeLabel | EdgeLabel): Rectangle {
   return { x: x - width / 2, y: y - height / 2, width, height };
@@ -16,25 +20,14 @@ function weightOf(link: Link): number {
   return link.faulty ? 16 : link.context ? 1 : 4;
 }
 
-/** An edge from a vertex to itself, on its right, around the room that dagre has left for it. */
-function selfLoop(vertex: Rectangle, plate: Rectangle): Point[] {
-  const right = vertex.x + vertex.width;
-  const middle = vertex.y + vertex.height / 2;
-  const far = plate.x + plate.width / 2;
-  const reach = plate.height / 2 + 22;
-  return [
-    { x: right, y: middle + 9 },
-    { x: far, y: middle + reach },
-    { x: far, y: middle },
-    { x: far, y: middle - reach },
-    { x: right, y: middle - 9 },
-  ];
-}
-
-/** `changeWord` is the tag of the edges that the picture marks as added. */
-export function layOut(picture: Picture, changeWord: string): Drawing {
+function arrange(picture: Picture, changeWord: string, align: GraphLabel["align"]): Drawing {
   const graph = new Graph({ compound: true, multigraph: true });
-  graph.setGraph({ nodesep: 26, edgesep: 18, ranksep: picture.boxes.length > 0 ? 34 : 40 });
+  graph.setGraph({
+    align,
+    nodesep: 26,
+    edgesep: 18,
+    ranksep: picture.boxes.length > 0 ? 50 : picture.vertices.length > 12 ? 38 : 48,
+  });
   const vertexText = picture.vertices.map(vertexLines);
   const linkText = picture.links.map((link) => linkLines(link, changeWord));
 
@@ -58,17 +51,25 @@ export function layOut(picture: Picture, changeWord: string): Drawing {
     ...rectangleOf(graph.node(`v${id}`)),
     lines: vertexText[id],
   }));
-  const links = picture.links.map((link, id) => {
-    const placed: EdgeLabel = graph.edge(edges[id]);
-    const plate = { ...rectangleOf(placed), lines: linkText[id] };
-    let points = placed.points ?? [];
-    if (link.from === link.to) {
-      const vertex = vertices[link.from];
-      Object.assign(plate, { x: vertex.x + vertex.width + 24, y: vertex.y + (vertex.height - plate.height) / 2 });
-      points = selfLoop(vertex, plate);
-    } else if (link.upward) points = points.toReversed();
-    return { ...link, points, plate: plate.lines.length > 0 ? plate : undefined };
+  const plates = picture.links.map(({ from, to }, id) => {
+    const plate = { ...rectangleOf(graph.edge(edges[id])), lines: linkText[id] };
+    const { x, y, width, height } = vertices[from];
+    return from === to ? { ...plate, x: x + width + 20, y: y + (height - plate.height) / 2 } : plate;
   });
+  const routes = picture.links.map(({ from, to, upward }, id) => {
+    const { points = [] }: EdgeLabel = graph.edge(edges[id]);
+    return from === to ? selfLoop(vertices[from], plates[id]) : upward ? points.toReversed() : points;
+  });
+  const links = squareEnds(
+    vertices,
+    picture.links,
+    routes,
+    linkText.map((lines) => lines.length > 0),
+  ).map((points, id) => ({
+    ...picture.links[id],
+    points,
+    plate: linkText[id].length > 0 ? plates[id] : undefined,
+  }));
   const boxes = picture.boxes.map((box) => {
     const lines = line("tag", box.label, 48);
     return {
@@ -98,4 +99,17 @@ function boundsOf(extents: readonly Rectangle[]): Rectangle {
   return extents.length > 0
     ? { x: left, y: top, width: right - left, height: bottom - top }
     : { x: 0, y: 0, width: 1, height: 1 };
+}
+
+/** How far the edges run sideways, by weight. */
+function crookedness({ links, vertices }: Drawing): number {
+  const middle = (id: number) => vertices[id].x + vertices[id].width / 2;
+  return links.reduce((sum, link) => sum + weightOf(link) * Math.abs(middle(link.from) - middle(link.to)), 0);
+}
+
+/** `changeWord` is the tag of the edges that the picture marks as added. */
+export function layOut(picture: Picture, changeWord: string): Drawing {
+  const alignments = picture.links.length <= FEW_LINKS ? ALIGNMENTS : [undefined];
+  const drawings = alignments.map((align) => arrange(picture, changeWord, align));
+  return drawings.reduce((best, drawing) => (crookedness(drawing) < crookedness(best) ? drawing : best));
 }

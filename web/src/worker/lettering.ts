@@ -6,10 +6,10 @@ const MOST_CHARACTERS = 36;
 
 let canvas: OffscreenCanvasRenderingContext2D | undefined;
 
-export function widthOf({ text, style }: Line): number {
+export function widthOf({ text, style, suffix }: Line): number {
   canvas ??= new OffscreenCanvas(1, 1).getContext("2d") as OffscreenCanvasRenderingContext2D;
   canvas.font = `${FONTS[style].weight} ${FONTS[style].size}px ${FONTS[style].family}`;
-  return canvas.measureText(text).width;
+  return canvas.measureText(suffix ? `${text} ${suffix}` : text).width;
 }
 
 export function sizeOf(lines: readonly Line[], padding: Point): { width: number; height: number } {
@@ -25,20 +25,27 @@ export function line(style: Line["style"], text: string | undefined, most = MOST
   return [{ style, text: `${characters.slice(0, head).join("")}…${characters.slice(head + 1 - most).join("")}` }];
 }
 
-export function vertexLines({ title, name, remark, index }: Vertex): Line[] {
-  const isUnnamed = name === `${title}#${index}`;
-  const place = index === undefined || isUnnamed ? "" : `  #${index}`;
-  const heading = line("title", isUnnamed ? name : title || "(no operator)", name ? undefined : 60).map(
-    ({ style, text }) => ({
-      style,
-      text: text + place,
-    }),
-  );
-  return [...heading, ...line("name", isUnnamed ? undefined : name), ...line("remark", remark, 48)];
+/** Breaks words into at most three lines. */
+function wrapped(style: Line["style"], text = ""): Line[] {
+  const rows: string[] = [];
+  for (const word of text.split(" ")) {
+    const last = rows.length - 1;
+    if (last === 2 || (last >= 0 && rows[last].length + word.length < MOST_CHARACTERS - 4)) rows[last] += ` ${word}`;
+    else rows.push(word);
+  }
+  return rows.flatMap((row) => line(style, row));
 }
 
-export function linkLines({ kind, label, count, context, suspect, added }: Link, changeWord: string): Line[] {
-  const tags = [added && changeWord, suspect && "suspect", kind !== "data" && kind !== "relation" && !context && kind];
+export function vertexLines({ title, name, remark, index, context }: Vertex): Line[] {
+  if (index === undefined) return [...wrapped("title", title), ...line("name", name)];
+  const [operator] = line("title", title || "(no operator)");
+  const label = name === `${title}#${index}` ? [] : line("name", name, context ? 26 : MOST_CHARACTERS);
+  return [{ ...operator, suffix: `#${index}` }, ...label, ...wrapped("remark", remark)];
+}
+
+export function linkLines({ kind, label, count, context, faulty, suspect, added }: Link, changeWord: string): Line[] {
+  const isNamed = kind === "loop-back" || (kind !== "data" && kind !== "relation" && (faulty || added));
+  const tags = [added && changeWord, suspect && "suspect", isNamed && kind];
   const times = count > 1 ? ` ×${count.toLocaleString("en")}` : "";
   const value = context && !added ? "" : (line("label", label, 28)[0]?.text ?? "");
   return [...line("tag", tags.filter(Boolean).join(" · ")), ...line("label", (value + times).trim(), Infinity)];

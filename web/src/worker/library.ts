@@ -9,8 +9,9 @@ const PROGRESS_INTERVAL_MS = 50;
 
 export class Library {
   readonly workload: Workload;
-  /** The paths of the side files that models have asked about. */
+  /** The paths of the side files that models have asked about, and their last parts. */
   readonly sideFiles = new Set<string>();
+  readonly sideFileNames = new Set<string>();
   readonly #module: WebAssembly.Module;
   readonly #sizes: Map<string, number>;
   readonly #onProgress: (progress: Progress) => void;
@@ -52,6 +53,7 @@ export class Library {
       lastModified: file.lastModified,
       sideFile: (location) => {
         this.sideFiles.add(folderOf(path) + location);
+        this.sideFileNames.add(baseName(location));
         return this.#sizes.get(folderOf(path) + location);
       },
       progress: (done, total) => {

@@ -41,7 +41,8 @@ export class Service {
 
   overview(entry: number): Overview {
     const { findings, ...rest } = this.#library.open(entry).report;
-    return { ...rest, fixable: findings.some(({ fixable }) => fixable) };
+    const fixable = findings.some((finding) => finding.fixable && finding.severity !== "note");
+    return { ...rest, fixable, reason: findings.find(({ code }) => code === "unreadable")?.message };
   }
 
   groups(entry: number, filter: FindingFilter): FindingGroup[] {

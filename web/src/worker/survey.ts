@@ -31,13 +31,13 @@ export function survey(library: Library): Survey {
   const likely = entries.filter((entry) => isNamedAsModel(paths[entry]) && !isPassedOver(paths[entry]));
   const checked = likely.map((entry) => check(library, entry));
   const loose = entries.filter((entry) => folderOf(paths[entry]) === "" && !isNamedAsModel(paths[entry]));
-  checked.push(...loose.map((entry) => check(library, entry)));
+  const isSideFile = (entry: number) => library.sideFileNames.has(baseName(paths[entry]));
+  for (const entry of loose) if (!isSideFile(entry)) checked.push(check(library, entry));
 
-  const sideFileNames = new Set([...library.sideFiles].map(baseName));
   const hasModel = checked.some(({ verdict }) => verdict !== "unreadable");
   const inputs = checked
     .filter(({ entry, verdict, isCompanion }) => {
-      const belongsToAnother = (isCompanion && hasModel) || sideFileNames.has(baseName(paths[entry]));
+      const belongsToAnother = (isCompanion && (hasModel || folderOf(paths[entry]) !== "")) || isSideFile(entry);
       return verdict !== "unreadable" || !belongsToAnother;
     })
     .sort((a, b) => compareNames(a.name, b.name));

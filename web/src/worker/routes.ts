@@ -1,0 +1,75 @@
+// Finishes dagre's edges. It aims them at the middle of a vertex, and so through its neighbours in the same row.
+import type { Link, Point, Rectangle } from "../protocol.js";
+
+/** The straight run at either end of an edge, and the room between two ends on one side of a vertex. */
+const STUB = 13;
+const PORT_GAP = 15;
+const CORNER = 14;
+
+interface End {
+  /** The edge's points, of which `index` is at this end and `toward` is next to it. */
+  points: Point[];
+  index: number;
+  toward: Point;
+}
+
+/** Spreads the ends along the top or the bottom of a vertex, in the order of where they lead. */
+function spread(vertex: Rectangle, ends: End[], isBottom: boolean): void {
+  const middle = vertex.x + vertex.width / 2;
+  const reach = Math.max(vertex.width / 2 - CORNER, 0);
+  const gap = Math.min(PORT_GAP, (2 * reach) / ends.length);
+  let least = -reach;
+  ends.sort((a, b) => a.toward.x - b.toward.x);
+  ends.forEach(({ points, index, toward }, i) => {
+    const offset = Math.min(Math.max(toward.x - middle, least), reach - gap * (ends.length - 1 - i));
+    least = offset + gap;
+    const port = { x: middle + offset, y: vertex.y + (isBottom ? vertex.height : 0) };
+    points[index] = port;
+    points[index === 0 ? 1 : index - 1] = { x: port.x, y: port.y + (isBottom ? STUB : -STUB) };
+  });
+}
+
+/** `routes` run from each link's `from` to its `to`. They come back leaving and entering at right angles. */
+export function squareEnds(
+  vertices: readonly Rectangle[],
+  links: readonly Link[],
+  routes: readonly Point[][],
+  isLabelled: readonly boolean[],
+): Point[][] {
+  const sides = vertices.map(() => ({ top: [] as End[], bottom: [] as End[] }));
+  const squared = links.map(({ from, to }, id) => {
+    if (from === to) return routes[id];
+    const route = routes[id];
+    const isPlain = route.length === 3 && !isLabelled[id];
+    const points = isPlain ? [route[0], route[0], route[2], route[2]] : [route[0], ...route, route[0]];
+    const isDownward = vertices[from].y < vertices[to].y;
+    sides[from][isDownward ? "bottom" : "top"].push({ points, index: 0, toward: route[1] });
+    sides[to][isDownward ? "top" : "bottom"].push({
+      points,
+      index: points.length - 1,
+      toward: route[route.length - 2],
+    });
+    return points;
+  });
+  sides.forEach(({ top, bottom }, id) => {
+    spread(vertices[id], top, false);
+    spread(vertices[id], bottom, true);
+  });
+  return squared;
+}
+
+/** An edge from a vertex to itself, on its right, by way of its label. */
+export function selfLoop(vertex: Rectangle, plate: Rectangle): Point[] {
+  const right = vertex.x + vertex.width;
+  const middle = vertex.y + vertex.height / 2;
+  const far = plate.x + plate.width / 2;
+  const reach = vertex.height / 2 + 9;
+  return [
+    { x: right - CORNER, y: vertex.y + vertex.height },
+    { x: right - CORNER, y: middle + reach + STUB },
+    { x: far, y: middle + reach + STUB },
+    { x: far, y: middle - reach - STUB },
+    { x: right - CORNER, y: middle - reach - STUB },
+    { x: right - CORNER, y: vertex.y },
+  ];
+}
