@@ -1,5 +1,6 @@
 /* A diagnosis as a report: the verdict in words, the counts and the findings. */
 #include "check/check.h"
+#include "proto/text_format.h"
 
 /* A TensorFlow 1 loop has a Merge for each variable, and they share the frame of their Enter nodes. */
 static bool begins_loop(const uk_model *model, const uk_node *merge, uk_name_marks *frames) {
@@ -97,6 +98,8 @@ void uk_report_diagnosis(unknot_report *report, const uk_diagnosis *diagnosis) {
   const char *name = model->source.from.name;
   if (model->unreadable.message) {
     uk_report_decline(report, name, model->unreadable.message, model->unreadable.help);
+    uint32_t line = model->source.text ? model->source.text->fault_line : 0;
+    if (line > 0) uk_json_add_number(arena, uk_report_list(report, "findings")->child, "line", line);
     return;
   }
   uint32_t loops = count_loops(diagnosis->arena, model);

@@ -6,9 +6,10 @@
 #include "proto/cursor.h"
 
 typedef struct uk_text_index {
-  uint32_t start;    /* past any byte-order mark */
-  uk_pairs brackets; /* each message's opening and closing offset, by the former */
-  uint32_t hint;     /* the bracket found last */
+  uint32_t start;      /* past any byte-order mark */
+  uk_pairs brackets;   /* each message's opening and closing offset, by the former */
+  uint32_t hint;       /* the bracket found last */
+  uint32_t fault_line; /* of the latest uk_text_fail */
   uk_text decoded;
   uk_ids lines; /* the line at the start of each block of the file, as far as was needed */
 } uk_text_index;

@@ -27,7 +27,8 @@ void uk_text_fail(uk_source *source, uint64_t offset, const char *fault) {
   uint32_t column = 1;
   for (uint64_t i = offset; i > source->text->start && !ends_line(source, i - 1); i--)
     column += (source->window[i - 1] & 0xc0) != 0x80;
-  uk_fail(source->arena->job, UNKNOT_UNREADABLE, "line %u, column %u: %s", uk_text_line(source, offset), column, fault);
+  uint32_t line = source->text->fault_line = uk_text_line(source, offset);
+  uk_fail(source->arena->job, UNKNOT_UNREADABLE, "line %u, column %u: %s", line, column, fault);
 }
 
 uint64_t uk_text_skip_blank(const uk_source *source, uint64_t at, uint64_t end) {
