@@ -8,6 +8,7 @@ typedef void rule(uk_diagnosis *self);
 
 /* Duplicates and shadowing come before order, whose repair they can forbid. Frames need all that comes before. */
 static rule *const onnx_rules[] = {uk_check_file,
+                                   uk_find_onnx_uncalled,
                                    uk_check_onnx_declarations,
                                    uk_check_duplicates,
                                    uk_check_duplicate_functions,

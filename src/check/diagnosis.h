@@ -70,6 +70,7 @@ typedef struct uk_repair {
 /* What one rule learns of a scope and others need. */
 typedef struct uk_scope_facts {
   bool is_cyclic;
+  bool is_uncalled;          /* an ONNX function that the main graph does not reach */
   bool is_broken;            /* some input is undefined, malformed or ambiguous */
   const char *order_matters; /* why a new order could change what the graph computes, as shown; else NULL */
 } uk_scope_facts;

@@ -105,7 +105,7 @@ static outline scan(uk_source *source) {
 
 /* The format of a file whose scan stopped early, if what it has so far is how such a file begins. */
 static uk_format_kind format_of_fragment(uk_source *source, const outline *seen) {
-  const uint64_t onnx_header = BIT(2) | BIT(3) | BIT(4) | BIT(6);
+  const uint64_t onnx_header = BIT(2) | BIT(3) | BIT(4) | BIT(6) | BIT(8) | BIT(14) | BIT(20) | BIT(25);
   if (seen->others || seen->varints & ~(BIT(1) | BIT(5)) || seen->lengths & ~(onnx_header | BIT(1))) return UK_UNKNOWN;
   size_t available = (size_t)UK_MIN(source->from.length - seen->stop, 16), after_length = 1;
   const unsigned char *next = (const unsigned char *)uk_source_peek(source, seen->stop, available);

@@ -108,6 +108,17 @@ TEST(functions_are_closed_and_do_not_recurse) {
   assert_codes(ONNX("a = other.Op(x); b = other.Op(x); c = third.Op(x)"), "missing-opset missing-opset");
 }
 
+TEST(what_only_the_runtime_refuses_is_a_warning_until_it_is_called) {
+#define NAMED                                                                                                          \
+  "function F { input a; n: t = Neg(a); n: b = Neg(t); output b }; function G { input a; b = local.F(a); output b };"
+#define HIDING(op) "function F { input x; y" IF("k = " op "(); output k") "k = Constant(); output y };"
+  assert_codes(ONNX(NAMED), "duplicate-node-name?+");
+  assert_codes(ONNX(NAMED "y" IF("t = local.G(x); output t")), "duplicate-node-name+");
+  assert_codes(ONNX(HIDING("Op")), "shadowed-name?+");
+  assert_codes(ONNX(HIDING("Op") "y = local.F(x)"), "shadowed-name+");
+  assert_codes(ONNX(HIDING("Constant") "y = local.F(x)"), "shadowed-name?+");
+}
+
 TEST(required_fields_and_protobuf_limits) {
   assert_codes(onnx_with("", number(ONNX_MODEL_IR_VERSION, 0)), "malformed");
   assert_codes(onnx_with("", field(ONNX_MODEL_GRAPH, string(ONNX_GRAPH_NAME, ""))), "malformed");
@@ -195,6 +206,7 @@ int main(void) {
       SKETCH_TEST(shadowing_depends_on_when_the_outer_value_exists),
       SKETCH_TEST(some_shadowing_has_no_safe_rename),
       SKETCH_TEST(functions_are_closed_and_do_not_recurse),
+      SKETCH_TEST(what_only_the_runtime_refuses_is_a_warning_until_it_is_called),
       SKETCH_TEST(required_fields_and_protobuf_limits),
       SKETCH_TEST(faults_of_training_graphs_are_warnings),
       SKETCH_TEST(external_data),

@@ -9,6 +9,14 @@ static void assert_repair(const unknot_source *broken, const unknot_source *expe
 #define assert_onnx(broken, expected) assert_repair(sketch_onnx("input x;" broken), sketch_onnx("input x;" expected))
 #define assert_text(broken, expected) assert_repair(sketch_bytes(broken), sketch_bytes(expected))
 
+static void assert_sorted_copy(const unknot_source *sound, uk_bytes result) {
+  assert_codes(source_of(result), "");
+  assert_int_equal(result.length, sound->length);
+  unknot_report *difference = NULL;
+  assert_int_equal(unknot_diff(sketch_read(sound), sketch_read(source_of(result)), &difference, NULL), UNKNOT_OK);
+  assert_int_equal(unknot_report_exit_status(kept(difference)), 0);
+}
+
 TEST(a_late_producer_moves_up_and_nothing_else_moves) {
   assert_onnx("a = Neg(x); b = Add(a, c); d = Neg(x); c = Neg(x)", "a = Neg(x); c = Neg(x); b = Add(a, c); d = Neg(x)");
   assert_onnx("y" IF("u = Neg(t); t = Neg(h); output u") "h = Neg(x)",
@@ -27,8 +35,10 @@ TEST(repairs_that_others_uncover_are_made_too) {
   assert_onnx("b = Neg(c); n: c = Constant(); n: c = Constant()", "n: c = Constant(); b = Neg(c)");
   assert_onnx("h = Neg(x); y" IF("h" IF("h = Abs(x); output h") "output h"),
               "h = Neg(x); y" IF("h_1" IF("h_2 = Abs(x); output h_2") "output h_1"));
-  assert_onnx("y" IF("output h; output h") "h = Neg(x)",
-              "h = Neg(x); y" IF("h_1 = Identity(h); output h_1; h_2 = Identity(h); output h_2"));
+  const unknot_source *outer = sketch_onnx("input x; y" IF("output h; output h") "h = Neg(x)");
+  assert_sorted_copy(
+      sketch_onnx("input x; h = Neg(x); y" IF("h_1 = Identity(h); h_2 = Identity(h); output h_1; output h_2")),
+      written(outer, fix(outer)));
 }
 
 TEST(what_cannot_be_repaired_is_left_beside_what_can) {
@@ -102,14 +112,6 @@ static const unknot_source *random_model(uint64_t seed, uint64_t *disorder) {
   uint32_t count = 1, input = 0;
   return sketch_onnx(
       uk_format(sketch_arena(), "input v0; %s", random_graph(&seed, disorder, &count, (uk_ids){&input, 1, 1}, 0)));
-}
-
-static void assert_sorted_copy(const unknot_source *sound, uk_bytes result) {
-  assert_codes(source_of(result), "");
-  assert_int_equal(result.length, sound->length);
-  unknot_report *difference = NULL;
-  assert_int_equal(unknot_diff(sketch_read(sound), sketch_read(source_of(result)), &difference, NULL), UNKNOT_OK);
-  assert_int_equal(unknot_report_exit_status(kept(difference)), 0);
 }
 
 TEST(any_shuffle_of_every_scope_is_cured) {

@@ -216,7 +216,9 @@ unknot_model *sketch_read(const unknot_source *source) {
 }
 
 const char *sketch_render(unknot_report *report, unknot_format format) {
-  if (reports.count == 0 || reports.at[reports.count - 1] != report) UK_PUSH(sketch_arena(), reports, report);
+  uint32_t known = 0;
+  while (known < reports.count && reports.at[known] != report) known++;
+  if (known == reports.count) UK_PUSH(sketch_arena(), reports, report);
   char *text = NULL;
   assert_int_equal(unknot_report_render(report, format, &text, NULL), UNKNOT_OK);
   const char *copy = uk_bytes_copy(sketch_arena(), uk_bytes_of(text)).at;

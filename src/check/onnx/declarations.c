@@ -57,7 +57,7 @@ static void forbid_defaults(uk_diagnosis *self, uint32_t s) {
   UK_EACH_VALUE(v, &self->model->scopes.at[s]) {
     const uk_value *value = &self->model->values.at[v];
     uk_finding *finding = value->paired && value->kind == UK_VALUE_INPUT
-                              ? uk_add_finding(self, UK_CODE_DUPLICATE_DEFINITION, UNKNOT_ERROR, s)
+                              ? uk_add_runtime_finding(self, UK_CODE_DUPLICATE_DEFINITION, s)
                               : NULL;
     if (!finding) continue;
     finding->value = value->name;

@@ -9,8 +9,9 @@ static void report_name(uk_diagnosis *self, const uk_pair *later, uint32_t count
     not_constant += model->nodes.at[later[i].item].role != UK_ROLE_CONSTANT;
     uk_add_repair(self, UK_REPAIR_RENAME_NODE, UK_CODE_DUPLICATE_NODE_NAME, later[i].item);
   }
-  uk_finding *finding =
-      uk_add_finding(self, UK_CODE_DUPLICATE_NODE_NAME, not_constant > 1 ? UNKNOT_ERROR : UNKNOT_WARNING, first->scope);
+  uk_finding *finding = not_constant > 1
+                            ? uk_add_runtime_finding(self, UK_CODE_DUPLICATE_NODE_NAME, first->scope)
+                            : uk_add_finding(self, UK_CODE_DUPLICATE_NODE_NAME, UNKNOT_WARNING, first->scope);
   if (!finding) return;
   finding->value = first->name;
   finding->count = count + 1;

@@ -16,7 +16,12 @@ static timing timing_by_place(const uk_model *model, const uk_clash *clash) {
   uint32_t producer = uk_producer(model, clash->earlier);
   if (producer == UK_NONE || clash->owner == UK_NONE || producer < clash->owner) return EARLIER;
   if (producer == clash->owner) return AFTERWARDS;
-  return model->nodes.at[producer].role == UK_ROLE_CONSTANT ? HOISTED : UNRELATED;
+  if (model->nodes.at[producer].role != UK_ROLE_CONSTANT) return UNRELATED;
+  /* Where it inlines a function, ONNX Runtime lets one Constant hide another. */
+  uint32_t inner = uk_producer(model, clash->later), root = model->scopes.at[model->nodes.at[producer].scope].root;
+  bool is_tolerated = inner != UK_NONE && model->nodes.at[inner].role == UK_ROLE_CONSTANT &&
+                      model->scopes.at[root].kind == UK_SCOPE_FUNCTION;
+  return is_tolerated ? UNRELATED : HOISTED;
 }
 
 /* Settles the clashes whose owners are in one scope by asking, in both directions, which node depends on which. */
@@ -40,7 +45,7 @@ static void time_by_dependence(const uk_model *model, const uk_pair *group, uint
     timing *result = &timings[group[i].item];
     if (follows[i])
       *result = AFTERWARDS;
-    else if (precedes[i] && *result == UNRELATED)
+    else if (precedes[i] && *result != EARLIER)
       *result = NEEDED;
   }
   uk_arena_free(scratch);
@@ -132,8 +137,10 @@ static void report(uk_diagnosis *self, const uk_clash *clash, timing when, bool 
     self->scopes[scope].order_matters = uk_format(
         self->arena, "it reads %s before defining it, and an outer graph has that name too", uk_quote(self, name));
 
-  uk_finding *finding = uk_add_finding(self, UK_CODE_SHADOWED_NAME,
-                                       is_declared || when == UNRELATED ? UNKNOT_WARNING : UNKNOT_ERROR, scope);
+  uk_finding *finding = when == HOISTED && !is_declared
+                            ? uk_add_runtime_finding(self, UK_CODE_SHADOWED_NAME, scope)
+                            : uk_add_finding(self, UK_CODE_SHADOWED_NAME,
+                                             is_declared || when == UNRELATED ? UNKNOT_WARNING : UNKNOT_ERROR, scope);
   if (!finding) return;
   finding->value = name;
   finding->fixable = !obstacle;
