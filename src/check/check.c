@@ -1,8 +1,8 @@
 #include "check/check.h"
 
+#include "check/hazards/hazards.h"
 #include "check/rules.h"
 #include "formats/read.h"
-#include "hazards/hazards.h"
 
 typedef void rule(uk_diagnosis *self);
 

@@ -1,6 +1,6 @@
 /* The two ways in which old versions of Grappler's HoistCWiseUnaryChainsStage made a cycle. That stage moves a unary op
  * that every branch shares to the other side of a concat or a split, if nothing else reads the op. */
-#include "hazards/search.h"
+#include "check/hazards/search.h"
 
 /* The ops that TensorFlow 1.14 was seen to hoist. */
 #define HOISTED_OPS                                                                                                    \

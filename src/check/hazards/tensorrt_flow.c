@@ -1,6 +1,6 @@
 /* TensorRT's restrictions on the values that go through a Loop or come out of an If. */
+#include "check/hazards/search.h"
 #include "formats/onnx/onnx.h"
-#include "hazards/search.h"
 
 #include <stdlib.h>
 

@@ -1,5 +1,5 @@
 /* Walks the graphs that TensorRT's parser reads, and finds the restrictions that lie in their operators and outputs. */
-#include "hazards/search.h"
+#include "check/hazards/search.h"
 
 static const char *const sequence_ops[] = {"ConcatFromSequence", "Optional",      "OptionalGetElement",
                                            "OptionalHasElement", "SequenceAt",    "SequenceConstruct",

@@ -1,6 +1,6 @@
-#include "hazards/hazards.h"
+#include "check/hazards/hazards.h"
 
-#include "hazards/search.h"
+#include "check/hazards/search.h"
 
 bool uk_node_is_among(const uk_search *self, uint32_t node, const char *ops) {
   const uk_node *subject = &self->model->nodes.at[node];
