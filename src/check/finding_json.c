@@ -13,6 +13,12 @@ static void add_text(uk_arena *arena, cJSON *object, const char *key, const char
   uk_json_add_bytes(arena, object, key, uk_bytes_of(text));
 }
 
+/* Every finding in a scope repeats its names, so a huge one is shortened. The indices identify. */
+static void add_scope_name(uk_arena *arena, cJSON *step, const char *key, uk_bytes name) {
+  enum { LONGEST = 1024 };
+  uk_json_add_bytes(arena, step, key, name.length > LONGEST ? uk_bytes_of(uk_show(arena, name)) : name);
+}
+
 /* Recurses once for each level of nesting. */
 static void add_scope_steps(uk_arena *arena, cJSON *steps, const uk_model *model, uint32_t s) {
   const uk_scope *scope = &model->scopes.at[s];
@@ -24,15 +30,15 @@ static void add_scope_steps(uk_arena *arena, cJSON *steps, const uk_model *model
   uk_json_add_string(arena, step, "kind", kinds[scope->kind]);
   uk_json_add_number(arena, step, "index", scope->position);
   if (scope->kind == UK_SCOPE_MAIN) {
-    add_name(arena, step, "tags", model, scope->attribute);
+    add_scope_name(arena, step, "tags", uk_name_bytes(model, scope->attribute));
   } else if (scope->kind == UK_SCOPE_SUBGRAPH) {
-    uk_json_add_bytes(arena, step, "node", uk_node_label(arena, model, scope->owner));
+    add_scope_name(arena, step, "node", uk_node_label(arena, model, scope->owner));
     uk_json_add_number(arena, step, "node_index", uk_node_index(model, scope->owner));
-    add_name(arena, step, "attribute", model, scope->attribute);
+    add_scope_name(arena, step, "attribute", uk_name_bytes(model, scope->attribute));
   } else if (scope->kind == UK_SCOPE_FUNCTION) {
-    add_name(arena, step, "name", model, scope->name);
-    add_name(arena, step, "domain", model, scope->domain);
-    add_name(arena, step, "overload", model, scope->overload);
+    add_scope_name(arena, step, "name", uk_name_bytes(model, scope->name));
+    add_scope_name(arena, step, "domain", uk_name_bytes(model, scope->domain));
+    add_scope_name(arena, step, "overload", uk_name_bytes(model, scope->overload));
   } else {
     uk_json_add_string(arena, step, "graph", scope->kind == UK_SCOPE_ALGORITHM ? "algorithm" : "initialization");
   }

@@ -81,12 +81,27 @@ static void conclude_broken(unknot_report *report, const uk_diagnosis *self) {
   uk_report_set_string(report, "next_step", next);
 }
 
-static void add_unlisted(unknot_report *report, const uk_diagnosis *self) {
-  cJSON *unlisted = NULL;
+/* About how many objects a finding's JSON has. Each place in it spells out every level of its scope. */
+static uint64_t weight_of(const uk_model *model, const uk_finding *finding) {
+  uint64_t weight = 1 + model->scopes.at[finding->scope].depth;
+  for (uint32_t i = 0; i < finding->sites.count; i++) weight += 1 + model->scopes.at[finding->sites.at[i].scope].depth;
+  return weight;
+}
+
+static void add_findings(unknot_report *report, const uk_diagnosis *self) {
+  enum { MAX_WEIGHT = 400000 }; /* of the findings of one code */
+  uint64_t weights[UK_CODE_COUNT] = {0};
+  uint32_t listed[UK_CODE_COUNT] = {0};
+  cJSON *findings = uk_report_list(report, "findings"), *unlisted = NULL;
+  for (uint32_t i = 0; i < self->findings.count; i++) {
+    const uk_finding *finding = self->findings.at[i];
+    if (weights[finding->code] >= MAX_WEIGHT) continue;
+    weights[finding->code] += weight_of(self->model, finding);
+    listed[finding->code]++;
+    uk_json_add_finding(report->arena, findings, self->model, finding);
+  }
   for (uk_code code = 0; code < UK_CODE_COUNT; code++) {
-    uint64_t count = 0;
-    for (size_t severity = 0; severity <= UNKNOT_NOTE; severity++)
-      count += self->counts[code][severity] - UK_MIN(self->counts[code][severity], UK_LISTED_FINDINGS);
+    uint32_t count = uk_count_code(self, code) - listed[code];
     if (count > 0 && !unlisted) unlisted = uk_json_add_object(report->arena, report->json, "unlisted");
     if (count > 0) uk_json_add_number(report->arena, unlisted, uk_code_name(code), count);
   }
@@ -121,8 +136,5 @@ void uk_report_diagnosis(unknot_report *report, const uk_diagnosis *diagnosis) {
     report->counts[severity] = uk_count_severity(diagnosis, severity);
   uk_report_add_counts(report);
   if (diagnosis->ignored > 0) uk_json_add_number(arena, report->json, "ignored", diagnosis->ignored);
-  add_unlisted(report, diagnosis);
-  cJSON *findings = uk_report_list(report, "findings");
-  for (uint32_t i = 0; i < diagnosis->findings.count; i++)
-    uk_json_add_finding(arena, findings, model, diagnosis->findings.at[i]);
+  add_findings(report, diagnosis);
 }
