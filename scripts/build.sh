@@ -3,14 +3,6 @@
 
 export CMAKE_BUILD_PARALLEL_LEVEL=${CMAKE_BUILD_PARALLEL_LEVEL:-$(getconf _NPROCESSORS_ONLN)}
 
-# Shows a command's output only if it fails.
-quietly() {
-  local output
-  output=$("$@" 2>&1 </dev/null) && return
-  printf '%s\n' "$output" >&2
-  die "failed: $*"
-}
-
 # build_with_cmake FOLDER [SETTING]...
 build_with_cmake() {
   local folder=${root:?}/$1

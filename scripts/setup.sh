@@ -11,6 +11,14 @@ die() {
   exit 2
 }
 
+# Shows a command's output only if it fails.
+quietly() {
+  local output
+  output=$("$@" 2>&1 </dev/null) && return
+  printf '%s\n' "$output" >&2
+  die "failed: $*"
+}
+
 has() { command -v "$1" >/dev/null; }
 
 # Whether the machine has what a Debian package gives, however it was installed.
@@ -45,7 +53,7 @@ need() {
   say "installing ${missing[*]}"
   # One broken source of packages should not stop an install from the others.
   "${apt[@]}" update </dev/null >&2 || true
-  "${apt[@]}" install -y --no-install-recommends "${missing[@]}" </dev/null >&2 || die "could not install ${missing[*]}"
+  quietly "${apt[@]}" install -y --no-install-recommends "${missing[@]}"
 }
 
 need_native_tools() { need build-essential cmake pkg-config protobuf-c-compiler libprotobuf-c-dev libcjson-dev; }
@@ -66,7 +74,11 @@ need_node() {
       "$conda" create --yes --quiet --prefix "$cache/node" --override-channels -c conda-forge 'nodejs=22' >&2
     fi
   done
-  if [[ -x $cache/node/bin/node ]]; then PATH=$cache/node/bin:$PATH; else need nodejs npm; fi
+  if [[ -x $cache/node/bin/node ]]; then
+    PATH=$cache/node/bin:$PATH
+  elif [[ $(apt-cache show nodejs 2>/dev/null) =~ Version:\ [2-9][0-9]\. ]]; then
+    need nodejs npm
+  fi
   has_recent_node || die "this needs Node.js 20 or later. Install it, or install micromamba and ./dev will get it."
 }
 

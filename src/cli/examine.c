@@ -36,7 +36,10 @@ static void conclude(uk_examination *self, unknot_report *report, uk_style style
 static void give_up(uk_examination *self, const char *path, unknot_error *error, uk_style style) {
   unknot_report *report = NULL;
   uk_file_explain_failure(self->file, error);
-  uk_report_unreadable(path, error->message, NULL, &report);
+  const char *help = error->status == UNKNOT_OUT_OF_MEMORY
+                         ? "The model may be sound. Free some memory, or check fewer models at once with --jobs."
+                         : NULL;
+  uk_report_unreadable(path, error->message, help, &report);
   conclude(self, report, style);
 }
 

@@ -89,6 +89,8 @@ static void attach(unknot_file *self) {
 static const char *model_file_in(uk_arena *arena, const char *folder) {
   const char *path = uk_find_saved_model(arena, folder);
   if (!path) {
+    uk_path_info info;
+    uk_path_require(arena, uk_host_stat(uk_path_join(arena, folder, "."), true, &info), "open", folder);
     uk_paths entries;
     uk_path_require(arena, uk_path_list(arena, folder, &entries), "open", folder);
     uk_fail(arena->job, UNKNOT_UNREADABLE, "%s is a folder without a saved_model.pb; name one model in it",

@@ -98,9 +98,13 @@ static void save_to_stream(saver *self, const char *path) {
   tell_about_side_files(self, NULL);
 }
 
-static void save_to_file(saver *self, const char *path) {
+static void refuse_side_file(const saver *self, const char *path) {
   if (uk_is_side_file(self->arena, self->request->model, self->file, path))
     refuse(self, path, "is a side file of the model; choose another output");
+}
+
+static void save_to_file(saver *self, const char *path) {
+  refuse_side_file(self, path);
   if (uk_path_is_link(path)) refuse(self, path, "is a symbolic link; name its target, or another output");
   uk_write_file(&self->writer, path, &self->content);
   tell_output(self, path);
@@ -123,6 +127,7 @@ static void save_to_folder(saver *self, const char *folder) {
     refuse(self, folder,
            makes_folder(self) ? "is a folder that is not empty; name a new or empty one"
                               : "is a folder that is not empty; name the file to write");
+  refuse_side_file(self, folder);
   if (makes_folder(self))
     save_as_folder(self, folder);
   else if (self->file && self->file->folder && !self->file->is_saved_model)

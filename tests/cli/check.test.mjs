@@ -94,6 +94,18 @@ scenario("a walk ends in spite of link loops and pipes, and follows a link out",
   assert.match(box.json("check", "zoo/self").report.findings[0].message, /symbolic link/i);
 });
 
+scenario("a folder that may not be listed or entered fails, and says why", (box, context) => {
+  box.write({ "zoo/closed/m.onnx": sound, "zoo/listed/saved_model.pb": "", "zoo/m.onnx": sound });
+  // Root may read anything, unless it gives up that right.
+  const asUser = process.getuid() === 0 ? "setpriv --bounding-set -dac_override,-dac_read_search" : "";
+  if (box.shell(`${asUser} true`).status !== 0) return context.skip("root cannot give up its rights here");
+  const { status, stdout } = box.shell(`chmod 0 zoo/closed; chmod 400 zoo/listed
+    ${asUser} "$UNKNOT" check zoo; status=$?; chmod 700 zoo/closed zoo/listed; exit $status`);
+  assert.match(stdout, /cannot open zoo\/closed: Permission denied.*cannot open zoo\/listed: Permission denied/s);
+  assert.match(stdout, /1 ok, 2 unreadable/);
+  assert.equal(status, 2);
+});
+
 scenario("a folder without a model exits 2, even beside one with", (box) => {
   box.write({ "empty/notes.txt": "", "labels/a.pbtxt": fs.readFileSync(fixture("files/label_map.pbtxt")), m: sound });
   for (const paths of [["empty"], ["labels"], ["m", "empty"]]) {

@@ -95,6 +95,8 @@ scenario("TensorFlow's side files are not overwritten", (box) => {
   fs.copyFileSync(fixture("tensorflow/checkpoint.meta"), box.path("m.ckpt.meta"));
   box.refuses(/is the input/, "fix", "in", "-o", "in/");
   box.refuses(/not empty/, "fix", "in", "-o", "used");
+  fs.mkdirSync(box.path("in/assets.extra"));
+  box.refuses(/is a side file/, "fix", "in", "-o", "in/assets.extra");
   box.refuses(/written as a new or empty folder/, "fix", "in", "-o", "used/file");
   for (const name of ["variables/variables.index", "assets/nested/vocabulary.pb", "fingerprint.pb"])
     box.refuses(/is a side file/, "fix", "in/saved_model.pbtxt", "-o", `in/${name}`);
