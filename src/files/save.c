@@ -5,6 +5,7 @@
 #include "files/saved_model.h"
 #include "files/side_files.h"
 #include "report/amend.h"
+#include "report/report.h"
 
 #include <errno.h>
 
@@ -55,14 +56,14 @@ static void tell_about_fingerprint(const saver *self) {
        "is unchanged, so its hashes describe the model as it was. TensorFlow does not verify them when it loads.");
 }
 
-/* A part needs only some of the source's external data, and its own file says which. */
-static const unknot_model *written_model(saver *self, const char *path) {
+/* A part needs only some of the source's external data, and its own bytes say which. */
+static const unknot_model *written_model(saver *self) {
   size_t side_file_count = 0;
   uk_model_side_files(self->request->model, &side_file_count);
-  bool reads_back = self->request->is_part && path && side_file_count > 0;
-  const unknot_file *file = reads_back ? uk_writer_open_input(&self->writer, 0, path, NULL) : NULL;
-  if (file) unknot_model_read(&file->source, &self->part, NULL);
-  return self->part ? self->part : self->request->model;
+  if (!self->request->is_part || side_file_count == 0) return self->request->model;
+  const uk_spliced *part = uk_spliced_new(self->arena, self->request->source, self->report->pieces);
+  uk_require(self->arena->job, unknot_model_read(&part->source, &self->part, NULL));
+  return self->part;
 }
 
 /* Says what a model that was written as one file needs beside it. `path` is NULL for a pipe. */
@@ -71,7 +72,7 @@ static void tell_about_side_files(saver *self, const char *path) {
     tell(self, UNKNOT_NOTE, NULL,
          "Only the model file was written, and it loads only beside its variables and assets. To get them too, give "
          "the SavedModel's folder as the input, and a new folder as the output.");
-  uk_report_external_data(&self->writer, written_model(self, path), self->file ? self->file->folder : NULL,
+  uk_report_external_data(&self->writer, written_model(self), self->file ? self->file->folder : NULL,
                           path ? uk_path_folder(self->arena, path) : NULL, self->report);
 }
 

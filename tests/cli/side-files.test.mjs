@@ -40,6 +40,10 @@ scenario("an extract asks only for the side files that it reads", (box) => {
   const part = ["extract", "in/m.onnx", "--node", "first", "--type", "h", "float32[1]", "-o", "part.onnx"];
   assert.deepEqual(box.json(...part).report.side_files_to_bring, ["a.bin"]);
   assert.equal(said(box.json(...part, "--no-weights")), "");
+  const piped = (flags) => JSON.parse(box.shell(`unknot extract in/m.onnx --node first ${flags} >/dev/null`).stderr);
+  const toPipe = "--type h 'float32[1]' -o - --format json";
+  assert.deepEqual(piped(toPipe).side_files_to_bring, ["a.bin"]);
+  assert.equal(piped(`${toPipe} --no-weights`).side_files_to_bring, undefined);
 });
 
 const withoutModel = ({ "saved_model.pbtxt": _, ...rest }) => rest;
