@@ -95,6 +95,9 @@ static void require_types(const draft *self) {
 }
 
 static void require_sound_cut(const draft *self) {
+  if (self->diagnosis->model->unreadable.message)
+    uk_fail(self->plan.arena->job, UNKNOT_INVALID_ARGUMENT,
+            "this segment's nodes are so damaged that a file of them would not be taken for a model. Cut elsewhere");
   const uk_finding *error = find_new_error(self);
   if (!error) return;
   uk_fail(self->plan.arena->job, UNKNOT_INVALID_ARGUMENT, "this segment would not be a valid model: %s. %s",

@@ -1,0 +1,53 @@
+#include "subject.h"
+#include "targets.h"
+
+static bool has_pieces(const unknot_report *report) { return unknot_report_pieces(report, &(size_t){0}) != NULL; }
+
+static subject fixed(const subject *input, unknot_target target, uint32_t format_choice) {
+  unknot_fix_options options = {.struct_size = sizeof options, .target = target};
+  unknot_report *report = NULL;
+  REQUIRE(unknot_fix(input->model, &options, &report, NULL) == UNKNOT_OK);
+  require_renders(report, format_choice);
+  subject output = subject_written(input, report);
+  REQUIRE(unknot_report_verdict(output.report) != UNKNOT_VERDICT_UNREADABLE);
+  REQUIRE(unknot_report_verdict(output.report) == unknot_report_verdict(report));
+  unknot_report_free(report);
+  return output;
+}
+
+static void try_fix(const subject *input, uint64_t *choices) {
+  unknot_target target = (unknot_target)choose(choices, UNKNOT_TARGET_TENSORRT + 1);
+  subject once = fixed(input, target, choose(choices, UINT32_MAX)), twice = fixed(&once, target, 0);
+  REQUIRE(same_bytes(&once, &twice));
+  if (unknot_report_verdict(input->report) == UNKNOT_VERDICT_OK) {
+    REQUIRE(unknot_report_verdict(once.report) == UNKNOT_VERDICT_OK);
+    if (!target && unknot_report_count(input->report, UNKNOT_WARNING) == 0) REQUIRE(same_bytes(input, &once));
+  }
+  subject_free(&once);
+  subject_free(&twice);
+}
+
+static void try_sort(const subject *input, uint64_t *choices) {
+  unknot_order order = (unknot_order)choose(choices, UNKNOT_ORDER_KAHN + 1);
+  unknot_sort_options options = {.struct_size = sizeof options, .order = order, .rewrite = true};
+  unknot_report *report = NULL;
+  REQUIRE(unknot_sort(input->model, &options, &report, NULL) == UNKNOT_OK);
+  require_renders(report, choose(choices, UINT32_MAX));
+  REQUIRE(has_pieces(report) || unknot_report_exit_status(report) != 0);
+  if (has_pieces(report)) {
+    subject output = subject_written(input, report);
+    unknot_verdict verdict = unknot_report_verdict(output.report);
+    REQUIRE(verdict == UNKNOT_VERDICT_OK || verdict == UNKNOT_VERDICT_INVALID);
+    REQUIRE(verdict == UNKNOT_VERDICT_OK || unknot_report_verdict(input->report) == UNKNOT_VERDICT_INVALID);
+    subject_free(&output);
+  }
+  unknot_report_free(report);
+}
+
+void fuzz_fix(const uint8_t *data, size_t size) {
+  uint64_t choices = choices_of(data, size);
+  subject input = subject_new(data, size);
+  if (unknot_report_verdict(input.report) != UNKNOT_VERDICT_UNREADABLE)
+    (choose(&choices, 4) ? try_fix : try_sort)(&input, &choices);
+  subject_free(&input);
+}
