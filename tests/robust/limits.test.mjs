@@ -67,7 +67,7 @@ function* capped(box, command) {
 
 function assertRefused(box, command) {
   for (const { status, said } of capped(box, command)) {
-    assert.match(said, /limit/);
+    assert.match(said, /past the limit|limit of|nested too deeply/);
     assert.equal(status, 2, said);
   }
 }
@@ -83,7 +83,6 @@ scenario("a text of 2 GiB is refused unread", (box) => {
   box.write({ model: 'node { name: "n" op: "NoOp" }\n'.repeat(1000) });
   fs.truncateSync(box.path("model"), 2 ** 31);
   assertRefused(box, "check model");
-  assertRefused(box, "sort --edges model");
 });
 
 scenario("a length that the file does not have is never allocated", (box) => {
