@@ -20,12 +20,6 @@ static uk_link *draw_fault(uk_picture *picture, uk_ref use, uint32_t from, uint3
 /* The node that a step leaves from. */
 static uint32_t step_node(const uk_step *step) { return step->kind == UK_EDGE_CALL ? step->use : step->from; }
 
-static bool is_step_added(const uk_picture *picture, const uk_step *step) {
-  return step->kind != UK_EDGE_CALL &&
-         (uk_is_added(picture, step->use, step->from, step->to) ||
-          uk_is_added(picture, step->use, step->from, uk_reader(picture->model, step->use)));
-}
-
 /* Which steps' nodes to draw: those at both ends of the walk, and beside the first few edges that are out of the
  * ordinary. A lone node between two that are drawn is drawn too. */
 static bool *choose_steps(const uk_picture *picture, const uk_finding *finding) {
@@ -36,7 +30,7 @@ static bool *choose_steps(const uk_picture *picture, const uk_finding *finding) 
     const uk_step *step = &finding->path.at[i];
     is_drawn[i] |= i < ends || count - i <= ends || count <= 3 * ends;
     uint32_t *left = NULL;
-    if (added > 0 && is_step_added(picture, step))
+    if (added > 0 && step->kind != UK_EDGE_CALL && uk_is_added(picture, step->use))
       left = &added;
     else if (unusual > 0 && (step->kind == UK_EDGE_CONTROL || step->kind == UK_EDGE_CAPTURE))
       left = &unusual;
@@ -79,7 +73,6 @@ static void draw_cycle(uk_picture *picture, const uk_finding *finding) {
                         ? uk_draw_link(picture, from, to, "call", NULL)
                         : draw_fault(picture, step->use, from, to, step->kind == UK_EDGE_CAPTURE && !is_folded);
     link->is_faulty = true;
-    link->is_added |= is_step_added(picture, step);
     link->is_upward = link->is_suspect = i + 1 == count;
   }
   if (finding->nodes.count > count && finding->path.at[0].kind != UK_EDGE_CALL)
@@ -93,9 +86,11 @@ static void draw_cycle(uk_picture *picture, const uk_finding *finding) {
 static void draw_late_edges(uk_picture *picture, const uk_finding *finding) {
   const uk_model *model = picture->model;
   uk_scope_graph graph = uk_scope_graph_of(uk_arena_new(picture->arena->job), model, finding->scope, 0);
-  uint32_t first = model->scopes.at[finding->scope].first_node, late = 0, most = LATE_EDGES * picture->scale;
+  uint32_t first = model->scopes.at[finding->scope].first_node, late = 0, drawn = 0, most = LATE_EDGES * picture->scale;
   for (uint32_t e = 0; e < graph.edges.edge_count; e++) {
-    if (graph.from[e] < graph.to[e] || late++ >= most) continue;
+    if (graph.from[e] < graph.to[e]) continue;
+    if (late++ >= most && (drawn >= 2 * most || !uk_is_added(picture, graph.uses[e]))) continue;
+    drawn++;
     uint32_t to = uk_feature(picture, uk_draw_node(picture, first + graph.to[e]), false);
     uint32_t from = uk_feature(picture, uk_draw_node(picture, first + graph.from[e]), true);
     if (!picture->vertices.at[from].remark)
@@ -103,8 +98,8 @@ static void draw_late_edges(uk_picture *picture, const uk_finding *finding) {
     bool is_capture = uk_edge_kind_of(model, finding->scope, graph.uses[e]) == UK_EDGE_CAPTURE;
     draw_fault(picture, graph.uses[e], from, to, is_capture)->is_upward = true;
   }
-  if (late > most)
-    picture->caption = uk_format(picture->arena, "The first %u of %s that run against the order of the file", most,
+  if (late > drawn)
+    picture->caption = uk_format(picture->arena, "%u of the %s that run against the order of the file", drawn,
                                  uk_counted(picture->arena, late, "edge"));
 }
 

@@ -13,8 +13,8 @@ static uint32_t count_nodes(const uk_model *model, uint32_t scope, uint32_t most
   return count;
 }
 
-/* Draws a scope and its subgraphs, each joined to its owner by its last node or its outputs. */
-static void draw_whole(uk_picture *picture, uint32_t s, uint32_t owner) {
+/* Draws a scope. With an `owner`, its last node is joined to that; without, its inputs and outputs are featured. */
+static void draw_whole(uk_picture *picture, uint32_t s, uint32_t owner, bool with_subgraphs) {
   const uk_model *model = picture->model;
   const uk_scope *scope = &model->scopes.at[s];
   uint32_t last = UK_NONE, declared = 0;
@@ -27,7 +27,8 @@ static void draw_whole(uk_picture *picture, uint32_t s, uint32_t owner) {
   }
   if (owner != UK_NONE && last != UK_NONE) uk_draw_link(picture, last, uk_draw_node(picture, owner), "inside", NULL);
   UK_EACH_CHILD(child, model, scope) {
-    if (model->scopes.at[child].kind == UK_SCOPE_SUBGRAPH) draw_whole(picture, child, model->scopes.at[child].owner);
+    const uk_scope *inner = &model->scopes.at[child];
+    if (with_subgraphs && inner->kind == UK_SCOPE_SUBGRAPH) draw_whole(picture, child, inner->owner, true);
   }
 }
 
@@ -65,9 +66,10 @@ static void draw_graph(const uk_question *question, uint32_t scope, uint32_t cen
   uk_picture picture = uk_picture_begin(question);
   const uk_model *model = question->model;
   uint32_t most = WHOLE_NODES * UK_MIN(picture.scale, 4);
-  if (count_nodes(model, scope, most) <= most) {
-    draw_whole(&picture, scope, UK_NONE);
-  } else if (model->scopes.at[scope].node_count > 0) {
+  if (model->scopes.at[scope].node_count <= most) {
+    bool with_subgraphs = count_nodes(model, scope, most) <= most;
+    draw_whole(&picture, scope, UK_NONE, with_subgraphs);
+  } else {
     draw_near(&picture, centre);
     picture.caption =
         uk_format(picture.arena, "The %s nearest to %s", uk_counted(picture.arena, picture.vertices.count, "node"),

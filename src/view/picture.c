@@ -5,12 +5,13 @@ enum {
   BOXED_LEVELS = 3 /* around a vertex, the innermost */
 };
 
-static uk_bytes pair_of(uk_arena *arena, uk_bytes from, uk_bytes to) {
-  uk_text pair = {.arena = arena};
-  uk_print(&pair, "%zu ", from.length);
-  uk_append(&pair, from);
-  uk_append(&pair, to);
-  return uk_text_bytes(&pair);
+static uk_bytes key_of(uk_arena *arena, uk_bytes from, uk_bytes to, uk_bytes value) {
+  uk_text key = {.arena = arena};
+  uk_print(&key, "%zu %zu ", from.length, to.length);
+  uk_append(&key, from);
+  uk_append(&key, to);
+  uk_append(&key, value);
+  return uk_text_bytes(&key);
 }
 
 uk_picture uk_picture_begin(const uk_question *question) {
@@ -25,8 +26,10 @@ uk_picture uk_picture_begin(const uk_question *question) {
                      .of_name = uk_new_ids(scratch, model->names.texts.count),
                      .is_linked = UK_NEW(scratch, bool, (size_t)model->uses.count + model->values.count)};
   if (question->label_count > 0) uk_names_init(&self.added, scratch);
-  for (size_t i = 0; i + 1 < question->label_count; i += 2)
-    uk_intern(&self.added, pair_of(scratch, uk_bytes_of(question->added[i]), uk_bytes_of(question->added[i + 1])));
+  const char *const *labels = question->added;
+  for (size_t i = 0; i + 2 < question->label_count; i += 3)
+    uk_intern(&self.added,
+              key_of(scratch, uk_bytes_of(labels[i]), uk_bytes_of(labels[i + 1]), uk_bytes_of(labels[i + 2])));
   return self;
 }
 
@@ -41,13 +44,25 @@ bool uk_reads_initializer(const uk_model *model, uk_ref use) {
   return value && value->kind != UK_VALUE_INPUT;
 }
 
-bool uk_is_added(const uk_picture *self, uk_ref use, uint32_t from, uint32_t to) {
+static bool is_listed(const uk_picture *self, uk_ref use, uint32_t from, uint32_t to) {
   uk_arena *scratch = self->added.arena;
   const uk_model *model = self->model;
-  if (!scratch || to == UK_NONE) return false;
+  if (to == UK_NONE) return false;
+  const uk_value *value = uk_ref_value(model, use);
   uk_bytes producer =
       from == UK_NONE ? uk_name_bytes(model, uk_name_read(model, use)) : uk_node_label(scratch, model, from);
-  return uk_names_find(&self->added, pair_of(scratch, producer, uk_node_label(scratch, model, to))) != UK_NONE;
+  uk_bytes text = uk_name_bytes(model, value ? value->text : model->uses.at[use].text);
+  return uk_names_find(&self->added, key_of(scratch, producer, uk_node_label(scratch, model, to), text)) != UK_NONE;
+}
+
+bool uk_is_added(const uk_picture *self, uk_ref use) {
+  const uk_model *model = self->model;
+  if (!self->added.arena) return false;
+  uint32_t from = uk_producer(model, uk_use_definition(model, use)), scope = uk_use_scope(model, use);
+  if (is_listed(self, use, from, uk_reader(model, use))) return true;
+  /* A capture may be listed as an edge to the owner. */
+  return from != UK_NONE && model->nodes.at[from].scope != scope &&
+         is_listed(self, use, from, uk_enclosing_node(model, scope, model->nodes.at[from].scope));
 }
 
 /* ---- Vertices ---- */
@@ -155,7 +170,7 @@ uk_link *uk_draw_use(uk_picture *self, uk_ref use, uint32_t from, uint32_t to) {
   uk_link *link = uk_draw_link(self, from, to, uk_edge_kind_name(kind), NULL);
   if (link->count == 1) link->label = label_of(self, use, from);
   link->is_upward |= kind == UK_EDGE_LOOP_BACK;
-  link->is_added |= uk_is_added(self, use, uk_producer(model, definition), uk_reader(model, use));
+  link->is_added |= uk_is_added(self, use);
   self->is_linked[uk_place(use, model->uses.count)] = true;
   return link;
 }

@@ -39,7 +39,7 @@ typedef struct uk_picture {
   UK_LIST(uk_link) links;
   uint32_t *of_node, *of_value, *of_name; /* vertices, or UK_NONE */
   bool *is_linked;                        /* uses, by place */
-  uk_names added;                         /* pairs of labels */
+  uk_names added;                         /* the edges that the question lists */
   const char *severity;                   /* of its finding, or NULL */
   const char *caption;                    /* what was left out, or NULL */
 } uk_picture;
@@ -69,8 +69,8 @@ uk_link *uk_draw_use(uk_picture *self, uk_ref use, uint32_t from, uint32_t to);
 /* The name that a use reads, or for a malformed one, its text. */
 uk_name uk_name_read(const uk_model *model, uk_ref use);
 bool uk_reads_initializer(const uk_model *model, uk_ref use);
-/* Whether the question lists the edge that `use` makes, from the node `from` or from nothing, to the node `to`. */
-bool uk_is_added(const uk_picture *self, uk_ref use, uint32_t from, uint32_t to);
+/* Whether the question lists the edge that `use` makes. */
+bool uk_is_added(const uk_picture *self, uk_ref use);
 
 /* Draws the edges among the featured vertices, and up to `fan` neighbours on either side of each; folds the rest. */
 void uk_draw_neighbours(uk_picture *self, uint32_t fan);

@@ -12,7 +12,7 @@ unknot_status uk_view_new(unknot_model *model, unknot_target target, uk_view **v
 void uk_view_free(uk_view *self);
 
 /* Pictures. `reveal` counts up from 0, and each step folds less away, until the picture says `can_reveal: false`.
- * `added` holds the producer's and the consumer's label of each edge to mark as added. */
+ * `added` holds the `from`, `to` and `value` of each edge of a diff that is to be marked. */
 
 unknot_status uk_view_draw_finding(uk_view *self, uint32_t number, uint32_t reveal, const char *const *added,
                                    size_t label_count, unknot_report **answer, unknot_error *error);

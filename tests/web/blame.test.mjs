@@ -4,7 +4,7 @@ import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
 import { fixture } from "../cli/support.mjs";
-import { visit } from "./support.mjs";
+import { textGraph, visit } from "./support.mjs";
 
 const stage = (name) => fixture(`pipelines/pipeline_stale_control/${name}.pb`);
 
@@ -63,4 +63,14 @@ visit("choosing the tool that failed checks the open file for its hazards", asyn
   const { name, bytes } = await user.download("Download fixed model");
   user.unknot("fix", fixture("targets/two_omitted_outputs.onnx"), "--target", "tensorrt", "-o", name);
   assert.ok(bytes.equals(fs.readFileSync(path.join(user.folder, name))));
+});
+
+visit("of two edges between the same nodes, only the new one is marked", async (user) => {
+  await user.drop(
+    user.write("1.pbtxt", textGraph([["a"], ["b", "a"]])),
+    user.write("2.pbtxt", textGraph([["a"], ["b", "a", "^a"]])),
+  );
+  await user.tab("Diff").click();
+  assert.deepEqual(await user.drawn(".plate.added"), ["added · control"]);
+  assert.equal((await user.drawn(".link")).length, 2);
 });

@@ -20,8 +20,8 @@ visit("it works from web/serve.mjs, and asks it for nothing but itself", async (
   t.after(() => server.kill());
   const [address] = /http:\S+/.exec((await once(server.stdout, "data"))[0]);
   await user.page.goto(address);
-  await user.button(/Loop body/).click();
-  await user.drawn(".vertex");
+  await user.drop(fixture("tensorflow/saved_model_function_cycle"));
+  await user.drawn(".vertex.faulty");
   assert.deepEqual(requests.splice(0), [address]);
 });
 

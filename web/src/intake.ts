@@ -5,7 +5,7 @@ export function entriesOfPicker(files: Iterable<File>): Entry[] {
   return Array.from(files, (file) => ({ path: file.webkitRelativePath || file.name, file }));
 }
 
-async function walk(entry: FileSystemEntry): Promise<Entry[]> {
+async function walkEntry(entry: FileSystemEntry): Promise<Entry[]> {
   if (entry.isFile) {
     const file = await new Promise<File>((resolve, reject) => (entry as FileSystemFileEntry).file(resolve, reject));
     return [{ path: entry.fullPath.slice(1), file }];
@@ -15,8 +15,25 @@ async function walk(entry: FileSystemEntry): Promise<Entry[]> {
   for (;;) {
     const batch = await new Promise<FileSystemEntry[]>((resolve, reject) => reader.readEntries(resolve, reject));
     if (batch.length === 0) return found.flat();
-    found.push(...(await Promise.all(batch.map(walk))));
+    found.push(...(await Promise.all(batch.map(walkEntry))));
   }
+}
+
+async function walkHandle(handle: FileSystemHandle, folder = ""): Promise<Entry[]> {
+  const path = folder + handle.name;
+  if (handle.kind === "file") return [{ path, file: await (handle as FileSystemFileHandle).getFile() }];
+  const found: Promise<Entry[]>[] = [];
+  for await (const child of (handle as FileSystemDirectoryHandle).values()) found.push(walkHandle(child, `${path}/`));
+  return (await Promise.all(found)).flat();
+}
+
+/** Every browser has entries, but Chromium cannot list one on a page from file://. It has handles too. */
+function walkFolder(
+  item: DataTransferItem & { getAsFileSystemHandle?(): Promise<FileSystemHandle> },
+  folder: FileSystemEntry,
+): Promise<Entry[]> {
+  const handle = location.protocol === "file:" ? item.getAsFileSystemHandle?.() : undefined;
+  return handle ? handle.then(walkHandle) : walkEntry(folder);
 }
 
 /** Must be called during the event, after which the browser empties `transfer`. */
@@ -24,7 +41,7 @@ async function entriesOfDrop(transfer: DataTransfer): Promise<Entry[]> {
   const found = Array.from(transfer.items, (item) => {
     const folder = item.webkitGetAsEntry();
     const file = item.getAsFile();
-    return folder?.isDirectory ? walk(folder) : entriesOfPicker(file ? [file] : []);
+    return folder?.isDirectory ? walkFolder(item, folder) : entriesOfPicker(file ? [file] : []);
   });
   return (await Promise.all(found)).flat();
 }

@@ -1,6 +1,6 @@
 // What passes between the page and its Worker. The answers of src/view are described here.
 import type { Target } from "../../npm/src/engine/engine.js";
-import type { Report, Severity, SourceLine, Verdict } from "../../npm/src/report.js";
+import type { Edge, Report, Severity, SourceLine, Verdict } from "../../npm/src/report.js";
 
 /** A file that was dropped or chosen. `path` has '/' between its parts, and only a folder's files have several. */
 export interface Entry {
@@ -90,9 +90,9 @@ export interface NodeDetails {
   source?: SourceLine;
 }
 
-/** Edges to point out, as the labels of their ends, and what happened to them. */
+/** Edges to point out, and what happened to them. */
 export interface Changes {
-  edges: (readonly [from: string, to: string])[];
+  edges: Edge[];
   word: "added" | "removed";
 }
 

@@ -18,7 +18,7 @@ function workspace({ client }: Context, files: Record<Side, Input>, report: Comp
 
   /** What was added is drawn in the later file, and what was removed in the earlier. */
   const draw = async (graph: GraphDiff, side: Side, index: number) => {
-    const edges = graph[`${side}_edges`].map(({ from, to }) => [from, to] as const);
+    const edges = graph[`${side}_edges`];
     const node = await client.call("locate", files[side].entry, graph.scope, index);
     await stage.show(files[side], { node, changes: { word: side, edges } });
   };
@@ -110,7 +110,7 @@ export function difference(context: Context, inputs: readonly Input[]): HTMLElem
           emblem: isDifferent ? "swap" : "ok",
           facts: [],
           summary,
-          lines: [not_compared],
+          lines: [`Not compared: ${not_compared}.`],
           notices,
           actions,
         }),

@@ -33,7 +33,7 @@ export async function offerExtract({ client }: Context, input: Input, finding: F
       "p",
       {},
       `A model of ${counted(report.stats.nodes, "node")} and ${counted(report.bytes, "byte")} that still shows finding ${finding.number}. `,
-      "It holds no weights and none of your names, only standard operators and how they connect. Attach it to a bug report, and keep the mapping to yourself.",
+      "It holds no weights and none of your names: only structure, standard operators, types and shapes. Attach it to a bug report, and keep the mapping to yourself.",
     ),
     noticeList(report.notices),
     h(

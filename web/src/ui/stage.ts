@@ -94,13 +94,14 @@ export class Stage {
     const [scene, vertex] = [this.#scene, this.#vertexAt(event)];
     if (!scene || !vertex) return;
     event.preventDefault();
-    if (vertex.node !== undefined) await this.#inspect(scene, vertex.node);
+    if (vertex.node !== undefined) await this.#inspect(scene, vertex.node, true);
     if (vertex.kind !== "fold" || !scene.drawing.can_reveal) return;
     await this.show(scene.input, scene.subject, scene.reveal + 1);
     this.#surface.focus({ preventScroll: true });
   }
 
-  async #inspect(scene: Scene, node: number): Promise<void> {
+  /** `isAsked`: the user chose the node in the picture, so on a narrow screen the page may scroll to its details. */
+  async #inspect(scene: Scene, node: number, isAsked = false): Promise<void> {
     const id = scene.drawing.vertices.findIndex((vertex) => vertex.node === node);
     if (id < 0) return this.show(scene.input, { node });
     const details = await this.#client.call("describe", scene.input.entry, node);
@@ -117,6 +118,7 @@ export class Stage {
     fill(this.#inspector, nodeDetails(details, ways));
     this.#inspector.hidden = false;
     this.#inspector.scrollTop = 0;
+    if (isAsked) this.#inspector.scrollIntoView({ block: "nearest" });
     makeCurrent(scene.element, scene.element.querySelector(`[data-vertex="${id}"]`) as Element);
     this.#viewport.setFocus(scene.drawing.vertices[id]);
   }

@@ -47,7 +47,7 @@ function workspace(context: Context, inputs: readonly Input[], report: BlameRepo
     );
     return stage.show(input, {
       finding: finding.number,
-      changes: { word: "added", edges: guilty.map(({ from, to }) => [from, to]) },
+      changes: { word: "added", edges: guilty },
     });
   };
 

@@ -57,7 +57,7 @@ export class Service {
 
   draw(entry: number, subject: Subject, reveal: number): Drawing {
     const model = this.#library.open(entry);
-    const changed = subject.changes?.edges.flat() ?? [];
+    const changed = subject.changes?.edges.flatMap(({ from, to, value }) => [from, to, value]) ?? [];
     let picture: Picture;
     if ("finding" in subject) picture = model.ask("uk_view_draw_finding", subject.finding, reveal, changed);
     else if ("node" in subject) picture = model.ask("uk_view_draw_node", subject.node, reveal, changed);
