@@ -40,6 +40,9 @@ typedef struct uk_name_marks {
   uint32_t capacity;
 } uk_name_marks;
 
+static inline uint32_t uk_name_marked(const uk_name_marks *self, uk_name name) {
+  return name < self->capacity ? self->at[name] : 0;
+}
 /* Sets the name's mark and returns what it was. */
 uint32_t uk_name_mark(uk_name_marks *self, uk_name name, uint32_t mark);
 

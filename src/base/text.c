@@ -45,7 +45,8 @@ uk_bytes uk_bytes_copy(uk_arena *arena, uk_bytes bytes) {
 
 void uk_append(uk_text *self, uk_bytes bytes) {
   if (!bytes.length) return;
-  UK_RESERVE(self->arena, *self, bytes.length + 1);
+  if (!self->at || self->capacity - self->count <= bytes.length)
+    self->at = uk_grow(self->arena, self->at, &self->capacity, self->count + bytes.length + 1, 1);
   memcpy(self->at + self->count, bytes.at, bytes.length);
   self->count += (uint32_t)bytes.length;
 }

@@ -133,9 +133,10 @@ static void run_sort(uk_job *job, void *argument) {
                   .model = uk_model_use(job, call->model),
                   .options = uk_read_sort_options(job, call->options),
                   .report = uk_report_new(job, "sort")};
-  if (!self.model->unreadable.message) sort_scopes(&self);
+  bool is_sorted = !self.model->unreadable.message;
+  if (is_sorted) sort_scopes(&self);
   uk_diagnosis *diagnosis = uk_diagnose(self.model, UNKNOT_TARGET_NONE, NULL);
-  if (self.model->unreadable.message || diagnosis->counts[UK_CODE_CYCLE][UNKNOT_ERROR] > 0) {
+  if (!is_sorted || self.model->unreadable.message || diagnosis->counts[UK_CODE_CYCLE][UNKNOT_ERROR] > 0) {
     uk_report_diagnosis(self.report, diagnosis);
   } else if (self.tasks.at[0].cyclic) {
     report_dependency_cycles(&self);

@@ -46,7 +46,7 @@ static class_list read_class(uk_round *self, uk_cursor entry, const uk_name_mark
       uk_name name = uk_bytes_start(text, UK_TF_COLOCATION_PREFIX)
                          ? uk_names_find(&model->names, uk_bytes_from(text, strlen(UK_TF_COLOCATION_PREFIX)))
                          : UK_NONE;
-      if (name < dangling->capacity && dangling->at[name] == mark)
+      if (uk_name_marked(dangling, name) == mark)
         UK_PUSH(self->arena, list.dangling, item.span);
       else
         list.others++;

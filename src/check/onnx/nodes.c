@@ -82,8 +82,7 @@ static void check_importer(uk_diagnosis *self, const uk_pair *scopes, uint32_t c
   for (uint32_t i = 0; i < count; i++) {
     UK_EACH_NODE(n, &model->scopes.at[scopes[i].item]) {
       uk_name domain = model->nodes.at[n].domain;
-      if (domain >= imported->capacity || imported->at[domain] != mark)
-        UK_PUSH(imported->arena, strays, (uk_pair){domain, n});
+      if (uk_name_marked(imported, domain) != mark) UK_PUSH(imported->arena, strays, (uk_pair){domain, n});
     }
   }
   uk_pairs_sort(&strays);

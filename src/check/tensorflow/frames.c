@@ -97,7 +97,7 @@ static uk_name deliver(walker *self, uint32_t node) {
   uint8_t role = self->diagnosis->model->nodes.at[node].role;
   if (role == UK_ROLE_ENTER) return enter(self, node, frame);
   if (role != UK_ROLE_EXIT || frame == UNKNOWN) return frame;
-  if (frame != ROOT) return self->parents.at[frame] - 1;
+  if (frame != ROOT) return uk_name_marked(&self->parents, frame) - 1;
   report(self, node, "is an Exit outside any loop", "Restore the Enter nodes of its loop, or remove the Exit.");
   return UNKNOWN;
 }

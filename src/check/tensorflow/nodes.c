@@ -49,7 +49,7 @@ static void check_inputs(uk_diagnosis *self, uint32_t n, bool in_function, const
   UK_EACH_USE(u, node) {
     const uk_use *use = &model->uses.at[u];
     bool is_data = use->kind != UK_USE_CONTROL;
-    if (!use->name && use->text && use->text < invalid->capacity && invalid->at[use->text] == node->scope + 1) {
+    if (!use->name && use->text && uk_name_marked(invalid, use->text) == node->scope + 1) {
       self->scopes[node->scope].is_broken = true;
       continue;
     }

@@ -120,7 +120,7 @@ static void read_returns(uk_tf_reader *self, uk_cursor function, const uk_ids *o
     uk_name_mark(&self->seen, self->entries.at[i].key, base + i - first);
   for (uint32_t i = 0; i < outputs->count; i++) {
     uk_name output = outputs->at[i];
-    uint32_t mark = output < self->seen.capacity ? self->seen.at[output] : 0;
+    uint32_t mark = uk_name_marked(&self->seen, output);
     uk_field ret = mark >= base ? self->entries.at[first + mark - base].value : (uk_field){0};
     add_use(self, UK_VALUE_OUTPUT, &ret, output);
   }
