@@ -244,10 +244,11 @@ void uk_plan_outputs(uk_plan *self) {
       if (!self->nodes[n]) UK_PUSH(self->arena, others, port);
     }
   }
-  /* A node that nothing reads would be pruned from the extract by whatever runs it. */
+  /* A node that nothing reads is an output in TensorFlow. In ONNX it is dead, and serves only for want of any other. */
+  bool lists_unread = model->format != UK_ONNX || self->outputs.count + others.count == 0;
   UK_EACH_NODE(n, &model->scopes.at[self->main]) {
     UK_EACH_OUTPUT(o, &model->nodes.at[n]) {
-      if (!is_read[n] && self->nodes[n] == UK_CHOSEN && model->outputs.at[o].name)
+      if (lists_unread && !is_read[n] && self->nodes[n] == UK_CHOSEN && model->outputs.at[o].name)
         UK_PUSH(self->arena, others, (uk_port){.definition = o});
     }
   }

@@ -30,6 +30,12 @@ scenario("a segment is sorted, with each constant once and ahead of its readers"
   assert.deepEqual(extract(box, "m", "--from", "A", "--to", "C").bytes, bytes);
 });
 
+scenario("a dead node is an output only for want of any other", (box) => {
+  box.write({ m: model([node("dead", ["X"]), node("a", ["X"])]) });
+  assert.deepEqual(extract(box, "m", "--node", "dead", "--node", "a").outputs, ["A"]);
+  assert.deepEqual(extract(box, "m", "--node", "dead").outputs, ["DEAD"]);
+});
+
 scenario("a value with two different definitions is not chosen between", (box) => {
   box.write({ m: model([node("a", ["X", "w"])], { initializer: [weight("w", 1, 1), weight("w", 1, 2)] }) });
   refuses(box, /"w", which the model defines in two different ways/, "m", "--node", "a");
