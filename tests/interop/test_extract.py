@@ -409,12 +409,14 @@ class TensorFlowSegments(ExtractTest):
 # ---- Anonymity ----
 
 WORD, FLOAT, INTEGER = "SECRET", 1234.5625, 0x5EC2E7A
-TRACES = [WORD.encode(), struct.pack("<f", FLOAT), struct.pack("<d", FLOAT), b"\xfa\xdc\xb0\x2f", b"1234.5", b"99364474"]
-TRACES += [struct.pack("<I", INTEGER)]
+VARINT = bytes(INTEGER >> shift & 0x7F | (0x80 if shift < 21 else 0) for shift in (0, 7, 14, 21))
+BINARY_TRACES = [WORD.encode(), struct.pack("<f", FLOAT), struct.pack("<d", FLOAT), VARINT]
+TEXT_TRACES = [WORD.encode(), str(FLOAT).encode(), str(INTEGER).encode()]
 # The numbers that an anonymous extract keeps: versions, and the dimensions and element types of ONNX values.
 KEPT_NUMBERS = re.compile(
     r"onnx\.(ModelProto\.ir_version|OperatorSetIdProto\.version|TensorShapeProto\.Dimension\.dim_value"
-    r"|(Sparse)?TensorProto\.(dims|data_type)|TypeProto\..*_type)|tensorflow\.(GraphDef\.version|VersionDef\.(prod|min_).*)"
+    r"|(Sparse)?TensorProto\.(dims|data_type)|TypeProto\..*_type)"
+    r"|tensorflow\.(GraphDef\.version|VersionDef\.(prod|min_).*)"
 )
 
 
@@ -430,7 +432,7 @@ class Planter:
             return word if field.type == FieldDescriptor.TYPE_STRING else word.encode()
         if field.type in (FieldDescriptor.TYPE_FLOAT, FieldDescriptor.TYPE_DOUBLE):
             return FLOAT
-        if field.type in (FieldDescriptor.TYPE_ENUM, FieldDescriptor.TYPE_BOOL) or KEPT_NUMBERS.fullmatch(field.full_name):
+        if field.enum_type or field.type == FieldDescriptor.TYPE_BOOL or KEPT_NUMBERS.fullmatch(field.full_name):
             return field.enum_type.values[1].number if field.enum_type else 1
         return INTEGER
 
@@ -487,7 +489,8 @@ def all_fields(descriptor, seen):
 class Anonymity(ExtractTest):
     def check_anonymous(self, content, parse, *selections):
         path = self.save(content)
-        self.assertTrue(all(trace in content for trace in TRACES[:2]) or b"1234.5" in content)
+        traces = TEXT_TRACES if content.startswith(b"#") else BINARY_TRACES
+        self.assertEqual([trace for trace in traces if trace not in content], [])
         findings = json.loads(subprocess.run([UNKNOT, "check", path, "--format", "json"], capture_output=True).stdout)
         numbers = {f["code"]: f["number"] for f in findings["findings"] if f["code"] != "external-data"}
         self.assertIn("cycle", numbers)
@@ -496,7 +499,7 @@ class Anonymity(ExtractTest):
                 plain, _ = self.extract(path, *options, status=(0, 1))
                 self.assertIn(WORD.encode(), plain)
                 part, report = self.extract(path, *options, "--anonymize", status=(0, 1))
-                self.assertEqual([trace for trace in TRACES if trace in part], [])
+                self.assertEqual([trace for trace in traces if trace in part], [])
                 parse(part, report)
                 self.assertTrue(any(WORD in entry["original"] for entry in report["mapping"]))
 
@@ -541,8 +544,7 @@ class Anonymity(ExtractTest):
             graph.node[2].attr["frame_name"].s = b"SECRETframe"
 
             def parse(part, report):
-                kinds = {"graphdef": tf.GraphDef, "metagraph": tf.MetaGraphDef, "savedmodel": saved_model_pb2.SavedModel}
-                message = kinds[report["format"]]()
+                message = {"graphdef": tf.GraphDef, "metagraph": tf.MetaGraphDef}.get(report["format"], type(model))()
                 return text_format.Parse(part, message) if is_text else message.ParseFromString(part)
 
             for message in (model, meta_graph, graph):
