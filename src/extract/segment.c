@@ -56,10 +56,10 @@ static uk_port pick_value(const chooser *self, const char *text) {
 
 /* uk_pick_node searches the graph, so the usual forms are looked up here: a user may name every node. */
 static void choose_nodes(const chooser *self, const char *const *names, size_t count) {
-  enum { SEVERAL = UK_NONE - 1 };
+  const uint32_t several = UK_NONE - 1;
   const uk_model *model = self->model;
   uint32_t *named = uk_new_ids(self->plan->arena, model->names.texts.count);
-  UK_EACH_NODE(n, self->main) named[model->nodes.at[n].name] = named[model->nodes.at[n].name] == UK_NONE ? n : SEVERAL;
+  UK_EACH_NODE(n, self->main) named[model->nodes.at[n].name] = named[model->nodes.at[n].name] == UK_NONE ? n : several;
   for (size_t i = 0; i < count; i++) {
     uk_require_argument(model->arena->job, names[i], "a node's name");
     uk_name name = uk_names_find(&model->names, uk_bytes_of(names[i]));
