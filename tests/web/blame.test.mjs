@@ -74,3 +74,12 @@ visit("of two edges between the same nodes, only the new one is marked", async (
   assert.deepEqual(await user.drawn(".plate.added"), ["added · control"]);
   assert.equal((await user.drawn(".link")).length, 2);
 });
+
+visit("a file of the same name can be added, to compare two runs of a converter", async (user) => {
+  await user.drop(user.write("first/m.pbtxt", textGraph([["a"], ["b"]])));
+  const [chooser] = await Promise.all([user.page.waitForEvent("filechooser"), user.button("Add files").click()]);
+  await chooser.setFiles(user.write("second/m.pbtxt", textGraph([["b"], ["a"]])));
+  await user.button(/m\.pbtxt \(2\)/).waitFor();
+  await user.tab("Diff").click();
+  await user.sees(".graph-title", "reordered");
+});

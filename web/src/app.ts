@@ -32,11 +32,16 @@ export class App implements Context {
       this.#absentSideFiles.filter((absent) => baseName(absent) === baseName(path)),
     );
     if (entries.length > 0 && wanted.every((paths) => paths.length === 1)) {
-      this.#entries = [...this.#entries, ...entries.map(({ file }, i) => ({ path: wanted[i][0], file }))];
+      this.add(entries.map(({ file }, i) => ({ path: wanted[i][0], file })));
     } else {
-      this.#entries = entries;
       this.#place = { tab };
+      this.#entries = [];
+      this.add(entries);
     }
+  }
+
+  add(entries: Entry[]): void {
+    this.#entries = [...this.#entries, ...entries];
     document.querySelector("dialog")?.close();
     this.refresh();
     byId("main").focus({ preventScroll: true });
@@ -48,7 +53,7 @@ export class App implements Context {
     this.#absentSideFiles = [];
     this.client.load({ entries: this.#entries, target: this.target });
     byId("start").hidden = !isEmpty;
-    byId("results").hidden = isEmpty;
+    for (const id of ["results", "add"]) byId(id).hidden = isEmpty;
     document.title = TITLE;
     present(byId("results"), async () => {
       if (isEmpty) return undefined;

@@ -16,14 +16,19 @@ const app = new App();
 acceptDrops((entries) => (entries.length > 0 ? app.open(entries) : toast("There is no file in what was dropped.")));
 
 const picker = byId<HTMLInputElement>("picker");
+let isAdding = false;
 picker.addEventListener("change", () => {
   const entries = entriesOfPicker(picker.files ?? []);
   picker.value = "";
-  if (entries.length > 0) app.open(entries);
+  if (entries.length === 0) return;
+  if (isAdding) app.add(entries);
+  else app.open(entries);
+  isAdding = false;
 });
 for (const opener of document.querySelectorAll("[data-pick]")) {
   opener.addEventListener("click", () => {
     picker.webkitdirectory = opener.getAttribute("data-pick") === "folder";
+    isAdding = opener.getAttribute("data-pick") === "more";
     picker.click();
   });
 }

@@ -1,6 +1,6 @@
 // What passes between the page and its Worker. The answers of src/view are described here.
 import type { Target } from "../../npm/src/engine/engine.js";
-import type { Edge, Report, Severity, SourceLine, Verdict } from "../../npm/src/report.js";
+import type { Edge, FindingCode, Report, Severity, SourceLine, Verdict } from "../../npm/src/report.js";
 
 /** A file that was dropped or chosen. `path` has '/' between its parts, and only a folder's files have several. */
 export interface Entry {
@@ -47,7 +47,7 @@ export interface FindingFilter {
 }
 
 export interface FindingGroup {
-  code: string;
+  code: FindingCode;
   severity: Severity;
   total: number;
 }

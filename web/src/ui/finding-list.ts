@@ -12,7 +12,7 @@ const SEVERITIES: Severity[] = ["error", "warning", "note"];
 export function findingList(
   context: Context,
   input: Input,
-  { counts }: Overview,
+  { counts, unlisted = {} }: Overview,
   onChoose: (finding: Finding | undefined) => unknown,
 ): HTMLElement {
   const { client } = context;
@@ -33,7 +33,10 @@ export function findingList(
       group.code,
       h("span", { class: "count" }, number(group.total)),
     );
-    return { element: h("details", { class: "group", open: true }, title, element), ready };
+    const rest = unlisted[group.code];
+    const remark =
+      rest !== undefined && h("p", { class: "list-title" }, `${number(rest)} more are counted but not listed`);
+    return { element: h("details", { class: "group", open: true }, title, remark, element), ready };
   };
 
   const refresh = async (change: Partial<FindingFilter>) => {

@@ -26,7 +26,7 @@ function arrange(picture: Picture, changeWord: string, align: GraphLabel["align"
     align,
     nodesep: 26,
     edgesep: 18,
-    ranksep: picture.boxes.length > 0 ? 50 : picture.vertices.length > 12 ? 38 : 48,
+    ranksep: picture.boxes.length > 0 ? 54 : picture.vertices.length > 12 ? 42 : 52,
   });
   const vertexText = picture.vertices.map(vertexLines);
   const linkText = picture.links.map((link) => linkLines(link, changeWord));

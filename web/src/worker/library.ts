@@ -14,6 +14,8 @@ export class Library {
   readonly sideFileNames = new Set<string>();
   readonly #module: WebAssembly.Module;
   readonly #sizes: Map<string, number>;
+  /** By entry: how many entries up to it have its path. */
+  readonly #copies: number[] = [];
   readonly #onProgress: (progress: Progress) => void;
   #engine: Engine;
   #open: { entry: number; model: OpenModel } | undefined;
@@ -25,6 +27,12 @@ export class Library {
     this.#engine = new Engine(module);
     this.#sizes = new Map(workload.entries.map(({ path, file }) => [path, file.size]));
     this.#onProgress = onProgress;
+    const seen = new Map<string, number>();
+    for (const { path } of workload.entries) {
+      const copy = (seen.get(path) ?? 0) + 1;
+      seen.set(path, copy);
+      this.#copies.push(copy);
+    }
   }
 
   get engine(): Engine {
@@ -39,10 +47,11 @@ export class Library {
     return folderOf(path) !== "" && this.engine.runtime.call("uk_is_saved_model_name", baseName(path)) !== 0;
   }
 
-  /** A SavedModel goes by its folder. */
+  /** A SavedModel goes by its folder, and a path that came before gets a number. */
   nameOf(entry: number): string {
     const { path } = this.workload.entries[entry];
-    return this.isSavedModel(path) ? folderOf(path).slice(0, -1) : path;
+    const name = this.isSavedModel(path) ? folderOf(path).slice(0, -1) : path;
+    return this.#copies[entry] > 1 ? `${name} (${this.#copies[entry]})` : name;
   }
 
   source(entry: number): Source {

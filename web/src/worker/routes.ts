@@ -2,7 +2,7 @@
 import type { Link, Point, Rectangle } from "../protocol.js";
 
 /** The straight run at either end of an edge, and the room between two ends on one side of a vertex. */
-const STUB = 13;
+const STUB = 16;
 const PORT_GAP = 15;
 const CORNER = 14;
 
