@@ -1,14 +1,14 @@
 /* Pictures of a graph for its own sake: all of a small one, or the nodes nearest to one of its nodes. */
 #include "view/picture.h"
 
-enum { WHOLE_NODES = 32, NEAR_NODES = 10, FAN = 4 };
+enum { WHOLE_NODES = 32, WHOLE_LEVELS = 3, NEAR_NODES = 10, FAN = 4 };
 
-/* The nodes of a scope and of its subgraphs, counted until they pass `most`. Recurses once for each level. */
-static uint32_t count_nodes(const uk_model *model, uint32_t scope, uint32_t most) {
+/* The nodes of a scope and of its subgraphs, counted until they pass `most`, as they do past `levels` of nesting. */
+static uint32_t count_nodes(const uk_model *model, uint32_t scope, uint32_t most, uint32_t levels) {
   uint32_t count = model->scopes.at[scope].node_count;
   UK_EACH_CHILD(child, model, &model->scopes.at[scope]) {
     if (count > most) break;
-    count += count_nodes(model, child, most - count);
+    count += levels > 0 ? count_nodes(model, child, most - count, levels - 1) : most + 1;
   }
   return count;
 }
@@ -67,7 +67,7 @@ static void draw_graph(const uk_question *question, uint32_t scope, uint32_t cen
   const uk_model *model = question->model;
   uint32_t most = WHOLE_NODES * UK_MIN(picture.scale, 4);
   if (model->scopes.at[scope].node_count <= most) {
-    bool with_subgraphs = count_nodes(model, scope, most) <= most;
+    bool with_subgraphs = count_nodes(model, scope, most, WHOLE_LEVELS) <= most;
     draw_whole(&picture, scope, UK_NONE, with_subgraphs);
   } else {
     draw_near(&picture, centre);

@@ -2,7 +2,8 @@
 
 enum {
   LAST_REVEAL = 4,
-  BOXED_LEVELS = 3 /* around a vertex, the innermost */
+  BOXED_LEVELS = 3, /* around a vertex, the innermost */
+  NESTED_BOXES = 4  /* deeper ones stand side by side, since each level makes a layout much slower */
 };
 
 static uk_bytes key_of(uk_arena *arena, uk_bytes from, uk_bytes to, uk_bytes value) {
@@ -201,13 +202,16 @@ static bool *choose_boxes(const uk_picture *self) {
 
 static void add_boxes(const uk_picture *self, cJSON *boxes, const bool *is_boxed) {
   const uk_model *model = self->model;
+  uint8_t *levels = UK_NEW(self->arena, uint8_t, model->scopes.count);
   for (uint32_t scope = 0; scope < model->scopes.count; scope++) {
     if (!is_boxed[scope]) continue;
     cJSON *box = uk_json_add_object(self->arena, boxes, NULL);
     uk_json_add_number(self->arena, box, "scope", scope);
     add_text(self->arena, box, "label", uk_show_scope_briefly(self->arena, model, scope));
     uint32_t outer = model->scopes.at[scope].parent;
-    while (outer != UK_NONE && !is_boxed[outer]) outer = model->scopes.at[outer].parent;
+    while (outer != UK_NONE && (!is_boxed[outer] || levels[outer] == NESTED_BOXES))
+      outer = model->scopes.at[outer].parent;
+    levels[scope] = outer == UK_NONE ? 1 : levels[outer] + 1;
     if (outer != UK_NONE) uk_json_add_number(self->arena, box, "box", outer);
   }
 }
