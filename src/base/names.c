@@ -101,6 +101,7 @@ void uk_names_init(uk_names *self, uk_arena *arena) {
 uint32_t uk_names_prefetch(const uk_names *self, uk_bytes bytes) {
   uint32_t hash = hash_of(self, bytes);
   __builtin_prefetch(&self->slots[hash & self->slot_mask]);
+  __builtin_prefetch(&self->slots[(hash + 3) & self->slot_mask]); /* a probe often runs into the next line */
   return hash;
 }
 

@@ -1,25 +1,6 @@
 /* duplicate-definition and duplicate-function: names that are defined twice, and whether a copy can be dropped. */
 #include "check/rules.h"
-#include "formats/onnx/onnx.h"
-#include "formats/tensorflow/fields.h"
-#include "proto/compare.h"
-
-static bool is_identical(uk_model *model, uk_ref a, uk_ref b) {
-  const uk_value *first = uk_ref_value(model, a), *second = uk_ref_value(model, b);
-  if (first && second) {
-    uk_schema *schema = first->kind == UK_VALUE_INITIALIZER ? &uk__onnx__tensor_proto__descriptor : NULL;
-    return first->kind == second->kind && first->kind != UK_VALUE_INPUT &&
-           uk_same_message(&model->source, first->span, second->span, schema, 0);
-  }
-  if (first || second || uk_producer(model, a) == uk_producer(model, b)) return false;
-  const uk_node *one = &model->nodes.at[uk_producer(model, a)], *other = &model->nodes.at[uk_producer(model, b)];
-  if (one->op != other->op || one->input_count != other->input_count || one->output_count != other->output_count)
-    return false;
-  if (model->format != UK_ONNX)
-    return uk_same_message(&model->source, one->span, other->span, &uk__tf__node_def__descriptor, 0);
-  return uk_same_message(&model->source, one->span, other->span, &uk__onnx__node_proto__descriptor,
-                         ONNX_NODE_NAME >> 3);
-}
+#include "formats/same.h"
 
 static void add_definition_site(uk_diagnosis *self, uk_finding *finding, uk_ref definition, bool is_first) {
   const uk_model *model = self->model;
@@ -91,7 +72,7 @@ static void judge_group(uk_diagnosis *self, group *it) {
   it->is_identical = true;
   it->is_constant = is_constant(model, it->first);
   for (uint32_t i = 0; i < it->count; i++) {
-    it->is_identical = it->is_identical && is_identical(model, it->first, it->later[i].item);
+    it->is_identical = it->is_identical && uk_same_definition(model, it->first, it->later[i].item);
     it->is_constant &= is_constant(model, it->later[i].item);
     constant_nodes += uk_producer(model, it->later[i].item) != UK_NONE;
   }
@@ -140,10 +121,7 @@ void uk_check_duplicates(uk_diagnosis *self) {
 static void report_functions(uk_diagnosis *self, const uk_function_key *copies, uint32_t count) {
   uk_model *model = self->model;
   bool is_onnx = model->format == UK_ONNX, identical = true;
-  uk_schema *schema = is_onnx ? &uk__onnx__function_proto__descriptor : &uk__tf__function_def__descriptor;
-  for (uint32_t i = 1; identical && i < count; i++)
-    identical = uk_same_message(&model->source, model->scopes.at[copies->scope].span,
-                                model->scopes.at[copies[i].scope].span, schema, 0);
+  for (uint32_t i = 1; identical && i < count; i++) identical = uk_same_function(model, copies->scope, copies[i].scope);
   if (identical && !is_onnx) return; /* TensorFlow accepts these */
   for (uint32_t i = 1; identical && i < count; i++)
     uk_add_repair(self, UK_REPAIR_DROP_FUNCTION, UK_CODE_DUPLICATE_FUNCTION, copies[i].scope);

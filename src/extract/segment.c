@@ -1,8 +1,6 @@
 /* Segments: the nodes that a user names, or all that lies between values. */
 #include "extract/choose.h"
-#include "formats/onnx/fields.h"
-#include "formats/tensorflow/fields.h"
-#include "proto/compare.h"
+#include "formats/same.h"
 
 typedef struct chooser {
   uk_plan *plan;
@@ -144,27 +142,20 @@ static void choose_ends(const chooser *self) {
     uk_fail(plan->arena->job, UNKNOT_INVALID_ARGUMENT, "no output of the model depends on --from: name one with --to");
 }
 
-static uint8_t *standing_of(const uk_plan *plan, uk_ref definition, uk_span *span) {
-  const uk_value *value = uk_ref_value(plan->model, definition);
+static uint8_t *standing_of(const uk_plan *plan, uk_ref definition) {
   uint32_t producer = uk_producer(plan->model, definition);
-  *span = value ? value->span : plan->model->nodes.at[producer].span;
-  return value ? &plan->values[definition & ~UK_VALUE_BIT] : &plan->nodes[producer];
+  return producer == UK_NONE ? &plan->values[definition & ~UK_VALUE_BIT] : &plan->nodes[producer];
 }
 
 /* A constant that is there twice is copied once. Between definitions that differ, only the user can choose. */
 static void settle_duplicate(uk_plan *plan, uk_clash clash) {
   uk_model *model = plan->model;
-  uk_span first, second;
-  uint8_t *earlier = standing_of(plan, clash.earlier, &first), *later = standing_of(plan, clash.later, &second);
+
+  uint8_t *earlier = standing_of(plan, clash.earlier), *later = standing_of(plan, clash.later);
   if (!*earlier || earlier == later) return;
-  const uk_value *a = uk_ref_value(model, clash.earlier), *b = uk_ref_value(model, clash.later);
-  bool is_onnx = model->format == UK_ONNX, are_nodes = !a && !b;
-  bool are_initializers = a && b && a->kind == b->kind && a->kind != UK_VALUE_INPUT;
-  uk_schema *schema = is_onnx ? &uk__onnx__node_proto__descriptor : &uk__tf__node_def__descriptor;
-  if (a) schema = a->kind == UK_VALUE_INITIALIZER ? &uk__onnx__tensor_proto__descriptor : NULL;
-  uint32_t ignored = is_onnx && are_nodes ? ONNX_NODE_NAME >> 3 : 0;
-  bool is_same = (are_nodes || are_initializers) && uk_same_message(&model->source, first, second, schema, ignored);
-  if (is_same && (b || model->nodes.at[uk_producer(model, clash.later)].role == UK_ROLE_CONSTANT))
+  bool is_same = uk_same_definition(model, clash.earlier, clash.later);
+  if (is_same &&
+      (uk_ref_value(model, clash.later) || model->nodes.at[uk_producer(model, clash.later)].role == UK_ROLE_CONSTANT))
     *later = UK_LEFT_OUT;
   else if (!is_same && !*later)
     uk_fail(plan->arena->job, UNKNOT_INVALID_ARGUMENT,

@@ -88,8 +88,10 @@ void uk_look_ahead(uk_model *model, const uk_cursor *cursor, uint64_t *scout) {
     if (node.tag != UK_LENGTH(1) || node.span.end > source->window_end) continue;
     for (uk_cursor inner = uk_open(cursor->source, &node, NULL);
          uk_next_quickly(&inner, &name) && name.tag <= UK_LENGTH(3);)
-      uk_names_prefetch(&model->names, (uk_bytes){source->window + (name.value.start - source->window_start),
-                                                  (size_t)(name.value.end - name.value.start)});
+      *uk_foreseen_at(model, name.value.start) = (struct uk_foreseen){
+          name.value.start,
+          uk_names_prefetch(&model->names, (uk_bytes){source->window + (name.value.start - source->window_start),
+                                                      (size_t)(name.value.end - name.value.start)})};
   }
   *scout = ahead.at;
 }

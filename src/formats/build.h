@@ -49,8 +49,15 @@ static inline void uk_add_node(uk_model *model, uk_node *node) {
   UK_PUSH(model->arena, model->nodes, *node);
 }
 
+static inline struct uk_foreseen *uk_foreseen_at(uk_model *model, uint64_t offset) {
+  return &model->foreseen[offset / 16 % UK_COUNT(model->foreseen)];
+}
+
 static inline uk_name uk_intern_field(uk_model *model, const uk_field *field) {
-  return uk_intern(&model->names, uk_field_bytes(&model->source, field));
+  uk_bytes bytes = uk_field_bytes(&model->source, field);
+  const struct uk_foreseen *seen = uk_foreseen_at(model, field->value.start);
+  return seen->offset == field->value.start ? uk_intern_hashed(&model->names, bytes, seen->hash)
+                                            : uk_intern(&model->names, bytes);
 }
 
 /* Starts to fetch the name table's slots for the nodes just ahead of `cursor`: in a large model, waiting for those is

@@ -102,9 +102,9 @@ static void read_value(uk_tf_reader *self, uk_tf_map_entry attr, uk_node *node, 
 }
 
 static void read_input(uk_model *model, const uk_field *field, bool in_function) {
-  uk_bytes text = uk_field_bytes(&model->source, field);
+  uk_name written = uk_intern_field(model, field), producer = 0;
+  uk_bytes text = uk_name_bytes(model, written);
   uk_tf_input input = uk_tf_parse_input(text, in_function);
-  uk_name written = uk_intern(&model->names, text), producer = 0;
   if (input.is_well_formed)
     producer = input.producer.length == text.length ? written : uk_intern(&model->names, input.producer);
   uk_add_use(model, producer, written, input.is_control ? UK_USE_CONTROL : UK_USE_DATA);
