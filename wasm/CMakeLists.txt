@@ -2,19 +2,25 @@
 
 find_program(UNKNOT_WASM_OPT wasm-opt HINTS "${EMSCRIPTEN_ROOT_PATH}/../bin" "${EMSCRIPTEN_ROOT_PATH}/../../bin" REQUIRED)
 
+include(DirectClang.cmake)
+set(CMAKE_C_COMPILE_OBJECT "${CMAKE_C_COMPILE_OBJECT}" PARENT_SCOPE)
 include(Libraries.cmake)
 target_link_libraries(unknot_core PUBLIC wasm_libraries)
 
-# Code that runs for every node of a model is built for speed, and the rest for size.
-target_compile_options(unknot_core PUBLIC -sSUPPORT_LONGJMP=wasm -Oz)
+# The code that reads every name of a model is built for speed, and the rest for size.
+target_compile_options(unknot_core PUBLIC -Oz -fno-inline-functions)
 get_target_property(hot_sources unknot_core SOURCES)
 file(STRINGS hot-sources.txt hot_patterns REGEX "^[^#]")
 list(JOIN hot_patterns "|" hot_patterns)
 list(FILTER hot_sources INCLUDE REGEX "^src/(${hot_patterns})")
 list(TRANSFORM hot_sources PREPEND "${PROJECT_SOURCE_DIR}/")
-set_source_files_properties(${hot_sources} TARGET_DIRECTORY unknot_core PROPERTIES COMPILE_OPTIONS -O2)
+set(hot_options -Os -finline-functions -include "${CMAKE_CURRENT_SOURCE_DIR}/prefetch.h")
+set_source_files_properties(${hot_sources} TARGET_DIRECTORY unknot_core PROPERTIES COMPILE_OPTIONS "${hot_options}")
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS hot-sources.txt)
 
+add_library(wasm_runtime OBJECT libc.c numbers.c runtime.c)
+target_link_libraries(wasm_runtime PRIVATE unknot_core)
+target_compile_options(wasm_runtime PRIVATE -fno-builtin) # or calloc would be compiled into a call of itself
 add_library(wasm_shim STATIC commands.c gather.c host.c source.c)
 target_link_libraries(wasm_shim PUBLIC unknot_core)
 
@@ -31,19 +37,21 @@ function(unknot_add_module name)
   list(TRANSFORM symbols PREPEND _)
   list(JOIN symbols "," symbols)
 
-  add_executable(${name}_linked ${module_SOURCES})
+  add_executable(${name}_linked ${module_SOURCES} $<TARGET_OBJECTS:wasm_runtime>)
   set_target_properties(${name}_linked PROPERTIES SUFFIX .wasm)
   target_link_libraries(${name}_linked PRIVATE wasm_shim)
   # The stack comes first in memory, so that an overflow traps instead of overwriting data.
   # Above -O1 emcc would run wasm-opt itself, with flags that conda-forge's older wasm-opt does not know.
   target_link_options(
-    ${name}_linked PRIVATE -O1 --no-entry -sSTANDALONE_WASM -sSUPPORT_LONGJMP=wasm -sFILESYSTEM=0
-    -sALLOW_MEMORY_GROWTH -sMAXIMUM_MEMORY=4GB -sINITIAL_HEAP=1MB -sSTACK_SIZE=1MB
+    ${name}_linked PRIVATE -O1 --no-entry -sSTANDALONE_WASM -sSUPPORT_LONGJMP=wasm -sFILESYSTEM=0 -sMALLOC=emmalloc
+    -sALLOW_MEMORY_GROWTH -sMAXIMUM_MEMORY=4GB -sINITIAL_HEAP=1MB -sSTACK_SIZE=512KB
     -Wl,--stack-first "-Wl,--allow-undefined-file=${CMAKE_CURRENT_SOURCE_DIR}/imports.txt"
     "-sEXPORTED_FUNCTIONS=${symbols}")
+  # Inlining a large function into its one caller would keep it from being optimized while that caller runs.
   add_custom_command(
     OUTPUT ${name}.wasm
-    COMMAND "${UNKNOT_WASM_OPT}" -O2 --strip-debug --strip-producers --zero-filled-memory --low-memory-unused
+    COMMAND "${UNKNOT_WASM_OPT}" -Os --one-caller-inline-max-function-size=25
+            --strip-debug --strip-producers --strip-target-features --zero-filled-memory --low-memory-unused
             --enable-exception-handling --enable-bulk-memory --enable-sign-ext --enable-nontrapping-float-to-int
             --enable-mutable-globals --enable-reference-types --enable-multivalue
             "$<TARGET_FILE:${name}_linked>" -o ${name}.wasm
@@ -52,9 +60,9 @@ function(unknot_add_module name)
   add_custom_target(${name}_wasm DEPENDS ${name}.wasm)
 endfunction()
 
-unknot_add_module(unknot EXPORTS runtime engine files graph SOURCES runtime.c)
-unknot_add_module(cli EXPORTS runtime cli SOURCES runtime.c cli.c ${UNKNOT_CLI_SOURCES})
-unknot_add_module(page EXPORTS runtime engine page SOURCES runtime.c)
+unknot_add_module(unknot EXPORTS runtime engine files graph)
+unknot_add_module(cli EXPORTS runtime cli SOURCES cli.c ${UNKNOT_CLI_SOURCES})
+unknot_add_module(page EXPORTS runtime engine page)
 
 # Make builds the targets on its command line one after another, but those behind one target side by side.
 add_custom_target(package_modules)

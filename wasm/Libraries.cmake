@@ -23,7 +23,8 @@ set(headers "${CMAKE_CURRENT_BINARY_DIR}/include")
 configure_file("${cjson_SOURCE_DIR}/cJSON.h" "${headers}/cjson/cJSON.h" COPYONLY)
 
 add_library(wasm_libraries STATIC "${protobuf_c_SOURCE_DIR}/protobuf-c/protobuf-c.c" "${cjson_SOURCE_DIR}/cJSON.c")
-target_compile_options(wasm_libraries PRIVATE -w -Os)
+target_compile_options(wasm_libraries PRIVATE -w -Oz)
+target_compile_definitions(wasm_libraries PRIVATE strtod=uk_js_strtod sscanf=uk_js_scan_double)
 target_include_directories(wasm_libraries SYSTEM PUBLIC "${protobuf_c_SOURCE_DIR}" "${headers}" "${headers}/cjson")
 
 # Their licences, and those of the C library, go wherever the modules go.

@@ -10,6 +10,12 @@
 /* The one error that every call fills in; an instance runs one call at a time. */
 unknot_error *uk_js_error(void);
 
+/* ---- numbers.c ---- */
+
+/* What cJSON calls in place of strtod and sscanf. */
+double uk_js_strtod(const char *text, char **end);
+int uk_js_scan_double(const char *text, const char *format, ...);
+
 /* ---- source.c ---- */
 
 /* A source served by the JavaScript object with this id, to be released with free(). NULL for lack of memory. */
@@ -59,5 +65,7 @@ bool uk_js_on_progress(uint32_t id, double done, double total);
 unknot_side_file_kind uk_js_on_side_file(uint32_t id, const char *location, double *size);
 /* `length` bytes, or where `bytes` is NULL, that much of the source from `offset`. */
 bool uk_js_on_part(const void *bytes, double offset, double length);
+/* The number that these characters spell, or NaN. */
+double uk_js_read_number(const char *text, size_t length);
 
 #endif

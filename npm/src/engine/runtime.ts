@@ -24,6 +24,8 @@ export type Argument = number | boolean | undefined | string | readonly string[]
 
 export type Imports = Record<string, (...args: never[]) => unknown>;
 
+const PAGE_SIZE = 65536;
+
 const encoder = new TextEncoder();
 const decoder = new TextDecoder();
 
@@ -39,7 +41,11 @@ export class Runtime {
 
   /** Imports that `imports` leaves out throw when they are called: a browser has no file system to give. */
   constructor(module: WebAssembly.Module, imports: (runtime: Runtime) => Imports = () => ({})) {
-    const given: Imports = { emscripten_notify_memory_growth() {}, ...imports(this) };
+    const given: Imports = {
+      emscripten_notify_memory_growth: () => this.#growAhead(),
+      uk_js_read_number: (text: number, length: number) => Number(decoder.decode(this.bytes(text, length))),
+      ...imports(this),
+    };
     const resolved: Record<string, Imports> = {};
     for (const { module: group, name } of WebAssembly.Module.imports(module)) {
       resolved[group] ??= {};
@@ -159,6 +165,15 @@ export class Runtime {
     } catch (error) {
       this.#thrown ??= { error };
       return 0;
+    }
+  }
+
+  /** C asks for just what it lacks, and each growth can start a garbage collection. Untouched pages cost nothing. */
+  #growAhead(): void {
+    try {
+      this.#memory.grow(Math.floor(this.buffer.byteLength / PAGE_SIZE / 2));
+    } catch {
+      // Near the limit, C's own small steps may still succeed.
     }
   }
 
