@@ -73,7 +73,8 @@ static void draw_cycle(uk_picture *picture, const uk_finding *finding) {
                         ? uk_draw_link(picture, from, to, "call", NULL)
                         : draw_fault(picture, step->use, from, to, step->kind == UK_EDGE_CAPTURE && !is_folded);
     link->is_faulty = true;
-    link->is_upward = link->is_suspect = i + 1 == count;
+    link->is_upward = i + 1 == count;
+    link->is_suspect = link->is_upward && step->kind != UK_EDGE_CALL;
   }
   if (finding->nodes.count > count && finding->path.at[0].kind != UK_EDGE_CALL)
     picture->caption =

@@ -24,8 +24,8 @@ static void assert_drawable(const cJSON *picture) {
   assert_true(uk_json_number(link, "from") < count && uk_json_number(link, "to") < count);
 }
 
-/* The faulty links are one closed walk, of which one link is the suspect. */
-static void assert_closed(const cJSON *picture) {
+/* The faulty links are one closed walk. */
+static void assert_closed(const cJSON *picture, bool has_suspect) {
   uint64_t next[MOST_DRAWN + 1] = {0}, start = 0, length = 0, suspects = 0;
   UK_JSON_EACH(link, picture, "links") {
     if (!uk_json_bool(link, "faulty")) continue;
@@ -37,7 +37,7 @@ static void assert_closed(const cJSON *picture) {
   uint64_t steps = 1;
   for (uint64_t at = next[start]; at != start && steps <= length; at = next[at]) steps++;
   assert_int_equal(steps, length);
-  assert_int_equal(suspects, 1);
+  assert_int_equal(suspects, has_suspect);
 }
 
 static void try_finding(uk_view *view, const cJSON *finding) {
@@ -47,7 +47,7 @@ static void try_finding(uk_view *view, const cJSON *finding) {
     assert_int_equal(uk_view_draw_finding(view, number, reveal, NULL, 0, &picture, NULL), UNKNOT_OK);
     assert_drawable(picture->json);
     if (uk_json_length(finding, "nodes") > 0) assert_true(uk_json_length(picture->json, "vertices") > 0);
-    if (uk_json_length(finding, "path") > 0) assert_closed(picture->json);
+    if (uk_json_length(finding, "path") > 0) assert_closed(picture->json, uk_json_is(finding, "code", "cycle"));
     unknot_report_free(picture);
   }
 }

@@ -3,7 +3,7 @@ import { type EdgeLabel, Graph, type GraphLabel, layout, type NodeLabel } from "
 import { BOX_TAB, PLATE_PADDING, VERTEX_PADDING } from "../picture/metrics.js";
 import type { Drawing, Link, Picture, Rectangle } from "../protocol.js";
 import { line, linkLines, sizeOf, vertexLines, widthOf } from "./lettering.js";
-import { selfLoop, squareEnds } from "./routes.js";
+import { selfLoop, squareEnds, straighten } from "./routes.js";
 
 const MARGIN = 8;
 /** A picture with at most this many links is quick enough to lay out in every alignment. */
@@ -14,9 +14,9 @@ function rectangleOf({ x = 0, y = 0, width = 0, height = 0 }: NodeLabel | EdgeLa
   return { x: x - width / 2, y: y - height / 2, width, height };
 }
 
-/** Heavier edges come out shorter and straighter. The one that closes a cycle goes round the others. */
+/** Heavier edges come out shorter and straighter. One that runs upwards goes round the others. */
 function weightOf(link: Link): number {
-  if (link.upward && link.suspect) return 1;
+  if (link.upward) return 1;
   return link.faulty ? 16 : link.context ? 1 : 4;
 }
 
@@ -60,12 +60,8 @@ function arrange(picture: Picture, changeWord: string, align: GraphLabel["align"
     const { points = [] }: EdgeLabel = graph.edge(edges[id]);
     return from === to ? selfLoop(vertices[from], plates[id]) : upward ? points.toReversed() : points;
   });
-  const links = squareEnds(
-    vertices,
-    picture.links,
-    routes,
-    linkText.map((lines) => lines.length > 0),
-  ).map((points, id) => ({
+  straighten(vertices, picture.links, routes, plates);
+  const links = squareEnds(vertices, picture.links, routes).map((points, id) => ({
     ...picture.links[id],
     points,
     plate: linkText[id].length > 0 ? plates[id] : undefined,

@@ -29,19 +29,47 @@ function spread(vertex: Rectangle, ends: End[], isBottom: boolean): void {
   });
 }
 
+const middleOf = ({ x, width }: Rectangle) => x + width / 2;
+
+/** Moves the bend of each edge between two adjacent rows, and its label, halfway between its ends if there is room. */
+export function straighten(
+  vertices: readonly Rectangle[],
+  links: readonly Link[],
+  routes: Point[][],
+  plates: Rectangle[],
+): void {
+  const narrowestFirst = [...links.keys()].sort((a, b) => plates[a].width - plates[b].width);
+  for (const id of narrowestFirst) {
+    if (routes[id].length !== 3) continue;
+    const [bend, plate] = [routes[id][1], plates[id]];
+    const x = (middleOf(vertices[links[id].from]) + middleOf(vertices[links[id].to])) / 2;
+    const isInTheWay = (route: Point[], other: number) =>
+      other !== id &&
+      route.some(
+        (point) =>
+          point.y === bend.y &&
+          Math.abs(point.x - x) <
+            PORT_GAP +
+              (plate.width + (Math.abs(point.y - plates[other].y) <= plates[other].height ? plates[other].width : 0)) /
+                2,
+      );
+    if (routes.some(isInTheWay)) continue;
+    routes[id][1] = { x, y: bend.y };
+    plate.x = x - plate.width / 2;
+  }
+}
+
 /** `routes` run from each link's `from` to its `to`. They come back leaving and entering at right angles. */
 export function squareEnds(
   vertices: readonly Rectangle[],
   links: readonly Link[],
   routes: readonly Point[][],
-  isLabelled: readonly boolean[],
 ): Point[][] {
   const sides = vertices.map(() => ({ top: [] as End[], bottom: [] as End[] }));
   const squared = links.map(({ from, to }, id) => {
     if (from === to) return routes[id];
     const route = routes[id];
-    const isPlain = route.length === 3 && !isLabelled[id];
-    const points = isPlain ? [route[0], route[0], route[2], route[2]] : [route[0], ...route, route[0]];
+    const points = [route[0], ...route, route[0]];
     const isDownward = vertices[from].y < vertices[to].y;
     sides[from][isDownward ? "bottom" : "top"].push({ points, index: 0, toward: route[1] });
     sides[to][isDownward ? "top" : "bottom"].push({
