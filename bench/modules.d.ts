@@ -1,0 +1,3 @@
+declare module "toposort" {
+  export function array<T>(nodes: T[], edges: T[][]): T[];
+}

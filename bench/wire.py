@@ -1,0 +1,56 @@
+"""Just enough of protobuf's wire format to write ONNX and TensorFlow files, with no library to wait for."""
+
+from collections.abc import Iterable
+
+
+def varint(value: int) -> bytes:
+    return bytes((value,)) if value < 0x80 else bytes((value & 0x7F | 0x80,)) + varint(value >> 7)
+
+
+def integer(number: int, value: int) -> bytes:
+    return varint(number << 3) + varint(value)
+
+
+def field(number: int, *parts: bytes) -> bytes:
+    return b"".join((varint(number << 3 | 2), varint(sum(map(len, parts))), *parts))
+
+
+def text(number: int, value: str) -> bytes:
+    return field(number, value.encode())
+
+
+def texts(number: int, values: Iterable[str]) -> bytes:
+    return b"".join(text(number, value) for value in values)
+
+
+def onnx_node(name: str, op: str, inputs: Iterable[str], output: str, rest: bytes = b"", number: int = 1) -> bytes:
+    return field(number, texts(1, inputs), text(2, output), text(3, name), text(4, op), rest)
+
+
+def onnx_matrix(name: str, data: bytes) -> bytes:
+    """An initializer of float32[n,4]."""
+    return field(5, integer(1, len(data) // 16), integer(1, 4), integer(2, 1), text(8, name), field(9, data))
+
+
+def onnx_value(number: int, name: str) -> bytes:
+    """A graph's input (11) or output (12), of float32[4,4]."""
+    shape = field(2, field(1, integer(1, 4)) * 2)
+    return field(number, text(1, name), field(2, field(1, integer(1, 1), shape)))
+
+
+ONNX_OPSET = integer(2, 17)
+
+
+def onnx_model(graph: Iterable[bytes], output: str, rest: bytes = b"") -> bytes:
+    """A model from the input x to `output`."""
+    ends = (onnx_value(11, "x"), onnx_value(12, output))
+    return b"".join((integer(1, 8), field(7, *graph, *ends), field(8, ONNX_OPSET), rest))
+
+
+def tensorflow_node(name: str, op: str, inputs: Iterable[str]) -> bytes:
+    is_float = field(5, text(1, "dtype" if op == "Placeholder" else "T"), field(2, integer(6, 1)))
+    return field(1, text(1, name), text(2, op), texts(3, inputs), is_float)
+
+
+def tensorflow_graph(nodes: Iterable[bytes]) -> bytes:
+    return b"".join(nodes) + field(4, integer(1, 1994))
