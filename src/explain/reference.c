@@ -61,14 +61,14 @@ static const uk_code_entry entries[UK_CODE_COUNT] = {
     [UK_CODE_SHADOWED_NAME] =
         {.meaning =
              "It is an error if the outer value exists by the time the subgraph runs. It is a warning if that depends "
-             "on "
-             "the order that a runtime picks, or if the inner name is an input or an initializer, which onnx.checker "
+             "on the order that a runtime picks, or if the inner name is an input or an initializer, which "
+             "onnx.checker "
              "and ONNX Runtime let pass.",
          .example = "h = Relu(x)\n"
                     "y = If(flag) then { h = Tanh(x) }    # h again",
-         .cure =
-             "`unknot fix` renames the inner value. It leaves an initializer alone, and a name that the subgraph reads "
-             "before defining it, because a new name could change the result."},
+         .cure = "`unknot fix` renames the inner value. It leaves alone an initializer, a Constant inside a function, "
+                 "and a name that the subgraph reads "
+                 "before defining it, because a new name could change the result."},
     [UK_CODE_DUPLICATE_NODE_NAME] = {.meaning = "A node's name is only a label, and onnx.checker accepts a repeated "
                                                 "one. ONNX Runtime refuses it unless the "
                                                 "nodes are Constants, for which this is a warning.",

@@ -93,6 +93,15 @@ TEST(some_shadowing_has_no_safe_rename) {
   assert_codes(ONNX("init w; y" IF("x = Neg(w); x = Abs(w); output x")), "duplicate-definition shadowed-name");
 }
 
+TEST(a_functions_inner_constant_is_renamed_no_more_than_an_initializer) {
+#define CALLED(body) ONNX("function F { input x; " body "output y }; y = local.F(x)")
+  assert_codes(CALLED("y" IF("x = Constant(); output x")), "shadowed-name");
+  assert_codes(CALLED("h = Neg(x); y" IF("h = Constant(); output h")), "shadowed-name");
+  assert_codes(CALLED("h = Neg(x); y" IF("h = Abs(x); output h")), "shadowed-name+");
+  assert_codes(CALLED("y" IF("h = Constant(); output h") "h = Neg(x);"), "shadowed-name?+");
+  assert_codes(ONNX("h = Neg(x); y" IF("h = Constant(); output h")), "shadowed-name+");
+}
+
 TEST(functions_are_closed_and_do_not_recurse) {
   assert_codes(ONNX("x2 = local.G(x); function G { input x; x2 = local.F(x); output x2 }; function F { input a; b = "
                     "Neg(a); output b }"),
@@ -205,6 +214,7 @@ int main(void) {
       SKETCH_TEST(node_names_are_unique_in_one_graph),
       SKETCH_TEST(shadowing_depends_on_when_the_outer_value_exists),
       SKETCH_TEST(some_shadowing_has_no_safe_rename),
+      SKETCH_TEST(a_functions_inner_constant_is_renamed_no_more_than_an_initializer),
       SKETCH_TEST(functions_are_closed_and_do_not_recurse),
       SKETCH_TEST(what_only_the_runtime_refuses_is_a_warning_until_it_is_called),
       SKETCH_TEST(required_fields_and_protobuf_limits),

@@ -201,7 +201,12 @@ def shadow(model, random, inner_names):
 
 
 def shadow_by_node(model, random):
-    shadow(model, random, Scope.results)
+    def results(scope):
+        """ONNX Runtime treats a Constant inside a function as an initializer, which has no safe rename."""
+        in_function = scope.outer[0].is_function
+        return [name for n in scope.body.node if not (in_function and n.op_type == "Constant") for name in n.output]
+
+    shadow(model, random, results)
 
 
 def shadow_by_input(model, random):
@@ -250,8 +255,8 @@ def redefine(model, random):
         node.output[0] = nearby_name(model, random, scope)
 
 
-def shadow_by_initializer(model, random):
-    shadow(model, random, Scope.initializers)
+def shadow_by_anything(model, random):
+    shadow(model, random, random.choice([Scope.initializers, Scope.results]))
 
 
 def move_node(model, random):
@@ -264,4 +269,4 @@ def delete_node(model, random):
         del nodes[random.randrange(len(nodes))]
 
 
-ARBITRARY = [rewire, reuse_name, reuse_name, redefine, shadow_by_initializer, move_node, delete_node]
+ARBITRARY = [rewire, reuse_name, reuse_name, redefine, shadow_by_anything, move_node, delete_node]

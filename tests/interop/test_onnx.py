@@ -4,7 +4,6 @@ import shutil
 from collections import Counter
 from random import Random
 
-import numpy as np
 import onnx_models
 from peers import ask, onnx_checker, onnxruntime_run
 from support import FIXTURES, InteropTest, cases, codes, seeds, unknot
@@ -88,11 +87,8 @@ class Verdicts(InteropTest):
             self.assertIsNone(ran.refusal, "a fault was missed")
         if fixed.model != model:
             after = ask(onnxruntime_run, fixed.model)
-            if ran.ok and after != ran:
-                # What ONNX Runtime computes for some models that the checker refuses depends on its optimizations.
-                self.assertFalse(checked.ok, "the repair changed the result")
-                optimized = self.accepted(ask(onnxruntime_run, model, True))
-                np.testing.assert_allclose(self.accepted(after), optimized, atol=1e-4, err_msg="the repair changed it")
+            if ran.ok:
+                self.assertEqual(after, ran, "the repair changed the result")
             if fixed.after["verdict"] == "ok":
                 self.assertIsNone(ask(onnx_checker, fixed.model).refusal, "the repaired model is refused")
             if not codes(fixed.after, "error", "warning"):

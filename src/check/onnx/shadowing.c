@@ -12,16 +12,19 @@ typedef enum timing {
   AFTERWARDS /* made by the owner, or by a node that depends on it: valid */
 } timing;
 
+/* Where it inlines a function, ONNX Runtime treats the Constants of its subgraphs as initializers. */
+static bool is_constant_in_function(const uk_model *model, uk_ref inner) {
+  uint32_t producer = uk_producer(model, inner), root = model->scopes.at[uk_definition_scope(model, inner)].root;
+  return producer != UK_NONE && model->nodes.at[producer].role == UK_ROLE_CONSTANT &&
+         model->scopes.at[root].kind == UK_SCOPE_FUNCTION;
+}
+
 static timing timing_by_place(const uk_model *model, const uk_clash *clash) {
   uint32_t producer = uk_producer(model, clash->earlier);
   if (producer == UK_NONE || clash->owner == UK_NONE || producer < clash->owner) return EARLIER;
   if (producer == clash->owner) return AFTERWARDS;
   if (model->nodes.at[producer].role != UK_ROLE_CONSTANT) return UNRELATED;
-  /* Where it inlines a function, ONNX Runtime lets one Constant hide another. */
-  uint32_t inner = uk_producer(model, clash->later), root = model->scopes.at[model->nodes.at[producer].scope].root;
-  bool is_tolerated = inner != UK_NONE && model->nodes.at[inner].role == UK_ROLE_CONSTANT &&
-                      model->scopes.at[root].kind == UK_SCOPE_FUNCTION;
-  return is_tolerated ? UNRELATED : HOISTED;
+  return is_constant_in_function(model, clash->later) ? UNRELATED : HOISTED;
 }
 
 /* Settles the clashes whose owners are in one scope by asking, in both directions, which node depends on which. */
@@ -87,11 +90,14 @@ static int compare_refs(const void *left, const void *right) {
 }
 
 /* Why the inner value may not be renamed, or NULL. */
-static const char *obstacle_to_renaming(const uk_diagnosis *self, uk_ref inner, bool is_ambiguous) {
+static const char *obstacle_to_renaming(const uk_diagnosis *self, uk_ref inner, timing when, bool is_ambiguous) {
   const uk_model *model = self->model;
   const uk_value *value = uk_ref_value(model, inner);
   if (value && value->kind != UK_VALUE_INPUT)
     return "ONNX Runtime may read the outer value in place of this initializer, so a rename could change the model's "
+           "output. Decide which one is meant.";
+  if (when != UNRELATED && is_constant_in_function(model, inner))
+    return "ONNX Runtime may read the outer value in place of this Constant, so a rename could change the model's "
            "output. Decide which one is meant.";
   if (is_ambiguous)
     return "The subgraph reads the name before it defines it, so either value may be meant. Rename the inner value, "
@@ -104,13 +110,16 @@ static const char *obstacle_to_renaming(const uk_diagnosis *self, uk_ref inner, 
   return NULL;
 }
 
-static const char *who_refuses(timing when, bool is_declared) {
-  if (is_declared) return "Only the specification forbids this: onnx.checker and ONNX Runtime accept it.";
+static const char *who_refuses(const uk_model *model, uk_ref inner, timing when) {
+  if (uk_ref_value(model, inner))
+    return "Only the specification forbids this: onnx.checker and ONNX Runtime accept it.";
   if (when == HOISTED)
     return "onnx.checker accepts this. ONNX Runtime refuses it, since it turns the outer Constant into an initializer.";
   if (when == UNRELATED)
     return "This is valid in the stored order, but ONNX Runtime refuses it when its own order puts the outer node "
            "first.";
+  if (is_constant_in_function(model, inner))
+    return "onnx.checker refuses this once the nodes are in order. ONNX Runtime may run it, since it is in a function.";
   if (when == NEEDED)
     return "The outer node is listed later, but every valid order puts it first. onnx.checker and ONNX Runtime refuse "
            "that.";
@@ -131,7 +140,7 @@ static void report(uk_diagnosis *self, const uk_clash *clash, timing when, bool 
   uint32_t scope = uk_definition_scope(model, clash->later);
   uk_name name = uk_definition_name(model, clash->later);
   bool is_declared = uk_ref_value(model, clash->later) != NULL;
-  const char *obstacle = obstacle_to_renaming(self, clash->later, is_ambiguous);
+  const char *obstacle = obstacle_to_renaming(self, clash->later, when, is_ambiguous);
   if (!obstacle) uk_add_repair(self, UK_REPAIR_RENAME_VALUE, UK_CODE_SHADOWED_NAME, clash->later);
   if (is_ambiguous && !self->scopes[scope].order_matters)
     self->scopes[scope].order_matters = uk_format(
@@ -149,7 +158,7 @@ static void report(uk_diagnosis *self, const uk_clash *clash, timing when, bool 
   finding->help = obstacle ? obstacle : "'unknot fix' gives the inner value a new name, along with its readers.";
   add_definition(self, finding, clash->earlier, "defines it");
   add_definition(self, finding, clash->later, "hides that with its own");
-  if (!model->scopes.at[scope].is_training) uk_add_note(self, finding, who_refuses(when, is_declared));
+  if (!model->scopes.at[scope].is_training) uk_add_note(self, finding, who_refuses(model, clash->later, when));
 }
 
 void uk_check_onnx_shadowing(uk_diagnosis *self) {
