@@ -1,7 +1,7 @@
 #include "cli/arguments.h"
 
+#include "base/suggest.h"
 #include "cli/help.h"
-#include "cli/suggest.h"
 #include "report/codes.h"
 
 #include <limits.h>

@@ -1,6 +1,7 @@
 /* The explain command. */
 #include "explain/explain.h"
 
+#include "base/suggest.h"
 #include "report/report.h"
 
 enum { MAX_TEXT_MIB = 256, LONGEST_CODE = 64 };
@@ -55,6 +56,14 @@ typedef struct answer {
   const char *kind, *summary, *next_step;
 } answer;
 
+/* The next step for text that is not known. `word` is NULL if the text is too long to be a code. */
+static const char *advise(uk_arena *arena, const char *word) {
+  uk_suggestion meant = {.word = uk_bytes_of(word ? word : "")};
+  for (uk_code code = 0; code < UK_CODE_COUNT; code++) uk_suggest(&meant, uk_code_name(code));
+  if (meant.best) return uk_format(arena, "Did you mean 'unknot explain %s'?", meant.best);
+  return "'unknot check MODEL' finds any fault in a model's structure, and 'unknot explain' lists the codes.";
+}
+
 static answer find_answer(uk_arena *arena, uk_arena *scratch, uk_bytes text, cJSON *codes, cJSON *messages) {
   static const char *const ask_for_one = "Run 'unknot explain CODE' for an example and the cure.";
   uk_bytes trimmed = trim(text);
@@ -83,7 +92,7 @@ static answer find_answer(uk_arena *arena, uk_arena *scratch, uk_bytes text, cJS
     return (answer){"messages",
                     uk_format(arena, "The text holds %s.", uk_counted(arena, sightings.count, "known message")), NULL};
   return (answer){"unknown", "This is none of unknot's codes, and holds no error message that unknot knows.",
-                  "'unknot check MODEL' finds any fault in a model's structure, and 'unknot explain' lists the codes."};
+                  advise(arena, word)};
 }
 
 typedef struct explain_call {

@@ -150,6 +150,13 @@ static void unknown_text_is_not_guessed_at(void **state) {
   assert_int_equal(unknot_explain("", ((size_t)256 << 20) + 1, &report, NULL), UNKNOT_INVALID_ARGUMENT);
 }
 
+static void a_mistyped_code_gets_a_suggestion(void **state) {
+  (void)state;
+  unknot_report *report = explain_bytes(uk_bytes_of("Out_of_oder"));
+  assert_holds(sketch_render(report, UNKNOT_FORMAT_TEXT), "Did you mean 'unknot explain out-of-order'?");
+  assert_int_equal(unknot_report_exit_status(report), 2);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {SKETCH_TEST(each_message_is_known_as_itself_alone),
                                      SKETCH_TEST(each_known_message_is_tested_and_leads_somewhere),
@@ -157,6 +164,7 @@ int main(void) {
                                      SKETCH_TEST(a_message_as_people_paste_it),
                                      SKETCH_TEST(a_long_line_is_cut_around_the_message),
                                      SKETCH_TEST(codes_are_explained_and_listed),
-                                     SKETCH_TEST(unknown_text_is_not_guessed_at)};
+                                     SKETCH_TEST(unknown_text_is_not_guessed_at),
+                                     SKETCH_TEST(a_mistyped_code_gets_a_suggestion)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,6 +1,6 @@
 /* Finds the word that a mistyped one was meant to be. */
-#ifndef UK_CLI_SUGGEST_H
-#define UK_CLI_SUGGEST_H
+#ifndef UK_BASE_SUGGEST_H
+#define UK_BASE_SUGGEST_H
 
 #include "base/text.h"
 

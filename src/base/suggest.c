@@ -1,4 +1,4 @@
-#include "cli/suggest.h"
+#include "base/suggest.h"
 
 enum { MAX_LENGTH = 40, MAX_DISTANCE = 2, MIN_PREFIX = 4 };
 
