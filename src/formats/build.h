@@ -22,7 +22,7 @@ void uk_enforce_limits(uk_model *model);
 /* Accounts for memory that the model is about to take, in units of 16 bytes. Most models never get heavy enough to be
  * worth the extra pass that counts them. */
 static inline void uk_add_weight(uk_model *model, uint32_t weight) {
-  enum { HEAVY = 10 * 1000 * 1000 };
+  enum { HEAVY = 8 * 1000 * 1000 };
   if (model->weight < HEAVY && (model->weight += weight) >= HEAVY) uk_enforce_limits(model);
 }
 
