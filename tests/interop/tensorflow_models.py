@@ -41,7 +41,8 @@ class Builder:
         for _ in range(self.random.randint(1 + depth, 2 + depth)):
             made.append(self.step(visible + made, depth))
         with tf.control_dependencies([made[0].op]), v1.colocate_with(made[-1].op):
-            return tf.sin(tf.add_n([*made, visible[-1]]))
+            # In pairs: AddN starts with whichever input's buffer is free, so a longer sum rounds by the schedule.
+            return tf.sin(functools.reduce(lambda a, b: tf.add_n([a, b]), [*made, visible[-1]]))
 
 
 @functools.cache
