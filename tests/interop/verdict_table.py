@@ -1,4 +1,4 @@
-"""Prints what each peer, and unknot, says about the cyclic, unsorted and undefined fixtures, as Markdown."""
+"""Prints docs/peers.md: what each peer, and unknot, says about the cyclic, unsorted and undefined fixtures."""
 
 import re
 from collections.abc import Callable, Iterator
@@ -12,10 +12,20 @@ from support import FIXTURES, cases, unknot
 
 FAULTS = {"Cycles": {"cycle"}, "Wrong order": {"out-of-order"}, "Missing names": {"undefined-input", "undefined-output"}}
 LONGEST = 130
-# Status codes and places in the peer's own source, which say nothing of the model.
+# Status codes, the file's path and places in the peer's own source, which say nothing of the model.
 PREAMBLE = re.compile(
-    r"^.*(failed:|: FAIL :|INVALID_\w+ :|This is an invalid model\.( Error:)?|\.cc:\d+ .*?\(\)( const)?) ", re.DOTALL
+    r"^.*(failed:|: FAIL :|INVALID_\w+ :|This is an invalid model\.( Error:)?|\.cc:\d+ .*?\(\)( const)?) ?", re.DOTALL
 )
+
+INTRODUCTION = f"""# What other tools say
+
+Each row is a model in [`tests/fixtures`](../tests/fixtures), with unknot's first finding beside each peer's answer. The
+peers' status codes are left out, and messages are cut at {LONGEST} characters.
+`tests/interop/run --table > docs/peers.md` writes this page.
+
+TensorFlow 2's loader accepts `saved_model_missing_tensor` because it does not use the stored signatures. A session that
+fetches the signature's output fails.
+"""
 
 Peer = Callable[[Path], peers.Answer]
 
@@ -58,6 +68,7 @@ def unknot_cell(path: Path, codes: set[str]) -> str:
 
 
 def lines() -> Iterator[str]:
+    yield INTRODUCTION
     for name, tools in FORMATS.items():
         yield f"## {name}\n"
         for title, codes in FAULTS.items():
