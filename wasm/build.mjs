@@ -1,5 +1,4 @@
 // Builds the npm package into npm/dist, and with --page the web page too. Sets up the toolchain first if need be.
-import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
 import { fileURLToPath } from "node:url";
@@ -18,8 +17,7 @@ try {
   const target = page ? "all_modules" : "package_modules";
   run("cmake", ["--build", folder, "--parallel", jobs, "--target", target, "--", "--no-print-directory"]);
   await bundlePackage(root, path.join(folder, "wasm"));
-  const pageBuild = path.join(root, "web/build.mjs");
-  if (page && fs.existsSync(pageBuild)) run(process.execPath, [pageBuild], root);
+  if (page) run(process.execPath, [path.join(root, "web/build.mjs")], root);
 } catch (error) {
   console.error(`The WebAssembly build failed: ${/** @type {Error} */ (error).message}`);
   process.exitCode = 1;

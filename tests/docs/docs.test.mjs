@@ -1,4 +1,4 @@
-// The manual's links lead somewhere, and its terminal sessions show what the program prints.
+// The manual's links lead somewhere, and its terminal examples show what the program prints.
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
 import fs from "node:fs";
@@ -33,7 +33,7 @@ test("the README lists every page", () => {
   for (const page of pages.slice(1)) assert.ok(read(path.join(root, "README.md")).includes(`(${page})`), page);
 });
 
-test("sessions", (t) => {
+test("terminal examples", (t) => {
   const cwd = fs.mkdtempSync(path.join(os.tmpdir(), "unknot-docs-"));
   t.after(() => fs.rmSync(cwd, { recursive: true }));
   for (const folder of ["examples", "tests"]) fs.symlinkSync(path.join(root, folder), path.join(cwd, folder));

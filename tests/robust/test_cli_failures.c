@@ -15,7 +15,7 @@
 
 #include <cmocka.h>
 
-#define FIXTURE(name) UK_SOURCE_DIR "/tests/fixtures/" name
+#define FIXTURE(name) (UK_SOURCE_DIR "/tests/fixtures/" name)
 
 static char printed[1 << 16];
 static size_t printed_length;
@@ -105,7 +105,7 @@ static void reading_commands(void **state) {
   SWEEP("check", FIXTURE("onnx/ok_external_data.onnx"), FIXTURE("onnx/cycle_several.onnx"), "--jobs=1");
   SWEEP("check", FIXTURE("pipelines/pipeline_bad_rename"), "--jobs=1", "--format=sarif");
   SWEEP("sort", FIXTURE("onnx/unsorted_reversed.onnx"), "--order=levels");
-  SWEEP("sort", UK_SOURCE_DIR "/tests/fuzz/seeds/cyclic.edges", "--edges");
+  SWEEP("sort", FIXTURE("../fuzz/seeds/cyclic.edges"), "--edges");
   SWEEP("diff", FIXTURE("tensorflow/shapen_before.pb"), FIXTURE("tensorflow/shapen_after.pb"));
   SWEEP("blame", FIXTURE("pipelines/pipeline_stale_control"));
   SWEEP("explain", "cycle");
