@@ -85,6 +85,8 @@ TEST(frames) {
   assert_codes(LOOP("", "a = Add(e, x); b = Add(a, e); out = Exit(b); y = Add(out, x)"), "frame-mismatch");
   assert_codes(LOOP("", "a = Neg(e, ^x)"), "frame-mismatch");
   assert_codes(LOOP("", "m = Merge(e, n); out = Exit(m); n = NextIteration(out)"), "frame-mismatch");
+  assert_codes(LOOP("", "fed = Placeholder(^e); a = Add(fed, x)"), "");
+  assert_codes(LOOP("", "fed = Placeholder(^x); a = Add(fed, e)"), "frame-mismatch");
   assert_codes(LOOP("", "out = Exit(x)"), "frame-mismatch");
   assert_codes(LOOP(ENTER("i", "x", ""), ""), "frame-mismatch");
   assert_codes(LOOP(ENTER("i", "e", "f"), ""), "frame-mismatch");

@@ -8,8 +8,8 @@ import onnx_models
 from peers import ask, onnx_checker, onnxruntime_run
 from support import FIXTURES, InteropTest, cases, codes, seeds, unknot
 
-# onnx.checker refuses these from 1.23 on. Older ones accept them.
-NEWLY_REFUSED = {"duplicate-function"}
+# onnx.checker refuses this from 1.23 on. Older ones, like ONNX Runtime, may overlook the faults of all but one twin.
+NEWLY_REFUSED = "duplicate-function"
 
 
 def broken_model(seed, choose_faults):
@@ -79,8 +79,8 @@ class Verdicts(InteropTest):
     def compare_with_peers(self, model):
         fixed, checked, ran = self.fix(model), ask(onnx_checker, model), ask(onnxruntime_run, model)
         errors = codes(fixed.before, "error")
-        if checked.ok and ran.ok:
-            self.assertEqual(set(errors) - NEWLY_REFUSED, set(), "a false alarm")
+        if checked.ok and ran.ok and NEWLY_REFUSED not in errors:
+            self.assertEqual(errors, [], "a false alarm")
         if not errors:
             self.assertIsNone(checked.refusal, "a fault was missed")
         if not codes(fixed.before, "error", "warning"):

@@ -95,6 +95,8 @@ static uk_name enter(walker *self, uint32_t node, uk_name outer) {
 static uk_name deliver(walker *self, uint32_t node) {
   uk_name frame = frame_of_inputs(self, node, false);
   uint8_t role = self->diagnosis->model->nodes.at[node].role;
+  /* A feed takes the place of a Placeholder and drops its control inputs, so they do not settle its frame. */
+  if (role == UK_ROLE_PLACEHOLDER && frame != ROOT) return UNKNOWN;
   if (role == UK_ROLE_ENTER) return enter(self, node, frame);
   if (role != UK_ROLE_EXIT || frame == UNKNOWN) return frame;
   if (frame != ROOT) return uk_name_marked(&self->parents, frame) - 1;
