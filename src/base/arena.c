@@ -1,20 +1,13 @@
 #include "base/arena.h"
 
+#include "base/pages.h"
+
 #include <stdalign.h>
 #include <stdlib.h>
 #include <string.h>
 
-#ifdef __linux__
-#include <malloc.h>
-#include <sys/mman.h>
-#include <unistd.h>
-#endif
-
 /* Under AddressSanitizer a poisoned gap follows each allocation, so that sharing a chunk hides no overrun. */
-#ifndef __has_feature
-#define __has_feature(feature) 0 /* NOLINT(bugprone-reserved-identifier) */
-#endif
-#if defined(__SANITIZE_ADDRESS__) || __has_feature(address_sanitizer)
+#ifdef UK_ADDRESS_SANITIZER
 #include <sanitizer/asan_interface.h>
 #define GAP 16
 #else
@@ -25,15 +18,15 @@
 
 enum {
   ALIGNMENT = 8,
-  FIRST_CHUNK = 4096,
-  LAST_CHUNK = 1024 * 1024,
-  HUGE = 4 * 1024 * 1024,
+  FIRST_CHUNK = 4080, /* under a power of two, so that a large chunk and its header fit in a huge page */
+  LAST_CHUNK = 512 * FIRST_CHUNK,
   LARGE = 32 * 1024 /* from here on an allocation is a block of its own, which can grow in place */
 };
 
 typedef struct uk_block {
   alignas(16) struct uk_block *next;
   struct uk_block **link;
+  size_t size; /* with this header */
 } uk_block;
 
 static _Noreturn void out_of_memory(uk_job *job) {
@@ -60,22 +53,9 @@ void uk_arena_free(uk_arena *self) {
   uk_arena_keep(self);
   for (uk_block *block = self->blocks, *next = NULL; block; block = next) {
     next = block->next;
-    free(block);
+    uk_pages_free(block, block->size);
   }
   free(self);
-}
-
-/* Faulting in a large model's arrays page by page takes as long as reading it. The advice covers the whole of the
- * block's mapping, since one that is split in two could no longer grow in place. */
-static void advise_huge_pages(uk_block *block, size_t size) {
-#ifdef __linux__
-  if (size < HUGE) return;
-  size_t lead = (uintptr_t)block % (size_t)getpagesize();
-  (void)madvise((char *)block - lead, lead + malloc_usable_size(block), MADV_HUGEPAGE);
-#else
-  (void)block;
-  (void)size;
-#endif
 }
 
 static void *link_block(uk_block *block) {
@@ -85,10 +65,9 @@ static void *link_block(uk_block *block) {
 }
 
 static void *new_block(uk_arena *self, size_t size) {
-  uk_block *block = calloc(1, sizeof *block + size);
+  uk_block *block = uk_pages_new(sizeof *block + size);
   if (!block) out_of_memory(self->job);
-  advise_huge_pages(block, size);
-  *block = (uk_block){self->blocks, &self->blocks};
+  *block = (uk_block){self->blocks, &self->blocks, sizeof *block + size};
   return link_block(block);
 }
 
@@ -120,7 +99,7 @@ void uk_release(void *memory, size_t size) {
   uk_block *block = (uk_block *)memory - 1;
   *block->link = block->next;
   if (block->next) block->next->link = block->link;
-  free(block);
+  uk_pages_free(block, block->size);
 }
 
 void *uk_grow(uk_arena *self, void *items, uint32_t *capacity, size_t needed, size_t size) {
@@ -129,9 +108,11 @@ void *uk_grow(uk_arena *self, void *items, uint32_t *capacity, size_t needed, si
   size_t old_size = *capacity * size;
   void *moved = NULL;
   if (old_size >= LARGE) {
-    uk_block *block = realloc((uk_block *)items - 1, sizeof *block + total_size(self, grown, size));
+    uk_block *block = (uk_block *)items - 1;
+    size_t new_size = sizeof *block + total_size(self, grown, size);
+    block = uk_pages_grow(block, block->size, new_size);
     if (!block) out_of_memory(self->job);
-    advise_huge_pages(block, grown * size);
+    block->size = new_size;
     moved = link_block(block);
   } else {
     moved = uk_alloc(self, grown, size);
