@@ -4,72 +4,81 @@
 
 #include <string.h>
 
-#define UNASSIGNED UINT32_MAX
+#define ASSIGNED UINT32_MAX
+
+/* A search of a shuffled graph waits for memory at every step, so all that a step reads of a node is kept together. */
+typedef struct node_state {
+  uint32_t visit;       /* when it was first seen, from 1; 0 before that, and ASSIGNED once it has a component */
+  uint32_t low;         /* the earliest visit it reaches among nodes without a component */
+  uint32_t cursor, end; /* what is left of its targets */
+} node_state;
 
 typedef struct search {
-  const uint32_t *to;
-  uk_csr outgoing;
+  node_state *nodes;
+  uint32_t *targets; /* of the edges, grouped by their source */
   uint32_t *component;
-  uint32_t *visit;  /* when a node was first seen, from 1; 0 if it has not been */
-  uint32_t *low;    /* the earliest visit it reaches among nodes without a component */
-  uint32_t *cursor; /* its next place in outgoing.edges */
-  uint32_t *path;   /* from the root to the node in hand */
-  uint32_t *open;   /* visited nodes without a component */
+  uint32_t *path; /* from the root to the node in hand */
+  uint32_t *open; /* visited nodes without a component */
   uint32_t visits, path_length, open_count, component_count;
 } search;
 
 static void enter(search *self, uint32_t node) {
-  self->visit[node] = self->low[node] = ++self->visits;
-  self->cursor[node] = self->outgoing.offsets[node];
-  self->component[node] = UNASSIGNED;
+  self->nodes[node].visit = self->nodes[node].low = ++self->visits;
   self->path[self->path_length++] = node;
   self->open[self->open_count++] = node;
 }
 
 static void leave(search *self, uint32_t node) {
+  node_state *state = &self->nodes[node];
   self->path_length--;
-  if (self->low[node] == self->visit[node]) {
-    while (self->component[node] == UNASSIGNED) self->component[self->open[--self->open_count]] = self->component_count;
-    self->component_count++;
+  if (state->low < state->visit) {
+    node_state *parent = &self->nodes[self->path[self->path_length - 1]];
+    if (state->low < parent->low) parent->low = state->low;
     return;
   }
-  uint32_t parent = self->path[self->path_length - 1];
-  if (self->low[node] < self->low[parent]) self->low[parent] = self->low[node];
+  while (state->visit != ASSIGNED) {
+    uint32_t member = self->open[--self->open_count];
+    self->nodes[member].visit = ASSIGNED;
+    self->component[member] = self->component_count;
+  }
+  self->component_count++;
 }
 
 static void explore(search *self, uint32_t root) {
   enter(self, root);
   while (self->path_length > 0) {
     uint32_t node = self->path[self->path_length - 1];
-    if (self->cursor[node] == self->outgoing.offsets[node + 1]) {
+    node_state *state = &self->nodes[node];
+    if (state->cursor == state->end) {
       leave(self, node);
       continue;
     }
-    uint32_t next = self->to[self->outgoing.edges[self->cursor[node]++]];
-    if (self->visit[next] == 0)
+    uint32_t next = self->targets[state->cursor++];
+    if (self->nodes[next].visit == 0)
       enter(self, next);
-    else if (self->component[next] == UNASSIGNED && self->visit[next] < self->low[node])
-      self->low[node] = self->visit[next];
+    else if (self->nodes[next].visit < state->low)
+      state->low = self->nodes[next].visit;
   }
 }
 
 unknot_status uk_graph_components(const unknot_edges *graph, uk_csr outgoing, uint32_t *component,
                                   uint32_t *component_count) {
-  uint32_t count = graph->node_count;
-  uint32_t *block = uk_ids_new(5 * (uint64_t)count);
+  enum { STATE_IDS = sizeof(node_state) / sizeof(uint32_t) };
+  uint32_t count = graph->node_count, edge_count = outgoing.offsets[count];
+  uint32_t *block = uk_ids_new((STATE_IDS + 2) * (uint64_t)count + edge_count);
   if (!block) return UNKNOT_OUT_OF_MEMORY;
   uint32_t *rest = block;
-  search self = {.to = graph->to, .outgoing = outgoing, .component = component};
-  self.visit = uk_ids_take(&rest, count);
-  self.low = uk_ids_take(&rest, count);
-  self.cursor = uk_ids_take(&rest, count);
+  search self = {.nodes = (node_state *)uk_ids_take(&rest, STATE_IDS * (size_t)count), .component = component};
+  self.targets = uk_ids_take(&rest, edge_count);
   self.path = uk_ids_take(&rest, count);
   self.open = uk_ids_take(&rest, count);
-  memset(self.visit, 0, count * sizeof *self.visit);
+  for (uint32_t node = 0; node < count; node++)
+    self.nodes[node] = (node_state){.cursor = outgoing.offsets[node], .end = outgoing.offsets[node + 1]};
+  for (uint32_t i = 0; i < edge_count; i++) self.targets[i] = graph->to[outgoing.edges[i]];
 
   /* Starting from the last node keeps the numbering close to the nodes' own order. */
   for (uint32_t root = count; root-- > 0;)
-    if (self.visit[root] == 0) explore(&self, root);
+    if (self.nodes[root].visit == 0) explore(&self, root);
   /* The search finishes consumers before their producers. */
   for (uint32_t node = 0; node < count; node++) component[node] = self.component_count - 1 - component[node];
   *component_count = self.component_count;
