@@ -1,6 +1,7 @@
 #include "base/names.h"
 
-enum { FIRST_SLOTS = 256, FIRST_POOL = 2048, LAST_POOL = 16 * 1024 * 1024 };
+/* Pools stay just under a power of two, so that with its header a large one fits in whole huge pages. */
+enum { FIRST_SLOTS = 256, FIRST_POOL = 2040, LAST_POOL = 8192 * FIRST_POOL, WARM_NAMES = 4096 };
 
 typedef struct uk_name_slot {
   uint32_t hash;
@@ -98,17 +99,36 @@ void uk_names_init(uk_names *self, uk_arena *arena) {
   store(self, uk_bytes_of(""));
 }
 
-uint32_t uk_names_prefetch(const uk_names *self, uk_bytes bytes) {
+/* The name in one of the first slots for `hash`, or 0. It has no branch to mispredict. */
+static inline uk_name likely_name(const uk_names *self, uint32_t hash) {
+  uk_name_slot first = self->slots[hash & self->slot_mask], second = self->slots[(hash + 1) & self->slot_mask];
+  return (first.name * (first.hash == hash)) + (second.name * (second.hash == hash && first.hash != hash));
+}
+
+/* A known name takes two more loads, each depending on the one before. This starts one each for two earlier hashes. */
+static inline void prefetch_texts(uk_names *self, uint32_t hash) {
+  struct uk_name_fetch *fetch = &self->fetches[self->fetch_count++ % UK_COUNT(self->fetches)];
+  __builtin_prefetch(self->texts.at[fetch->name] - sizeof(uint32_t));
+  *fetch = (struct uk_name_fetch){hash, likely_name(self, fetch->hash)};
+  __builtin_prefetch(&self->texts.at[fetch->name]);
+}
+
+uint32_t uk_names_prefetch(uk_names *self, uk_bytes bytes) {
   uint32_t hash = hash_of(self, bytes);
   __builtin_prefetch(&self->slots[hash & self->slot_mask]);
   __builtin_prefetch(&self->slots[(hash + 3) & self->slot_mask]); /* a probe often runs into the next line */
+  if (self->cold_hits > self->texts.count / 32) prefetch_texts(self, hash);
   return hash;
 }
 
 uk_name uk_intern_hashed(uk_names *self, uk_bytes bytes, uint32_t hash) {
   if (!bytes.length) return 0;
   uk_name_slot *slot = slot_of(self, bytes, hash);
-  if (slot->name) return slot->name;
+  if (slot->name) {
+    /* The first names, such as operators, stay in the cache, and the latest are still there. */
+    self->cold_hits += slot->name > WARM_NAMES && slot->name + WARM_NAMES < self->texts.count;
+    return slot->name;
+  }
   uk_name name = store(self, bytes);
   *slot = (uk_name_slot){hash, name};
   if (name > room_in(self->slot_mask)) grow_slots(self);

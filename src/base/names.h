@@ -16,6 +16,12 @@ typedef struct uk_names {
   uint64_t expected; /* a reader's guess at the final count, which saves growing the table step by step */
   char *pool;
   size_t pool_left, pool_size;
+  struct uk_name_fetch {
+    uint32_t hash;
+    uk_name name;
+  } fetches[16]; /* the latest prefetches, which later ones take a step further */
+  uint32_t fetch_count;
+  uint32_t cold_hits; /* of names that had likely left the cache: many if the nodes are shuffled, else few */
 } uk_names;
 
 void uk_names_init(uk_names *self, uk_arena *arena);
@@ -24,7 +30,7 @@ uk_name uk_intern(uk_names *self, uk_bytes bytes);
 uk_name uk_names_find(const uk_names *self, uk_bytes bytes);
 
 /* Interning in two steps, so that the cache misses of several names overlap: the first starts to fetch the slot. */
-uint32_t uk_names_prefetch(const uk_names *self, uk_bytes bytes);
+uint32_t uk_names_prefetch(uk_names *self, uk_bytes bytes);
 uk_name uk_intern_hashed(uk_names *self, uk_bytes bytes, uint32_t hash);
 
 static inline uk_bytes uk_names_bytes(const uk_names *self, uk_name name) {

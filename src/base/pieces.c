@@ -7,10 +7,20 @@ typedef struct transfer {
   char *to;
 } transfer;
 
-static int compare_transfers(const void *left, const void *right) {
-  const transfer *a = left, *b = right;
-  return a->from.start != b->from.start ? UK_COMPARE(a->from.start, b->from.start)
-                                        : UK_COMPARE((uintptr_t)a->to, (uintptr_t)b->to);
+/* Puts transfers in the order of the file, so that it is read once. A radix sort: there may be one for each node. */
+static const transfer *sort_transfers(uk_arena *arena, transfer *transfers, uint32_t count, uint64_t file_length) {
+  enum { BITS = 9, DIGITS = 1 << BITS };
+  transfer *spare = UK_NEW(arena, transfer, count);
+  for (unsigned shift = 0; shift < 64 && file_length >> shift; shift += BITS) {
+    uint32_t starts[DIGITS + 1] = {0};
+    for (uint32_t i = 0; i < count; i++) starts[(transfers[i].from.start >> shift) % DIGITS + 1]++;
+    for (uint32_t digit = 0; digit < DIGITS; digit++) starts[digit + 1] += starts[digit];
+    transfer *sorted = spare;
+    for (uint32_t i = 0; i < count; i++) sorted[starts[(transfers[i].from.start >> shift) % DIGITS]++] = transfers[i];
+    spare = transfers;
+    transfers = sorted;
+  }
+  return transfers;
 }
 
 static void add_joined(uk_arena *arena, uk_pieces *pieces, unknot_piece piece) {
@@ -47,8 +57,8 @@ uk_pieces uk_pieces_gather(uk_arena *arena, uk_source *source, uk_pieces pieces)
     }
     add_joined(arena, &gathered, piece);
   }
-  UK_SORT(transfers, compare_transfers);
-  for (uint32_t i = 0; i < transfers.count; i++) uk_source_copy(source, transfers.at[i].from, transfers.at[i].to);
+  const transfer *sorted = sort_transfers(scratch, transfers.at, transfers.count, source->from.length);
+  for (uint32_t i = 0; i < transfers.count; i++) uk_source_copy(source, sorted[i].from, sorted[i].to);
   uk_arena_free(scratch);
   return gathered;
 }

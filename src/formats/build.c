@@ -77,7 +77,7 @@ void uk_enforce_limits(uk_model *model) {
 }
 
 void uk_look_ahead(uk_model *model, const uk_cursor *cursor, uint64_t *scout) {
-  enum { DISTANCE = 1024, CACHED_NAMES = 32768 };
+  enum { DISTANCE = 2048, CACHED_NAMES = 32768 };
   if (model->names.texts.count < CACHED_NAMES) return;
   if (!model->names.expected) model->names.expected = model->names.texts.count * (cursor->end / cursor->at);
   const uk_source *source = &model->source;

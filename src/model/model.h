@@ -198,7 +198,7 @@ struct unknot_model {
   struct uk_foreseen {
     uint64_t offset;
     uint32_t hash;
-  } foreseen[128];          /* while reading: the hashes of names just ahead, by their place in the file */
+  } foreseen[256];          /* while reading: the hashes of names just ahead, by their place in the file */
   UK_LIST(uk_scope) scopes; /* a parent comes before its children; scope 0 is the first main graph */
   UK_LIST(uk_node) nodes;
   UK_LIST(uk_use) uses;
