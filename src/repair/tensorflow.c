@@ -58,14 +58,14 @@ static class_list read_class(uk_round *self, uk_cursor entry, const uk_name_mark
 /* Of several `_class` entries the last counts. If it goes, so do the others, which would take its place. */
 static void drop_colocations(uk_round *self, uint32_t node, const uk_name_marks *dangling) {
   spans entries = {0};
-  class_list list = {0};
-  uk_cursor cursor = open_node(self->model, node);
+  uk_cursor cursor = open_node(self->model, node), last = {0};
   for (uk_field field; uk_next(&cursor, &field);) {
     if (field.tag != TF_NODE_ATTR || !uk_bytes_are(uk_find_bytes(uk_enter(&cursor, &field), TF_MAP_KEY), "_class"))
       continue;
     UK_PUSH(self->arena, entries, field.span);
-    list = read_class(self, uk_enter(&cursor, &field), dangling, node + 1);
+    last = uk_enter(&cursor, &field);
   }
+  class_list list = read_class(self, last, dangling, node + 1);
   const spans *doomed = list.others > 0 ? &list.dangling : &entries;
   for (uint32_t i = 0; i < doomed->count; i++) uk_edit_drop(&self->edits, doomed->at[i]);
 }
