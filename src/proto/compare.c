@@ -71,7 +71,21 @@ static bool same_value(uk_source *source, const uk_field *a, const uk_field *b, 
   return same_fields(uk_open(source, a, schema), uk_open(source, b, schema), ignored, depth);
 }
 
+typedef struct comparison {
+  uk_source *source;
+  uk_field first, second;
+  uk_schema *schema;
+  uint32_t ignored;
+  bool same;
+} comparison;
+
+static void compare(uk_job *job, void *argument) {
+  (void)job;
+  comparison *self = argument;
+  self->same = same_value(self->source, &self->first, &self->second, self->schema, self->ignored, 0);
+}
+
 bool uk_same_message(uk_source *source, uk_span a, uk_span b, uk_schema *schema, uint32_t ignored) {
-  uk_field first = uk_field_at(source, a), second = uk_field_at(source, b);
-  return same_value(source, &first, &second, schema, ignored, 0);
+  comparison self = {source, uk_field_at(source, a), uk_field_at(source, b), schema, ignored, false};
+  return uk_try(source->arena->job, compare, &self) && self.same;
 }

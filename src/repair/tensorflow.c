@@ -58,7 +58,7 @@ static class_list read_class(uk_round *self, uk_cursor entry, const uk_name_mark
 /* Of several `_class` entries the last counts. If it goes, so do the others, which would take its place. */
 static void drop_colocations(uk_round *self, uint32_t node, const uk_name_marks *dangling) {
   spans entries = {0};
-  uk_cursor cursor = open_node(self->model, node), last = {0};
+  uk_cursor cursor = open_node(self->model, node), last = {.source = cursor.source};
   for (uk_field field; uk_next(&cursor, &field);) {
     if (field.tag != TF_NODE_ATTR || !uk_bytes_are(uk_find_bytes(uk_enter(&cursor, &field), TF_MAP_KEY), "_class"))
       continue;
