@@ -1,23 +1,34 @@
 #include "subject.h"
 #include "targets.h"
 
+#include <string.h>
+
 static bool has_pieces(const unknot_report *report) { return unknot_report_pieces(report, &(size_t){0}) != NULL; }
 
-static subject fixed(const subject *input, unknot_target target, uint32_t format_choice) {
+/* The one reason not to rewrite a model that can be read. */
+static bool is_ambiguous(unknot_status status, const unknot_error *error) {
+  REQUIRE(status == UNKNOT_OK || (status == UNKNOT_UNREADABLE && strstr(error->message, "mixes two formats")));
+  return status != UNKNOT_OK;
+}
+
+static bool fix(const subject *input, unknot_target target, uint32_t format_choice, subject *output) {
   unknot_fix_options options = {.struct_size = sizeof options, .target = target};
   unknot_report *report = NULL;
-  REQUIRE(unknot_fix(input->model, &options, &report, NULL) == UNKNOT_OK);
+  unknot_error error;
+  if (is_ambiguous(unknot_fix(input->model, &options, &report, &error), &error)) return false;
   require_renders(report, format_choice);
-  subject output = subject_written(input, report);
-  REQUIRE(unknot_report_verdict(output.report) != UNKNOT_VERDICT_UNREADABLE);
-  REQUIRE(unknot_report_verdict(output.report) == unknot_report_verdict(report));
+  *output = subject_written(input, report);
+  REQUIRE(unknot_report_verdict(output->report) != UNKNOT_VERDICT_UNREADABLE);
+  REQUIRE(unknot_report_verdict(output->report) == unknot_report_verdict(report));
   unknot_report_free(report);
-  return output;
+  return true;
 }
 
 static void try_fix(const subject *input, uint64_t *choices) {
   unknot_target target = (unknot_target)choose(choices, UNKNOT_TARGET_TENSORRT + 1);
-  subject once = fixed(input, target, choose(choices, UINT32_MAX)), twice = fixed(&once, target, 0);
+  subject once, twice;
+  if (!fix(input, target, choose(choices, UINT32_MAX), &once)) return;
+  REQUIRE(fix(&once, target, 0, &twice));
   REQUIRE(same_bytes(&once, &twice));
   if (unknot_report_verdict(input->report) == UNKNOT_VERDICT_OK) {
     REQUIRE(unknot_report_verdict(once.report) == UNKNOT_VERDICT_OK);
@@ -31,7 +42,8 @@ static void try_sort(const subject *input, uint64_t *choices) {
   unknot_order order = (unknot_order)choose(choices, UNKNOT_ORDER_KAHN + 1);
   unknot_sort_options options = {.struct_size = sizeof options, .order = order, .rewrite = true};
   unknot_report *report = NULL;
-  REQUIRE(unknot_sort(input->model, &options, &report, NULL) == UNKNOT_OK);
+  unknot_error error;
+  if (is_ambiguous(unknot_sort(input->model, &options, &report, &error), &error)) return;
   require_renders(report, choose(choices, UINT32_MAX));
   REQUIRE(has_pieces(report) || unknot_report_exit_status(report) != 0);
   if (has_pieces(report)) {
