@@ -26,10 +26,14 @@ static inline void uk_add_weight(uk_model *model, uint32_t weight) {
   if (model->weight < HEAVY && (model->weight += weight) >= HEAVY) uk_enforce_limits(model);
 }
 
-/* A node with no inputs or outputs yet. Those that are added before uk_add_node are its own. */
-static inline uk_node uk_begin_node(const uk_model *model, uint32_t scope, uk_span span) {
-  return (uk_node){
+/* The next node, with no inputs or outputs yet. Those that are added before uk_add_node are its own. It is filled in
+ * place, since copying a struct just after setting its fields makes the processor wait for every earlier store. */
+static inline uk_node *uk_begin_node(uk_model *model, uint32_t scope, uk_span span) {
+  UK_RESERVE(model->arena, model->nodes, 1U);
+  uk_node *node = &model->nodes.at[model->nodes.count];
+  *node = (uk_node){
       .span = span, .scope = scope, .first_input = model->uses.count, .first_output = model->outputs.count};
+  return node;
 }
 
 static inline void uk_add_use(uk_model *model, uk_name name, uk_name text, uk_use_kind kind) {
@@ -46,7 +50,7 @@ static inline void uk_add_node(uk_model *model, uk_node *node) {
   node->input_count = model->uses.count - node->first_input;
   node->output_count = model->outputs.count - node->first_output;
   uk_add_weight(model, 4);
-  UK_PUSH(model->arena, model->nodes, *node);
+  model->nodes.count++;
 }
 
 static inline struct uk_foreseen *uk_foreseen_at(uk_model *model, uint64_t offset) {

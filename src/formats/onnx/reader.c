@@ -99,7 +99,7 @@ static bool read_attribute(reader *self, const uk_field *attribute) {
 
 static void read_node(reader *self, const uk_field *message) {
   uk_model *model = self->model;
-  uk_node node = uk_begin_node(model, self->scope, message->span);
+  uk_node *node = uk_begin_node(model, self->scope, message->span);
   uk_cursor cursor = uk_open(&model->source, message, NULL);
   for (uk_field field; uk_next(&cursor, &field);) {
     switch (field.tag) {
@@ -109,19 +109,19 @@ static void read_node(reader *self, const uk_field *message) {
       break;
     }
     case ONNX_NODE_OUTPUT: uk_add_output(model, uk_intern_field(model, &field)); break;
-    case ONNX_NODE_NAME: node.name = uk_intern_field(model, &field); break;
-    case ONNX_NODE_OP: node.op = uk_intern_field(model, &field); break;
-    case ONNX_NODE_ATTRIBUTE: node.owns_graphs |= read_attribute(self, &field); break;
-    case ONNX_NODE_DOMAIN: node.domain = domain_of(self, uk_field_bytes(&model->source, &field)); break;
-    case ONNX_NODE_OVERLOAD: node.variant = uk_intern_field(model, &field); break;
+    case ONNX_NODE_NAME: node->name = uk_intern_field(model, &field); break;
+    case ONNX_NODE_OP: node->op = uk_intern_field(model, &field); break;
+    case ONNX_NODE_ATTRIBUTE: node->owns_graphs |= read_attribute(self, &field); break;
+    case ONNX_NODE_DOMAIN: node->domain = domain_of(self, uk_field_bytes(&model->source, &field)); break;
+    case ONNX_NODE_OVERLOAD: node->variant = uk_intern_field(model, &field); break;
     case ONNX_NODE_DEVICE: add_mentions(self, &field, ONNX_DEVICE_SHARDING, ONNX_SHARDING_TENSOR); break;
     case ONNX_NODE_DOC:
-    case ONNX_NODE_METADATA: node.has_trace = true; break;
+    case ONNX_NODE_METADATA: node->has_trace = true; break;
     default: break;
     }
   }
-  if (node.op == self->constant && !node.domain) node.role = UK_ROLE_CONSTANT;
-  uk_add_node(model, &node);
+  if (node->op == self->constant && !node->domain) node->role = UK_ROLE_CONSTANT;
+  uk_add_node(model, node);
 }
 
 static void read_graph(reader *self, uk_cursor cursor) {

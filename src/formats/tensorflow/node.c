@@ -113,20 +113,20 @@ static void read_input(uk_model *model, const uk_field *field, bool in_function)
 void uk_tf_read_node(uk_tf_reader *self, const uk_field *message) {
   uk_model *model = self->model;
   bool in_function = model->scopes.at[self->scope].kind == UK_SCOPE_FUNCTION;
-  uk_node node = uk_begin_node(model, self->scope, message->span);
+  uk_node *node = uk_begin_node(model, self->scope, message->span);
   uint32_t first_attr = self->entries.count;
   uk_cursor cursor = uk_open(&model->source, message, &uk__tf__node_def__descriptor);
   for (uk_field field; uk_next(&cursor, &field);) {
     switch (field.tag) {
-    case TF_NODE_NAME: node.name = uk_intern_field(model, &field); break;
-    case TF_NODE_OP: node.op = uk_intern_field(model, &field); break;
+    case TF_NODE_NAME: node->name = uk_intern_field(model, &field); break;
+    case TF_NODE_OP: node->op = uk_intern_field(model, &field); break;
     case TF_NODE_INPUT: read_input(model, &field, in_function); break;
     case TF_NODE_ATTR: uk_tf_push_entry(self, &cursor, &field); break;
     default: break;
     }
   }
-  if (node.op - self->first_role < UK_COUNT(roles)) node.role = (uint8_t)roles[node.op - self->first_role].role;
-  read_attributes(self, first_attr, 0, &node, 0);
-  uk_add_output(model, node.name);
-  uk_add_node(model, &node);
+  if (node->op - self->first_role < UK_COUNT(roles)) node->role = (uint8_t)roles[node->op - self->first_role].role;
+  read_attributes(self, first_attr, 0, node, 0);
+  uk_add_output(model, node->name);
+  uk_add_node(model, node);
 }
