@@ -40,6 +40,9 @@ void *uk_grow(uk_arena *self, void *items, uint32_t *capacity, size_t needed, si
           ((list).at =                                                                                                 \
                uk_grow(arena, (list).at, &(list).capacity, (size_t)(list).count + (more), sizeof *(list).at))))
 
+/* Starts to fetch the part of a list that a walk or a writer at `index` will soon reach. */
+#define UK_FETCH_AHEAD(list, index) __builtin_prefetch(&(list).at[UK_MIN((index) + 64, (list).capacity)])
+
 #define UK_PUSH(arena, list, ...)                                                                                      \
   do {                                                                                                                 \
     UK_RESERVE(arena, list, 1U);                                                                                       \

@@ -85,6 +85,8 @@ static uk_name store(uk_names *self, uk_bytes bytes) {
     self->pool_size = UK_MIN(2 * size, LAST_POOL);
   }
   UK_PUSH(self->arena, self->texts, self->pool + sizeof length);
+  UK_FETCH_AHEAD(self->texts, self->texts.count);
+  __builtin_prefetch(self->pool + UK_MIN(self->pool_left, 1024));
   memcpy(self->pool, &length, sizeof length);
   memcpy(self->pool + sizeof length, bytes.at, bytes.length);
   self->pool += needed;

@@ -31,19 +31,22 @@ static inline void uk_add_weight(uk_model *model, uint32_t weight) {
 static inline uk_node *uk_begin_node(uk_model *model, uint32_t scope, uk_span span) {
   UK_RESERVE(model->arena, model->nodes, 1U);
   uk_node *node = &model->nodes.at[model->nodes.count];
-  *node = (uk_node){
-      .span = span, .scope = scope, .first_input = model->uses.count, .first_output = model->outputs.count};
+  UK_FETCH_AHEAD(model->nodes, model->nodes.count);
+  *node =
+      (uk_node){.span = span, .scope = scope, .first_input = model->uses.count, .first_output = model->outputs.count};
   return node;
 }
 
 static inline void uk_add_use(uk_model *model, uk_name name, uk_name text, uk_use_kind kind) {
   uk_add_weight(model, 1);
   UK_PUSH(model->arena, model->uses, (uk_use){name, text, UK_NONE, kind});
+  UK_FETCH_AHEAD(model->uses, model->uses.count);
 }
 
 static inline void uk_add_output(uk_model *model, uk_name name) {
   uk_add_weight(model, 1);
   UK_PUSH(model->arena, model->outputs, (uk_output){name, model->nodes.count});
+  UK_FETCH_AHEAD(model->outputs, model->outputs.count);
 }
 
 static inline void uk_add_node(uk_model *model, uk_node *node) {

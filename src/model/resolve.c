@@ -90,6 +90,7 @@ static void mark_back_edges(resolver *self, const uk_node *merge) {
 static void resolve_node(resolver *self, uint32_t n) {
   uk_model *model = self->model;
   const uk_node *node = &model->nodes.at[n];
+  UK_FETCH_AHEAD(model->nodes, n);
   if (node->role == UK_ROLE_MERGE) mark_back_edges(self, node);
   UK_EACH_USE(u, node) {
     uk_use *use = &model->uses.at[u];
@@ -128,7 +129,10 @@ static void resolve_scope(resolver *self, uint32_t s) {
   uint32_t hidden_before = self->hidden.count;
   define_values(self, s, false); /* initializers first: a pair is known by its initializer */
   define_values(self, s, true);
-  UK_EACH_NODE(n, scope) UK_EACH_OUTPUT(o, &model->nodes.at[n]) define(self, s, model->outputs.at[o].name, o);
+  UK_EACH_NODE(n, scope) {
+    UK_FETCH_AHEAD(model->nodes, n);
+    UK_EACH_OUTPUT(o, &model->nodes.at[n]) define(self, s, model->outputs.at[o].name, o);
+  }
 
   UK_EACH_NODE(n, scope) resolve_node(self, n);
   resolve_values(self, s);

@@ -39,6 +39,7 @@ void uk_check_onnx_node_names(uk_diagnosis *self) {
   uk_pairs clashes = {0};
   for (uint32_t n = 0; n < model->nodes.count; n++) {
     const uk_node *node = &model->nodes.at[n];
+    UK_FETCH_AHEAD(model->nodes, n);
     if (!node->name) continue;
     if (bearer[node->name] > model->scopes.at[node->scope].first_node)
       UK_PUSH(scratch, clashes, (uk_pair){bearer[node->name] - 1, n});
@@ -81,6 +82,7 @@ static void check_importer(uk_diagnosis *self, const uk_pair *scopes, uint32_t c
   uk_pairs strays = {0};
   for (uint32_t i = 0; i < count; i++) {
     UK_EACH_NODE(n, &model->scopes.at[scopes[i].item]) {
+      UK_FETCH_AHEAD(model->nodes, n);
       uk_name domain = model->nodes.at[n].domain;
       if (uk_name_marked(imported, domain) != mark) UK_PUSH(imported->arena, strays, (uk_pair){domain, n});
     }
