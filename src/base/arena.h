@@ -40,15 +40,21 @@ void *uk_grow(uk_arena *self, void *items, uint32_t *capacity, size_t needed, si
           ((list).at =                                                                                                 \
                uk_grow(arena, (list).at, &(list).capacity, (size_t)(list).count + (more), sizeof *(list).at))))
 
-/* Starts to fetch the part of a list that a walk or a writer at `index` will soon reach. */
-#define UK_FETCH_AHEAD(list, index) __builtin_prefetch(&(list).at[UK_MIN((index) + 64, (list).capacity)])
-
 #define UK_PUSH(arena, list, ...)                                                                                      \
   do {                                                                                                                 \
     UK_RESERVE(arena, list, 1U);                                                                                       \
     (list).at[(list).count] = (__VA_ARGS__);                                                                           \
     (list).count++;                                                                                                    \
   } while (0)
+
+/* Starts to fetch memory that a pass from front to back will soon reach, or the end of it. WebAssembly has no such
+ * hint, and a load in its place only slows that pass. */
+#ifdef __wasm__
+#define UK_FETCH_NEXT(address) ((void)0)
+#else
+#define UK_FETCH_NEXT(address) __builtin_prefetch(address)
+#endif
+#define UK_FETCH_AHEAD(list, index) UK_FETCH_NEXT(&(list).at[UK_MIN((index) + 64, (list).capacity)])
 
 #define UK_NONE UINT32_MAX
 

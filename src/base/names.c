@@ -86,7 +86,7 @@ static uk_name store(uk_names *self, uk_bytes bytes) {
   }
   UK_PUSH(self->arena, self->texts, self->pool + sizeof length);
   UK_FETCH_AHEAD(self->texts, self->texts.count);
-  __builtin_prefetch(self->pool + UK_MIN(self->pool_left, 1024));
+  UK_FETCH_NEXT(self->pool + UK_MIN(self->pool_left, 1024));
   memcpy(self->pool, &length, sizeof length);
   memcpy(self->pool + sizeof length, bytes.at, bytes.length);
   self->pool += needed;
