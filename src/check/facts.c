@@ -8,8 +8,6 @@ const char *uk_model_format_name(const unknot_model *self) {
   return uk_format_name(self->unreadable.message ? UK_UNKNOWN : self->format);
 }
 
-bool uk_model_is_text(const unknot_model *self) { return self->source.text != NULL; }
-
 uint32_t uk_model_node_count(const unknot_model *self) { return self->unreadable.message ? 0 : self->nodes.count; }
 
 const char *const *uk_model_side_files(const unknot_model *self, size_t *count) {

@@ -8,8 +8,6 @@
 bool uk_model_is_companion(const unknot_model *self);
 /* "onnx", "graphdef", "metagraph", "savedmodel" or "unknown". */
 const char *uk_model_format_name(const unknot_model *self);
-/* Whether the file is in protobuf's text format. */
-bool uk_model_is_text(const unknot_model *self);
 /* The nodes of every graph. */
 uint32_t uk_model_node_count(const unknot_model *self);
 /* The distinct external-data locations that stay within the model's folder, normalised. The model owns them. */

@@ -42,11 +42,3 @@ void uk_put_bytes_field(uk_text *out, uint32_t tag, uk_bytes bytes) {
   uk_put_varint(out, bytes.length);
   uk_append(out, bytes);
 }
-
-void uk_put_message_field(uk_text *out, uint32_t tag, const ProtobufCMessage *message) {
-  size_t size = protobuf_c_message_get_packed_size(message);
-  uk_put_varint(out, tag);
-  uk_put_varint(out, size);
-  UK_RESERVE(out->arena, *out, size + 1);
-  out->count += (uint32_t)protobuf_c_message_pack(message, (uint8_t *)out->at + out->count);
-}

@@ -1,4 +1,4 @@
-/* Small binary messages, decoded and encoded by protobuf-c, and single fields written by hand. */
+/* Small binary messages, decoded by protobuf-c, and single fields written by hand. */
 #ifndef UK_PROTO_MESSAGE_H
 #define UK_PROTO_MESSAGE_H
 
@@ -12,14 +12,8 @@ static inline uk_bytes uk_binary_bytes(ProtobufCBinaryData data) {
   return (uk_bytes){data.len ? (const char *)data.data : "", data.len};
 }
 
-/* For encoding only: protobuf-c does not write through the pointer. */
-static inline ProtobufCBinaryData uk_binary_data(uk_bytes bytes) {
-  return (ProtobufCBinaryData){bytes.length, (uint8_t *)bytes.at};
-}
-
 void uk_put_varint(uk_text *out, uint64_t value);
-/* Append a whole LENGTH field. */
+/* Appends a whole LENGTH field. */
 void uk_put_bytes_field(uk_text *out, uint32_t tag, uk_bytes bytes);
-void uk_put_message_field(uk_text *out, uint32_t tag, const ProtobufCMessage *message);
 
 #endif
