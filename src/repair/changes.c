@@ -44,7 +44,9 @@ void uk_draft_advance(uk_draft *self, uk_round *round) {
   self->spliced = uk_spliced_new(arena, &self->original->source.from, pieces);
   self->model = uk_model_read(job, &self->spliced->source);
   if (self->model->format && self->model->format != self->original->format)
-    uk_fail(job, UNKNOT_UNREADABLE, "the file mixes two formats: it reads as %s, but once rewritten as %s",
+    uk_fail(job, UNKNOT_UNREADABLE,
+            "the file mixes two formats: it reads as %s, but once rewritten as %s. It is probably damaged, so nothing "
+            "was written. Export it again",
             uk_format_name(self->original->format), uk_format_name(self->model->format));
 }
 
