@@ -41,6 +41,18 @@ void uk_fail(uk_job *job, unknot_status status, const char *format, ...) {
   (void)vsnprintf(error.message, sizeof error.message, format, arguments);
   va_end(arguments);
   job->error = error;
+  job->cause = UK_DAMAGED;
+  longjmp(*job->escape, 1);
+}
+
+void uk_refuse(uk_job *job, uk_cause cause, const char *format, ...) {
+  unknot_error error = {.status = UNKNOT_UNREADABLE};
+  va_list arguments;
+  va_start(arguments, format);
+  (void)vsnprintf(error.message, sizeof error.message, format, arguments);
+  va_end(arguments);
+  job->error = error;
+  job->cause = cause;
   longjmp(*job->escape, 1);
 }
 

@@ -14,9 +14,13 @@
 
 typedef struct uk_arena uk_arena;
 
+/* Why input is UNKNOT_UNREADABLE. */
+typedef enum uk_cause { UK_DAMAGED, UK_CUT_SHORT, UK_PAST_LIMIT } uk_cause;
+
 typedef struct uk_job {
   jmp_buf *escape;
   unknot_error error;
+  uk_cause cause;
   uk_arena *arenas;
 } uk_job;
 
@@ -29,6 +33,8 @@ unknot_status uk_run(uk_work *work, void *argument, unknot_error *error);
 bool uk_try(uk_job *job, uk_work *work, void *argument);
 
 _Noreturn void uk_fail(uk_job *job, unknot_status status, const char *format, ...) UK_PRINTF(3);
+/* Fails with UNKNOT_UNREADABLE, for another cause than damage. */
+_Noreturn void uk_refuse(uk_job *job, uk_cause cause, const char *format, ...) UK_PRINTF(3);
 /* Fails with `status`, in its standard words, unless it is UNKNOT_OK. */
 void uk_require(uk_job *job, unknot_status status);
 /* Fails with UNKNOT_INVALID_ARGUMENT if `pointer` is NULL. */

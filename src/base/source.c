@@ -20,6 +20,8 @@ static void report_progress(uk_source *self, uint64_t done) {
     uk_require(self->arena->job, UNKNOT_CANCELLED);
 }
 
+void uk_source_poll(uk_source *self) { report_progress(self, self->from.length); }
+
 static void fetch(uk_source *self, uint64_t offset, char *destination, size_t length) {
   if (self->from.bytes)
     memcpy(destination, (const char *)self->from.bytes + offset, length);

@@ -28,6 +28,8 @@ static inline const char *uk_source_peek(uk_source *self, uint64_t offset, size_
   return self->window + (offset - self->window_start);
 }
 
+/* Lets the caller cancel work that reads nothing. Call it every few milliseconds. */
+void uk_source_poll(uk_source *self);
 /* Copies a span of any length. */
 void uk_source_copy(uk_source *self, uk_span span, char *destination);
 /* Makes the window the whole file, for good. The caller has bounded its length. */

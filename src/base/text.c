@@ -151,3 +151,5 @@ const char *uk_number(uk_arena *arena, uint64_t number) {
 const char *uk_counted(uk_arena *arena, uint64_t count, const char *noun) {
   return uk_format(arena, "%s %s%s", uk_number(arena, count), noun, count == 1 ? "" : "s");
 }
+
+const char *uk_show_float(uk_arena *arena, double number) { return uk_format(arena, "%g", number); }

@@ -66,6 +66,8 @@ const char *uk_show(uk_arena *arena, uk_bytes bytes);
 const char *uk_utf8(uk_arena *arena, uk_bytes bytes);
 /* "1,234". */
 const char *uk_number(uk_arena *arena, uint64_t number);
+/* To six digits: "0.5", "1e-05". */
+const char *uk_show_float(uk_arena *arena, double number);
 /* "1 node", "1,234 nodes". */
 const char *uk_counted(uk_arena *arena, uint64_t count, const char *noun);
 

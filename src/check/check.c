@@ -1,70 +1,61 @@
 #include "check/check.h"
 
-#include "check/hazards/hazards.h"
 #include "check/rules.h"
-#include "formats/read.h"
+#include "infer/infer.h"
 
-typedef void rule(uk_diagnosis *self);
+static bool applies(const uk_rule *rule, const uk_format_ops *format) {
+  return !rule->format || rule->format == format || rule->format == format->based_on;
+}
 
-/* Duplicates and shadowing come before order, whose repair they can forbid. Frames need all that comes before. */
-static rule *const onnx_rules[] = {uk_check_file,
-                                   uk_find_onnx_uncalled,
-                                   uk_check_onnx_declarations,
-                                   uk_check_duplicates,
-                                   uk_check_duplicate_functions,
-                                   uk_check_onnx_shadowing,
-                                   uk_check_undefined,
-                                   uk_check_onnx_outputs,
-                                   uk_check_order,
-                                   uk_check_onnx_node_names,
-                                   uk_check_recursion,
-                                   uk_check_onnx_opsets,
-                                   uk_check_onnx_external_data,
-                                   uk_check_onnx_bindings,
-                                   NULL};
-static rule *const tensorflow_rules[] = {uk_check_file,
-                                         uk_check_tf_nodes,
-                                         uk_check_duplicates,
-                                         uk_check_duplicate_functions,
-                                         uk_check_undefined,
-                                         uk_check_tf_returns,
-                                         uk_check_order,
-                                         uk_check_tf_references,
-                                         uk_check_recursion,
-                                         uk_check_tf_frames,
-                                         NULL};
-
-typedef struct examination {
-  uk_diagnosis *diagnosis;
-  unknot_target target;
-} examination;
+static void run_level(uk_diagnosis *self, unknot_level level) {
+  const uk_format_ops *format = self->model->format;
+  for (int stage = UK_STAGE_SYNTAX; stage <= UK_STAGE_LAST; stage++) {
+    for (uk_code code = 0; code < UK_CODE_COUNT; code++) {
+      const uk_rule *rule = uk_rules[code];
+      if (rule->check && rule->level == level && rule->stage == stage && applies(rule, format)) rule->check(self);
+    }
+    for (const uk_check_pass *pass = format->check->passes; level == UNKNOT_LEVEL_STRUCTURE && pass->run; pass++)
+      if (pass->stage == stage) pass->run(self);
+  }
+}
 
 static void examine(uk_job *job, void *argument) {
-  const examination *self = argument;
-  uk_diagnosis *diagnosis = self->diagnosis;
-  if (diagnosis->sorter && unknot_sorter_backend(diagnosis->sorter) == UNKNOT_BACKEND_CUDA)
-    uk_presort(job, &diagnosis->model, 1, diagnosis->sorter);
-  for (rule *const *next = diagnosis->model->format == UK_ONNX ? onnx_rules : tensorflow_rules; *next; next++)
-    (*next)(diagnosis);
-  if (self->target != UNKNOT_TARGET_NONE) uk_find_hazards(diagnosis, self->target);
-  uk_number_findings(diagnosis);
-}
-
-uk_diagnosis *uk_diagnose(uk_model *model, unknot_target target, unknot_sorter *sorter) {
-  uk_job *job = model->arena->job;
-  if ((unsigned)target > UNKNOT_TARGET_TENSORRT)
-    uk_fail(job, UNKNOT_INVALID_ARGUMENT, "unknown target %d", (int)target);
-  if (!model->unreadable.message) {
-    /* Rules look into messages that reading stepped over, and may find them damaged. */
-    examination attempt = {uk_diagnosis_new(model, sorter), target};
-    if (uk_try(job, examine, &attempt)) return attempt.diagnosis;
-    uk_model_give_up(model, job);
+  uk_diagnosis *self = argument;
+  const uk_format_ops *format = self->model->format;
+  if (self->sorter && unknot_sorter_backend(self->sorter) == UNKNOT_BACKEND_CUDA)
+    uk_presort(job, &self->model, 1, self->sorter);
+  run_level(self, UNKNOT_LEVEL_STRUCTURE);
+  if (self->settings.level > UNKNOT_LEVEL_STRUCTURE && format->infer) {
+    uk_infer(self);
+    for (unknot_level level = UNKNOT_LEVEL_OPERATORS; level <= self->settings.level; level++) run_level(self, level);
   }
-  return uk_diagnosis_new(model, sorter);
+  if (self->settings.target && self->settings.target == format->check->hazard_target) uk_find_hazards(self);
+  uk_number_findings(self);
 }
 
-static unknot_target natural_target(const uk_model *model) {
-  return model->format == UK_ONNX ? UNKNOT_TARGET_TENSORRT : UNKNOT_TARGET_TENSORFLOW;
+/* A target that does not load the format has nothing to say of the model. */
+static void drop_foreign_target(uk_diagnosis *self) {
+  const uk_check_ops *ops = self->model->format->check;
+  if (!self->settings.target) return;
+  for (size_t i = 0; i < UK_COUNT(ops->targets); i++)
+    if (ops->targets[i] == self->settings.target) return;
+  UK_PUSH(self->arena, self->notices,
+          uk_format(self->arena, ops->other_target_notice, uk_targets[self->settings.target].title));
+  self->settings.target = UNKNOT_TARGET_NONE;
+  self->settings.version = 0;
+}
+
+uk_diagnosis *uk_diagnose(uk_model *model, uk_settings settings, unknot_sorter *sorter) {
+  uk_job *job = model->arena->job;
+  uk_diagnosis *self = uk_diagnosis_new(model, settings, sorter);
+  if (self->unreadable.message) return self;
+  drop_foreign_target(self);
+  if (uk_try(job, examine, self)) return self;
+  /* Rules look into messages that reading stepped over, and may find them damaged. */
+  uk_arena_free(self->arena);
+  self = uk_diagnosis_new(model, settings, sorter);
+  self->unreadable = uk_why_unreadable(self->arena, model, job);
+  return self;
 }
 
 typedef struct hint {
@@ -76,20 +67,19 @@ typedef struct hint {
 static void hint_at_hazards(uk_job *job, void *argument) {
   (void)job;
   const hint *self = argument;
-  uk_diagnosis *trial = uk_diagnosis_new(self->diagnosis->model, NULL);
+  uk_diagnosis *trial = uk_diagnosis_new(self->diagnosis->model, UK_STRUCTURE_ONLY, NULL);
+  const uk_check_ops *ops = trial->model->format->check;
+  if (!ops->find_hazards) return;
   trial->scopes = self->diagnosis->scopes;
-  unknot_target target = natural_target(trial->model);
-  uk_find_hazards(trial, target);
+  uk_find_hazards(trial);
   uint64_t count = 0;
   for (uk_code code = 0; code < UK_CODE_COUNT; code++) count += self->is_ignored[code] ? 0 : uk_count_code(trial, code);
   if (count == 0) return;
-  bool is_tensorrt = target == UNKNOT_TARGET_TENSORRT;
-  uk_report_set_string(self->report, "suggested_target", is_tensorrt ? "tensorrt" : "tensorflow");
+  const char *target = uk_targets[ops->hazard_target].name;
+  uk_report_set_string(self->report, "suggested_target", target);
   uk_report_add_notice(self->report, UNKNOT_NOTE,
                        uk_format(trial->arena, "The model meets %s of %s: see --target %s.",
-                                 uk_counted(trial->arena, count, "known hazard"),
-                                 is_tensorrt ? "TensorRT" : "TensorFlow's optimizer",
-                                 is_tensorrt ? "tensorrt" : "tensorflow"));
+                                 uk_counted(trial->arena, count, "known hazard"), ops->hazard_tool, target));
 }
 
 void uk_report_backend(unknot_report *report, const unknot_sorter *sorter) {
@@ -97,15 +87,15 @@ void uk_report_backend(unknot_report *report, const unknot_sorter *sorter) {
                        sorter && unknot_sorter_backend(sorter) == UNKNOT_BACKEND_CUDA ? "cuda" : "cpu");
 }
 
-static void read_ignored(uk_arena *arena, const unknot_check_options *options, bool *is_ignored) {
-  if (options->ignore_count > 0) uk_require_argument(arena->job, options->ignore, "ignore");
-  for (size_t i = 0; i < options->ignore_count; i++) {
-    uk_require_argument(arena->job, options->ignore[i], "a code to ignore");
-    uk_bytes name = uk_bytes_of(options->ignore[i]);
-    uk_code code = uk_code_named(name);
+void uk_read_codes(uk_arena *arena, const char *const *names, size_t count, const char *verb, bool *is_named) {
+  if (count > 0) uk_require_argument(arena->job, names, "a list of codes");
+  for (size_t i = 0; i < count; i++) {
+    uk_require_argument(arena->job, names[i], "a code");
+    uk_code code = uk_code_named(uk_bytes_of(names[i]));
     if (code == UK_CODE_COUNT)
-      uk_fail(arena->job, UNKNOT_INVALID_ARGUMENT, "there is no code \"%s\" to ignore", uk_show(arena, name));
-    is_ignored[code] = true;
+      uk_fail(arena->job, UNKNOT_INVALID_ARGUMENT, "there is no code \"%s\" to %s",
+              uk_show(arena, uk_bytes_of(names[i])), verb);
+    is_named[code] = true;
   }
 }
 
@@ -123,9 +113,9 @@ static void run_check(uk_job *job, void *argument) {
   uk_model *model = uk_model_use(job, call->model);
   unknot_report *report = uk_report_new(job, "check");
   bool is_ignored[UK_CODE_COUNT] = {0};
-  read_ignored(report->arena, &options, is_ignored);
+  uk_read_codes(report->arena, options.ignore, options.ignore_count, "ignore", is_ignored);
 
-  uk_diagnosis *diagnosis = uk_diagnose(model, options.target, options.sorter);
+  uk_diagnosis *diagnosis = uk_diagnose(model, uk_settings_of(job, &options), options.sorter);
   bool is_sound = uk_verdict_of(diagnosis) == UNKNOT_VERDICT_OK;
   for (uk_code code = 0; code < UK_CODE_COUNT; code++)
     if (is_ignored[code]) uk_ignore_code(diagnosis, code);
@@ -136,10 +126,6 @@ static void run_check(uk_job *job, void *argument) {
   /* A hint is not worth failing for, so damage that only the hazards meet is passed over. */
   if (is_sound && options.target == UNKNOT_TARGET_NONE)
     (void)uk_try(job, hint_at_hazards, &(hint){report, diagnosis, is_ignored});
-  if (!model->unreadable.message && options.target != UNKNOT_TARGET_NONE && options.target != natural_target(model))
-    uk_report_add_notice(report, UNKNOT_NOTE,
-                         model->format == UK_ONNX ? "TensorFlow's hazards do not apply to an ONNX model."
-                                                  : "TensorRT's hazards are looked for in ONNX models only.");
   uk_report_hand_over(report, call->report);
 }
 

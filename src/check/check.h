@@ -2,13 +2,16 @@
 #ifndef UK_CHECK_CHECK_H
 #define UK_CHECK_CHECK_H
 
-#include "check/diagnosis.h"
-#include "report/report.h"
+#include "findings/diagnosis.h"
+#include "findings/report.h"
 
-/* Runs every rule, and the hazards of `target`, on a model that is in use by a job. The findings are numbered: errors,
- * warnings, notes, then hazards. A model that is or turns out to be unreadable gives none, and has model->unreadable
- * set. `sorter` may be NULL. uk_arena_free(diagnosis->arena) frees the result early. */
-uk_diagnosis *uk_diagnose(uk_model *model, unknot_target target, unknot_sorter *sorter);
+/* Runs every rule, up to the settings' level, and the hazards of their target, on a model that is in use by a job. The
+ * findings are numbered: errors, warnings, notes, then hazards. A model that is or turns out to be unreadable gives
+ * none, and has `unreadable` set. `sorter` may be NULL. uk_arena_free(diagnosis->arena) frees the result early. */
+uk_diagnosis *uk_diagnose(uk_model *model, uk_settings settings, unknot_sorter *sorter);
+
+/* Marks, by code, those that a caller names in order to `verb` them. Fails on a name that is no code. */
+void uk_read_codes(uk_arena *arena, const char *const *names, size_t count, const char *verb, bool *is_named);
 
 /* Fills in what check reports: file, format, verdict, summary, stats, counts and findings, with the exit status.
  * Everything is copied, so the model may be freed. */

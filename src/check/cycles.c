@@ -46,12 +46,6 @@ static uint32_t count_blocked(search *self, uint32_t cycle, uint32_t member) {
   return blocked;
 }
 
-static const char *who_says_what(const uk_model *model) {
-  if (model->format == UK_ONNX)
-    return "onnx.checker reports this as \"must be topologically sorted\", and ONNX Runtime as \"not acyclic\".";
-  return "TensorFlow refuses to import this, and counts the blocked nodes too as \"nodes in a cycle\".";
-}
-
 static void describe(search *self, uint32_t cycle, uk_finding *finding) {
   uk_diagnosis *diagnosis = self->diagnosis;
   uk_arena *arena = diagnosis->arena;
@@ -96,7 +90,7 @@ static void describe(search *self, uint32_t cycle, uk_finding *finding) {
                           uk_format(arena, "%s %s", uk_counted(arena, finding->blocked, "more node"),
                                     finding->blocked == 1 ? "is" : "are")));
   if (!has_extra && self->graph->uses && finding->severity == UNKNOT_ERROR)
-    uk_add_note(diagnosis, finding, who_says_what(diagnosis->model));
+    uk_add_note(diagnosis, finding, diagnosis->model->format->check->cycle_note);
 }
 
 /* Numbers the cycles by their first nodes, and returns how many there are. */
@@ -152,3 +146,16 @@ bool uk_check_cycles(uk_diagnosis *self, uint32_t scope, const uk_scope_graph *g
   uk_arena_free(scratch);
   return count > 0;
 }
+
+const uk_rule uk_rule_cycle = {
+    .name = "cycle",
+    .summary = "Nodes wait for each other, so no order can run them.",
+    .meaning = "One finding stands for one group of nodes that all depend on each other, and draws a closed path "
+               "through it. Control inputs count as edges, and so does a subgraph's read of an outer value. The way "
+               "back of a TensorFlow v1 while loop, from NextIteration to Merge, is legal.",
+    .example = "a = Add(x, b)    # needs b\n"
+               "b = Relu(a)      # needs a",
+    .cure = "No order cures a cycle, and unknot never cuts one. Correct the edge that the finding names as the likely "
+            "fault. If a tool made the file, `unknot blame` on its input and output shows the edge that it added.",
+    .level = UNKNOT_LEVEL_STRUCTURE,
+};

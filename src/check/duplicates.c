@@ -1,6 +1,5 @@
-/* duplicate-definition and duplicate-function: names that are defined twice, and whether a copy can be dropped. */
+/* duplicate-definition: names that are defined twice, and whether a copy can be dropped. */
 #include "check/rules.h"
-#include "formats/same.h"
 
 static void add_definition_site(uk_diagnosis *self, uk_finding *finding, uk_ref definition, bool is_first) {
   const uk_model *model = self->model;
@@ -23,6 +22,16 @@ static bool is_constant(const uk_model *model, uk_ref definition) {
   const uk_value *value = uk_ref_value(model, definition);
   return value ? value->kind != UK_VALUE_INPUT
                : model->nodes.at[uk_producer(model, definition)].role == UK_ROLE_CONSTANT;
+}
+
+bool uk_same_definition(uk_model *model, uk_ref a, uk_ref b) {
+  const uk_value *first = uk_ref_value(model, a), *second = uk_ref_value(model, b);
+  if (first || second)
+    return first && second && first->kind == second->kind && first->kind != UK_VALUE_INPUT &&
+           model->format->check->same_definition(model, a, b);
+  const uk_node *one = &model->nodes.at[uk_producer(model, a)], *other = &model->nodes.at[uk_producer(model, b)];
+  return one != other && one->op == other->op && one->input_count == other->input_count &&
+         one->output_count == other->output_count && model->format->check->same_definition(model, a, b);
 }
 
 /* The definitions of one name. */
@@ -48,14 +57,9 @@ static void report_group(uk_diagnosis *self, const group *it) {
                 it->is_identical ? "by identical copies" : "and the definitions are not identical");
   add_definition_site(self, finding, it->first, true);
   for (uint32_t i = 0; i < it->count; i++) add_definition_site(self, finding, it->later[i].item, false);
-  if (model->format != UK_ONNX)
-    uk_add_note(self, finding, "TensorFlow refuses this: \"is not unique\".");
-  else if (finding->severity == UNKNOT_ERROR)
-    uk_add_note(
-        self, finding,
-        it->is_constant
-            ? "onnx.checker and TensorRT refuse this. ONNX Runtime runs it, with the last definition."
-            : "onnx.checker refuses this as not in \"single static assignment\" form, and so does ONNX Runtime.");
+  if (finding->severity == UNKNOT_ERROR)
+    uk_add_note(self, finding,
+                it->is_constant ? model->format->check->duplicate_constant_note : model->format->check->duplicate_note);
   if (it->is_droppable)
     finding->help = "'unknot fix' keeps the first copy and drops the rest.";
   else if (it->is_identical)
@@ -76,25 +80,26 @@ static void judge_group(uk_diagnosis *self, group *it) {
     it->is_constant &= is_constant(model, it->later[i].item);
     constant_nodes += uk_producer(model, it->later[i].item) != UK_NONE;
   }
-  it->is_droppable = it->is_identical &&
-                     (producer == UK_NONE || model->format != UK_ONNX || uk_onnx_is_deterministic(model, producer));
+  it->is_droppable =
+      it->is_identical && (producer == UK_NONE || model->format->check->is_deterministic(model, producer));
   for (uint32_t i = 0; it->is_droppable && i < it->count; i++) {
     uk_ref copy = it->later[i].item;
     if (producer == UK_NONE)
-      uk_add_repair(self, UK_REPAIR_DROP_VALUE, UK_CODE_DUPLICATE_DEFINITION, copy & ~UK_VALUE_BIT);
+      uk_add_repair(self, &uk_repair_drop_value, UK_CODE_DUPLICATE_DEFINITION, copy & ~UK_VALUE_BIT);
     else
-      uk_add_repair(self, UK_REPAIR_DROP_NODE, UK_CODE_DUPLICATE_DEFINITION, uk_producer(model, copy));
+      uk_add_repair(self, &uk_repair_drop_node, UK_CODE_DUPLICATE_DEFINITION, uk_producer(model, copy));
   }
   if (it->is_droppable) return;
   uk_scope_facts *facts = &self->scopes[uk_definition_scope(model, it->first)];
   facts->is_broken = true;
   UK_PUSH(self->arena, self->contested, it->first);
-  if (model->format == UK_ONNX && it->is_constant && constant_nodes > 1 && !facts->order_matters)
-    facts->order_matters = uk_format(self->arena, "different Constants define %s, and ONNX Runtime uses the last",
-                                     uk_quote(self, uk_definition_name(model, it->first)));
+  if (model->format->check->last_constant_reader && it->is_constant && constant_nodes > 1 && !facts->order_matters)
+    facts->order_matters =
+        uk_format(self->arena, "different Constants define %s, and %s uses the last",
+                  uk_quote(self, uk_definition_name(model, it->first)), model->format->check->last_constant_reader);
 }
 
-void uk_check_duplicates(uk_diagnosis *self) {
+static void check_duplicates(uk_diagnosis *self) {
   const uk_model *model = self->model;
   uk_pairs clashes = {0};
   for (uint32_t i = 0; i < model->duplicates.count; i++)
@@ -118,46 +123,18 @@ void uk_check_duplicates(uk_diagnosis *self) {
   }
 }
 
-static void report_functions(uk_diagnosis *self, const uk_function_key *copies, uint32_t count) {
-  uk_model *model = self->model;
-  bool is_onnx = model->format == UK_ONNX, identical = true;
-  for (uint32_t i = 1; identical && i < count; i++) identical = uk_same_function(model, copies->scope, copies[i].scope);
-  if (identical && !is_onnx) return; /* TensorFlow accepts these */
-  for (uint32_t i = 1; identical && i < count; i++)
-    uk_add_repair(self, UK_REPAIR_DROP_FUNCTION, UK_CODE_DUPLICATE_FUNCTION, copies[i].scope);
-  uk_finding *finding = uk_add_finding(self, is_onnx ? UK_CODE_DUPLICATE_FUNCTION : UK_CODE_DUPLICATE_DEFINITION,
-                                       UNKNOT_ERROR, copies->scope);
-  if (!finding) return;
-  finding->value = copies->name;
-  finding->count = count;
-  finding->fixable = identical;
-  finding->likeness = identical ? UK_IDENTICAL : UK_DIFFERENT;
-  finding->message = uk_format(self->arena, "%s %s functions are called %s", uk_number(self->arena, count),
-                               identical ? "identical" : "different", uk_quote(self, copies->name));
-  finding->help =
-      identical ? "'unknot fix' keeps the first copy and drops the rest."
-                : "Only you can tell which one each caller means. Remove a function, or rename it with its callers.";
-  if (is_onnx)
-    uk_add_note(self, finding,
-                "onnx.checker accepts this in 1.21 and refuses it in 1.23. ONNX Runtime runs the last function, and "
-                "TensorRT the first.");
-  for (uint32_t i = 0; i < count; i++) {
-    const uk_scope *copy = &model->scopes.at[copies[i].scope];
-    uk_add_declaration(self, finding, copies[i].scope,
-                       uk_wants_site(finding) ? uk_format(self->arena, "function #%u, of %s", copy->position,
-                                                          uk_counted(self->arena, copy->node_count, "node"))
-                                              : NULL);
-  }
-}
-
-void uk_check_duplicate_functions(uk_diagnosis *self) {
-  const uk_model *model = self->model;
-  for (uint32_t start = 0, end = 0; start < model->functions.count; start = end) {
-    uk_function_key key = model->functions.at[start];
-    for (; end < model->functions.count; end++) {
-      key.scope = model->functions.at[end].scope;
-      if (uk_compare_function_keys(&key, &model->functions.at[end]) != 0) break;
-    }
-    if (end - start > 1) report_functions(self, &model->functions.at[start], end - start);
-  }
-}
+const uk_rule uk_rule_duplicate_definition = {
+    .name = "duplicate-definition",
+    .summary = "A name is defined more than once.",
+    .meaning = "A reader cannot tell which one is meant. In ONNX the name is a value's, and the twin may be an input "
+               "or an initializer; an input with an initializer as its default value is legal. In TensorFlow it is a "
+               "node's, an argument's or a function's.",
+    .example = "h = Relu(x)\n"
+               "h = Tanh(x)    # h again\n"
+               "y = Neg(h)",
+    .cure = "`unknot fix` drops a copy where the two are sure to be the same. Otherwise rename one, with the readers "
+            "that mean it.",
+    .level = UNKNOT_LEVEL_STRUCTURE,
+    .stage = UK_STAGE_NAMES,
+    .check = check_duplicates,
+};

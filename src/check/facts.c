@@ -5,7 +5,7 @@
 bool uk_model_is_companion(const unknot_model *self) { return self->unreadable.is_companion; }
 
 const char *uk_model_format_name(const unknot_model *self) {
-  return uk_format_name(self->unreadable.message ? UK_UNKNOWN : self->format);
+  return self->unreadable.message ? "unknown" : self->container->name;
 }
 
 uint32_t uk_model_node_count(const unknot_model *self) { return self->unreadable.message ? 0 : self->nodes.count; }

@@ -6,7 +6,7 @@
 
 /* Whether the file is no model, but one that usually lies beside models: a fingerprint, a tensor, a label map. */
 bool uk_model_is_companion(const unknot_model *self);
-/* "onnx", "graphdef", "metagraph", "savedmodel" or "unknown". */
+/* Its container's name, or "unknown". */
 const char *uk_model_format_name(const unknot_model *self);
 /* The nodes of every graph. */
 uint32_t uk_model_node_count(const unknot_model *self);

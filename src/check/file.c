@@ -1,7 +1,6 @@
 /* Faults of the file as a whole, which protobuf itself refuses. */
 #include "base/limits.h"
 #include "check/rules.h"
-#include "proto/text_format.h"
 
 enum { MAX_PROTOBUF_SUBGRAPH_DEPTH = 32 };
 
@@ -11,8 +10,7 @@ static void check_size(uk_diagnosis *self) {
   uk_finding *finding = uk_add_finding(self, UK_CODE_MALFORMED, UNKNOT_ERROR, 0);
   finding->message = uk_format(self->arena, "the file has %s, and protobuf stops at 2 GiB",
                                uk_counted(self->arena, model->source.from.length, "byte"));
-  finding->help = model->format == UK_ONNX ? "Save the weights as external data, which has no such limit."
-                                           : "Keep the weights in variables, which are saved beside the graph.";
+  finding->help = model->format->check->too_large_help;
 }
 
 static void check_depth(uk_diagnosis *self) {
@@ -28,17 +26,32 @@ static void check_depth(uk_diagnosis *self) {
   }
 }
 
-static void check_byte_order_mark(uk_diagnosis *self) {
-  if (!self->model->source.text || self->model->source.text->start == 0) return;
-  uk_add_repair(self, UK_REPAIR_DROP_BYTE_ORDER_MARK, UK_CODE_BYTE_ORDER_MARK, 0);
-  uk_finding *finding = uk_add_finding(self, UK_CODE_BYTE_ORDER_MARK, UNKNOT_WARNING, 0);
-  finding->fixable = true;
-  finding->message = "the file starts with a byte-order mark, which TensorFlow's parser refuses";
-  finding->help = "Some editors add one. 'unknot fix' removes it.";
-}
-
-void uk_check_file(uk_diagnosis *self) {
+static void check_file(uk_diagnosis *self) {
   check_size(self);
   check_depth(self);
-  check_byte_order_mark(self);
 }
+
+const uk_rule uk_rule_unreadable = {
+    .name = "unreadable",
+    .summary = "The file is not a model that unknot can read.",
+    .meaning = "The finding says what the file is instead. It is usually a Git LFS pointer, a web page, a download "
+               "that was cut off, or a file that lies beside a model, such as `fingerprint.pb`.",
+    .example = "version https://git-lfs.github.com/spec/v1    # all that the file holds\n"
+               "oid sha256:4d7a21...\n"
+               "size 102442450",
+    .cure = "Follow the finding's help: run `git lfs pull`, fetch the file again, or name the model itself.",
+    .level = UNKNOT_LEVEL_STRUCTURE,
+};
+
+const uk_rule uk_rule_malformed = {
+    .name = "malformed",
+    .summary = "The model lacks a required field, or is past one of protobuf's limits.",
+    .meaning = "An ONNX model needs an `ir_version`, and a name for each graph, graph input and initializer. Up to IR "
+               "version 3, each initializer must be an input too. Protobuf parses no file of 2 GiB or more, and no "
+               "more than 32 levels of subgraphs.",
+    .example = "graph { name: \"\" ... }    # a graph needs a name",
+    .cure = "Set the field that the finding names. Save a large model with its weights as external data.",
+    .level = UNKNOT_LEVEL_STRUCTURE,
+    .stage = UK_STAGE_SYNTAX,
+    .check = check_file,
+};

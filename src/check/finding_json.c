@@ -1,7 +1,6 @@
 /* One finding as JSON. docs/json.md describes the fields. */
 #include "check/check.h"
-#include "formats/onnx/onnx.h"
-#include "proto/text_format.h"
+#include "wire/text_format.h"
 
 enum { LISTED_NODES = 10000, LISTED_STEPS_END = LISTED_NODES / 2 - 1, SOURCED_STEPS_END = 50 };
 
@@ -24,7 +23,7 @@ static void add_scope_steps(uk_arena *arena, cJSON *steps, const uk_model *model
   const uk_scope *scope = &model->scopes.at[s];
   if (scope->kind == UK_SCOPE_SUBGRAPH) add_scope_steps(arena, steps, model, scope->parent);
   if (scope->kind == UK_SCOPE_FUNCTION) add_scope_steps(arena, steps, model, scope->main);
-  if (scope->kind == UK_SCOPE_MAIN && model->format != UK_SAVED_MODEL) return;
+  if (scope->kind == UK_SCOPE_MAIN && !model->container->has_meta_graphs) return;
   static const char *const kinds[] = {"meta_graph", "subgraph", "function", "training", "training"};
   cJSON *step = uk_json_add_object(arena, steps, NULL);
   uk_json_add_string(arena, step, "kind", kinds[scope->kind]);
@@ -59,7 +58,7 @@ typedef struct lookup {
 static void look_up_source(uk_job *job, void *argument) {
   (void)job;
   lookup *self = argument;
-  self->found = uk_onnx_source_line(self->arena, self->model, self->node);
+  self->found = self->model->format->source_line(self->arena, self->model, self->node);
 }
 
 void uk_json_add_source(uk_arena *arena, cJSON *object, uk_model *model, uint32_t node) {

@@ -8,10 +8,10 @@ enum {
   IS_DESCRIBED = 2
 };
 
-uk_guesser uk_guesser_new(uk_diagnosis *diagnosis, uk_arena *scratch) {
+uk_near_miss_search uk_near_miss_search_new(uk_diagnosis *diagnosis, uk_arena *scratch) {
   const uk_model *model = diagnosis->model;
   uint32_t count = model->names.texts.count;
-  uk_guesser self = {
+  uk_near_miss_search self = {
       .diagnosis = diagnosis, .somewhere = uk_new_ids(scratch, count), .marks = UK_NEW(scratch, uint8_t, count)};
   for (uint32_t o = model->outputs.count; o-- > 0;) self.somewhere[model->outputs.at[o].name] = o;
   for (uint32_t u = 0; u < model->uses.count; u++) self.marks[model->uses.at[u].name] |= IS_READ;
@@ -78,7 +78,7 @@ static uint32_t distance(uk_bytes wanted, uk_bytes candidate, bool is_read) {
   return wanted.length >= 6 && is_within(a, b, 2) ? 4U + is_read : FAR;
 }
 
-static void consider(uk_guesser *self, uk_finding *finding, uk_name name, uint32_t *best) {
+static void consider(uk_near_miss_search *self, uk_finding *finding, uk_name name, uint32_t *best) {
   const uk_model *model = self->diagnosis->model;
   if (!name || name == finding->value) return;
   uk_bytes candidate = uk_name_bytes(model, name);
@@ -92,7 +92,7 @@ static void consider(uk_guesser *self, uk_finding *finding, uk_name name, uint32
   UK_PUSH(self->diagnosis->arena, finding->near_misses, name);
 }
 
-static void find_near_misses(uk_guesser *self, uk_finding *finding, uint32_t reader) {
+static void find_near_misses(uk_near_miss_search *self, uk_finding *finding, uint32_t reader) {
   const uk_model *model = self->diagnosis->model;
   uint32_t best = FAR;
   for (uint32_t s = finding->scope; s != UK_NONE; s = model->scopes.at[s].parent) {
@@ -115,7 +115,7 @@ static const char *list_misses(const uk_diagnosis *diagnosis, const uk_ids *miss
   return uk_text_string(&text);
 }
 
-void uk_guess_name(uk_guesser *self, uk_finding *finding, uint32_t reader) {
+void uk_find_near_misses(uk_near_miss_search *self, uk_finding *finding, uint32_t reader) {
   uk_diagnosis *diagnosis = self->diagnosis;
   const uk_model *model = diagnosis->model;
   if (finding->is_brief) return;
@@ -133,7 +133,7 @@ void uk_guess_name(uk_guesser *self, uk_finding *finding, uint32_t reader) {
                 uk_format(diagnosis->arena, "It exists in %s, as %s, but that scope is not visible from here.",
                           uk_show_scope(diagnosis->arena, model, scope),
                           uk_show_definition(diagnosis->arena, model, elsewhere)));
-    if (model->format == UK_ONNX)
+    if (model->format->names_values)
       finding->help =
           model->scopes.at[scope].root == model->scopes.at[finding->scope].root
               ? "A value leaves a subgraph only as one of its outputs. Return it, and read the owner's output."

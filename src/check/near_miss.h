@@ -2,18 +2,18 @@
 #ifndef UK_CHECK_NEAR_MISS_H
 #define UK_CHECK_NEAR_MISS_H
 
-#include "check/diagnosis.h"
+#include "findings/diagnosis.h"
 
-typedef struct uk_guesser {
+typedef struct uk_near_miss_search {
   uk_diagnosis *diagnosis;
   uk_ref *somewhere; /* by name: a definition in any scope, or UK_NONE */
   uint8_t *marks;    /* by name */
   uint64_t effort;
-} uk_guesser;
+} uk_near_miss_search;
 
 /* Takes one pass over the model. */
-uk_guesser uk_guesser_new(uk_diagnosis *diagnosis, uk_arena *scratch);
+uk_near_miss_search uk_near_miss_search_new(uk_diagnosis *diagnosis, uk_arena *scratch);
 /* Adds near misses, notes and help for finding->value, which `reader` (a node, or UK_NONE) cannot see. */
-void uk_guess_name(uk_guesser *self, uk_finding *finding, uint32_t reader);
+void uk_find_near_misses(uk_near_miss_search *self, uk_finding *finding, uint32_t reader);
 
 #endif

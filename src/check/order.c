@@ -3,23 +3,11 @@
 
 enum { EXAMPLES = 5 };
 
-static const char *who_refuses(const uk_model *model, const uk_scope *scope) {
-  if (model->format != UK_ONNX)
-    return "TensorFlow loads nodes in any order, and writes them so itself. Only code that walks the list once needs "
-           "them sorted.";
-  if (scope->kind == UK_SCOPE_FUNCTION)
-    return "onnx.checker refuses this, and ONNX Runtime fails if the function is called. TensorRT does not sort "
-           "function bodies.";
-  if (scope->kind == UK_SCOPE_SUBGRAPH)
-    return "onnx.checker and ONNX Runtime both refuse an unsorted subgraph. TensorRT sorts it.";
-  return "onnx.checker refuses this. ONNX Runtime and TensorRT sort a main graph themselves.";
-}
-
 static const char *describe_early_read(const uk_diagnosis *self, uint32_t scope, uk_ref use) {
   const uk_model *model = self->model;
   uk_ref definition = uk_use_definition(model, use);
   const char *producer = uk_show_node_and_op(self->arena, model, uk_producer(model, definition));
-  if (model->format != UK_ONNX) return uk_format(self->arena, "waits for %s, which is listed later", producer);
+  if (!model->format->names_values) return uk_format(self->arena, "waits for %s, which is listed later", producer);
   uint32_t inner = uk_use_scope(model, use);
   const char *where =
       inner == scope ? "" : uk_format(self->arena, " inside %s", uk_show_way_down(self->arena, model, scope, inner));
@@ -50,17 +38,18 @@ static void list_early_readers(uk_diagnosis *self, uk_finding *finding, const uk
 static void report_disorder(uk_diagnosis *self, uint32_t scope, const uk_scope_graph *graph) {
   const uk_model *model = self->model;
   const char *obstacle = self->scopes[scope].order_matters;
-  bool is_fault = model->format == UK_ONNX;
-  if (is_fault && !obstacle) uk_add_repair(self, UK_REPAIR_REORDER, UK_CODE_OUT_OF_ORDER, scope);
+  bool is_fault = model->format->needs_order;
+  if (is_fault && !obstacle) uk_add_repair(self, &uk_repair_reorder, UK_CODE_OUT_OF_ORDER, scope);
   uk_finding *finding = uk_add_finding(self, UK_CODE_OUT_OF_ORDER, is_fault ? UNKNOT_ERROR : UNKNOT_NOTE, scope);
   if (!finding) return;
-  if (!model->scopes.at[scope].is_training) uk_add_note(self, finding, who_refuses(model, &model->scopes.at[scope]));
+  if (!model->scopes.at[scope].is_training)
+    uk_add_note(self, finding, model->format->check->order_notes[model->scopes.at[scope].kind]);
   list_early_readers(self, finding, graph);
   finding->message = uk_format(self->arena, "%s listed before %s%s",
                                uk_format(self->arena, "%s %s", uk_counted(self->arena, finding->count, "node"),
                                          finding->count == 1 ? "is" : "are"),
                                finding->count == 1 ? "a node that it depends on" : "nodes that they depend on",
-                               is_fault ? "" : ", which TensorFlow allows");
+                               is_fault ? "" : uk_format(self->arena, ", which %s allows", model->format->title));
   finding->fixable = is_fault && !obstacle;
   if (obstacle)
     finding->help = uk_format(self->arena, "This graph has no cycle, but sorting it is not safe: %s.", obstacle);
@@ -70,7 +59,7 @@ static void report_disorder(uk_diagnosis *self, uint32_t scope, const uk_scope_g
     finding->help = "No repair is needed. For a tool that wants the nodes in order, 'unknot sort -o' writes them so.";
 }
 
-void uk_check_order(uk_diagnosis *self) {
+static void check_order(uk_diagnosis *self) {
   uk_model *model = self->model;
   for (uint32_t s = 0; s < model->scopes.count; s++) {
     uk_scope *scope = &model->scopes.at[s];
@@ -83,3 +72,17 @@ void uk_check_order(uk_diagnosis *self) {
     uk_arena_free(scratch);
   }
 }
+
+const uk_rule uk_rule_out_of_order = {
+    .name = "out-of-order",
+    .summary = "A node is listed before a node that it reads from.",
+    .meaning = "The graph has no cycle, so a valid order exists. ONNX requires one, and float16 and quantization tools "
+               "often break it by appending nodes. TensorFlow takes nodes in any order, so there this is only a note.",
+    .example = "y = Relu(h)    # h comes later\n"
+               "h = MatMul(x, w)",
+    .cure =
+        "`unknot fix` or `unknot sort -o` moves each late producer up to its first reader, and changes nothing else.",
+    .level = UNKNOT_LEVEL_STRUCTURE,
+    .stage = UK_STAGE_ORDER,
+    .check = check_order,
+};

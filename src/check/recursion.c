@@ -8,10 +8,6 @@ typedef struct call_graph {
   uint32_t *component;
 } call_graph;
 
-bool uk_is_tf2_saved_model(const uk_model *model, uint32_t scope) {
-  return model->format == UK_SAVED_MODEL && model->scopes.at[model->scopes.at[scope].main].is_tf2;
-}
-
 static void add_call(call_graph *self, uk_arena *arena, const uk_model *model, uint32_t node, uint32_t callee) {
   uint32_t caller = model->scopes.at[model->nodes.at[node].scope].root;
   if (callee == UK_NONE || model->scopes.at[caller].kind != UK_SCOPE_FUNCTION) return;
@@ -20,7 +16,7 @@ static void add_call(call_graph *self, uk_arena *arena, const uk_model *model, u
   UK_PUSH(arena, self->callers, node);
 }
 
-/* With `plain_only`, leaves out the calls that TensorFlow makes only on a condition, such as an If's branches. */
+/* With `plain_only`, leaves out the calls that are made only on a condition, such as an If's branches. */
 static call_graph gather_calls(uk_arena *arena, const uk_model *model, bool plain_only) {
   call_graph self = {0};
   for (uint32_t s = 0; s < model->scopes.count; s++) {
@@ -30,9 +26,7 @@ static call_graph gather_calls(uk_arena *arena, const uk_model *model, bool plai
   for (uint32_t i = 0; i < model->calls.count; i++) {
     const uk_reference *call = &model->calls.at[i];
     const uk_node *node = &model->nodes.at[call->node];
-    bool is_plain = uk_name_is(model, call->attribute, "f") &&
-                    uk_bytes_among(uk_name_bytes(model, node->op), "PartitionedCall StatefulPartitionedCall");
-    if (is_plain || !plain_only)
+    if (!plain_only || model->format->check->is_plain_call(model, call))
       add_call(&self, arena, model, call->node, uk_find_function(model, node->scope, call->name, 0, 0));
   }
   self.edges = (unknot_edges){model->scopes.count, self.from.count, self.from.at, self.to.at};
@@ -54,16 +48,6 @@ typedef struct search {
   uint32_t *sizes; /* by component of `all` */
 } search;
 
-static const char *who_refuses(const uk_model *model, uint32_t scope, bool is_endless) {
-  if (model->format == UK_ONNX)
-    return "onnx.checker accepts this in 1.21 and refuses it in 1.23. ONNX Runtime crashes if the function is called.";
-  if (uk_is_tf2_saved_model(model, scope))
-    return "tf.saved_model.load refuses all recursion, even in a function that nothing calls.";
-  return is_endless ? "The calls are unconditional, which crashes TensorFlow's importer."
-                    : "The recursion is behind a condition, so TensorFlow imports this graph and can run it. "
-                      "tf.saved_model.load would refuse it.";
-}
-
 static uk_finding *report(search *self, const call_graph *graph, uint32_t edge) {
   uk_diagnosis *diagnosis = self->diagnosis;
   const uk_model *model = diagnosis->model;
@@ -72,10 +56,10 @@ static uk_finding *report(search *self, const call_graph *graph, uint32_t edge) 
   uint32_t length =
       uk_graph_shortest_cycle(&graph->edges, graph->outgoing, graph->component, edge, self->via, self->walk);
   uint32_t first_caller = graph->callers.at[self->walk[0]];
+  unknot_severity severity = UNKNOT_ERROR;
+  const char *who_refuses = model->format->check->judge_recursion(model, scope, is_endless, &severity);
   uk_finding *finding =
-      uk_add_finding(diagnosis, UK_CODE_RECURSIVE_FUNCTION,
-                     is_endless || uk_is_tf2_saved_model(model, scope) ? UNKNOT_ERROR : UNKNOT_WARNING,
-                     model->nodes.at[first_caller].scope);
+      uk_add_finding(diagnosis, UK_CODE_RECURSIVE_FUNCTION, severity, model->nodes.at[first_caller].scope);
   if (!finding) return NULL;
   finding->value = model->scopes.at[scope].name;
   finding->count = size;
@@ -84,7 +68,7 @@ static uk_finding *report(search *self, const call_graph *graph, uint32_t edge) 
                 : uk_format(diagnosis->arena, "%s functions call each other", uk_number(diagnosis->arena, size));
   finding->help =
       "Reordering cannot cure recursion. Express it as a loop, or point the call at the function that was meant.";
-  uk_add_note(diagnosis, finding, who_refuses(model, scope, is_endless));
+  uk_add_note(diagnosis, finding, who_refuses);
   for (uint32_t i = 0; i < length; i++) {
     uint32_t call = self->walk[i];
     UK_PUSH(diagnosis->arena, finding->path,
@@ -93,7 +77,7 @@ static uk_finding *report(search *self, const call_graph *graph, uint32_t edge) 
   return finding;
 }
 
-void uk_check_recursion(uk_diagnosis *self) {
+static void check_recursion(uk_diagnosis *self) {
   const uk_model *model = self->model;
   if (model->functions.count == 0) return;
   uk_arena *scratch = uk_arena_new(self->arena->job);
@@ -127,3 +111,15 @@ void uk_check_recursion(uk_diagnosis *self) {
   }
   uk_arena_free(scratch);
 }
+
+const uk_rule uk_rule_recursive_function = {
+    .name = "recursive-function",
+    .summary = "A function calls itself, directly or through others.",
+    .meaning = "ONNX forbids recursion, and ONNX Runtime crashes on it. TensorFlow can run recursion that is behind an "
+               "If, a Case or a While, so that is a warning, except in a TF2 SavedModel, whose loader refuses it.",
+    .example = "function F(x) { y = G(x) }\n"
+               "function G(x) { y = F(x) }    # back to F",
+    .cure = "Write the recursion as a loop, or correct the call that names the wrong function.",
+    .level = UNKNOT_LEVEL_STRUCTURE,
+    .check = check_recursion,
+};

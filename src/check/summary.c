@@ -1,8 +1,9 @@
 /* A diagnosis as a report: the verdict in words, the counts and the findings. */
 #include "check/check.h"
-#include "proto/text_format.h"
+#include "check/rules.h"
+#include "wire/text_format.h"
 
-/* A TensorFlow 1 loop has a Merge for each variable, and they share the frame of their Enter nodes. */
+/* A loop that is made of frames has a Merge for each variable, and they share the frame of their Enter nodes. */
 static bool begins_loop(const uk_model *model, const uk_node *merge, uk_name_marks *frames) {
   bool has_way_back = false;
   uk_name frame = 0;
@@ -16,10 +17,10 @@ static bool begins_loop(const uk_model *model, const uk_node *merge, uk_name_mar
 }
 
 static uint32_t count_loops(uk_arena *arena, const uk_model *model) {
-  if (model->format == UK_EDGE_LIST) return 0;
-  bool is_onnx = model->format == UK_ONNX;
-  uk_name one = uk_names_find(&model->names, uk_bytes_of(is_onnx ? "Loop" : "While"));
-  uk_name other = uk_names_find(&model->names, uk_bytes_of(is_onnx ? "Scan" : "StatelessWhile"));
+  const uk_check_ops *ops = model->format->check;
+  if (!ops) return 0;
+  uk_name one = uk_names_find(&model->names, uk_bytes_of(ops->loop_operators[0]));
+  uk_name other = uk_names_find(&model->names, uk_bytes_of(ops->loop_operators[1]));
   if (one == UK_NONE && other == UK_NONE && model->back_edge_count == 0) return 0;
   uk_name_marks frames = {.arena = arena};
   uint32_t count = 0;
@@ -54,7 +55,7 @@ static void conclude_sound(unknot_report *report, const uk_diagnosis *self, uint
           ? "Some tools refuse what the warnings describe. Repairing the model clears those that are safe to clear."
           : "If a tool still refuses this file as cyclic or unsorted, look at that tool: its known hazards, or the "
             "stage that breaks the graph.");
-  uk_report_set_string(report, "limit", UK_LIMIT_OF_OK);
+  uk_report_set_string(report, "limit", self->limit ? self->limit : UK_LIMIT_OF_OK);
 }
 
 static void conclude_broken(unknot_report *report, const uk_diagnosis *self) {
@@ -111,15 +112,15 @@ void uk_report_diagnosis(unknot_report *report, const uk_diagnosis *diagnosis) {
   uk_model *model = diagnosis->model;
   uk_arena *arena = report->arena;
   const char *name = model->source.from.name;
-  if (model->unreadable.message) {
-    uk_report_decline(report, name, model->unreadable.message, model->unreadable.help);
+  if (diagnosis->unreadable.message) {
+    uk_report_decline(report, name, diagnosis->unreadable.message, diagnosis->unreadable.help);
     uint32_t line = model->source.text ? model->source.text->fault_line : 0;
     if (line > 0) uk_json_add_number(arena, uk_report_list(report, "findings")->child, "line", line);
     return;
   }
   uint32_t loops = count_loops(diagnosis->arena, model);
   uk_report_set_string(report, "file", name ? name : "");
-  uk_report_set_string(report, "format", uk_format_name(model->format));
+  uk_report_set_string(report, "format", model->container->name);
   uk_report_set_verdict(report, uk_verdict_of(diagnosis));
   uk_json_add_bool(arena, report->json, "has_cycle", diagnosis->has_cycle);
   if (report->verdict == UNKNOT_VERDICT_OK)
@@ -137,4 +138,6 @@ void uk_report_diagnosis(unknot_report *report, const uk_diagnosis *diagnosis) {
   uk_report_add_counts(report);
   if (diagnosis->ignored > 0) uk_json_add_number(arena, report->json, "ignored", diagnosis->ignored);
   add_findings(report, diagnosis);
+  for (uint32_t i = 0; i < diagnosis->notices.count; i++)
+    uk_report_add_notice(report, UNKNOT_NOTE, diagnosis->notices.at[i]);
 }

@@ -2,7 +2,7 @@
 #ifndef UK_CHECK_SUSPECT_H
 #define UK_CHECK_SUSPECT_H
 
-#include "check/diagnosis.h"
+#include "findings/diagnosis.h"
 
 /* Start with zeros. */
 typedef struct uk_suspect {

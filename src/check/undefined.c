@@ -66,40 +66,25 @@ static void add_sites(uk_diagnosis *self, uk_finding *finding, const mention *gr
 }
 
 static uk_finding *report_colocation(uk_diagnosis *self, const mention *group, uint32_t count, uint32_t scope) {
-  bool in_function = self->model->scopes.at[scope].kind == UK_SCOPE_FUNCTION;
-  for (uint32_t i = 0; i < count; i++)
-    uk_add_repair(self, UK_REPAIR_DROP_COLOCATION, UK_CODE_DANGLING_COLOCATION, group[i].index);
-  uk_finding *finding =
-      uk_add_finding(self, UK_CODE_DANGLING_COLOCATION, in_function ? UNKNOT_WARNING : UNKNOT_ERROR, scope);
-  if (!finding) return NULL;
-  finding->fixable = true;
-  finding->message =
-      uk_format(self->arena, "a _class attribute names %s, which is no node", uk_quote(self, group->name));
-  finding->help = "Pruning a graph leaves these behind. 'unknot fix' drops the entry, which only constrains placement.";
-  uk_add_note(self, finding,
-              in_function ? "TensorFlow's importer refuses this in a main graph, but not in a function body."
-                          : "TensorFlow's importer refuses this: \"expects to be colocated with unknown node\".");
-  return finding;
+  uk_ids colocations = {0};
+  for (uint32_t i = 0; i < count; i++) UK_PUSH(self->arena, colocations, group[i].index);
+  return self->model->format->check->add_dangling_colocation(self, &colocations, scope);
 }
 
-static uk_finding *report_missing(uk_diagnosis *self, uk_guesser *guesser, mention first, uint32_t scope) {
+static uk_finding *report_missing(uk_diagnosis *self, uk_near_miss_search *search, mention first, uint32_t scope) {
   const uk_model *model = self->model;
   uk_finding *finding = uk_add_finding(self, first.kind == READ ? UK_CODE_UNDEFINED_INPUT : UK_CODE_UNDEFINED_OUTPUT,
                                        UNKNOT_ERROR, scope);
   if (!finding) return NULL;
-  bool is_onnx = model->format == UK_ONNX;
   finding->value = first.name;
   finding->message =
       uk_format(self->arena, "%s is %s, but %s", uk_quote(self, first.name), first.kind == READ ? "read" : "an output",
-                is_onnx ? "nothing here defines it" : "no node has that name");
+                model->format->names_values ? "nothing here defines it" : "no node has that name");
   finding->help = "Reordering cannot cure this. Its producer was probably removed or renamed: restore it, or use the "
                   "name that replaced it.";
-  uk_guess_name(guesser, finding, node_of(model, first));
+  uk_find_near_misses(search, finding, node_of(model, first));
   if (first.kind == READ && finding->severity == UNKNOT_ERROR)
-    uk_add_note(self, finding,
-                is_onnx
-                    ? "onnx.checker reports this as \"must be topologically sorted\", and ONNX Runtime refuses it too."
-                    : "TensorFlow refuses this: \"Unknown input node\".");
+    uk_add_note(self, finding, model->format->check->undefined_note);
   return finding;
 }
 
@@ -122,20 +107,47 @@ static mentions gather(uk_diagnosis *self, uk_arena *scratch) {
   return list;
 }
 
-void uk_check_undefined(uk_diagnosis *self) {
+static void check_undefined(uk_diagnosis *self) {
   uk_arena *scratch = uk_arena_new(self->arena->job);
   mentions list = gather(self, scratch);
-  uk_guesser guesser = list.count > 0 ? uk_guesser_new(self, scratch) : (uk_guesser){0};
+  uk_near_miss_search search = list.count > 0 ? uk_near_miss_search_new(self, scratch) : (uk_near_miss_search){0};
   for (uint32_t start = 0, end = 0; start < list.count; start = end) {
     const mention *group = &list.at[start];
     while (end < list.count && list.at[end].root == group->root && list.at[end].name == group->name) end++;
     uint32_t scope = scope_of(self->model, *group);
     /* While something reads the missing node, it has to come back, and so its colocations stay. */
     uk_finding *finding = group->kind == COLOCATED ? report_colocation(self, group, end - start, scope)
-                                                   : report_missing(self, &guesser, *group, scope);
+                                                   : report_missing(self, &search, *group, scope);
     if (!finding) continue;
     finding->value = group->name;
     add_sites(self, finding, group, end - start);
   }
   uk_arena_free(scratch);
 }
+
+const uk_rule uk_rule_undefined_input = {
+    .name = "undefined-input",
+    .summary = "A node reads a name that nothing defines.",
+    .meaning = "No node, input or initializer of the node's graph, or of a graph around it, has that name. A rewrite "
+               "has usually removed or renamed the producer and missed a reader. onnx.checker reports this as \"must "
+               "be topologically sorted\", but sorting does not help.",
+    .example = "h = Relu(x)\n"
+               "y = Add(h_old, bias)    # nothing makes h_old",
+    .cure = "Point the input at the right value, or restore its producer. The finding suggests similar names.",
+    .level = UNKNOT_LEVEL_STRUCTURE,
+    .stage = UK_STAGE_NAMES,
+    .check = check_undefined,
+};
+
+const uk_rule uk_rule_undefined_output = {
+    .name = "undefined-output",
+    .summary = "A graph, function or signature returns a name that it does not define.",
+    .meaning = "An ONNX graph must define each of its outputs itself: a value of an enclosing graph will not do, and a "
+               "function's output must come from one of its nodes. In TensorFlow, each entry of a function's `ret` and "
+               "`control_ret`, and of a signature, must name something that exists.",
+    .example = "logits = MatMul(x, w)\n"
+               "output scores    # nothing makes scores",
+    .cure = "Correct the name, or restore its producer. Where a subgraph returns an outer value, `unknot fix` adds an "
+            "Identity node.",
+    .level = UNKNOT_LEVEL_STRUCTURE,
+};

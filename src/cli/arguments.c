@@ -2,7 +2,7 @@
 
 #include "base/suggest.h"
 #include "cli/help.h"
-#include "report/codes.h"
+#include "findings/rule.h"
 
 #include <limits.h>
 #include <stdarg.h>

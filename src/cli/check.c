@@ -4,8 +4,8 @@
 #include "cli/commands.h"
 #include "cli/examine.h"
 #include "files/path.h"
-#include "report/report.h"
-#include "report/sarif.h"
+#include "findings/report.h"
+#include "render/sarif.h"
 
 enum {
   MAX_THREADS = 256,

@@ -4,7 +4,7 @@
 #include "files/file.h"
 #include "files/save.h"
 #include "files/stages.h"
-#include "report/amend.h"
+#include "render/amend.h"
 
 static bool wants_json(const uk_cli *cli) { return cli->arguments.numbers[UK_FLAG_FORMAT] == UNKNOT_FORMAT_JSON; }
 
@@ -94,7 +94,7 @@ void uk_run_sort(uk_cli *cli) {
 }
 
 void uk_run_fix(uk_cli *cli) {
-  unknot_fix_options options = {sizeof options, cli->arguments.numbers[UK_FLAG_TARGET]};
+  unknot_fix_options options = {.struct_size = sizeof options, .target = cli->arguments.numbers[UK_FLAG_TARGET]};
   uk_cli_require(cli, unknot_fix(read_operand(cli, 0), &options, &cli->report, &cli->error));
   if (cli->arguments.given[UK_FLAG_DRY_RUN])
     uk_require(cli->arena->job, uk_report_notice(cli->report, UNKNOT_NOTE, "This was a dry run: nothing was written."));

@@ -2,8 +2,8 @@
 
 #include "check/facts.h"
 #include "files/file.h"
-#include "report/amend.h"
-#include "report/sarif.h"
+#include "render/amend.h"
+#include "render/sarif.h"
 
 static void close_model(uk_examination *self) {
   unknot_model_free(self->model);

@@ -3,7 +3,7 @@
 #include "compare/faults.h"
 #include "compare/listing.h"
 #include "compare/timeline.h"
-#include "formats/read.h"
+#include "model/format.h"
 
 enum { EXAMINED_FINDINGS = 100 }; /* of the guilty stage, whose causes are looked for */
 
@@ -66,7 +66,7 @@ static void open_stage(blame *self, const uk_moment *moment) {
             uk_show(self->scratch, uk_bytes_of(self->options.stages[moment->index].name)));
   self->current = (stage){.moment = moment, .index = moment->index};
   self->current.model = uk_model_read(job, source);
-  self->current.diagnosis = uk_diagnose(self->current.model, UNKNOT_TARGET_NONE, NULL);
+  self->current.diagnosis = uk_diagnose(self->current.model, UK_STRUCTURE_ONLY, NULL);
   /* Only the importer, which a dump never goes through, refuses these. Healthy passes leave stale colocations, and the
    * runtime gives its own nodes names that start with '_'. */
   if (moment->dump.phase != UK_NO_DUMP) {

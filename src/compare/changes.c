@@ -1,6 +1,8 @@
 /* Compares twins: their inputs, operators, outputs and declarations. */
 #include "compare/changes.h"
 
+#include "model/format.h"
+
 /* Where an input comes from, in numbers that the two models share. */
 typedef struct origin {
   enum { OMITTED, CONTROL_INPUT, NAMED_VALUE, NODE_OUTPUT } kind;
@@ -12,7 +14,7 @@ typedef struct origin {
 static origin origin_of(const uk_side *side, uint32_t u) {
   const uk_model *model = side->model;
   const uk_use *use = &model->uses.at[u];
-  if (model->format != UK_ONNX) {
+  if (!model->format->names_values) {
     uk_bytes suffix = uk_bytes_from(uk_name_bytes(model, use->text), uk_name_bytes(model, use->name).length);
     uk_name text = uk_bytes_are(suffix, ":0") ? use->name : use->text;
     return (origin){use->kind == UK_USE_CONTROL ? CONTROL_INPUT : NAMED_VALUE, uk_shared_name(side, use->name),
@@ -43,7 +45,7 @@ static bool inputs_equal(const uk_changes *self, const uk_node *const nodes[2], 
 }
 
 static void mark_uses_lone(uk_side *side, const uk_node *node) {
-  UK_EACH_USE(u, node) side->lone_uses[u] = side->model->uses.at[u].text || side->model->format != UK_ONNX;
+  UK_EACH_USE(u, node) side->lone_uses[u] = side->model->uses.at[u].text || !side->model->format->names_values;
 }
 
 static void build_use_key(uk_matcher *matcher, uint32_t node, origin from) {
@@ -85,7 +87,7 @@ static void compare_nodes(uk_changes *self, uk_matcher *matcher, uint32_t n) {
   const uk_side *before = &self->sides[UK_BEFORE], *after = &self->sides[UK_AFTER];
   const uk_node *earlier = &before->model->nodes.at[after->node_twins[n]], *later = &after->model->nodes.at[n];
   const uk_node *const nodes[] = {earlier, later};
-  bool are_onnx = before->model->format == UK_ONNX && after->model->format == UK_ONNX;
+  bool are_onnx = before->model->format->names_values && after->model->format->names_values;
   uint8_t changes = 0;
   if (uk_shared_name(before, earlier->op) != later->op || uk_shared_name(before, earlier->domain) != later->domain ||
       (are_onnx && uk_shared_name(before, earlier->variant) != later->variant))

@@ -16,7 +16,7 @@ static uk_bytes operator_of(uk_arena *arena, const uk_model *model, uint32_t n) 
   uk_append(&text, uk_name_bytes(model, node->domain));
   if (node->domain) uk_put(&text, ".");
   uk_append(&text, uk_name_bytes(model, node->op));
-  if (model->format != UK_ONNX || !node->variant) return uk_text_bytes(&text);
+  if (!model->format->names_values || !node->variant) return uk_text_bytes(&text);
   uk_put(&text, ":");
   uk_append(&text, uk_name_bytes(model, node->variant));
   return uk_text_bytes(&text);
@@ -155,7 +155,7 @@ static void report_changes(unknot_report *report, const uk_model *before, const 
   uk_json_add_tally(arena, report->json, "counts", &changes->total);
   uk_json_add_edge_pairs(arena, report->json, changes);
   uk_json_add_string(arena, report->json, "not_compared", "attributes, weights, types, shapes, devices and metadata");
-  if ((before->format == UK_ONNX) != (after->format == UK_ONNX))
+  if ((before->format->names_values) != (after->format->names_values))
     uk_report_add_notice(report, UNKNOT_WARNING,
                          "One model is ONNX and the other TensorFlow, so only the names of nodes can match.");
 }

@@ -2,9 +2,9 @@
 #ifndef UK_COMPARE_FAULTS_H
 #define UK_COMPARE_FAULTS_H
 
-#include "check/diagnosis.h"
+#include "base/json.h"
 #include "compare/changes.h"
-#include "report/json.h"
+#include "findings/diagnosis.h"
 
 /* Two stages in a row. */
 typedef struct uk_transition {

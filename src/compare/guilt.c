@@ -139,8 +139,8 @@ static const char *lost_definition(uk_arena *arena, const inquiry *self) {
   const char *node = uk_show_node_and_op(arena, earlier, producer);
   if (self->before->node_twins[producer] != UK_NONE)
     return uk_format(arena, "changed the outputs of %s, which made %s", node, shown);
-  return earlier->format == UK_ONNX ? uk_format(arena, "removed %s, which made %s", node, shown)
-                                    : uk_format(arena, "removed %s", node);
+  return earlier->format->names_values ? uk_format(arena, "removed %s, which made %s", node, shown)
+                                       : uk_format(arena, "removed %s", node);
 }
 
 /* What the stage did to one of the finding's nodes, or NULL. */

@@ -84,7 +84,7 @@ static bool find_joint(const uk_side *side, uint32_t node, uint32_t u, joint *fo
     uint32_t owner = uk_enclosing_node(model, scope, model->nodes.at[producer].scope);
     if (owner != UK_NONE) node = owner;
   }
-  bool is_by_name = producer == UK_NONE || model->format != UK_ONNX;
+  bool is_by_name = producer == UK_NONE || !model->format->names_values;
   uint32_t source = is_by_name ? uk_shared_name(side, use->name) : uk_shared_node(side, producer);
   *found = (joint){node, {is_by_name, source, uk_shared_node(side, node)}};
   return true;

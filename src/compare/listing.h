@@ -2,8 +2,8 @@
 #ifndef UK_COMPARE_LISTING_H
 #define UK_COMPARE_LISTING_H
 
+#include "base/json.h"
 #include "compare/changes.h"
-#include "report/json.h"
 
 enum { UK_LISTED_CHANGES = 10000 }; /* of one kind, in a report */
 

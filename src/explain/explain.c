@@ -2,12 +2,13 @@
 #include "explain/explain.h"
 
 #include "base/suggest.h"
-#include "report/report.h"
+#include "findings/report.h"
+#include "findings/settings.h"
 
 enum { MAX_TEXT_MIB = 256, LONGEST_CODE = 64 };
 
 static void add_code(uk_arena *arena, cJSON *codes, uk_code code) {
-  const uk_code_entry *entry = uk_code_entry_of(code);
+  const uk_rule *entry = uk_rules[code];
   cJSON *json = uk_json_add_object(arena, codes, NULL);
   uk_json_add_string(arena, json, "code", uk_code_name(code));
   uk_json_add_string(arena, json, "summary", uk_code_summary(code));
@@ -15,8 +16,7 @@ static void add_code(uk_arena *arena, cJSON *codes, uk_code code) {
   uk_json_add_string(arena, json, "example", entry->example);
   uk_json_add_string(arena, json, "cure", entry->cure);
   if (!uk_code_is_hazard(code)) return;
-  uk_json_add_string(arena, json, "target",
-                     uk_bytes_start(uk_bytes_of(uk_code_name(code)), "grappler") ? "tensorflow" : "tensorrt");
+  uk_json_add_string(arena, json, "target", uk_targets[entry->hazard_of].name);
 }
 
 static void add_strings(uk_arena *arena, cJSON *list, const char *const *strings, size_t room) {

@@ -2,16 +2,7 @@
 #ifndef UK_EXPLAIN_EXPLAIN_H
 #define UK_EXPLAIN_EXPLAIN_H
 
-#include "report/codes.h"
-
-/* What follows a code's one-line summary. */
-typedef struct uk_code_entry {
-  const char *meaning;
-  const char *example; /* lines, to be shown as they are */
-  const char *cure;
-} uk_code_entry;
-
-const uk_code_entry *uk_code_entry_of(uk_code code);
+#include "findings/rule.h"
 
 /* An error message of another tool. The lists end at their first NULL. */
 typedef struct uk_known_message {

@@ -1,8 +1,8 @@
 #include "extract/alias.h"
 
+#include "base/json.h"
 #include "extract/operators.h"
 #include "formats/tensorflow/tensorflow.h"
-#include "report/json.h"
 
 static const struct {
   const char *name, *prefix;

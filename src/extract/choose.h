@@ -3,7 +3,7 @@
 #define UK_EXTRACT_CHOOSE_H
 
 #include "extract/plan.h"
-#include "report/report.h"
+#include "findings/report.h"
 
 /* By nodes, or by the values that bound it. Fails with UNKNOT_INVALID_ARGUMENT if the model lacks one. */
 void uk_choose_segment(uk_plan *plan, const unknot_extract_options *options, unknot_report *report);

@@ -1,8 +1,8 @@
 #include "extract/emit.h"
 
 #include "base/limits.h"
-#include "proto/message.h"
-#include "proto/text_format.h"
+#include "wire/message.h"
+#include "wire/text_format.h"
 
 #include <inttypes.h>
 
@@ -26,8 +26,8 @@ static void begin_field(uk_emitter *self, uint32_t tag, const char *name, const 
 uk_opening uk_emit_open(uk_emitter *self, uint32_t number, const char *name) {
   begin_field(self, UK_LENGTH(number), name, " {\n");
   if (++self->depth > DEEPEST)
-    uk_fail(self->plan->arena->job, UNKNOT_UNREADABLE, "the model is past the limit of %d levels of nested messages",
-            DEEPEST);
+    uk_refuse(self->plan->arena->job, UK_PAST_LIMIT, "the model is past the limit of %d levels of nested messages",
+              DEEPEST);
   return (uk_opening){self->bytes.count, self->holes.count, self->borrowed};
 }
 
@@ -93,13 +93,13 @@ static bool has_form(const uk_source *source, const uk_field *field, uint8_t for
   switch (form) {
   case UK_NUMBER: return uk_field_wire(field) == UK_WIRE_VARINT;
   case UK_NUMBERS: return uk_field_wire(field) == UK_WIRE_VARINT || (has_length && !source->text);
-  case UK_STRING: return has_length && !(source->text && uk_field_may_be_message(source, field));
+  case UK_TEXT_FORM: return has_length && !(source->text && uk_field_may_be_message(source, field));
   case UK_MESSAGE: return uk_field_may_be_message(source, field);
   default: return true;
   }
 }
 
-bool uk_next_ruled(uk_cursor *cursor, const uk_rule *rules, uk_field *field, const uk_rule **rule) {
+bool uk_next_ruled(uk_cursor *cursor, const uk_field_rule *rules, uk_field *field, const uk_field_rule **rule) {
   if (!uk_next(cursor, field)) return false;
   const uk_source *source = cursor->source;
   for (*rule = rules; *rule && (*rule)->number; ++*rule) {
@@ -111,10 +111,11 @@ bool uk_next_ruled(uk_cursor *cursor, const uk_rule *rules, uk_field *field, con
   return true;
 }
 
-bool uk_find_ruled(uk_source *source, const uk_field *holder, const uk_rule *rules, uint32_t number, uk_field *found) {
+bool uk_find_ruled(uk_source *source, const uk_field *holder, const uk_field_rule *rules, uint32_t number,
+                   uk_field *found) {
   bool is_found = false;
   uk_cursor cursor = uk_open(source, holder, NULL);
-  const uk_rule *rule = NULL;
+  const uk_field_rule *rule = NULL;
   for (uk_field field; uk_next_ruled(&cursor, rules, &field, &rule);) {
     if (!rule || rule->number != number) continue;
     *found = field;
@@ -123,23 +124,23 @@ bool uk_find_ruled(uk_source *source, const uk_field *holder, const uk_rule *rul
   return is_found;
 }
 
-void uk_sift_message(uk_emitter *self, const uk_rule *rule, const uk_field *field) {
+void uk_sift_message(uk_emitter *self, const uk_field_rule *rule, const uk_field *field) {
   uk_opening opening = uk_emit_open(self, rule->number, rule->name);
   uk_sift(self, uk_open(self->source, field, NULL), rule->inner);
   uk_emit_close(self, opening);
 }
 
-void uk_strip_message(uk_emitter *self, const uk_rule *rule, const uk_field *field) {
+void uk_strip_message(uk_emitter *self, const uk_field_rule *rule, const uk_field *field) {
   bool was_strict = self->is_strict;
   self->is_strict = true;
   uk_sift_message(self, rule, field);
   self->is_strict = was_strict;
 }
 
-void uk_copy_whole(uk_emitter *self, const uk_rule *rule, const uk_field *field) {
+void uk_copy_whole(uk_emitter *self, const uk_field_rule *rule, const uk_field *field) {
   if (self->source->text && uk_field_may_be_message(self->source, field)) {
     /* Text is laid out afresh, so that it does not depend on the source's line ends or depth. */
-    uk_sift_message(self, &(uk_rule){.name = rule->name}, field);
+    uk_sift_message(self, &(uk_field_rule){.name = rule->name}, field);
     return;
   }
   begin_field(self, rule->number << 3 | uk_field_wire(field), rule->name, ": ");
@@ -149,11 +150,11 @@ void uk_copy_whole(uk_emitter *self, const uk_rule *rule, const uk_field *field)
   if (self->source->text) uk_put(&self->bytes, "\n");
 }
 
-void uk_copy_message(uk_emitter *self, const uk_rule *rule, const uk_field *field) {
+void uk_copy_message(uk_emitter *self, const uk_field_rule *rule, const uk_field *field) {
   (self->is_lean ? uk_sift_message : uk_copy_whole)(self, rule, field);
 }
 
-void uk_copy_number(uk_emitter *self, const uk_rule *rule, const uk_field *field) {
+void uk_copy_number(uk_emitter *self, const uk_field_rule *rule, const uk_field *field) {
   if (!self->aliases || (self->source->text && uk_bytes_start(uk_text_at(self->source, field->value), "DT_"))) {
     uk_copy_whole(self, rule, field);
   } else if (uk_field_wire(field) == UK_WIRE_VARINT) {
@@ -164,22 +165,23 @@ void uk_copy_number(uk_emitter *self, const uk_rule *rule, const uk_field *field
   }
 }
 
-void uk_copy_name(uk_emitter *self, const uk_rule *rule, const uk_field *field) {
+void uk_copy_name(uk_emitter *self, const uk_field_rule *rule, const uk_field *field) {
   uk_emit_name(self, rule->number, rule->name, rule->kind, uk_field_bytes(self->source, field));
 }
 
 static void copy_unlisted(uk_emitter *self, const uk_cursor *cursor, const uk_field *field) {
   if (self->is_strict || (self->is_lean && uk_is_heavy(field))) return;
   if (self->source->text)
-    uk_copy_whole(self, &(uk_rule){.name = uk_bytes_copy(self->plan->arena, uk_text_at(self->source, cursor->name)).at},
+    uk_copy_whole(self,
+                  &(uk_field_rule){.name = uk_bytes_copy(self->plan->arena, uk_text_at(self->source, cursor->name)).at},
                   field);
   else
     uk_emit_span(self, field->span);
 }
 
 /* Recurses once for each level of nesting, which uk_emit_open limits. */
-void uk_sift(uk_emitter *self, uk_cursor cursor, const uk_rule *rules) {
-  const uk_rule *rule = NULL;
+void uk_sift(uk_emitter *self, uk_cursor cursor, const uk_field_rule *rules) {
+  const uk_field_rule *rule = NULL;
   for (uk_field field; uk_next_ruled(&cursor, rules, &field, &rule);) {
     if (!rule)
       copy_unlisted(self, &cursor, &field);

@@ -8,7 +8,7 @@
 #include "base/pieces.h"
 #include "extract/alias.h"
 #include "extract/plan.h"
-#include "proto/cursor.h"
+#include "wire/cursor.h"
 
 /* Whether a field counts as a weight whatever it is, where weights are left out and in the extract of a finding. */
 static inline bool uk_is_heavy(const uk_field *field) { return field->value.end - field->value.start > 16 * 1024; }
@@ -46,19 +46,19 @@ typedef struct uk_emitter {
   uk_ports untyped_outputs;
 } uk_emitter;
 
-typedef struct uk_rule uk_rule;
-typedef void uk_copier(uk_emitter *self, const uk_rule *rule, const uk_field *field);
+typedef struct uk_field_rule uk_field_rule;
+typedef void uk_copier(uk_emitter *self, const uk_field_rule *rule, const uk_field *field);
 
-enum { UK_ANY, UK_NUMBER, UK_NUMBERS /* maybe packed */, UK_STRING, UK_MESSAGE };
+enum { UK_ANY, UK_NUMBER, UK_NUMBERS /* maybe packed */, UK_TEXT_FORM, UK_MESSAGE };
 
 /* A list of rules ends with {0}. */
-struct uk_rule {
+struct uk_field_rule {
   uint8_t number;
   uint8_t form;     /* a field of another form has no rule, as it is unknown to protobuf */
   uint8_t kind;     /* of a name: its uk_alias_kind */
   const char *name; /* in the text format; NULL for ONNX */
   uk_copier *copy;  /* NULL drops the field */
-  const uk_rule *inner;
+  const uk_field_rule *inner;
 };
 
 uk_copier uk_copy_number, uk_copy_name, uk_copy_message;
@@ -70,17 +70,18 @@ uk_copier uk_copy_number, uk_copy_name, uk_copy_message;
 #define UK_KEEP_NUMBERS(number, name)                                                                                  \
   { number, UK_NUMBERS, 0, name, uk_copy_number, NULL }
 #define UK_KEEP_NAME(number, name, kind)                                                                               \
-  { number, UK_STRING, UK_ALIAS_##kind, name, uk_copy_name, NULL }
+  { number, UK_TEXT_FORM, UK_ALIAS_##kind, name, uk_copy_name, NULL }
 #define UK_KEEP_MESSAGE(number, name, rules)                                                                           \
   { number, UK_MESSAGE, 0, name, uk_copy_message, rules }
 #define UK_HANDLE(number, name, form, copier, rules)                                                                   \
   { number, form, 0, name, copier, rules }
 
 /* Steps to the next field, and gives its rule or NULL. */
-bool uk_next_ruled(uk_cursor *cursor, const uk_rule *rules, uk_field *field, const uk_rule **rule);
+bool uk_next_ruled(uk_cursor *cursor, const uk_field_rule *rules, uk_field *field, const uk_field_rule **rule);
 /* Finds the last field of the message in `holder` that has the rule with this number. */
-bool uk_find_ruled(uk_source *source, const uk_field *holder, const uk_rule *rules, uint32_t number, uk_field *found);
-void uk_sift(uk_emitter *self, uk_cursor cursor, const uk_rule *rules);
+bool uk_find_ruled(uk_source *source, const uk_field *holder, const uk_field_rule *rules, uint32_t number,
+                   uk_field *found);
+void uk_sift(uk_emitter *self, uk_cursor cursor, const uk_field_rule *rules);
 /* Writes the message in `field` by rule->inner, even where it would come out the same. */
 uk_copier uk_sift_message;
 /* The same, with only the listed fields. */

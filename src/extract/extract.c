@@ -2,7 +2,7 @@
 #include "check/check.h"
 #include "extract/choose.h"
 #include "extract/emit.h"
-#include "formats/read.h"
+#include "model/format.h"
 
 enum {
   SMALL_EXTRACT = 32, /* nodes: up to here, the subgraphs and functions around a finding stay whole */
@@ -35,7 +35,7 @@ static draft *new_draft(const uk_diagnosis *source, const unknot_extract_options
       (uk_emitter){.plan = &self->plan,
                    .model = source->model,
                    .source = &source->model->source,
-                   .aliases = options->anonymize ? uk_aliases_new(arena, source->model->format == UK_ONNX) : NULL,
+                   .aliases = options->anonymize ? uk_aliases_new(arena, source->model->format->names_values) : NULL,
                    .is_lean = self->plan.no_weights || options->finding,
                    .is_strict = options->anonymize,
                    .bytes.arena = arena};
@@ -53,14 +53,15 @@ static void free_draft(draft *self) {
 }
 
 static void emit(draft *self) {
-  (self->plan.model->format == UK_ONNX ? uk_emit_onnx : uk_emit_tensorflow)(&self->emitter);
+  (self->plan.model->format->names_values ? uk_emit_onnx : uk_emit_tensorflow)(&self->emitter);
 }
 
 static void read_back(draft *self, uk_arena *storage, unknot_target target) {
   uk_plan *plan = &self->plan;
   self->pieces = uk_emit_finish(&self->emitter, storage);
   uk_spliced *spliced = uk_spliced_new(plan->arena, &plan->model->source.from, self->pieces);
-  self->diagnosis = uk_diagnose(uk_model_read(plan->arena->job, &spliced->source), target, NULL);
+  self->diagnosis = uk_diagnose(uk_model_read(plan->arena->job, &spliced->source),
+                                (uk_settings){.target = target, .level = UNKNOT_LEVEL_STRUCTURE}, NULL);
 }
 
 /* An error of a kind that the source does not have, and so one that cutting made; or NULL. */
@@ -89,7 +90,7 @@ static void require_types(const draft *self) {
   uk_fail(self->plan.arena->job, UNKNOT_INVALID_ARGUMENT,
           "an input needs a type, and the model declares none for %s. Give %s with --type VALUE 'float32[1,3]', or %s",
           show_ports(&self->plan, untyped), untyped->count == 1 ? "it" : "each",
-          self->plan.model->format == UK_ONNX
+          self->plan.model->format->names_values
               ? "run shape inference first: onnx.shape_inference.infer_shapes_path(model, output)"
               : "cut elsewhere. TensorFlow's shape inference knows it: import the graph and print the tensor");
 }
@@ -145,7 +146,7 @@ static draft *extract_segment(const uk_diagnosis *source, const unknot_extract_o
 /* ---- A finding ---- */
 
 static unknot_target target_of(const uk_model *model) {
-  return model->format == UK_ONNX ? UNKNOT_TARGET_TENSORRT : UNKNOT_TARGET_TENSORFLOW;
+  return model->format->names_values ? UNKNOT_TARGET_TENSORRT : UNKNOT_TARGET_TENSORFLOW;
 }
 
 static const uk_finding *find_number(const uk_diagnosis *diagnosis, uint32_t number) {
@@ -185,7 +186,9 @@ static draft *extract_finding(const uk_diagnosis *source, const unknot_extract_o
                               unknot_report *report) {
   uk_job *job = report->arena->job;
   /* Hazards are numbered after the other findings, and each format has one target. */
-  if (!find_number(source, options->finding)) source = uk_diagnose(source->model, target_of(source->model), NULL);
+  if (!find_number(source, options->finding))
+    source = uk_diagnose(source->model,
+                         (uk_settings){.target = target_of(source->model), .level = UNKNOT_LEVEL_STRUCTURE}, NULL);
   const uk_finding *finding = find_number(source, options->finding);
   if (!finding)
     uk_fail(job, UNKNOT_INVALID_ARGUMENT, "there is no finding %u: the model has %s", options->finding,
@@ -198,7 +201,7 @@ static draft *extract_finding(const uk_diagnosis *source, const unknot_extract_o
     draft *self = new_draft(source, options);
     self->plan.finding = finding;
     /* TensorFlow would complain of a Const without its value before it came to the finding. */
-    self->plan.cuts_constants = options->anonymize && source->model->format != UK_ONNX;
+    self->plan.cuts_constants = options->anonymize && !source->model->format->names_values;
     uk_choose_finding(&self->plan, reach);
     const uk_finding *shown = NULL;
     if (reach != UK_REACH_SITES_WHOLE || self->plan.node_count <= SMALL_EXTRACT) {
@@ -236,7 +239,7 @@ static void describe(const draft *self, unknot_report *report) {
   cJSON *inputs = uk_json_add_array(arena, report->json, "inputs");
   for (uint32_t i = 0; i < plan->inputs.count; i++) {
     uk_port port = plan->inputs.at[i];
-    bool is_placeholder = plan->model->format != UK_ONNX && uk_ports_find(&plan->cuts, port);
+    bool is_placeholder = !plan->model->format->names_values && uk_ports_find(&plan->cuts, port);
     cJSON *input = uk_json_add_object(arena, inputs, NULL);
     uk_json_add_bytes(arena, input, "name", (is_placeholder ? uk_placeholder_name : uk_port_name)(plan, port));
     uk_json_add_bytes(arena, input, "value", uk_port_name(plan, port));
@@ -261,7 +264,7 @@ static void run_extract(uk_job *job, void *argument) {
   if (options.to_count) uk_require_argument(job, options.to, "to");
   if (options.type_count) uk_require_argument(job, options.types, "types");
 
-  const uk_diagnosis *source = uk_diagnose(uk_model_use(job, call->model), UNKNOT_TARGET_NONE, NULL);
+  const uk_diagnosis *source = uk_diagnose(uk_model_use(job, call->model), UK_STRUCTURE_ONLY, NULL);
   unknot_report *report = uk_report_new(job, "extract");
   if (source->model->unreadable.message)
     uk_report_diagnosis(report, source);

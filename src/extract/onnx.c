@@ -6,12 +6,13 @@
 static uk_copier copy_attribute, copy_output, copy_graph, copy_training, copy_function, copy_floats;
 static void emit_graph(uk_emitter *self, uint32_t number, uint32_t scope);
 
-static const uk_rule opset_rules[] = {UK_KEEP_NAME(1, NULL, DOMAIN), UK_KEEP_NUMBER(2, NULL), {0}};
-static const uk_rule binding_rules[] = {UK_KEEP_NAME(1, NULL, VALUE), UK_KEEP_NAME(2, NULL, VALUE), {0}};
-static const uk_rule value_rules[] = {UK_KEEP_NAME(1, NULL, VALUE), UK_KEEP_MESSAGE(2, NULL, uk_onnx_type_rules), {0}};
+static const uk_field_rule opset_rules[] = {UK_KEEP_NAME(1, NULL, DOMAIN), UK_KEEP_NUMBER(2, NULL), {0}};
+static const uk_field_rule binding_rules[] = {UK_KEEP_NAME(1, NULL, VALUE), UK_KEEP_NAME(2, NULL, VALUE), {0}};
+static const uk_field_rule value_rules[] = {
+    UK_KEEP_NAME(1, NULL, VALUE), UK_KEEP_MESSAGE(2, NULL, uk_onnx_type_rules), {0}};
 
 /* An anonymous extract goes by the rules from `name` on, and keeps only attributes that have a field from `g` on. */
-static const uk_rule attribute_rules[] = {
+static const uk_field_rule attribute_rules[] = {
     UK_HANDLE(5, NULL, UK_MESSAGE, uk_onnx_copy_tensor, NULL),  /* t */
     UK_HANDLE(10, NULL, UK_MESSAGE, uk_onnx_copy_tensor, NULL), /* tensors */
     UK_KEEP_MESSAGE(22, NULL, uk_onnx_sparse_rules),            /* sparse_tensor */
@@ -28,9 +29,9 @@ static const uk_rule attribute_rules[] = {
 };
 enum { FIRST_ANONYMOUS_RULE = 5, FIRST_STRUCTURAL_RULE = 7 };
 
-static const uk_rule node_rules[] = {
+static const uk_field_rule node_rules[] = {
     UK_KEEP_NAME(1, NULL, VALUE),                         /* input */
-    UK_HANDLE(2, NULL, UK_STRING, copy_output, NULL),     /* output */
+    UK_HANDLE(2, NULL, UK_TEXT_FORM, copy_output, NULL),  /* output */
     UK_KEEP_NAME(3, NULL, NODE),                          /* name */
     UK_KEEP_NAME(4, NULL, OPERATOR),                      /* op_type */
     UK_HANDLE(5, NULL, UK_MESSAGE, copy_attribute, NULL), /* attribute */
@@ -40,7 +41,7 @@ static const uk_rule node_rules[] = {
 };
 
 /* Nodes and values are written from the plan. Field 14 annotates tensors that may be gone. */
-static const uk_rule graph_rules[] = {
+static const uk_field_rule graph_rules[] = {
     UK_DROP(1, NULL),
     UK_KEEP_NAME(2, NULL, GRAPH),
     UK_DROP(5, NULL),
@@ -52,7 +53,7 @@ static const uk_rule graph_rules[] = {
     {0},
 };
 
-static const uk_rule function_rules[] = {
+static const uk_field_rule function_rules[] = {
     UK_DROP(7, NULL),                                      /* node, written from the plan, as are */
     UK_DROP(4, NULL),                                      /* input, */
     UK_DROP(5, NULL),                                      /* output */
@@ -66,7 +67,7 @@ static const uk_rule function_rules[] = {
     {0},
 };
 
-static const uk_rule training_rules[] = {
+static const uk_field_rule training_rules[] = {
     UK_DROP(1, NULL),                        /* initialization, written from its scope */
     UK_DROP(2, NULL),                        /* algorithm, likewise */
     UK_KEEP_MESSAGE(3, NULL, binding_rules), /* initialization_binding */
@@ -74,7 +75,7 @@ static const uk_rule training_rules[] = {
     {0},
 };
 
-static const uk_rule model_rules[] = {
+static const uk_field_rule model_rules[] = {
     UK_KEEP_NUMBER(1, NULL),                                        /* ir_version */
     UK_HANDLE(7, NULL, UK_MESSAGE, copy_graph, NULL),               /* graph */
     UK_KEEP_MESSAGE(8, NULL, opset_rules),                          /* opset_import */
@@ -85,19 +86,19 @@ static const uk_rule model_rules[] = {
 
 /* ---- Nodes ---- */
 
-static void copy_floats(uk_emitter *self, const uk_rule *rule, const uk_field *field) {
+static void copy_floats(uk_emitter *self, const uk_field_rule *rule, const uk_field *field) {
   if (!self->place.drops_floats) uk_copy_whole(self, rule, field);
 }
 
 static bool is_structural(uk_emitter *self, const uk_field *attribute) {
-  const uk_rule *rule = NULL;
+  const uk_field_rule *rule = NULL;
   uk_cursor cursor = uk_open(self->source, attribute, NULL);
   for (uk_field field; uk_next_ruled(&cursor, attribute_rules + FIRST_STRUCTURAL_RULE, &field, &rule);)
     if (rule && (field.value.end > field.value.start || field.tag != ONNX_ATTRIBUTE_REFERENCE)) return true;
   return false;
 }
 
-static void copy_attribute(uk_emitter *self, const uk_rule *rule, const uk_field *field) {
+static void copy_attribute(uk_emitter *self, const uk_field_rule *rule, const uk_field *field) {
   const uk_model *model = self->model;
   uint32_t node = self->place.node, scope = self->place.next_scope;
   while (node != UK_NONE && scope < model->scopes.count && model->scopes.at[scope].owner == node &&
@@ -121,7 +122,7 @@ static void copy_attribute(uk_emitter *self, const uk_rule *rule, const uk_field
 }
 
 /* A node that is needed for one output may have another that has become an input. That one gets a new name. */
-static void copy_output(uk_emitter *self, const uk_rule *rule, const uk_field *field) {
+static void copy_output(uk_emitter *self, const uk_field_rule *rule, const uk_field *field) {
   (void)field;
   uk_port port = {.definition = self->place.next++};
   bool is_input = uk_ports_find(&self->plan->starts, port);
@@ -141,7 +142,7 @@ static void emit_node(uk_emitter *self, uint32_t number, uint32_t n) {
   self->place = (uk_place){.node = n, .next = node->first_output, .next_scope = self->plan->first_owned[n]};
   self->place.is_private = !uk_onnx_is_standard_domain(uk_name_bytes(self->model, node->domain));
   uk_field field = uk_field_at(self->source, node->span);
-  uk_sift_message(self, &(uk_rule){.number = (uint8_t)number, .inner = node_rules}, &field);
+  uk_sift_message(self, &(uk_field_rule){.number = (uint8_t)number, .inner = node_rules}, &field);
   self->place = outer;
 }
 
@@ -161,7 +162,7 @@ static void index_declarations(uk_emitter *self, uint32_t s) {
 
 static void copy_value(uk_emitter *self, uint32_t number, const uk_value *value) {
   uk_field field = uk_field_at(self->source, value->span);
-  uk_rule rule = {.number = (uint8_t)number, .kind = UK_ALIAS_VALUE, .inner = value_rules};
+  uk_field_rule rule = {.number = (uint8_t)number, .kind = UK_ALIAS_VALUE, .inner = value_rules};
   if (value->kind == UK_VALUE_SPARSE_INITIALIZER) rule.inner = uk_onnx_sparse_rules;
   if (value->kind == UK_VALUE_INITIALIZER)
     uk_onnx_copy_tensor(self, &rule, &field);
@@ -187,7 +188,7 @@ static void emit_port(uk_emitter *self, uint32_t number, uk_port port, uk_ports 
       return;
     }
   }
-  uk_type type = given ? *given->type : uk_onnx_constant(self, port.definition).type;
+  uk_cut_type type = given ? *given->type : uk_onnx_cut_constant(self, port.definition).type;
   uk_opening opening = uk_emit_open(self, number, NULL);
   uk_emit_name(self, ONNX_VALUE_NAME >> 3, NULL, UK_ALIAS_VALUE, uk_port_name(plan, port));
   if (type.element.onnx || plan->finding)
@@ -266,12 +267,12 @@ static void emit_graph(uk_emitter *self, uint32_t number, uint32_t s) {
 }
 
 /* A graph that is given in several fields is one graph. */
-static void copy_graph(uk_emitter *self, const uk_rule *rule, const uk_field *field) {
+static void copy_graph(uk_emitter *self, const uk_field_rule *rule, const uk_field *field) {
   (void)field;
   if (self->place.next++ == 0) emit_graph(self, rule->number, 0);
 }
 
-static void copy_function(uk_emitter *self, const uk_rule *rule, const uk_field *field) {
+static void copy_function(uk_emitter *self, const uk_field_rule *rule, const uk_field *field) {
   uint32_t s = self->place.next_scope++;
   if (!self->plan->scopes[s]) return;
   self->place.is_private = !uk_onnx_is_standard_domain(uk_name_bytes(self->model, self->model->scopes.at[s].domain));
@@ -285,7 +286,7 @@ static void copy_function(uk_emitter *self, const uk_rule *rule, const uk_field 
 }
 
 /* A training step is there only for a finding in it. Its bindings hold only while all of the model does. */
-static void copy_training(uk_emitter *self, const uk_rule *rule, const uk_field *field) {
+static void copy_training(uk_emitter *self, const uk_field_rule *rule, const uk_field *field) {
   const uk_model *model = self->model;
   const uk_plan *plan = self->plan;
   uint32_t first = self->place.next_scope, end = first;
@@ -307,7 +308,7 @@ static void copy_training(uk_emitter *self, const uk_rule *rule, const uk_field 
 static void cut_weight(uk_emitter *self, uk_ref definition, uint8_t *standing) {
   uk_plan *plan = self->plan;
   if (!*standing || (plan->finding && *standing == UK_CHOSEN)) return;
-  uk_constant constant = uk_onnx_constant(self, definition);
+  uk_constant constant = uk_onnx_cut_constant(self, definition);
   if (!constant.loses_data || !constant.type.element.onnx) return;
   *standing = UK_LEFT_OUT;
   const uk_value *value = uk_ref_value(self->model, definition);

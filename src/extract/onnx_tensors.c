@@ -2,14 +2,14 @@
 
 #include "formats/onnx/fields.h"
 
-static const uk_rule dimension_rules[] = {UK_KEEP_NUMBER(1, NULL), UK_KEEP_NAME(2, NULL, DIMENSION), {0}};
-static const uk_rule shape_rules[] = {UK_KEEP_MESSAGE(1, NULL, dimension_rules), {0}};
-static const uk_rule tensor_type_rules[] = {UK_KEEP_NUMBER(1, NULL), UK_KEEP_MESSAGE(2, NULL, shape_rules), {0}};
-static const uk_rule container_rules[] = {UK_KEEP_MESSAGE(1, NULL, uk_onnx_type_rules), {0}};
-static const uk_rule map_rules[] = {UK_KEEP_NUMBER(1, NULL), UK_KEEP_MESSAGE(2, NULL, uk_onnx_type_rules), {0}};
-static const uk_rule opaque_rules[] = {UK_KEEP_NAME(1, NULL, DOMAIN), UK_KEEP_NAME(2, NULL, OPERATOR), {0}};
+static const uk_field_rule dimension_rules[] = {UK_KEEP_NUMBER(1, NULL), UK_KEEP_NAME(2, NULL, DIMENSION), {0}};
+static const uk_field_rule shape_rules[] = {UK_KEEP_MESSAGE(1, NULL, dimension_rules), {0}};
+static const uk_field_rule tensor_type_rules[] = {UK_KEEP_NUMBER(1, NULL), UK_KEEP_MESSAGE(2, NULL, shape_rules), {0}};
+static const uk_field_rule container_rules[] = {UK_KEEP_MESSAGE(1, NULL, uk_onnx_type_rules), {0}};
+static const uk_field_rule map_rules[] = {UK_KEEP_NUMBER(1, NULL), UK_KEEP_MESSAGE(2, NULL, uk_onnx_type_rules), {0}};
+static const uk_field_rule opaque_rules[] = {UK_KEEP_NAME(1, NULL, DOMAIN), UK_KEEP_NAME(2, NULL, OPERATOR), {0}};
 
-const uk_rule uk_onnx_type_rules[] = {
+const uk_field_rule uk_onnx_type_rules[] = {
     UK_KEEP_MESSAGE(1, NULL, tensor_type_rules), /* tensor_type */
     UK_KEEP_MESSAGE(4, NULL, container_rules),   /* sequence_type */
     UK_KEEP_MESSAGE(5, NULL, map_rules),         /* map_type */
@@ -19,14 +19,14 @@ const uk_rule uk_onnx_type_rules[] = {
     {0},
 };
 
-static const uk_rule tensor_rules[] = {
+static const uk_field_rule tensor_rules[] = {
     UK_KEEP_NUMBERS(1, NULL),     /* dims */
     UK_KEEP_NUMBER(2, NULL),      /* data_type */
     UK_KEEP_NAME(8, NULL, VALUE), /* name */
     {0},
 };
 
-const uk_rule uk_onnx_sparse_rules[] = {
+const uk_field_rule uk_onnx_sparse_rules[] = {
     UK_HANDLE(1, NULL, UK_MESSAGE, uk_onnx_copy_tensor, NULL), /* values */
     UK_HANDLE(2, NULL, UK_MESSAGE, uk_onnx_copy_tensor, NULL), /* indices */
     UK_KEEP_NUMBERS(3, NULL),                                  /* dims */
@@ -43,8 +43,8 @@ static bool loses_data(const uk_emitter *self, const uk_field *tensor) {
   return uk_is_heavy(tensor);
 }
 
-void uk_onnx_copy_tensor(uk_emitter *self, const uk_rule *rule, const uk_field *field) {
-  uk_rule tensor = {.number = rule->number, .inner = tensor_rules};
+void uk_onnx_copy_tensor(uk_emitter *self, const uk_field_rule *rule, const uk_field *field) {
+  uk_field_rule tensor = {.number = rule->number, .inner = tensor_rules};
   (loses_data(self, field) ? uk_strip_message : uk_copy_whole)(self, &tensor, field);
 }
 
@@ -53,7 +53,7 @@ bool uk_onnx_declares_type(uk_model *model, const uk_value *value) {
   uk_field type, kind, element;
   bool is_bare_name = value->span.start == value->name_field.start;
   if (is_bare_name || !uk_find_last(uk_open_at(source, value->span, NULL), ONNX_VALUE_TYPE, &type)) return false;
-  const uk_rule *rule = NULL;
+  const uk_field_rule *rule = NULL;
   for (uk_cursor kinds = uk_open(source, &type, NULL); uk_next_ruled(&kinds, uk_onnx_type_rules, &kind, &rule);)
     if (rule)
       return rule->inner != tensor_type_rules ||
@@ -61,7 +61,7 @@ bool uk_onnx_declares_type(uk_model *model, const uk_value *value) {
   return false;
 }
 
-void uk_onnx_emit_type(uk_emitter *self, const uk_type *type) {
+void uk_onnx_emit_type(uk_emitter *self, const uk_cut_type *type) {
   uk_opening outer = uk_emit_open(self, 2, NULL), tensor = uk_emit_open(self, type->element.onnx ? 1 : 7, NULL);
   if (type->element.onnx) uk_emit_number(self, 1, NULL, type->element.onnx);
   if (type->element.onnx && type->has_shape) {
@@ -79,11 +79,11 @@ void uk_onnx_emit_type(uk_emitter *self, const uk_type *type) {
   uk_emit_close(self, outer);
 }
 
-static void add_dimension(const uk_emitter *self, uk_type *type, uint64_t size) {
+static void add_dimension(const uk_emitter *self, uk_cut_type *type, uint64_t size) {
   UK_PUSH(self->plan->arena, type->shape, (uk_dimension){.size = (int64_t)size});
 }
 
-static void read_dimensions(const uk_emitter *self, const uk_field *holder, uint32_t number, uk_type *type) {
+static void read_dimensions(const uk_emitter *self, const uk_field *holder, uint32_t number, uk_cut_type *type) {
   uk_cursor cursor = uk_open(self->source, holder, NULL);
   for (uk_field field; uk_next(&cursor, &field);) {
     if (field.tag == UK_VARINT(number)) add_dimension(self, type, field.varint);
@@ -127,7 +127,7 @@ static uk_constant describe_attribute(const uk_emitter *self, const uk_field *at
   return constant;
 }
 
-uk_constant uk_onnx_constant(uk_emitter *self, uk_ref definition) {
+uk_constant uk_onnx_cut_constant(uk_emitter *self, uk_ref definition) {
   const uk_model *model = self->model;
   const uk_value *value = uk_ref_value(model, definition);
   const uk_node *node = value ? NULL : &model->nodes.at[uk_producer(model, definition)];

@@ -4,7 +4,7 @@
 
 #include "extract/emit.h"
 
-extern const uk_rule uk_onnx_type_rules[], uk_onnx_sparse_rules[];
+extern const uk_field_rule uk_onnx_type_rules[], uk_onnx_sparse_rules[];
 /* Copies a tensor, or only its name, type and shape if the extract is not to hold its data. */
 uk_copier uk_onnx_copy_tensor;
 
@@ -12,14 +12,14 @@ uk_copier uk_onnx_copy_tensor;
 bool uk_onnx_declares_type(uk_model *model, const uk_value *value);
 /* Without an element type it writes an opaque type, which claims nothing and still gets a model past the first test of
  * onnx.checker, to the fault that it is to show. */
-void uk_onnx_emit_type(uk_emitter *self, const uk_type *type);
+void uk_onnx_emit_type(uk_emitter *self, const uk_cut_type *type);
 
 typedef struct uk_constant {
-  uk_type type;    /* without an element type if the definition is no constant */
-  bool loses_data; /* in this extract */
+  uk_cut_type type; /* without an element type if the definition is no constant */
+  bool loses_data;  /* in this extract */
 } uk_constant;
 
 /* Describes an initializer, or the output of a Constant node. */
-uk_constant uk_onnx_constant(uk_emitter *self, uk_ref definition);
+uk_constant uk_onnx_cut_constant(uk_emitter *self, uk_ref definition);
 
 #endif

@@ -34,7 +34,7 @@ const uk_port *uk_ports_find(const uk_ports *ports, uk_port port) {
 
 uk_port uk_port_of(const uk_model *model, uk_ref use) {
   uk_port port = {.definition = uk_use_definition(model, use)};
-  if (model->format == UK_ONNX || port.definition == UK_NONE || use & UK_VALUE_BIT) return port;
+  if (model->format->names_values || port.definition == UK_NONE || use & UK_VALUE_BIT) return port;
   const uk_use *input = &model->uses.at[use];
   bool in_main = model->scopes.at[uk_definition_scope(model, port.definition)].kind == UK_SCOPE_MAIN;
   uint64_t index = 0;
@@ -65,7 +65,7 @@ uint32_t uk_first_reference(const uk_reference *references, uint32_t count, uint
 }
 
 bool uk_is_variable(const uk_model *model, uint32_t node) {
-  return model->format != UK_ONNX &&
+  return !model->format->names_values &&
          uk_bytes_among(uk_name_bytes(model, model->nodes.at[node].op), "VarHandleOp VariableV2 Variable");
 }
 
@@ -158,7 +158,7 @@ static void close_scope(uk_plan *self, uint32_t s) {
   UK_EACH_VALUE(v, scope) {
     /* Inputs go by position, and so do the outputs of a TensorFlow function. */
     const uk_value *value = &model->values.at[v];
-    if (is_whole || value->kind == UK_VALUE_INPUT || model->format != UK_ONNX) keep_value(self, v);
+    if (is_whole || value->kind == UK_VALUE_INPUT || !model->format->names_values) keep_value(self, v);
     if (is_whole && uk_value_uses(value)) uk_keep_definition(self, (uk_port){.definition = value->definition});
   }
   if (is_whole) UK_EACH_NODE(n, scope) uk_keep_node(self, n, UK_NEEDED);
@@ -245,7 +245,7 @@ void uk_plan_outputs(uk_plan *self) {
     }
   }
   /* A node that nothing reads is an output in TensorFlow. In ONNX it is dead, and serves only for want of any other. */
-  bool lists_unread = model->format != UK_ONNX || self->outputs.count + others.count == 0;
+  bool lists_unread = !model->format->names_values || self->outputs.count + others.count == 0;
   UK_EACH_NODE(n, &model->scopes.at[self->main]) {
     UK_EACH_OUTPUT(o, &model->nodes.at[n]) {
       if (lists_unread && !is_read[n] && self->nodes[n] == UK_CHOSEN && model->outputs.at[o].name)

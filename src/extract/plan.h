@@ -2,8 +2,8 @@
 #ifndef UK_EXTRACT_PLAN_H
 #define UK_EXTRACT_PLAN_H
 
-#include "check/diagnosis.h"
 #include "extract/types.h"
+#include "findings/diagnosis.h"
 
 /* How a node, a value or a scope stands to the extract. */
 enum { UK_LEFT_OUT, UK_NEEDED, UK_CHOSEN };
@@ -11,8 +11,8 @@ enum { UK_LEFT_OUT, UK_NEEDED, UK_CHOSEN };
 /* A value at the edge of the extract. */
 typedef struct uk_port {
   uk_ref definition;
-  uint32_t index;      /* which output of a node in a TensorFlow main graph; else 0 */
-  const uk_type *type; /* as the user gave it, or NULL */
+  uint32_t index;          /* which output of a node in a TensorFlow main graph; else 0 */
+  const uk_cut_type *type; /* as the user gave it, or NULL */
 } uk_port;
 typedef UK_LIST(uk_port) uk_ports;
 

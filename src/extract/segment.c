@@ -1,6 +1,6 @@
 /* Segments: the nodes that a user names, or all that lies between values. */
+#include "check/rules.h"
 #include "extract/choose.h"
-#include "formats/same.h"
 
 typedef struct chooser {
   uk_plan *plan;
@@ -30,7 +30,7 @@ static uk_port pick_value(const chooser *self, const char *text) {
   const uk_model *model = self->model;
   uk_require_argument(arena->job, text, "a value's name");
   uk_bytes name = uk_bytes_of(text);
-  if (model->format != UK_ONNX) {
+  if (!model->format->names_values) {
     const char *colon = strrchr(text, ':');
     uint64_t index = 0;
     if (colon && uk_bytes_decimal(uk_bytes_of(colon + 1), &index) && index <= INT32_MAX)
@@ -73,7 +73,7 @@ static void read_types(const chooser *self, const unknot_extract_options *option
   for (size_t i = 0; i < options->type_count; i++) {
     uk_port port = pick_value(self, options->types[i].value);
     uk_require_argument(plan->arena->job, options->types[i].type, "a type");
-    port.type = uk_parse_type(plan->arena, options->types[i].type, self->model->format == UK_ONNX);
+    port.type = uk_parse_type(plan->arena, options->types[i].type, self->model->format->names_values);
     UK_PUSH(plan->arena, plan->types, port);
   }
   uk_ports_sort(&plan->types);
@@ -124,7 +124,7 @@ static void choose_ends(const chooser *self) {
     for (uint32_t i = outgoing.offsets[n]; i < outgoing.offsets[n + 1]; i++)
       UK_PUSH(plan->arena, pending, graph.to[outgoing.edges[i]]);
   }
-  if (model->format == UK_ONNX) {
+  if (model->format->names_values) {
     UK_EACH_VALUE(v, self->main) {
       uk_port port = {.definition = model->values.at[v].definition};
       uint32_t producer = uk_producer(model, port.definition);

@@ -1,14 +1,14 @@
 /* Writes a TensorFlow extract. The rules below are the allow-list of an anonymous one. */
 #include "extract/tensorflow_attributes.h"
-#include "formats/build.h"
-#include "proto/text_format.h"
+#include "model/build.h"
+#include "wire/text_format.h"
 
 static uk_copier copy_input, copy_if_faulty;
 
-static const uk_rule node_rules[] = {
+static const uk_field_rule node_rules[] = {
     UK_KEEP_NAME(1, "name", NODE),
     UK_KEEP_NAME(2, "op", OPERATOR),
-    UK_HANDLE(3, "input", UK_STRING, copy_input, NULL),
+    UK_HANDLE(3, "input", UK_TEXT_FORM, copy_input, NULL),
     UK_HANDLE(5, "attr", UK_MESSAGE, uk_tf_copy_attribute, NULL),
     {0},
 };
@@ -20,9 +20,10 @@ static const uk_rule node_rules[] = {
       0                                                                                                                \
     }                                                                                                                  \
   }
-static const uk_rule input_rules[] = ARGUMENT_RULES(NODE), output_rules[] = ARGUMENT_RULES(OUTPUT);
-static const uk_rule parameter_rules[] = {UK_KEEP_NAME(1, "name", ATTRIBUTE), UK_KEEP_NAME(2, "type", ATTRIBUTE), {0}};
-static const uk_rule signature_rules[] = {
+static const uk_field_rule input_rules[] = ARGUMENT_RULES(NODE), output_rules[] = ARGUMENT_RULES(OUTPUT);
+static const uk_field_rule parameter_rules[] = {
+    UK_KEEP_NAME(1, "name", ATTRIBUTE), UK_KEEP_NAME(2, "type", ATTRIBUTE), {0}};
+static const uk_field_rule signature_rules[] = {
     UK_KEEP_NAME(1, "name", OPERATOR),
     UK_KEEP_MESSAGE(2, "input_arg", input_rules),
     UK_KEEP_MESSAGE(3, "output_arg", output_rules),
@@ -32,7 +33,7 @@ static const uk_rule signature_rules[] = {
 };
 
 /* Nodes and returns are written from the plan. */
-static const uk_rule function_rules[] = {
+static const uk_field_rule function_rules[] = {
     UK_KEEP_MESSAGE(1, "signature", signature_rules),
     UK_DROP(3, "node_def"),
     UK_DROP(4, "ret"),
@@ -41,37 +42,38 @@ static const uk_rule function_rules[] = {
     {0},
 };
 
-static const uk_rule version_rules[] = {UK_KEEP_NUMBER(1, "producer"), UK_KEEP_NUMBER(2, "min_consumer"), {0}};
-static const uk_rule graph_rules[] = {
+static const uk_field_rule version_rules[] = {UK_KEEP_NUMBER(1, "producer"), UK_KEEP_NUMBER(2, "min_consumer"), {0}};
+static const uk_field_rule graph_rules[] = {
     UK_DROP(1, "node"),           UK_DROP(2, "library"),
     UK_KEEP_NUMBER(3, "version"), UK_KEEP_MESSAGE(4, "versions", version_rules),
     UK_DROP(5, "debug_info"),     {0},
 };
 
 /* Of a meta graph's signatures, only the way down to a name at fault is written. */
-static const uk_rule tensor_info_rules[4];
-static const uk_rule sparse_rules[] = {
-    UK_HANDLE(1, "values_tensor_name", UK_STRING, copy_if_faulty, NULL),
-    UK_HANDLE(2, "indices_tensor_name", UK_STRING, copy_if_faulty, NULL),
-    UK_HANDLE(3, "dense_shape_tensor_name", UK_STRING, copy_if_faulty, NULL),
+static const uk_field_rule tensor_info_rules[4];
+static const uk_field_rule sparse_rules[] = {
+    UK_HANDLE(1, "values_tensor_name", UK_TEXT_FORM, copy_if_faulty, NULL),
+    UK_HANDLE(2, "indices_tensor_name", UK_TEXT_FORM, copy_if_faulty, NULL),
+    UK_HANDLE(3, "dense_shape_tensor_name", UK_TEXT_FORM, copy_if_faulty, NULL),
     {0},
 };
-static const uk_rule composite_rules[] = {UK_HANDLE(2, "components", UK_MESSAGE, copy_if_faulty, tensor_info_rules),
-                                          {0}};
-static const uk_rule tensor_info_rules[4] = {
-    UK_HANDLE(1, "name", UK_STRING, copy_if_faulty, NULL),
+static const uk_field_rule composite_rules[] = {
+    UK_HANDLE(2, "components", UK_MESSAGE, copy_if_faulty, tensor_info_rules), {0}};
+static const uk_field_rule tensor_info_rules[4] = {
+    UK_HANDLE(1, "name", UK_TEXT_FORM, copy_if_faulty, NULL),
     UK_HANDLE(4, "coo_sparse", UK_MESSAGE, copy_if_faulty, sparse_rules),
     UK_HANDLE(5, "composite_tensor", UK_MESSAGE, copy_if_faulty, composite_rules),
     {0},
 };
-static const uk_rule tensor_entry_rules[] = {
+static const uk_field_rule tensor_entry_rules[] = {
     UK_KEEP_NAME(1, "key", SIGNATURE), UK_HANDLE(2, "value", UK_MESSAGE, copy_if_faulty, tensor_info_rules), {0}};
-static const uk_rule signature_def_rules[] = {UK_HANDLE(1, "inputs", UK_MESSAGE, copy_if_faulty, tensor_entry_rules),
-                                              UK_HANDLE(2, "outputs", UK_MESSAGE, copy_if_faulty, tensor_entry_rules),
-                                              {0}};
-static const uk_rule signature_entry_rules[] = {
+static const uk_field_rule signature_def_rules[] = {
+    UK_HANDLE(1, "inputs", UK_MESSAGE, copy_if_faulty, tensor_entry_rules),
+    UK_HANDLE(2, "outputs", UK_MESSAGE, copy_if_faulty, tensor_entry_rules),
+    {0}};
+static const uk_field_rule signature_entry_rules[] = {
     UK_KEEP_NAME(1, "key", SIGNATURE), UK_HANDLE(2, "value", UK_MESSAGE, copy_if_faulty, signature_def_rules), {0}};
-static const uk_rule meta_graph_rules[] = {
+static const uk_field_rule meta_graph_rules[] = {
     UK_HANDLE(5, "signature_def", UK_MESSAGE, copy_if_faulty, signature_entry_rules), {0}};
 
 /* ---- Inputs ---- */
@@ -123,7 +125,7 @@ static bool is_dropped_control(const uk_plan *plan, uint32_t use) {
          !uk_plan_cuts_controls(plan);
 }
 
-static void copy_input(uk_emitter *self, const uk_rule *rule, const uk_field *field) {
+static void copy_input(uk_emitter *self, const uk_field_rule *rule, const uk_field *field) {
   (void)field;
   uint32_t use = self->place.next++;
   const uk_use *input = &self->model->uses.at[use];
@@ -131,7 +133,7 @@ static void copy_input(uk_emitter *self, const uk_rule *rule, const uk_field *fi
     emit_use(self, rule->number, rule->name, use, input->text, input->kind == UK_USE_CONTROL);
 }
 
-static void copy_if_faulty(uk_emitter *self, const uk_rule *rule, const uk_field *field) {
+static void copy_if_faulty(uk_emitter *self, const uk_field_rule *rule, const uk_field *field) {
   const uk_value *fault = &self->model->values.at[self->place.next];
   if (fault->span.start < field->span.start || fault->span.end > field->span.end) return;
   if (rule->inner)
@@ -142,7 +144,7 @@ static void copy_if_faulty(uk_emitter *self, const uk_rule *rule, const uk_field
 
 /* ---- Scopes ---- */
 
-static void emit_new_node(uk_emitter *self, const uk_rule *rule, uk_bytes name, const uk_port *port) {
+static void emit_new_node(uk_emitter *self, const uk_field_rule *rule, uk_bytes name, const uk_port *port) {
   uk_opening opening = uk_emit_open(self, rule->number, rule->name);
   uk_emit_name(self, 1, "name", UK_ALIAS_NODE, name);
   uk_emit_string(self, 2, "op", uk_bytes_of(port ? "Placeholder" : "NoOp"));
@@ -150,7 +152,7 @@ static void emit_new_node(uk_emitter *self, const uk_rule *rule, uk_bytes name, 
   uk_emit_close(self, opening);
 }
 
-static void emit_node(uk_emitter *self, const uk_rule *rule, uint32_t n) {
+static void emit_node(uk_emitter *self, const uk_field_rule *rule, uint32_t n) {
   const uk_model *model = self->model;
   const uk_node *node = &model->nodes.at[n];
   bool changes = self->is_lean || self->source->text || uk_tf_loses_colocations(self, n);
@@ -171,7 +173,7 @@ static void emit_node(uk_emitter *self, const uk_rule *rule, uint32_t n) {
 static bool emit_nodes(uk_emitter *self, uint32_t s, uint8_t number, const char *name) {
   uk_plan *plan = self->plan;
   const uk_scope *scope = &self->model->scopes.at[s];
-  const uk_rule rule = {.number = number, .name = name, .inner = node_rules};
+  const uk_field_rule rule = {.number = number, .name = name, .inner = node_rules};
   const uint32_t *order = uk_plan_order(plan, s);
   bool has_nodes = false;
   for (uint32_t i = 0; i < scope->node_count; i++) {
@@ -220,7 +222,7 @@ static void emit_graph(uk_emitter *self) {
   const uk_plan *plan = self->plan;
   /* A file is told by its nodes, so the main graph has one even if the finding lies elsewhere. */
   if (!emit_nodes(self, plan->main, 1, "node"))
-    emit_new_node(self, &(uk_rule){.number = 1, .name = "node"}, uk_bytes_of("unknot_empty_graph"), NULL);
+    emit_new_node(self, &(uk_field_rule){.number = 1, .name = "node"}, uk_bytes_of("unknot_empty_graph"), NULL);
   uk_opening library = {0};
   bool has_library = false;
   for (uint32_t s = 0; s < self->model->scopes.count; s++) {
@@ -245,9 +247,9 @@ void uk_emit_tensorflow(uk_emitter *self) {
   self->place.node = UK_NONE;
   if (code == UK_CODE_BYTE_ORDER_MARK) uk_put(&self->bytes, UK_BYTE_ORDER_MARK);
   /* The loader of TF2 SavedModels, which have an object graph, is stricter about functions than the importer. */
-  bool is_saved_model = self->model->format == UK_SAVED_MODEL;
+  bool is_saved_model = self->model->container->has_meta_graphs;
   bool needs_tf2 =
-      is_saved_model && main->is_tf2 && (code == UK_CODE_RECURSIVE_FUNCTION || code == UK_CODE_UNDEFINED_FUNCTION);
+      is_saved_model && main->has_objects && (code == UK_CODE_RECURSIVE_FUNCTION || code == UK_CODE_UNDEFINED_FUNCTION);
   if (signature == UK_NONE && !needs_tf2) {
     emit_graph(self);
     return;

@@ -4,24 +4,24 @@
 #include "formats/tensorflow/tensorflow.h"
 
 static uk_copier copy_tensor, copy_shape;
-static const uk_rule call_rules[3];
+static const uk_field_rule call_rules[3];
 
-static const uk_rule dimension_rules[] = {UK_KEEP_NUMBER(1, "size"), {0}};
-static const uk_rule shape_rules[] = {
+static const uk_field_rule dimension_rules[] = {UK_KEEP_NUMBER(1, "size"), {0}};
+static const uk_field_rule shape_rules[] = {
     UK_KEEP_MESSAGE(2, "dim", dimension_rules), UK_KEEP_NUMBER(3, "unknown_rank"), {0}};
-static const uk_rule tensor_rules[] = {
+static const uk_field_rule tensor_rules[] = {
     UK_KEEP_NUMBER(1, "dtype"), UK_KEEP_MESSAGE(2, "tensor_shape", shape_rules), {0}};
 
 enum { VALUE_LIST = 1, VALUE_STRING = 2, VALUE_TYPE = 6, VALUE_SHAPE = 7, VALUE_TENSOR = 8 };
 
-static const uk_rule list_rules[] = {
+static const uk_field_rule list_rules[] = {
     UK_KEEP_NUMBERS(VALUE_TYPE, "type"),
     UK_HANDLE(VALUE_SHAPE, "shape", UK_MESSAGE, copy_shape, NULL),
     UK_HANDLE(VALUE_TENSOR, "tensor", UK_MESSAGE, copy_tensor, tensor_rules),
     UK_KEEP_MESSAGE(9, "func", call_rules),
     {0},
 };
-static const uk_rule value_rules[] = {
+static const uk_field_rule value_rules[] = {
     UK_KEEP_MESSAGE(VALUE_LIST, "list", list_rules),
     UK_KEEP_NUMBER(VALUE_TYPE, "type"),
     UK_HANDLE(VALUE_SHAPE, "shape", UK_MESSAGE, copy_shape, NULL),
@@ -30,9 +30,9 @@ static const uk_rule value_rules[] = {
     UK_KEEP_MESSAGE(10, "func", call_rules),
     {0},
 };
-static const uk_rule attribute_rules[] = {
+static const uk_field_rule attribute_rules[] = {
     UK_KEEP_NAME(1, "key", ATTRIBUTE), UK_KEEP_MESSAGE(2, "value", value_rules), {0}};
-static const uk_rule call_rules[3] = {
+static const uk_field_rule call_rules[3] = {
     UK_KEEP_NAME(1, "name", OPERATOR), UK_HANDLE(2, "attr", UK_MESSAGE, uk_tf_copy_attribute, NULL), {0}};
 
 typedef struct open_attribute {
@@ -54,18 +54,18 @@ static void end_attribute(uk_emitter *self, open_attribute opened) {
 void uk_tf_emit_flag(uk_emitter *self, const char *key) { end_attribute(self, begin_attribute(self, key)); }
 
 /* A tensor without data is valid, and holds zeros. */
-static void copy_tensor(uk_emitter *self, const uk_rule *rule, const uk_field *field) {
+static void copy_tensor(uk_emitter *self, const uk_field_rule *rule, const uk_field *field) {
   bool loses_data = self->plan->no_weights || uk_is_heavy(field);
   if (!self->aliases) (loses_data ? uk_strip_message : uk_copy_whole)(self, rule, field);
 }
 
-static void copy_shape(uk_emitter *self, const uk_rule *rule, const uk_field *field) {
+static void copy_shape(uk_emitter *self, const uk_field_rule *rule, const uk_field *field) {
   if (!self->aliases) uk_copy_whole(self, rule, field);
 }
 
 /* Whether a value is a type, a function, a reference to the function's attribute, or a list of those. */
-static bool is_structural(uk_source *source, const uk_field *value, const uk_rule *rules) {
-  const uk_rule *rule = NULL;
+static bool is_structural(uk_source *source, const uk_field *value, const uk_field_rule *rules) {
+  const uk_field_rule *rule = NULL;
   uk_cursor cursor = uk_open(source, value, NULL);
   uk_field first;
   if (!uk_next_ruled(&cursor, rules, &first, &rule)) return rules == list_rules;
@@ -114,7 +114,7 @@ static bool has_key(uk_source *source, const uk_field *entry, const char *key) {
   return uk_find_ruled(source, entry, attribute_rules, 1, &field) && uk_bytes_are(uk_field_bytes(source, &field), key);
 }
 
-void uk_tf_copy_attribute(uk_emitter *self, const uk_rule *rule, const uk_field *field) {
+void uk_tf_copy_attribute(uk_emitter *self, const uk_field_rule *rule, const uk_field *field) {
   const uk_model *model = self->model;
   const uk_node *node = rule->number == 5 && self->place.node != UK_NONE ? &model->nodes.at[self->place.node] : NULL;
   uk_field value;
@@ -127,7 +127,8 @@ void uk_tf_copy_attribute(uk_emitter *self, const uk_rule *rule, const uk_field 
     end_attribute(self, opened);
   } else if (!self->aliases || (uk_find_ruled(self->source, field, attribute_rules, 2, &value) &&
                                 is_structural(self->source, &value, value_rules))) {
-    uk_copy_message(self, &(uk_rule){.number = rule->number, .name = rule->name, .inner = attribute_rules}, field);
+    uk_copy_message(self, &(uk_field_rule){.number = rule->number, .name = rule->name, .inner = attribute_rules},
+                    field);
   }
 }
 
@@ -137,8 +138,8 @@ void uk_tf_copy_attribute(uk_emitter *self, const uk_rule *rule, const uk_field 
 static bool find_declared(uk_emitter *self, uk_port port, const char *key, uint32_t number, uk_field *found) {
   uk_source *source = self->source;
   const uk_node *node = &self->model->nodes.at[uk_producer(self->model, port.definition)];
-  static const uk_rule node_rules[] = {UK_KEEP_MESSAGE(5, "attr", NULL), {0}};
-  const uk_rule *rule = NULL;
+  static const uk_field_rule node_rules[] = {UK_KEEP_MESSAGE(5, "attr", NULL), {0}};
+  const uk_field_rule *rule = NULL;
   uk_field field, value = {0}, list;
   for (uk_cursor cursor = uk_open_at(source, node->span, NULL); uk_next_ruled(&cursor, node_rules, &field, &rule);)
     if (rule && has_key(source, &field, key)) uk_find_ruled(source, &field, attribute_rules, 2, &value);
@@ -162,7 +163,7 @@ static bool find_declared(uk_emitter *self, uk_port port, const char *key, uint3
   return false;
 }
 
-static void emit_shape(uk_emitter *self, const uk_type *type) {
+static void emit_shape(uk_emitter *self, const uk_cut_type *type) {
   uk_opening shape = uk_emit_open(self, VALUE_SHAPE, "shape");
   for (uint32_t i = 0; i < type->shape.count; i++) {
     uk_opening dimension = uk_emit_open(self, 2, "dim");
@@ -180,7 +181,7 @@ void uk_tf_emit_placeholder_type(uk_emitter *self, uk_port port) {
   /* In a function one placeholder stands for all outputs of a node, so its type must be that of any. */
   if (node->scope != plan->main) port.index = UK_NONE;
   const char *source = uk_tf_output_type(uk_name_bytes(self->model, node->op), port.index);
-  const uk_element *element = given ? &given->type->element : uk_element_named(uk_bytes_of(source));
+  const uk_cut_element *element = given ? &given->type->element : uk_cut_element_named(uk_bytes_of(source));
   uk_field field;
   if (!element && !(*source && find_declared(self, port, source, VALUE_TYPE, &field))) {
     UK_PUSH(plan->arena, self->untyped, port);
@@ -199,6 +200,6 @@ void uk_tf_emit_placeholder_type(uk_emitter *self, uk_port port) {
                  (node->role == UK_ROLE_PLACEHOLDER && find_declared(self, port, "shape", VALUE_SHAPE, &field))))
     uk_copy_whole(self, &list_rules[1], &field);
   else
-    emit_shape(self, given ? given->type : &(uk_type){0});
+    emit_shape(self, given ? given->type : &(uk_cut_type){0});
   end_attribute(self, opened);
 }

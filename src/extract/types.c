@@ -1,6 +1,6 @@
 #include "extract/types.h"
 
-static const uk_element elements[] = {
+static const uk_cut_element elements[] = {
     {"float32", 1, 1},        {"float", 1, 1},        {"float16", 10, 19}, {"bfloat16", 16, 14}, {"float64", 11, 2},
     {"double", 11, 2},        {"int8", 3, 6},         {"int16", 5, 5},     {"int32", 6, 3},      {"int64", 7, 9},
     {"uint8", 2, 4},          {"uint16", 4, 17},      {"uint32", 12, 22},  {"uint64", 13, 23},   {"bool", 9, 10},
@@ -9,13 +9,13 @@ static const uk_element elements[] = {
     {"resource", 0, 20},      {"variant", 0, 21},
 };
 
-const uk_element *uk_element_named(uk_bytes name) {
+const uk_cut_element *uk_cut_element_named(uk_bytes name) {
   for (size_t i = 0; i < UK_COUNT(elements); i++)
     if (uk_bytes_are(name, elements[i].name)) return &elements[i];
   return NULL;
 }
 
-static uint8_t number_of(const uk_element *element, bool for_onnx) {
+static uint8_t number_of(const uk_cut_element *element, bool for_onnx) {
   return for_onnx ? element->onnx : element->tensorflow;
 }
 
@@ -37,12 +37,12 @@ static uk_bytes take_word(const char **rest) {
   return word;
 }
 
-const uk_type *uk_parse_type(uk_arena *arena, const char *text, bool for_onnx) {
+const uk_cut_type *uk_parse_type(uk_arena *arena, const char *text, bool for_onnx) {
   const char *rest = text;
-  const uk_element *element = uk_element_named(take_word(&rest));
+  const uk_cut_element *element = uk_cut_element_named(take_word(&rest));
   if (!element || !number_of(element, for_onnx)) refuse(arena, text, for_onnx);
-  uk_type *type = UK_NEW(arena, uk_type, 1);
-  *type = (uk_type){.element = *element, .has_shape = *rest == '['};
+  uk_cut_type *type = UK_NEW(arena, uk_cut_type, 1);
+  *type = (uk_cut_type){.element = *element, .has_shape = *rest == '['};
   if (!*rest) return type;
   for (char opener = '['; *rest == opener; opener = ',') {
     rest++;

@@ -4,8 +4,8 @@
 #include "files/file.h"
 #include "files/saved_model.h"
 #include "files/side_files.h"
-#include "report/amend.h"
-#include "report/report.h"
+#include "findings/report.h"
+#include "render/amend.h"
 
 #include <errno.h>
 
@@ -13,7 +13,7 @@ typedef struct saver {
   const uk_save_request *request;
   const unknot_file *file;
   unknot_report *report;
-  uk_content content;
+  uk_payload content;
   uk_writer writer;
   uk_arena *arena;
   unknot_model *part; /* a written extract, read back */
@@ -33,7 +33,7 @@ static void tell_output(const saver *self, const char *path) {
 }
 
 /* Whether the pieces are just the source over again. */
-static bool is_unchanged(const uk_content *content) {
+static bool is_unchanged(const uk_payload *content) {
   uint64_t end = 0;
   for (size_t i = 0; i < content->count; end += content->pieces[i++].length)
     if (content->pieces[i].bytes || content->pieces[i].offset != end) return false;

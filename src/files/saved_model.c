@@ -10,7 +10,7 @@ static void copy_file(uk_writer *writer, const char *from, const char *to) {
   unknot_error error;
   const unknot_file *file = uk_writer_open_input(writer, 0, from, &error);
   if (!file) uk_fail(writer->arena->job, error.status, "%s", error.message);
-  uk_write_file(writer, to, &(uk_content){&file->source, file, &(unknot_piece){.length = file->source.length}, 1});
+  uk_write_file(writer, to, &(uk_payload){&file->source, file, &(unknot_piece){.length = file->source.length}, 1});
 }
 
 /* The path of something that is about to be made in `folder`. */
@@ -20,12 +20,12 @@ static const char *new_path(uk_writer *writer, const char *folder, const char *n
   return path;
 }
 
-static bool is_model_file(const uk_tree_entry *entry, const uk_content *model) {
+static bool is_model_file(const uk_tree_entry *entry, const uk_payload *model) {
   return strcmp(entry->path, model->file->path) == 0;
 }
 
 /* The model file comes last, so that a folder that has it is complete. */
-static uk_paths fill(uk_writer *writer, const char *folder, const uk_tree *tree, const uk_content *model) {
+static uk_paths fill(uk_writer *writer, const char *folder, const uk_tree *tree, const uk_payload *model) {
   uk_paths left_out = {0};
   size_t root_length = strlen(tree->at[0].path);
   for (uint32_t i = 1; i < tree->count; i++) {
@@ -43,7 +43,7 @@ static uk_paths fill(uk_writer *writer, const char *folder, const uk_tree *tree,
   return left_out;
 }
 
-uk_paths uk_write_saved_model(uk_writer *writer, const char *output, const uk_content *model) {
+uk_paths uk_write_saved_model(uk_writer *writer, const char *output, const uk_payload *model) {
   uk_tree tree = uk_tree_list(writer->arena, model->source->name);
   for (uint32_t i = 0; i < tree.count; i++)
     if (tree.at[i].info.kind == UK_PATH_FILE && !is_model_file(&tree.at[i], model))

@@ -6,6 +6,6 @@
 
 /* `model->file` is the SavedModel, and `output` a new path or an empty folder. Links become copies of what they lead
  * to, since a relative one would break. Returns what could not be copied: links that are broken or loop, and pipes. */
-uk_paths uk_write_saved_model(uk_writer *writer, const char *output, const uk_content *model);
+uk_paths uk_write_saved_model(uk_writer *writer, const char *output, const uk_payload *model);
 
 #endif

@@ -3,7 +3,7 @@
 #include "check/facts.h"
 #include "files/file.h"
 #include "files/tree.h"
-#include "report/amend.h"
+#include "render/amend.h"
 
 enum { COMPARE_BYTES = 1 << 18 };
 

@@ -58,7 +58,8 @@ static void blame(uk_job *job, void *argument) {
     uk_path_info info;
     stages[i] = (unknot_stage){self->paths[i], uk_path_look(self->paths[i], &info) ? info.modified_ns : 0};
   }
-  unknot_blame_options options = {sizeof options, stages, self->count, from_folder, self, open_stage, close_stage};
+  unknot_blame_options options = {sizeof options, stages,     self->count, from_folder,
+                                  self,           open_stage, close_stage, NULL};
   unknot_error error;
   if (unknot_blame(&options, self->report, &error) == UNKNOT_OK) return;
   if (self->failure.status != UNKNOT_OK) error = self->failure;

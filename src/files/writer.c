@@ -62,7 +62,7 @@ static _Noreturn void fail_to_read(const uk_writer *self, const unknot_file *fil
   uk_fail(self->arena->job, error.status, "%s", error.message);
 }
 
-static void write_piece(uk_writer *self, const uk_content *content, unknot_piece piece) {
+static void write_piece(uk_writer *self, const uk_payload *content, unknot_piece piece) {
   const unknot_source *source = content->source;
   const char *memory = piece.bytes ? piece.bytes : source->bytes;
   if (piece.bytes) piece.offset = 0;
@@ -90,15 +90,15 @@ static void require_unchanged(const uk_writer *self, const unknot_file *file) {
             uk_path_show(self->arena, file->path));
 }
 
-static bool is_from_disk(const uk_content *content) { return content->file && !content->source->bytes; }
+static bool is_from_disk(const uk_payload *content) { return content->file && !content->source->bytes; }
 
-static void write_content(uk_writer *self, const uk_content *content) {
+static void write_content(uk_writer *self, const uk_payload *content) {
   for (size_t i = 0; i < content->count; i++) write_piece(self, content, content->pieces[i]);
   flush(self);
   if (is_from_disk(content)) require_unchanged(self, content->file);
 }
 
-void uk_write_stream(uk_writer *self, const char *path, const uk_content *content) {
+void uk_write_stream(uk_writer *self, const char *path, const uk_payload *content) {
   self->handle = UK_STDOUT;
   if (path) require(self, uk_host_open(path, UK_OPEN_WRITE, 0, &self->handle));
   self->owns_handle = path != NULL;
@@ -127,7 +127,7 @@ const char *uk_write_temporary_folder(uk_writer *self, const char *path, uint32_
   return make_temporary(self, path, UK_PATH_FOLDER, permissions);
 }
 
-void uk_write_file(uk_writer *self, const char *path, const uk_content *content) {
+void uk_write_file(uk_writer *self, const char *path, const uk_payload *content) {
   uk_path_info old;
   bool replaces = uk_path_look(path, &old);
   uint32_t mode = replaces ? old.mode : is_from_disk(content) ? content->file->info.mode : 0666;

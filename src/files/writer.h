@@ -5,12 +5,12 @@
 #include "files/path.h"
 
 /* What a file is to hold. */
-typedef struct uk_content {
+typedef struct uk_payload {
   const unknot_source *source;
   const unknot_file *file; /* the file behind `source`, or NULL */
   const unknot_piece *pieces;
   size_t count;
-} uk_content;
+} uk_payload;
 
 /* Outlives the job that writes, and holds all that must be closed or removed after it. Start with it zeroed. */
 typedef struct uk_writer {
@@ -35,10 +35,10 @@ void uk_writer_finish(uk_writer *self, bool succeeded);
 const unknot_file *uk_writer_open_input(uk_writer *self, size_t slot, const char *path, unknot_error *error);
 
 /* Writes to standard output if `path` is NULL, else to the pipe or device that it names. */
-void uk_write_stream(uk_writer *self, const char *path, const uk_content *content);
+void uk_write_stream(uk_writer *self, const char *path, const uk_payload *content);
 /* Writes a temporary file and renames it to `path`. A file that it replaces passes on its mode and owner; a new one
  * gets the mode of the content's file. */
-void uk_write_file(uk_writer *self, const char *path, const uk_content *content);
+void uk_write_file(uk_writer *self, const char *path, const uk_payload *content);
 /* Makes a folder under a new hidden name beside `path`, and returns that. */
 const char *uk_write_temporary_folder(uk_writer *self, const char *path, uint32_t permissions);
 

@@ -1,6 +1,6 @@
 /* Files that people take for a model, and what to tell them. */
 #include "formats/sniff.h"
-#include "proto/text_format.h"
+#include "wire/text_format.h"
 
 #define MAGIC(offset, text)                                                                                            \
   offset, { text, sizeof(text) - 1 }
@@ -41,11 +41,6 @@ static const struct {
     {MAGIC(0, "\xff\xfe"), "the file is UTF-16 text", as_utf8},
     {MAGIC(0, "\xfe\xff"), "the file is UTF-16 text", as_utf8},
 };
-
-void uk_decline(uk_model *model, const char *message, const char *help) {
-  model->unreadable.message = message;
-  model->unreadable.help = help;
-}
 
 static bool contains(uk_bytes bytes, const char *needle) { return uk_bytes_find(bytes, needle) < bytes.length; }
 

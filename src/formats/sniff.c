@@ -1,9 +1,9 @@
 /* Protobuf files carry no signature, so they are told apart by the shape of their top-level fields. */
 #include "formats/sniff.h"
 
-#include "formats/onnx/fields.h"
-#include "formats/tensorflow/fields.h"
-#include "proto/text_format.h"
+#include "formats/onnx/onnx.h"
+#include "formats/tensorflow/tensorflow.h"
+#include "wire/text_format.h"
 
 enum { HEAD = 4096, LONGEST_OP = 1024 };
 
@@ -51,12 +51,11 @@ static bool is_node(uk_source *source, const uk_field *message) {
   return has_name && has_op;
 }
 
-/* Whether there is a node under `field`, along a path of field numbers spelled as digits. */
-static bool holds_node(uk_source *source, const uk_field *field, const char *path) {
+/* Whether there is a node under `field`, along a path of tags that ends with 0. */
+static bool holds_node(uk_source *source, const uk_field *field, const uint32_t *path) {
   if (!*path) return is_node(source, field);
   for (guess inner = inside(source, field); next_guess(&inner);)
-    if (inner.field.tag == UK_LENGTH((uint32_t)(*path - '0')) && holds_node(source, &inner.field, path + 1))
-      return true;
+    if (inner.field.tag == *path && holds_node(source, &inner.field, path + 1)) return true;
   return false;
 }
 
@@ -72,18 +71,20 @@ typedef struct outline {
   uint64_t varints, lengths, others;
   bool complete; /* the scan reached the end of the file */
   bool has_keras_entry;
-  uk_format_kind format; /* if a node gave it away */
-  uint64_t stop;         /* where an incomplete scan ended */
+  const uk_container *format; /* if a node gave it away */
+  uint64_t stop;              /* where an incomplete scan ended */
 } outline;
 
 #define BIT(number) ((uint64_t)1 << (number))
 
-static uk_format_kind format_by_nodes(uk_source *source, const uk_field *field) {
-  if (field->tag == TF_GRAPH_NODE && is_node(source, field)) return UK_GRAPHDEF;
-  if (field->tag != UK_LENGTH(2)) return UK_UNKNOWN;
-  if (holds_node(source, field, "1")) return UK_METAGRAPH;
-  if (holds_node(source, field, "21")) return UK_SAVED_MODEL;
-  return holds_node(source, field, "13") ? UK_GRAPHDEF : UK_UNKNOWN; /* a library with no main graph */
+static const uk_container *format_by_nodes(uk_source *source, const uk_field *field) {
+  if (field->tag == TF_GRAPH_NODE && is_node(source, field)) return &uk_tf_graph_def;
+  if (field->tag != UK_LENGTH(2)) return NULL;
+  if (holds_node(source, field, (const uint32_t[]){TF_GRAPH_NODE, 0})) return &uk_tf_meta_graph;
+  if (holds_node(source, field, (const uint32_t[]){TF_META_GRAPH, TF_GRAPH_NODE, 0})) return &uk_tf_saved_model;
+  return holds_node(source, field, (const uint32_t[]){TF_LIBRARY_FUNCTION, TF_FUNCTION_NODE, 0})
+             ? &uk_tf_graph_def
+             : NULL; /* a library with no main graph */
 }
 
 static outline scan(uk_source *source) {
@@ -104,25 +105,25 @@ static outline scan(uk_source *source) {
 }
 
 /* The format of a file whose scan stopped early, if what it has so far is how such a file begins. */
-static uk_format_kind format_of_fragment(uk_source *source, const outline *seen) {
+static const uk_container *format_of_fragment(uk_source *source, const outline *seen) {
   const uint64_t onnx_header = BIT(2) | BIT(3) | BIT(4) | BIT(6) | BIT(8) | BIT(14) | BIT(20) | BIT(25);
-  if (seen->others || seen->varints & ~(BIT(1) | BIT(5)) || seen->lengths & ~(onnx_header | BIT(1))) return UK_UNKNOWN;
+  if (seen->others || seen->varints & ~(BIT(1) | BIT(5)) || seen->lengths & ~(onnx_header | BIT(1))) return NULL;
   size_t available = (size_t)UK_MIN(source->from.length - seen->stop, 16), after_length = 1;
   const unsigned char *next = (const unsigned char *)uk_source_peek(source, seen->stop, available);
   while (after_length < available && next[after_length++] > 0x7f) continue;
   bool begins_with_field_1 = after_length < available && next[after_length] == UK_LENGTH(1);
   if (seen->varints & BIT(1))
-    return next[0] == TF_SAVED_MODEL_META_GRAPH && begins_with_field_1 ? UK_SAVED_MODEL : UK_ONNX;
-  if (!begins_with_field_1) return UK_UNKNOWN;
-  if (next[0] == TF_META_GRAPH) return UK_METAGRAPH;
-  return next[0] == TF_GRAPH_NODE ? UK_GRAPHDEF : UK_UNKNOWN;
+    return next[0] == TF_SAVED_MODEL_META_GRAPH && begins_with_field_1 ? &uk_tf_saved_model : &uk_onnx_model;
+  if (!begins_with_field_1) return NULL;
+  if (next[0] == TF_META_GRAPH) return &uk_tf_meta_graph;
+  return next[0] == TF_GRAPH_NODE ? &uk_tf_graph_def : NULL;
 }
 
 static void sniff_binary(uk_model *model) {
   const uint64_t graph_fields = BIT(1) | BIT(2) | BIT(4) | BIT(5);
   outline seen = scan(&model->source);
   if (seen.format) {
-    model->format = seen.format;
+    model->container = seen.format;
   } else if (seen.varints & BIT(2) && seen.complete) {
     if (seen.varints & (BIT(3) | BIT(4)))
       decline_companion(model, "the file is a SavedModel's fingerprint, which holds only hashes", ask_for_saved_model);
@@ -130,28 +131,28 @@ static void sniff_binary(uk_model *model) {
       decline_companion(model, "the file is a lone tensor (an ONNX TensorProto), such as a test's input or output",
                         "Check the model that it belongs to, usually model.onnx one folder up.");
   } else if (seen.lengths & BIT(7) && !(seen.lengths & BIT(1)) && (seen.complete || seen.varints & BIT(1))) {
-    model->format = UK_ONNX;
+    model->container = &uk_onnx_model;
   } else if (seen.has_keras_entry && seen.lengths == BIT(1) && !seen.varints) {
     decline_companion(model, "the file is Keras metadata, which describes layers but holds no graph",
                       ask_for_saved_model);
   } else if (!seen.complete) {
-    model->format = format_of_fragment(&model->source, &seen); /* its reader will say where it breaks off */
+    model->container = format_of_fragment(&model->source, &seen); /* its reader will say where it breaks off */
   } else if (seen.lengths & BIT(4) && !(seen.lengths & ~graph_fields) && !(seen.varints & ~BIT(3)) && !seen.others) {
-    model->format = UK_GRAPHDEF; /* versions, and no node that has both a name and an op */
+    model->container = &uk_tf_graph_def; /* versions, and no node that has both a name and an op */
   } else if (seen.varints & BIT(1) && !(seen.lengths & BIT(1))) {
     uk_decline(model, "the file starts like an ONNX model or a SavedModel, but holds no graph",
                "It may have been cut short, or saved before its graph was set. Download or export it again.");
   }
-  if (!model->format && !model->unreadable.message)
+  if (!model->container && !model->unreadable.message)
     uk_decline(model, "the file is in no format that unknot knows: it may be raw weights, encrypted or damaged",
                formats_read);
 }
 
-static uk_format_kind format_by_name(uk_bytes name) {
-  if (uk_bytes_among(name, "node library versions")) return UK_GRAPHDEF;
-  if (uk_bytes_among(name, "meta_info_def graph_def")) return UK_METAGRAPH;
-  if (uk_bytes_among(name, "saved_model_schema_version meta_graphs")) return UK_SAVED_MODEL;
-  return uk_bytes_among(name, "ir_version opset_import") ? UK_ONNX : UK_UNKNOWN;
+static const uk_container *format_by_name(uk_bytes name) {
+  if (uk_bytes_among(name, "node library versions")) return &uk_tf_graph_def;
+  if (uk_bytes_among(name, "meta_info_def graph_def")) return &uk_tf_meta_graph;
+  if (uk_bytes_among(name, "saved_model_schema_version meta_graphs")) return &uk_tf_saved_model;
+  return uk_bytes_among(name, "ir_version opset_import") ? &uk_onnx_model : NULL;
 }
 
 /* Whether any line starts with the top-level field of a graph file. Tells a broken graph from other text. */
@@ -170,17 +171,17 @@ static void name_text(uk_job *job, void *argument) {
   uk_text_begin(&model->source);
   uk_cursor cursor = uk_open_file(&model->source, NULL);
   uk_bytes first = {0};
-  for (uk_field field; !model->format && uk_next(&cursor, &field);) {
+  for (uk_field field; !model->container && uk_next(&cursor, &field);) {
     if (!first.length) first = uk_text_at(&model->source, cursor.name);
-    model->format = format_by_name(uk_text_at(&model->source, cursor.name));
+    model->container = format_by_name(uk_text_at(&model->source, cursor.name));
   }
   (void)job;
-  if (model->format == UK_ONNX)
+  if (model->container == &uk_onnx_model)
     uk_decline(model, "the file is an ONNX model in protobuf's text format, which runtimes do not load",
                "Convert it with onnx.save(onnx.load(path, format=\"textproto\"), \"model.onnx\").");
-  else if (!model->format && !first.length)
+  else if (!model->container && !first.length)
     decline_companion(model, "the file is empty but for spaces and comments", formats_read);
-  else if (!model->format)
+  else if (!model->container)
     decline_companion(
         model,
         uk_format(model->arena,
@@ -193,7 +194,10 @@ static void sniff_text(uk_model *model, uk_bytes head) {
   uk_job *job = model->arena->job;
   bool is_graph = mentions_graph(head), is_json = head.at[0] == '{' || head.at[0] == '[';
   if (uk_try(job, name_text, model)) return;
-  if (is_graph) uk_fail(job, UNKNOT_UNREADABLE, "%s", job->error.message);
+  if (is_graph) {
+    model->format = &uk_tensorflow;
+    uk_refuse(job, job->cause, "%s", job->error.message);
+  }
   uk_decline(model,
              is_json ? "the file is JSON, such as a configuration, a TensorFlow.js model or a server's error message"
                      : uk_format(model->arena, "the file is text, but not a graph in protobuf's text format (%s)",
@@ -216,6 +220,12 @@ void uk_sniff(uk_model *model) {
   }
   uk_bytes head = {uk_source_peek(&model->source, 0, length), length};
   if (uk_sniff_foreign(model, head)) return;
+  for (const uk_format_ops *const *format = uk_formats; *format; format++) {
+    if (!(*format)->recognize) continue;
+    (*format)->recognize(model, head);
+    if (model->container || model->unreadable.message) return;
+    head.at = uk_source_peek(&model->source, 0, length);
+  }
   if (is_text(head))
     sniff_text(model, head);
   else

@@ -2,11 +2,6 @@
 
 enum { SHOWN_LEVELS = 8 }; /* of a deeper scope, the innermost */
 
-const char *uk_format_name(uk_format_kind format) {
-  static const char *const names[] = {"unknown", "onnx", "graphdef", "metagraph", "savedmodel", "edges"};
-  return names[format];
-}
-
 const char *uk_show_name(uk_arena *arena, const uk_model *model, uk_name name) {
   return uk_show(arena, uk_name_bytes(model, name));
 }

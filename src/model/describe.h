@@ -2,10 +2,8 @@
 #ifndef UK_MODEL_DESCRIBE_H
 #define UK_MODEL_DESCRIBE_H
 
-#include "model/model.h"
+#include "model/format.h"
 
-/* "onnx", "graphdef", "metagraph", "savedmodel", "edges" or "unknown". */
-const char *uk_format_name(uk_format_kind format);
 const char *uk_show_name(uk_arena *arena, const uk_model *model, uk_name name);
 /* The same in double quotes. */
 const char *uk_quote_name(uk_arena *arena, const uk_model *model, uk_name name);

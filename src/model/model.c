@@ -20,6 +20,11 @@ uk_model *uk_model_use_readable(uk_job *job, unknot_model *model) {
   return model;
 }
 
+void uk_decline(uk_model *self, const char *message, const char *help) {
+  self->unreadable.message = message;
+  self->unreadable.help = help;
+}
+
 void unknot_model_free(unknot_model *self) {
   if (self) uk_arena_free(self->arena);
 }
@@ -75,7 +80,7 @@ uint32_t uk_find_function(const uk_model *self, uint32_t scope, uk_name name, uk
 uint32_t uk_callee(const uk_model *self, uint32_t node) {
   const uk_node *caller = &self->nodes.at[node];
   return uk_find_function(self, caller->scope, caller->op, caller->domain,
-                          self->format == UK_ONNX ? caller->variant : 0);
+                          caller->role == UK_ROLE_ENTER ? 0 : caller->variant);
 }
 
 int64_t uk_opset_version(const uk_model *self, uint32_t scope, uk_name domain) {

@@ -9,19 +9,13 @@
 #include "base/names.h"
 #include "base/source.h"
 
-typedef enum uk_format_kind {
-  UK_UNKNOWN,
-  UK_ONNX,
-  UK_GRAPHDEF,
-  UK_METAGRAPH,
-  UK_SAVED_MODEL,
-  UK_EDGE_LIST
-} uk_format_kind;
+typedef struct uk_format_ops uk_format_ops;
+typedef struct uk_container uk_container;
 
 /* What the rules need to know of an operator. */
 typedef enum uk_role {
   UK_ROLE_OTHER,
-  UK_ROLE_CONSTANT, /* ONNX's Constant, TensorFlow's Const */
+  UK_ROLE_CONSTANT,
   UK_ROLE_PLACEHOLDER,
   UK_ROLE_MERGE,
   UK_ROLE_NEXT_ITERATION,
@@ -32,13 +26,14 @@ typedef enum uk_role {
 typedef struct uk_node {
   uk_span span;
   uk_name name, op;
-  uk_name domain;  /* ONNX; "ai.onnx" is stored as empty */
-  uk_name variant; /* ONNX: the overload. TensorFlow: an Enter's frame */
+  uk_name domain;  /* empty for the standard one, however it is spelled */
+  uk_name variant; /* the overload of the function that it calls, or an Enter's frame */
   uint32_t scope;
   uint32_t first_input, input_count;   /* in `uses` */
-  uint32_t first_output, output_count; /* in `outputs`; a TensorFlow node has one, its own name */
+  uint32_t first_output, output_count; /* in `outputs`; unless the format names values, one: its own name */
   uint8_t role;                        /* uk_role */
   bool owns_graphs;
+  bool has_attributes;
   bool has_trace; /* a doc string or metadata, which may hold a source line */
 } uk_node;
 
@@ -55,7 +50,7 @@ typedef enum uk_use_kind {
 
 /* An input of a node. */
 typedef struct uk_use {
-  uk_name name; /* the value, or in TensorFlow its producer; empty for an omitted or a malformed input */
+  uk_name name; /* the value, or else its producer; empty for an omitted or a malformed input */
   uk_name text; /* as written, with any '^' and port */
   uk_ref definition;
   uk_use_kind kind;
@@ -80,10 +75,10 @@ typedef enum uk_value_kind {
 /* A name that a scope declares outside its nodes. */
 typedef struct uk_value {
   uk_span span;       /* the field that declares it */
-  uk_span name_field; /* ONNX: the string within that holds the name */
+  uk_span name_field; /* the string within that holds the name */
   uk_name name;
   uk_name text;  /* as written */
-  uk_name label; /* TensorFlow: the output argument or signature entry that it stands for */
+  uk_name label; /* the output argument or signature entry that it stands for */
   uk_ref definition;
   uint32_t scope;
   uint8_t kind; /* uk_value_kind */
@@ -94,7 +89,7 @@ typedef enum uk_scope_kind {
   UK_SCOPE_MAIN, /* one for a model, or for each meta graph */
   UK_SCOPE_SUBGRAPH,
   UK_SCOPE_FUNCTION,
-  UK_SCOPE_INITIALIZATION, /* the two graphs of an ONNX training_info */
+  UK_SCOPE_INITIALIZATION, /* the two graphs of a training step */
   UK_SCOPE_ALGORITHM
 } uk_scope_kind;
 
@@ -108,10 +103,10 @@ typedef struct uk_scope {
   uint8_t kind;             /* uk_scope_kind */
   uint8_t order;            /* uk_order_state */
   bool is_training;         /* a training graph, or inside one */
-  bool is_tf2;              /* a main graph whose meta graph has an object graph */
+  bool has_objects;         /* a main graph whose meta graph has an object graph */
   bool takes_graphs;        /* a function with a graph-valued attribute reference, whose reads cannot be seen */
   uk_name name;             /* of the graph or function */
-  uk_name domain, overload; /* of an ONNX function */
+  uk_name domain, overload; /* of a function */
   uk_name attribute;        /* of a subgraph. For a meta graph: its tags, joined by commas */
   uint32_t position;        /* in its list of graphs, functions, training steps or meta graphs */
   uint32_t parent;          /* the scope whose names it can read, or UK_NONE */
@@ -122,7 +117,7 @@ typedef struct uk_scope {
   uint32_t first_child, last_child, next_sibling;
   uint32_t first_node, node_count;
   uint32_t first_value, value_count;
-  uint32_t first_opset, opset_count; /* of an ONNX main graph or function */
+  uint32_t first_opset, opset_count; /* of a main graph or function */
   uint32_t first_capture, capture_count;
 } uk_scope;
 
@@ -138,7 +133,7 @@ typedef struct uk_clash {
   uint32_t owner; /* shadowing: the node in the earlier one's scope that encloses the later, or UK_NONE */
 } uk_clash;
 
-/* A TensorFlow attribute that names a function, or a node to be colocated with. */
+/* An attribute that names a function, or a node to be colocated with. */
 typedef struct uk_reference {
   uint32_t node;
   uk_name name, attribute;
@@ -161,7 +156,7 @@ typedef enum uk_external_fault {
   UK_EXTERNAL_UNKNOWN_KEY
 } uk_external_fault;
 
-/* An ONNX tensor whose data is in a side file. */
+/* A tensor whose data is in a side file. */
 typedef struct uk_external {
   uint32_t scope, node; /* node is UK_NONE for an initializer */
   uk_name tensor;
@@ -185,20 +180,24 @@ typedef struct uk_function_key {
   uint32_t scope;
 } uk_function_key;
 
+/* Why a file is no model. */
+typedef struct uk_unreadable {
+  const char *message, *help; /* NULL for a model that was read */
+  bool is_companion;          /* it is a kind of file that lies beside models */
+} uk_unreadable;
+
 struct unknot_model {
   uk_arena *arena;
   uk_source source;
-  uk_format_kind format;
-  struct {
-    const char *message, *help; /* NULL for a model that was read */
-    bool is_companion;
-  } unreadable;
+  const uk_format_ops *format; /* these two are NULL if the file is of none */
+  const uk_container *container;
+  uk_unreadable unreadable;
 
   uk_names names;
-  struct uk_foreseen {
+  struct uk_prefetched_name {
     uint64_t offset;
     uint32_t hash;
-  } foreseen[256];          /* while reading: the hashes of names just ahead, by their place in the file */
+  } prefetched[256];        /* while reading: the hashes of names just ahead, by their place in the file */
   UK_LIST(uk_scope) scopes; /* a parent comes before its children; scope 0 is the first main graph */
   UK_LIST(uk_node) nodes;
   UK_LIST(uk_use) uses;
@@ -206,6 +205,7 @@ struct unknot_model {
   UK_LIST(uk_value) values;
   uint64_t weight; /* of all the above, towards the size limits */
 
+  const void *details; /* whatever else the format's reader keeps */
   int64_t ir_version;
   UK_LIST(uk_opset) opsets;
   UK_LIST(uk_external) externals;
@@ -229,6 +229,9 @@ uk_model *uk_model_new(uk_job *job, const unknot_source *source);
 uk_model *uk_model_use(uk_job *job, unknot_model *model);
 /* The same, and fails with UNKNOT_UNREADABLE if it is no model. */
 uk_model *uk_model_use_readable(uk_job *job, unknot_model *model);
+
+/* Says what the file is instead of a model. The words must last as long as the model. */
+void uk_decline(uk_model *self, const char *message, const char *help);
 
 /* Binds every use to its definition, and notes what is captured, duplicated, shadowed or out of order. */
 void uk_model_resolve(uk_model *self);
@@ -281,7 +284,7 @@ int uk_compare_function_keys(const void *left, const void *right);
 uint32_t uk_find_function(const uk_model *self, uint32_t scope, uk_name name, uk_name domain, uk_name overload);
 /* The function that a node calls by its operator, or UK_NONE. */
 uint32_t uk_callee(const uk_model *self, uint32_t node);
-/* The version at which `scope` imports an ONNX domain, or -1. */
+/* The version at which `scope` imports a domain, or -1. */
 int64_t uk_opset_version(const uk_model *self, uint32_t scope, uk_name domain);
 
 /* Loops over the indices of a scope's nodes or values, a node's uses or outputs, or a scope's child scopes. */

@@ -99,7 +99,7 @@ static void resolve_node(resolver *self, uint32_t n) {
     uint32_t producer = uk_producer(model, use->definition);
     if (producer != UK_NONE && use->kind != UK_USE_LOOP_BACK) connect(self, node->scope, n, u, producer);
   }
-  /* TensorFlow's scopes do not nest, so they are resolved in the order in which their colocations were read. */
+  /* Scopes that have colocations do not nest, so they are resolved in the order in which those were read. */
   for (; self->next_colocation < model->colocations.count; self->next_colocation++) {
     uk_reference *colocation = &model->colocations.at[self->next_colocation];
     if (colocation->node != n) break;

@@ -1,6 +1,6 @@
 #include "repair/changes.h"
 
-#include "formats/read.h"
+#include "model/format.h"
 
 enum { LISTED_CHANGES = 100000 };
 
@@ -16,7 +16,7 @@ void uk_change_log_finish(const uk_change_log *self) {
 
 uk_round uk_round_new(uk_model *model, uk_change_log *log) {
   uk_arena *arena = uk_arena_new(model->arena->job);
-  return (uk_round){arena, model, {.arena = arena, .source = &model->source}, log};
+  return (uk_round){arena, model, {.arena = arena, .source = &model->source}, log, NULL};
 }
 
 bool uk_count_change(uk_round *self) { return self->log->count++ < LISTED_CHANGES; }
@@ -43,11 +43,11 @@ void uk_draft_advance(uk_draft *self, uk_round *round) {
   self->arena = arena;
   self->spliced = uk_spliced_new(arena, &self->original->source.from, pieces);
   self->model = uk_model_read(job, &self->spliced->source);
-  if (self->model->format && self->model->format != self->original->format)
+  if (self->model->container && self->model->container != self->original->container)
     uk_fail(job, UNKNOT_UNREADABLE,
             "the file mixes two formats: it reads as %s, but once rewritten as %s. It is probably damaged, so nothing "
             "was written. Export it again",
-            uk_format_name(self->original->format), uk_format_name(self->model->format));
+            self->original->container->name, self->model->container->name);
 }
 
 void uk_draft_deliver(const uk_draft *self, unknot_report *report) {

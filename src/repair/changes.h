@@ -3,7 +3,7 @@
 #define UK_REPAIR_CHANGES_H
 
 #include "check/check.h"
-#include "proto/splice.h"
+#include "wire/splice.h"
 
 /* The list of changes in a report, over all rounds. */
 typedef struct uk_change_log {
@@ -17,6 +17,7 @@ typedef struct uk_round {
   uk_model *model;
   uk_edits edits;
   uk_change_log *log;
+  const uk_diagnosis *diagnosis; /* that asked for the repairs; NULL for sort */
 } uk_round;
 
 uk_change_log uk_change_log_new(unknot_report *report);
@@ -27,13 +28,6 @@ uk_round uk_round_new(uk_model *model, uk_change_log *log);
 /* Counts a change, and returns whether the list has room for it. If so, describe it with uk_log_change. */
 bool uk_count_change(uk_round *self);
 void uk_log_change(uk_round *self, const char *kind, uk_code code, uint32_t scope, const char *message);
-
-/* Each applies a run of repairs, sorted by kind and subject. */
-void uk_apply_drops(uk_round *self, const uk_repair *repairs, uint32_t count);
-void uk_apply_renames(uk_round *self, const uk_repair *repairs, uint32_t count);
-void uk_apply_identities(uk_round *self, const uk_repair *repairs, uint32_t count);
-void uk_apply_tf_repairs(uk_round *self, const uk_repair *repairs, uint32_t count);
-void uk_apply_reorders(uk_round *self, const uk_repair *repairs, uint32_t count);
 
 /* Puts the nodes of `scope` in `order`. Returns whether that moves any. */
 bool uk_reorder_scope(uk_round *self, uint32_t scope, const uint32_t *order);

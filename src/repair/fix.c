@@ -6,32 +6,27 @@
 /* Renaming a value can uncover a clash one level further out, so a model may need a round for each level. */
 enum { MAX_ROUNDS = UK_MAX_NESTING + 64 };
 
-/* Each phase takes the kinds of repair up to its `last`. */
-static const struct {
-  uk_repair_kind last;
-  void (*apply)(uk_round *, const uk_repair *, uint32_t);
-} phases[] = {{UK_REPAIR_DROP_BYTE_ORDER_MARK, uk_apply_drops},
-              {UK_REPAIR_DROP_FUNCTION, uk_apply_drops},
-              {UK_REPAIR_DROP_VALUE, uk_apply_drops},
-              {UK_REPAIR_NAME_OUTPUT, uk_apply_renames},
-              {UK_REPAIR_ADD_IDENTITY, uk_apply_identities},
-              {UK_REPAIR_DROP_COLOCATION, uk_apply_tf_repairs},
-              {UK_REPAIR_REORDER, uk_apply_reorders}};
-
 static int compare_repairs(const void *left, const void *right) {
   const uk_repair *a = left, *b = right;
-  return a->kind != b->kind ? UK_COMPARE(a->kind, b->kind) : UK_COMPARE(a->subject, b->subject);
+  if (a->kind->phase != b->kind->phase) return UK_COMPARE(a->kind->phase, b->kind->phase);
+  if (a->kind->step != b->kind->step) return UK_COMPARE(a->kind->step, b->kind->step);
+  return a->subject != b->subject ? UK_COMPARE(a->subject, b->subject) : UK_COMPARE(a->number, b->number);
 }
 
-static void apply_first_phase(uk_round *round, uk_diagnosis *diagnosis) {
+/* Leaves the diagnosis with the repairs of the next round, and returns whether there are any. */
+static bool choose_repairs(uk_diagnosis *diagnosis, const bool *may_guess) {
   UK_SORT(diagnosis->repairs, compare_repairs);
   uk_repair *repairs = diagnosis->repairs.at;
-  size_t phase = 0;
-  while (phases[phase].last < repairs[0].kind) phase++;
-  uint32_t count = 1;
-  for (uint32_t i = 1; i < diagnosis->repairs.count && repairs[i].kind <= phases[phase].last; i++)
-    if (compare_repairs(&repairs[i], &repairs[count - 1]) != 0) repairs[count++] = repairs[i];
-  phases[phase].apply(round, repairs, count);
+  uint32_t count = 0;
+  for (uint32_t i = 0; i < diagnosis->repairs.count; i++) {
+    uk_repair next = repairs[i];
+    if (next.kind->is_guess && !may_guess[next.code]) continue;
+    if (count > 0 && (next.kind->phase != repairs->kind->phase || next.kind->apply != repairs->kind->apply)) break;
+    if (count == 0 || next.detail || next.kind != repairs[count - 1].kind || next.subject != repairs[count - 1].subject)
+      repairs[count++] = next;
+  }
+  diagnosis->repairs.count = count;
+  return count > 0;
 }
 
 typedef struct fix_call {
@@ -47,17 +42,26 @@ static void run_fix(uk_job *job, void *argument) {
   uk_read_options(job, &options, sizeof options, call->options);
   uk_draft draft = {.original = uk_model_use(job, call->model), .model = call->model};
   unknot_report *report = uk_report_new(job, "fix");
+  uk_settings settings = uk_settings_of(job, &(unknot_check_options){.target = options.target,
+                                                                     .target_version = options.target_version,
+                                                                     .inputs = options.inputs,
+                                                                     .input_count = options.input_count,
+                                                                     .only = options.only});
+  bool may_guess[UK_CODE_COUNT] = {0};
+  uk_read_codes(report->arena, options.guesses, options.guess_count, "guess", may_guess);
   uk_change_log log = uk_change_log_new(report);
 
-  uk_diagnosis *diagnosis = uk_diagnose(draft.model, options.target, NULL);
-  for (uint32_t rounds = 0; diagnosis->repairs.count > 0 && rounds < MAX_ROUNDS; rounds++) {
+  uk_diagnosis *diagnosis = uk_diagnose(draft.model, settings, NULL);
+  for (uint32_t rounds = 0; rounds < MAX_ROUNDS && choose_repairs(diagnosis, may_guess); rounds++) {
     uk_round round = uk_round_new(draft.model, &log);
-    apply_first_phase(&round, diagnosis);
+    round.diagnosis = diagnosis;
+    diagnosis->repairs.at->kind->apply(&round, diagnosis->repairs.at, diagnosis->repairs.count);
     uk_arena_free(diagnosis->arena);
     uk_draft_advance(&draft, &round);
-    diagnosis = uk_diagnose(draft.model, options.target, NULL);
+    diagnosis = uk_diagnose(draft.model, settings, NULL);
   }
-  if (!draft.original->unreadable.message) uk_draft_deliver(&draft, report);
+  if (diagnosis->unreadable.message && draft.arena) draft.model->unreadable = diagnosis->unreadable;
+  if (!diagnosis->unreadable.message || draft.arena) uk_draft_deliver(&draft, report);
   uk_report_diagnosis(report, diagnosis);
   uk_change_log_finish(&log);
   uk_report_hand_over(report, call->report);

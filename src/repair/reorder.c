@@ -34,7 +34,7 @@ bool uk_reorder_scope(uk_round *self, uint32_t scope, const uint32_t *order) {
   return true;
 }
 
-void uk_apply_reorders(uk_round *self, const uk_repair *repairs, uint32_t count) {
+static void reorder(uk_round *self, const uk_repair *repairs, uint32_t count) {
   for (uint32_t i = 0; i < count; i++) {
     uk_arena *scratch = uk_arena_new(self->arena->job);
     unknot_sort_task task = {.graph = uk_scope_graph_of(scratch, self->model, repairs[i].subject, 0).edges};
@@ -44,3 +44,5 @@ void uk_apply_reorders(uk_round *self, const uk_repair *repairs, uint32_t count)
     uk_arena_free(scratch);
   }
 }
+
+const uk_repair_kind uk_repair_reorder = {.phase = UK_PHASE_REORDER, .step = 0, .apply = reorder};

@@ -74,7 +74,7 @@ static void list_order(sorting *self) {
 }
 
 static void report_dependency_cycles(sorting *self) {
-  uk_diagnosis *diagnosis = uk_diagnosis_new(self->model, NULL);
+  uk_diagnosis *diagnosis = uk_diagnosis_new(self->model, UK_STRUCTURE_ONLY, NULL);
   uk_check_cycles(diagnosis, 0, &self->main);
   uk_report_diagnosis(self->report, diagnosis);
   uk_report_set_string(self->report, "summary", "The extra dependencies close a cycle. The model itself has none.");
@@ -108,7 +108,7 @@ static void rewrite(sorting *self, const uk_diagnosis *before) {
   const uk_diagnosis *after = before;
   if (log.count > 0) {
     uk_draft_advance(&draft, &round);
-    after = uk_diagnose(draft.model, UNKNOT_TARGET_NONE, NULL);
+    after = uk_diagnose(draft.model, UK_STRUCTURE_ONLY, NULL);
   }
   if (has_new_error(before, after)) {
     refuse(self, after, "the new order would make an error, shown above. Run 'unknot fix' first");
@@ -135,8 +135,8 @@ static void run_sort(uk_job *job, void *argument) {
                   .report = uk_report_new(job, "sort")};
   bool is_sorted = !self.model->unreadable.message;
   if (is_sorted) sort_scopes(&self);
-  uk_diagnosis *diagnosis = uk_diagnose(self.model, UNKNOT_TARGET_NONE, NULL);
-  if (!is_sorted || self.model->unreadable.message || diagnosis->counts[UK_CODE_CYCLE][UNKNOT_ERROR] > 0) {
+  uk_diagnosis *diagnosis = uk_diagnose(self.model, UK_STRUCTURE_ONLY, NULL);
+  if (!is_sorted || diagnosis->unreadable.message || diagnosis->counts[UK_CODE_CYCLE][UNKNOT_ERROR] > 0) {
     uk_report_diagnosis(self.report, diagnosis);
   } else if (self.tasks.at[0].cyclic) {
     report_dependency_cycles(&self);

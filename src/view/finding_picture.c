@@ -248,7 +248,8 @@ static void draw_by_sites(uk_picture *picture, const uk_finding *finding) {
 static const uk_finding *find(const uk_question *question) {
   uk_view *view = question->view;
   if (!view->diagnosis) {
-    view->diagnosis = uk_diagnose(view->model, view->target, NULL);
+    view->diagnosis =
+        uk_diagnose(view->model, (uk_settings){.target = view->target, .level = UNKNOT_LEVEL_STRUCTURE}, NULL);
     uk_arena_keep(view->diagnosis->arena);
   }
   UK_EACH(i, 0, view->diagnosis->findings.count) {

@@ -156,7 +156,7 @@ static const char *label_of(const uk_picture *self, uk_ref use, uint32_t from) {
   const uk_value *value = uk_ref_value(model, use);
   const uk_vertex *producer = &self->vertices.at[from];
   if (value || producer->kind != UK_VERTEX_NODE) return NULL;
-  if (model->format == UK_ONNX) return uk_show_name(self->arena, model, model->uses.at[use].name);
+  if (model->format->names_values) return uk_show_name(self->arena, model, model->uses.at[use].name);
   const uk_use *input = &model->uses.at[use];
   if (input->kind == UK_USE_CONTROL || input->text == input->name) return NULL;
   return uk_show(self->arena,

@@ -27,7 +27,7 @@ static unknot_status try_blame(bool from_folder, const file *files, size_t count
   unknot_stage *stages = UK_NEW(sketch_arena(), unknot_stage, count);
   for (size_t i = 0; i < count; i++) stages[i] = (unknot_stage){files[i].name, files[i].time};
   folder counts = {.files = files};
-  unknot_blame_options options = {sizeof options, stages, count, from_folder, &counts, open_file, close_file};
+  unknot_blame_options options = {sizeof options, stages, count, from_folder, &counts, open_file, close_file, NULL};
   unknot_status status = unknot_blame(&options, report, NULL);
   assert_int_equal(counts.open_count, 0);
   assert_in_range(counts.most_open, 0, 2);

@@ -2,10 +2,10 @@
 #ifndef UK_TESTS_CORE_SUPPORT_H
 #define UK_TESTS_CORE_SUPPORT_H
 
+#include "findings/report.h"
 #include "formats/onnx/fields.h"
-#include "proto/message.h"
-#include "report/report.h"
 #include "support/sketch.h"
+#include "wire/message.h"
 
 #define TEST(name) static void name(void **state __attribute__((unused)))
 

@@ -7,7 +7,7 @@
 #define PAGE UK_SOURCE_DIR "/docs/codes.md"
 
 static void put_code(uk_text *page, uk_code code) {
-  const uk_code_entry *entry = uk_code_entry_of(code);
+  const uk_rule *entry = uk_rules[code];
   uk_print(page, "\n### %s\n\n%s\n\n%s\n\n```text\n%s\n```\n\n**Cure:** %s\n", uk_code_name(code),
            uk_code_summary(code), entry->meaning, entry->example, entry->cure);
 }

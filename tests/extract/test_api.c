@@ -1,6 +1,6 @@
 /* unknot_extract as a library call: what it reads, what it leaves of the model, and misuse. */
-#include "proto/message.h"
 #include "support/sketch.h"
+#include "wire/message.h"
 
 enum { WEIGHT = 1 << 30 };
 

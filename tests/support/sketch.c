@@ -1,8 +1,8 @@
 #include "support/sketch.h"
 
+#include "findings/report.h"
 #include "formats/onnx/fields.h"
-#include "proto/message.h"
-#include "report/report.h"
+#include "wire/message.h"
 
 #include <stdlib.h>
 

@@ -8,7 +8,7 @@
 #ifndef UK_TESTS_SKETCH_H
 #define UK_TESTS_SKETCH_H
 
-#include "report/json.h"
+#include "base/json.h"
 
 #include <stdarg.h>
 

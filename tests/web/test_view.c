@@ -1,5 +1,5 @@
 /* Asks every question of the view about every fixture, and checks what must hold of any answer. */
-#include "report/report.h"
+#include "findings/report.h"
 #include "view/view.h"
 
 #include <glob.h>

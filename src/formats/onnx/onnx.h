@@ -2,8 +2,19 @@
 #ifndef UK_FORMATS_ONNX_ONNX_H
 #define UK_FORMATS_ONNX_ONNX_H
 
-#include "formats/build.h"
 #include "formats/onnx/fields.h"
+#include "model/attribute.h"
+#include "model/build.h"
+
+extern const uk_format_ops uk_onnx;
+extern const uk_container uk_onnx_model;
+extern const struct uk_infer_ops uk_onnx_infer;
+extern const struct uk_info_ops uk_onnx_info;
+extern const struct uk_compare_ops uk_onnx_compare;
+extern const struct uk_file_ops uk_onnx_files;
+extern const struct uk_repair_ops uk_onnx_repair;
+extern const struct uk_explain_ops uk_onnx_explain;
+extern const struct uk_extract_ops uk_onnx_extract;
 
 void uk_onnx_read(uk_model *model);
 
@@ -20,15 +31,29 @@ void uk_onnx_list_side_files(uk_model *model);
 /* The bits of one element of a data type; 0 for strings and unknown types. */
 uint32_t uk_onnx_element_bits(uint64_t data_type);
 
+/* See model/attribute.h. */
+uk_attributes uk_onnx_node_attributes(uk_arena *arena, uk_model *model, uint32_t node);
+uk_attributes uk_onnx_function_attributes(uk_arena *arena, uk_model *model, uint32_t scope);
+uk_type uk_onnx_declared_type(uk_arena *arena, uk_model *model, uint32_t value);
+bool uk_onnx_constant(uk_arena *arena, uk_model *model, uk_ref definition, uk_tensor *tensor);
+uk_content uk_onnx_content(uk_arena *arena, uk_model *model, const uk_tensor *tensor);
+
+/* Each decodes the message in `field`. */
+uk_type uk_onnx_decode_type(uk_arena *arena, uk_model *model, const uk_field *field);
+uk_tensor uk_onnx_decode_tensor(uk_arena *arena, uk_model *model, const uk_field *field);
+uk_tensor uk_onnx_decode_sparse_tensor(uk_arena *arena, uk_model *model, const uk_field *field);
+
+/* The value of an attribute's `type` field for this kind, or 0. */
+uint32_t uk_onnx_attribute_type(uk_attribute_kind kind, bool is_list);
+/* The field that holds the data of this type, where that is not raw. */
+uint32_t uk_onnx_data_tag(uk_element element);
+/* The element type of a TensorProto.DataType, or none. Up to the newest, the two have the same numbers. */
+static inline uk_element uk_onnx_element(int64_t data_type) {
+  return data_type > 0 && data_type <= UK_INT2 ? (uk_element)data_type : UK_NO_ELEMENT;
+}
+
 /* The type that a graph's input, output or value_info declares; NULL if it declares none. */
 const Uk__Onnx__Type *uk_onnx_value_type(uk_arena *arena, uk_model *model, const uk_value *value);
-
-/* The line of Python that made a node. */
-typedef struct uk_source_line {
-  uk_bytes file; /* empty if the node carries no trace */
-  uint64_t line;
-  uk_bytes code; /* may be empty */
-} uk_source_line;
 
 uk_source_line uk_onnx_source_line(uk_arena *arena, uk_model *model, uint32_t node);
 

@@ -1,7 +1,7 @@
 /* Reads the scopes of an ONNX model breadth first: a subgraph is only noted when its owner is read, and is read
  * afterwards. That keeps each scope's nodes together, and nothing recurses. */
 #include "formats/onnx/onnx.h"
-#include "proto/message.h"
+#include "wire/message.h"
 
 typedef struct reader {
   uk_model *model;
@@ -111,7 +111,10 @@ static void read_node(reader *self, const uk_field *message) {
     case ONNX_NODE_OUTPUT: uk_add_output(model, uk_intern_field(model, &field)); break;
     case ONNX_NODE_NAME: node->name = uk_intern_field(model, &field); break;
     case ONNX_NODE_OP: node->op = uk_intern_field(model, &field); break;
-    case ONNX_NODE_ATTRIBUTE: node->owns_graphs |= read_attribute(self, &field); break;
+    case ONNX_NODE_ATTRIBUTE:
+      node->has_attributes = true;
+      node->owns_graphs |= read_attribute(self, &field);
+      break;
     case ONNX_NODE_DOMAIN: node->domain = domain_of(self, uk_field_bytes(&model->source, &field)); break;
     case ONNX_NODE_OVERLOAD: node->variant = uk_intern_field(model, &field); break;
     case ONNX_NODE_DEVICE: add_mentions(self, &field, ONNX_DEVICE_SHARDING, ONNX_SHARDING_TENSOR); break;
@@ -125,12 +128,12 @@ static void read_node(reader *self, const uk_field *message) {
 }
 
 static void read_graph(reader *self, uk_cursor cursor) {
-  uint64_t scout = 0;
+  uint64_t prefetched_to = 0;
   uk_model *model = self->model;
   for (uk_field field; uk_next(&cursor, &field);) {
     switch (field.tag) {
     case ONNX_GRAPH_NODE:
-      uk_look_ahead(model, &cursor, &scout);
+      uk_prefetch_names(model, &cursor, &prefetched_to);
       read_node(self, &field);
       break;
     case ONNX_GRAPH_NAME: model->scopes.at[self->scope].name = uk_intern_field(model, &field); break;

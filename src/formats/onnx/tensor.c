@@ -1,6 +1,6 @@
 /* Tensors: their names, and where their external data is said to be. */
 #include "formats/onnx/onnx.h"
-#include "proto/message.h"
+#include "wire/message.h"
 
 uint32_t uk_onnx_element_bits(uint64_t data_type) {
   static const uint8_t bits[] = {0,  32,  8,  8, 16, 16, 32, 64, 0, 8, 16, 64, 32, 64,

@@ -3,7 +3,7 @@
 #define UK_FORMATS_TENSORFLOW_FIELDS_H
 
 #include "formats/tensorflow/tensorflow.pb-c.h"
-#include "proto/cursor.h"
+#include "wire/cursor.h"
 
 enum {
   TF_SAVED_MODEL_VERSION = UK_VARINT(1),

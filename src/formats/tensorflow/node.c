@@ -29,8 +29,8 @@ void uk_tf_prepare_nodes(uk_tf_reader *self) {
 
 void uk_tf_limit_depth(const uk_tf_reader *self, uint32_t depth) {
   if (depth > UK_MAX_NESTING)
-    uk_fail(self->scratch->job, UNKNOT_UNREADABLE, "the model is past the limit of %d levels of nested messages",
-            UK_MAX_NESTING);
+    uk_refuse(self->scratch->job, UK_PAST_LIMIT, "the model is past the limit of %d levels of nested messages",
+              UK_MAX_NESTING);
 }
 
 void uk_tf_push_entry(uk_tf_reader *self, const uk_cursor *holder, const uk_field *entry) {
@@ -126,6 +126,7 @@ void uk_tf_read_node(uk_tf_reader *self, const uk_field *message) {
     }
   }
   if (node->op - self->first_role < UK_COUNT(roles)) node->role = (uint8_t)roles[node->op - self->first_role].role;
+  node->has_attributes = self->entries.count > first_attr;
   read_attributes(self, first_attr, 0, node, 0);
   uk_add_output(model, node->name);
   uk_add_node(model, node);

@@ -1,6 +1,6 @@
 /* Reads the main graph of each meta graph, with its signatures, and then the functions that the graphs hold. */
 #include "formats/tensorflow/tensorflow.h"
-#include "proto/text_format.h"
+#include "wire/text_format.h"
 
 static void add_use(uk_tf_reader *self, uk_value_kind kind, const uk_field *field, uk_name label) {
   uk_model *model = self->model;
@@ -57,7 +57,7 @@ static void read_meta_graph(uk_tf_reader *self, uk_cursor meta) {
   uk_text tags = {.arena = self->scratch};
   uint32_t first = self->entries.count;
   for (uk_field field, tag; uk_next(&meta, &field);) {
-    if (field.tag == TF_META_OBJECT_GRAPH) model->scopes.at[self->scope].is_tf2 = true;
+    if (field.tag == TF_META_OBJECT_GRAPH) model->scopes.at[self->scope].has_objects = true;
     if (field.tag == TF_META_SIGNATURE) uk_tf_push_entry(self, &meta, &field);
     if (field.tag != TF_META_INFO) continue;
     for (uk_cursor info = uk_enter(&meta, &field); uk_next(&info, &tag);) {
@@ -80,11 +80,11 @@ static void read_main_graph(uk_tf_reader *self) {
   uk_model *model = self->model;
   uk_scope function = {.kind = UK_SCOPE_FUNCTION, .parent = UK_NONE, .owner = UK_NONE, .main = self->scope};
   uk_parts parts = uk_parts_of(model, self->scope);
-  if (model->format != UK_GRAPHDEF) read_meta_graph(self, parts.holder);
+  if (model->container != &uk_tf_graph_def) read_meta_graph(self, parts.holder);
   for (uk_cursor graph; uk_next_part(&parts, &graph);) {
-    uint64_t scout = 0;
+    uint64_t prefetched_to = 0;
     for (uk_field field, inner; uk_next(&graph, &field);) {
-      uk_look_ahead(model, &graph, &scout);
+      uk_prefetch_names(model, &graph, &prefetched_to);
       if (field.tag == TF_GRAPH_NODE) uk_tf_read_node(self, &field);
       if (field.tag != TF_GRAPH_LIBRARY) continue;
       for (uk_cursor library = uk_enter(&graph, &field); uk_next(&library, &inner);) {
@@ -144,8 +144,8 @@ static void read_function(uk_tf_reader *self) {
 
 static void add_main_graphs(uk_model *model, uk_cursor file) {
   uk_scope graph = {.kind = UK_SCOPE_MAIN, .parent = UK_NONE, .owner = UK_NONE};
-  graph.part_tag = model->format == UK_GRAPHDEF ? 0 : TF_META_GRAPH;
-  if (model->format != UK_SAVED_MODEL) {
+  graph.part_tag = model->container == &uk_tf_graph_def ? 0 : TF_META_GRAPH;
+  if (!model->container->has_meta_graphs) {
     uk_add_scope(model, graph);
     return;
   }
@@ -166,7 +166,7 @@ void uk_tf_read(uk_model *model) {
                                         &uk__tf__attr_map_entry__descriptor, &uk__tf__string_map_entry__descriptor,
                                         &uk__tf__attr_value__descriptor,     &uk__tf__list_value__descriptor,
                                         &uk__tf__name_attr_list__descriptor, NULL};
-  uk_cursor file = uk_open_file(&model->source, uk_file_schema(model->format));
+  uk_cursor file = uk_open_file(&model->source, model->container->schema);
   if (model->source.text) uk_text_validate(file, complete);
 
   uk_tf_reader self = {.model = model, .scratch = uk_arena_new(model->arena->job)};

@@ -2,8 +2,17 @@
 #ifndef UK_FORMATS_TENSORFLOW_TENSORFLOW_H
 #define UK_FORMATS_TENSORFLOW_TENSORFLOW_H
 
-#include "formats/build.h"
 #include "formats/tensorflow/fields.h"
+#include "model/build.h"
+
+extern const uk_format_ops uk_tensorflow;
+extern const uk_container uk_tf_graph_def, uk_tf_meta_graph, uk_tf_saved_model;
+extern const struct uk_infer_ops uk_tf_infer;
+extern const struct uk_info_ops uk_tf_info;
+extern const struct uk_compare_ops uk_tf_compare;
+extern const struct uk_file_ops uk_tf_files;
+extern const struct uk_explain_ops uk_tf_explain;
+extern const struct uk_extract_ops uk_tf_extract;
 
 void uk_tf_read(uk_model *model);
 

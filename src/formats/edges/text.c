@@ -1,0 +1,98 @@
+#include "formats/edges/edge_list.h"
+
+#include "base/limits.h"
+#include "formats/sniff.h"
+#include "model/build.h"
+#include "wire/text_format.h"
+
+enum { BATCH = 32 }; /* names whose cache misses overlap */
+
+typedef struct reader {
+  uk_edge_list *list;
+  uk_name waiting; /* the first of a pair */
+  uint64_t pairs;
+} reader;
+
+static void add_names(reader *self, const uk_bytes *words, const uint32_t *hashes, size_t count) {
+  uk_edge_list *list = self->list;
+  uk_model *model = list->model;
+  for (size_t i = 0; i < count; i++) {
+    uk_name name = uk_intern_hashed(&model->names, words[i], hashes[i]), first = self->waiting;
+    self->waiting = first ? 0 : name;
+    if (!first) continue;
+    if (++self->pairs > UK_MAX_EDGE_PAIRS)
+      uk_refuse(model->arena->job, UK_PAST_LIMIT, "the list is past the limit of %s",
+                uk_counted(model->arena, UK_MAX_EDGE_PAIRS, "pair"));
+    if (first == name) continue;
+    UK_PUSH(model->arena, list->from, first - 1);
+    UK_PUSH(model->arena, list->to, name - 1);
+  }
+}
+
+/* Reads the words that are known to end within `text`, and returns how many bytes that took. */
+static size_t read_words(reader *self, uk_bytes text, bool is_last) {
+  uk_model *model = self->list->model;
+  if (memchr(text.at, 0, text.length))
+    uk_fail(model->arena->job, UNKNOT_UNREADABLE,
+            "the file holds NUL bytes, so it is binary or UTF-16 and no edge list");
+  while (!is_last && text.length > 0 && !uk_is_space(text.at[text.length - 1])) text.length--;
+  uk_bytes words[BATCH];
+  uint32_t hashes[BATCH];
+  size_t count = 0;
+  for (size_t start = 0, end = 0; start < text.length; start = end + 1) {
+    for (end = start; end < text.length && !uk_is_space(text.at[end]);) end++;
+    if (end == start) continue;
+    words[count] = (uk_bytes){text.at + start, end - start};
+    hashes[count] = uk_names_prefetch(&model->names, words[count]);
+    if (++count < BATCH) continue;
+    add_names(self, words, hashes, count);
+    count = 0;
+  }
+  add_names(self, words, hashes, count);
+  return text.length;
+}
+
+static void parse(uk_job *job, void *argument) {
+  reader self = {.list = argument};
+  uk_model *model = self.list->model;
+  uint64_t length = model->source.from.length;
+  for (uint64_t at = 0; at < length;) {
+    uk_bytes text = {.length = (size_t)UK_MIN(length - at, UK_MAX_NAME)};
+    text.at = uk_source_peek(&model->source, at, text.length);
+    size_t taken = at == 0 && uk_bytes_start(text, UK_BYTE_ORDER_MARK)
+                       ? strlen(UK_BYTE_ORDER_MARK)
+                       : read_words(&self, text, at + text.length == length);
+    if (taken == 0)
+      uk_refuse(job, UK_PAST_LIMIT, "a name is past the limit of %s",
+                uk_counted(model->arena, UK_MAX_NAME - 1, "byte"));
+    at += taken;
+  }
+  if (self.waiting)
+    uk_fail(job, UNKNOT_UNREADABLE, "the list has an odd number of names: the last, \"%s\", has no partner",
+            uk_show(model->arena, uk_name_bytes(model, self.waiting)));
+}
+
+uk_edge_list uk_edge_list_read(uk_job *job, const unknot_source *source) {
+  uk_model *model = uk_model_new(job, source);
+  uk_edge_list self = {.model = model};
+  static const uk_format_ops edges = {.title = "an edge list"};
+  static const uk_container text = {.format = &edges, .name = "edges"};
+  model->format = &edges;
+  model->container = &text;
+  if (!uk_try(job, parse, &self))
+    uk_decline(model, uk_bytes_copy(model->arena, uk_bytes_of(job->error.message)).at,
+               "An edge list is text with pairs of names, such as \"a b\" on each line for b after a.");
+  uk_add_scope(model, (uk_scope){.kind = UK_SCOPE_MAIN,
+                                 .parent = UK_NONE,
+                                 .owner = UK_NONE,
+                                 .node_count = model->names.texts.count - 1});
+  model->nodes.count = model->scopes.at[0].node_count;
+  model->edge_count = self.from.count;
+  return self;
+}
+
+void uk_edge_list_name_nodes(uk_edge_list *self, const uint32_t *nodes, uint32_t count) {
+  uk_model *model = self->model;
+  model->nodes.at = UK_NEW(model->arena, uk_node, model->nodes.count);
+  for (uint32_t i = 0; i < count; i++) model->nodes.at[nodes[i]].name = nodes[i] + 1;
+}

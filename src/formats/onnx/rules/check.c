@@ -1,0 +1,51 @@
+/* What the common rules need to know of ONNX. */
+#include "formats/onnx/rules/rules.h"
+
+static const char *judge_recursion(const uk_model *model, uint32_t scope, bool is_endless, unknot_severity *severity) {
+  (void)model, (void)scope, (void)is_endless;
+  *severity = UNKNOT_ERROR;
+  return "onnx.checker accepts this in 1.21 and refuses it in 1.23. ONNX Runtime crashes if the function is called.";
+}
+
+static uk_finding *add_duplicate_function(uk_diagnosis *self, uint32_t scope, bool are_identical) {
+  (void)are_identical;
+  uk_finding *finding = uk_add_finding(self, UK_CODE_DUPLICATE_FUNCTION, UNKNOT_ERROR, scope);
+  if (finding)
+    uk_add_note(self, finding,
+                "onnx.checker accepts this in 1.21 and refuses it in 1.23. ONNX Runtime runs the last function, and "
+                "TensorRT the first.");
+  return finding;
+}
+
+static const uk_check_pass passes[] = {{UK_STAGE_SYNTAX, uk_find_onnx_uncalled},
+                                       {UK_STAGE_SYNTAX, uk_check_onnx_declarations},
+                                       {UK_STAGE_NAMES, uk_check_onnx_outputs},
+                                       {UK_STAGE_LAST, uk_check_onnx_bindings},
+                                       {0}};
+
+const uk_check_ops uk_onnx_check = {
+    .passes = passes,
+    .loop_operators = {"Loop", "Scan"},
+    .same_definition = uk_onnx_same_definition,
+    .is_deterministic = uk_onnx_is_deterministic,
+    .judge_recursion = judge_recursion,
+    .add_duplicate_function = add_duplicate_function,
+    .cycle_note = "onnx.checker reports this as \"must be topologically sorted\", and ONNX Runtime as \"not acyclic\".",
+    .undefined_note = "onnx.checker reports this as \"must be topologically sorted\", and ONNX Runtime refuses it too.",
+    .duplicate_note =
+        "onnx.checker refuses this as not in \"single static assignment\" form, and so does ONNX Runtime.",
+    .duplicate_constant_note = "onnx.checker and TensorRT refuse this. ONNX Runtime runs it, with the last definition.",
+    .order_notes = {[UK_SCOPE_MAIN] =
+                        "onnx.checker refuses this. ONNX Runtime and TensorRT sort a main graph themselves.",
+                    [UK_SCOPE_SUBGRAPH] =
+                        "onnx.checker and ONNX Runtime both refuse an unsorted subgraph. TensorRT sorts it.",
+                    [UK_SCOPE_FUNCTION] = "onnx.checker refuses this, and ONNX Runtime fails if the function is "
+                                          "called. TensorRT does not sort function bodies."},
+    .last_constant_reader = "ONNX Runtime",
+    .too_large_help = "Save the weights as external data, which has no such limit.",
+    .targets = {UNKNOT_TARGET_ONNX, UNKNOT_TARGET_ONNXRUNTIME, UNKNOT_TARGET_TENSORRT},
+    .hazard_target = UNKNOT_TARGET_TENSORRT,
+    .hazard_tool = "TensorRT",
+    .other_target_notice = "%s's hazards do not apply to an ONNX model.",
+    .find_hazards = uk_find_tensorrt_hazards,
+};

@@ -1,0 +1,181 @@
+/* external-data: one finding for each side file and kind of fault, with the tensors that it concerns. */
+#include "formats/onnx/rules/rules.h"
+
+/* The tensors of one location. */
+typedef struct group {
+  uk_diagnosis *diagnosis;
+  const uk_pair *tensors; /* each one's `item` indexes `externals` */
+  uint32_t count;
+} group;
+
+static const uk_external *tensor_at(const group *self, uint32_t i) {
+  return &self->diagnosis->model->externals.at[self->tensors[i].item];
+}
+
+static uk_finding *begin(const group *self, unknot_severity severity, const uk_external *first, const char *fault,
+                         const char *help) {
+  uk_diagnosis *diagnosis = self->diagnosis;
+  uk_finding *finding = uk_add_finding(diagnosis, UK_CODE_EXTERNAL_DATA, severity, first->scope);
+  if (!finding) return NULL;
+  finding->value = first->location;
+  finding->message = first->location
+                         ? uk_format(diagnosis->arena, "side file %s %s", uk_quote(diagnosis, first->location), fault)
+                         : fault;
+  finding->help = help;
+  return finding;
+}
+
+static const char *describe(const uk_diagnosis *self, const uk_external *tensor) {
+  uk_arena *arena = self->arena;
+  const char *detail = uk_quote(self, tensor->detail);
+  switch (tensor->fault) {
+  case UK_EXTERNAL_BAD_NUMBER: return uk_format(arena, "gives %s as a number", detail);
+  case UK_EXTERNAL_UNKNOWN_KEY: return uk_format(arena, "has the key %s", detail);
+  case UK_EXTERNAL_WRONG_LENGTH:
+    return uk_format(arena, "needs %s, but gives its length as %s", uk_counted(arena, tensor->size, "byte"),
+                     uk_show_name(arena, self->model, tensor->detail));
+  case UK_EXTERNAL_SOUND:
+    return uk_format(arena, "needs %s from offset %s", uk_counted(arena, tensor->size, "byte"),
+                     uk_number(arena, tensor->offset));
+  default: return "is marked as external";
+  }
+}
+
+static void add_tensor(uk_diagnosis *self, uk_finding *finding, const uk_external *tensor) {
+  if (!finding) return;
+  finding->count++;
+  const char *deed = uk_wants_site(finding) ? describe(self, tensor) : NULL;
+  if (tensor->node != UK_NONE)
+    uk_add_site(self, finding, tensor->node, deed ? uk_format(self->arena, "holds a tensor that %s", deed) : NULL);
+  else
+    uk_add_declaration(self, finding, tensor->scope,
+                       deed ? uk_format(self->arena, "tensor %s %s", uk_quote(self, tensor->tensor), deed) : NULL);
+}
+
+static void check_descriptions(const group *self) {
+  static const struct {
+    const char *fault, *help;
+  } words[] = {
+      [UK_EXTERNAL_NO_LOCATION] = {"an external tensor names no side file",
+                                   "Give it a \"location\", or store its data in the model."},
+      [UK_EXTERNAL_OUTSIDE] = {"lies outside the model's folder",
+                               "Move the file beside the model, and make the location relative, without \"..\"."},
+      [UK_EXTERNAL_BAD_NUMBER] = {"is given an offset or length that is not a non-negative decimal",
+                                  "ONNX Runtime refuses this. Save the model again."},
+      [UK_EXTERNAL_BAD_SIZE] = {"is to hold a tensor whose shape or type gives no size in bytes",
+                                "Strings cannot be external, and dimensions may not be negative or overflow."},
+      [UK_EXTERNAL_WRONG_LENGTH] =
+          {"is given a length that does not match the tensor's shape and type",
+           "ONNX Runtime refuses this. A converter may have changed the type and not the data."},
+      [UK_EXTERNAL_INLINE_TOO] = {"is to hold a tensor that has data in the model too",
+                                  "Clear the data in the model, or the tensor's data_location."},
+      [UK_EXTERNAL_UNKNOWN_KEY] = {"is described with an unknown key",
+                                   "ONNX Runtime refuses this. The keys are location, offset, length and checksum."}};
+  uk_finding *findings[UK_COUNT(words)] = {0};
+  bool is_begun[UK_COUNT(words)] = {0};
+  for (uint32_t i = 0; i < self->count; i++) {
+    const uk_external *tensor = tensor_at(self, i);
+    if (tensor->fault == UK_EXTERNAL_SOUND) continue;
+    if (!is_begun[tensor->fault])
+      findings[tensor->fault] =
+          begin(self, UNKNOT_ERROR, tensor, words[tensor->fault].fault, words[tensor->fault].help);
+    is_begun[tensor->fault] = true;
+    add_tensor(self->diagnosis, findings[tensor->fault], tensor);
+  }
+}
+
+static void report_all(const group *self, unknot_severity severity, const char *fault, const char *help) {
+  uk_finding *finding = begin(self, severity, tensor_at(self, 0), fault, help);
+  for (uint32_t i = 0; i < self->count; i++) add_tensor(self->diagnosis, finding, tensor_at(self, i));
+}
+
+/* Offsets and sizes are below 2^63, so their sum cannot overflow. */
+static uint64_t end_of(const uk_external *tensor) {
+  return tensor->fault == UK_EXTERNAL_SOUND ? tensor->offset + tensor->size : 0;
+}
+
+static void check_length(const group *self, uint64_t size) {
+  uk_arena *arena = self->diagnosis->arena;
+  const uk_external *furthest = tensor_at(self, 0);
+  for (uint32_t i = 1; i < self->count; i++)
+    if (end_of(tensor_at(self, i)) > end_of(furthest)) furthest = tensor_at(self, i);
+  if (end_of(furthest) <= size) return;
+  const char *fault =
+      uk_format(arena, "is %s too short: it has %s of %s", uk_counted(arena, end_of(furthest) - size, "byte"),
+                uk_number(arena, size), uk_number(arena, end_of(furthest)));
+  uk_finding *finding = begin(self, UNKNOT_ERROR, furthest, fault,
+                              "Fetch the file again. It is cut off, a Git LFS pointer, or another model's.");
+  if (finding) uk_add_note(self->diagnosis, finding, "onnx.checker accepts this. ONNX Runtime refuses it.");
+  for (uint32_t i = 0; i < self->count; i++)
+    if (end_of(tensor_at(self, i)) > size) add_tensor(self->diagnosis, finding, tensor_at(self, i));
+}
+
+/* Returns false if the file could not be looked at. */
+static bool check_file(const group *self) {
+  const uk_model *model = self->diagnosis->model;
+  const unknot_source *source = &model->source.from;
+  uk_bytes path = uk_name_bytes(model, tensor_at(self, 0)->path);
+  uint64_t size = 0;
+  unknot_side_file_kind kind =
+      source->side_file ? source->side_file(source->context, path.at, &size) : UNKNOT_SIDE_FILE_UNKNOWN;
+  if (kind == UNKNOT_SIDE_FILE_MISSING)
+    report_all(self, UNKNOT_ERROR, "is missing", "Copy it to the model's folder, under exactly this name.");
+  if (kind == UNKNOT_SIDE_FILE_OTHER)
+    report_all(self, UNKNOT_ERROR, "is not a regular file", "Put the file with the weights in its place.");
+  if (kind == UNKNOT_SIDE_FILE_REGULAR || kind == UNKNOT_SIDE_FILE_LINKED) check_length(self, size);
+  if (kind == UNKNOT_SIDE_FILE_LINKED)
+    report_all(self, UNKNOT_WARNING, "is a symbolic link, which onnx.checker refuses",
+               "ONNX Runtime runs the model, and the Hugging Face cache is laid out so. For the checker, copy the file "
+               "in its place.");
+  if (uk_bytes_find(path, "..") < path.length)
+    report_all(self, UNKNOT_NOTE, "has two dots in a row, which onnx.checker refuses",
+               "ONNX Runtime runs the model. For the checker, rename the file.");
+  return kind != UNKNOT_SIDE_FILE_UNKNOWN;
+}
+
+static void note_unchecked(uk_diagnosis *self, const uk_ids *paths) {
+  uk_finding *finding = uk_add_finding(self, UK_CODE_EXTERNAL_DATA, UNKNOT_NOTE, 0);
+  if (!finding) return;
+  finding->count = paths->count;
+  finding->value = paths->at[0];
+  finding->message =
+      paths->count == 1
+          ? uk_format(self->arena, "side file %s was not checked", uk_quote(self, paths->at[0]))
+          : uk_format(self->arena, "%s side files were not checked", uk_number(self->arena, paths->count));
+  finding->help = "To have its external data checked too, give the model along with its side files, or by its path.";
+  for (uint32_t i = 0; i < paths->count; i++)
+    uk_add_declaration(self, finding, 0,
+                       uk_wants_site(finding) ? uk_format(self->arena, "side file %s", uk_quote(self, paths->at[i]))
+                                              : NULL);
+}
+
+static void check_external_data(uk_diagnosis *self) {
+  const uk_model *model = self->model;
+  uk_pairs tensors = {0};
+  uk_ids unchecked = {0};
+  for (uint32_t i = 0; i < model->externals.count; i++) {
+    const uk_external *tensor = &model->externals.at[i];
+    UK_PUSH(self->arena, tensors, (uk_pair){tensor->path ? tensor->path : tensor->location, i});
+  }
+  uk_pairs_sort(&tensors);
+  for (uint32_t start = 0, end = 0; start < tensors.count; start = end) {
+    end = uk_pairs_run_end(&tensors, start);
+    group file = {self, &tensors.at[start], end - start};
+    check_descriptions(&file);
+    if (tensor_at(&file, 0)->path && !check_file(&file)) UK_PUSH(self->arena, unchecked, tensors.at[start].key);
+  }
+  if (unchecked.count > 0) note_unchecked(self, &unchecked);
+}
+
+const uk_rule uk_rule_external_data = {
+    .name = "external-data",
+    .summary = "A tensor's side file is missing, too short or wrongly described.",
+    .meaning = "An ONNX tensor with external data needs a `location` inside the model's folder, which names a regular "
+               "file long enough for the tensor's offset and size. unknot asks for the file's size and reads none of "
+               "it. A symbolic link is a warning: ONNX Runtime follows it, and onnx.checker refuses it.",
+    .example = "initializer w: location \"model.onnx.data\"    # not beside model.onnx",
+    .cure = "Copy the side file next to the model, under the name that the model gives it, or export the model again.",
+    .level = UNKNOT_LEVEL_STRUCTURE,
+    .format = &uk_onnx,
+    .check = check_external_data,
+};

@@ -1,0 +1,3 @@
+#include "infer/infer.h"
+
+void uk_infer(uk_diagnosis *diagnosis) { (void)diagnosis; }
