@@ -91,12 +91,21 @@ static int read_count(const parser *self, uk_flag flag, const char *word) {
   return (int)number;
 }
 
-static void require_code(const parser *self, const char *word) {
+static void require_code(const parser *self, uk_flag flag, const char *word) {
   uk_suggestion suggestion = {.word = uk_bytes_of(word)};
   if (uk_code_named(suggestion.word) < UK_CODE_COUNT) return;
   for (uk_code code = 0; code < UK_CODE_COUNT; code++) uk_suggest(&suggestion, uk_code_name(code));
   const char *advice = suggestion.best ? hint(self, &suggestion) : "; 'unknot explain' lists the codes";
-  misuse(self, "unknown code '%s'%s", show(self, word), strchr(word, ',') ? "; repeat --ignore for each code" : advice);
+  if (strchr(word, ',')) advice = uk_format(self->arena, "; repeat %s for each code", uk_flags[flag].name);
+  misuse(self, "unknown code '%s'%s", show(self, word), advice);
+}
+
+static void read_target(const parser *self, const char *word) {
+  char *lowered = UK_NEW(self->arena, char, strlen(word) + 1);
+  for (size_t i = 0; word[i]; i++) lowered[i] = uk_lower(word[i]);
+  unknot_error error;
+  if (unknot_target_parse(lowered, &self->result->target, &self->result->target_version, &error) != UNKNOT_OK)
+    misuse(self, "%s", error.message);
 }
 
 static void add_value(parser *self, uk_flag flag, const char *word) {
@@ -104,8 +113,10 @@ static void add_value(parser *self, uk_flag flag, const char *word) {
   if (!uk_flags[flag].repeats && result->values[flag].count > 0 && strcmp(word, result->values[flag].at[0]) != 0)
     misuse(self, "%s was given twice, with different values", uk_flags[flag].name);
   if (uk_flags[flag].choices) result->numbers[flag] = read_choice(self, flag, word);
-  if (flag == UK_FLAG_JOBS || flag == UK_FLAG_FINDING) result->numbers[flag] = read_count(self, flag, word);
-  if (flag == UK_FLAG_IGNORE) require_code(self, word);
+  if (flag == UK_FLAG_JOBS || flag == UK_FLAG_FINDING || flag == UK_FLAG_NODES)
+    result->numbers[flag] = read_count(self, flag, word);
+  if (flag == UK_FLAG_IGNORE || flag == UK_FLAG_GUESS) require_code(self, flag, word);
+  if (flag == UK_FLAG_TARGET) read_target(self, word);
   UK_PUSH(self->arena, result->values[flag], word);
 }
 
@@ -156,7 +167,7 @@ static void require_consistent_flags(const parser *self) {
   if (self->result->command == UK_COMMAND_FIX &&
       given[UK_FLAG_OUTPUT] + given[UK_FLAG_IN_PLACE] + given[UK_FLAG_DRY_RUN] != 1)
     misuse(self, "fix needs exactly one of -o OUT, --in-place and --dry-run");
-  if (given[UK_FLAG_EDGES] && given[UK_FLAG_OUTPUT]) misuse(self, "--edges prints the order, and has no model for -o");
+  if (given[UK_FLAG_NODES] && !given[UK_FLAG_EDGES]) misuse(self, "--nodes needs --edges");
   if (self->result->command != UK_COMMAND_EXTRACT) return;
   if (given[UK_FLAG_FINDING] + given[UK_FLAG_NODE] + (given[UK_FLAG_FROM] || given[UK_FLAG_TO]) != 1)
     misuse(self, "extract needs exactly one of --finding, --node, and --from with --to");

@@ -14,6 +14,8 @@ typedef struct uk_arguments {
   bool given[UK_FLAG_COUNT];
   uk_words values[UK_FLAG_COUNT];
   int numbers[UK_FLAG_COUNT]; /* of a choice or a count; 0 if not given */
+  unknot_target target;
+  const char *target_version;
 } uk_arguments;
 
 /* Unless help or the version is asked for, the result is a complete and consistent request. */

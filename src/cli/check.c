@@ -73,7 +73,9 @@ static void print_next(checker *self) {
     return;
   }
   char path[1024];
-  if (result->text)
+  if (result->misuse)
+    uk_console_complain(&cli->console, "%s: %s", uk_printable(path, sizeof path, input->path), result->misuse);
+  else if (result->text)
     print_text(self, result->text);
   else
     uk_console_complain(&cli->console, "%s: out of memory", uk_printable(path, sizeof path, input->path));
@@ -186,12 +188,7 @@ void uk_run_check(uk_cli *cli) {
     uk_cli_start_sorter(cli);
     self.batch = UK_NEW(cli->arena, unknot_model *, BATCH_MODELS);
   }
-  self.options = (unknot_check_options){.struct_size = sizeof self.options,
-                                        .target = arguments->numbers[UK_FLAG_TARGET],
-                                        .strict = arguments->given[UK_FLAG_STRICT],
-                                        .ignore = arguments->values[UK_FLAG_IGNORE].at,
-                                        .ignore_count = arguments->values[UK_FLAG_IGNORE].count,
-                                        .sorter = cli->sorter};
+  self.options = uk_cli_check_options(cli);
   self.inputs = uk_gather_inputs(cli);
   self.style = (uk_style){uk_cli_format(cli, UK_STDOUT), is_text(&self) && has_summary(&self)};
   self.examinations = UK_NEW(cli->arena, uk_examination, self.inputs.list.count);

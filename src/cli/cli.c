@@ -27,6 +27,23 @@ uk_bytes uk_cli_read_text(uk_cli *self, const char *path) {
   return (uk_bytes){text, length};
 }
 
+unknot_check_options uk_cli_check_options(const uk_cli *self) {
+  const uk_arguments *arguments = &self->arguments;
+  uk_words pairs = arguments->values[UK_FLAG_INPUT];
+  unknot_input *inputs = UK_NEW(self->arena, unknot_input, pairs.count / 2);
+  for (uint32_t i = 0; i < pairs.count; i += 2) inputs[i / 2] = (unknot_input){pairs.at[i], pairs.at[i + 1]};
+  return (unknot_check_options){.struct_size = sizeof(unknot_check_options),
+                                .target = arguments->target,
+                                .target_version = arguments->target_version,
+                                .only = arguments->numbers[UK_FLAG_ONLY],
+                                .inputs = inputs,
+                                .input_count = pairs.count / 2,
+                                .strict = arguments->given[UK_FLAG_STRICT],
+                                .ignore = arguments->values[UK_FLAG_IGNORE].at,
+                                .ignore_count = arguments->values[UK_FLAG_IGNORE].count,
+                                .sorter = self->sorter};
+}
+
 void uk_cli_start_sorter(uk_cli *self) {
   uk_cli_require(self, unknot_sorter_new(self->arguments.numbers[UK_FLAG_BACKEND], &self->sorter, &self->error));
 }

@@ -25,6 +25,8 @@ void uk_cli_require(uk_cli *self, unknot_status status);
 unknot_status uk_open_input(const char *path, unknot_file **file, unknot_error *error);
 /* All of a text file or of "-", with a NUL after it. */
 uk_bytes uk_cli_read_text(uk_cli *self, const char *path);
+/* What the flags say about how to check a model. */
+unknot_check_options uk_cli_check_options(const uk_cli *self);
 /* Makes self->sorter for --backend. */
 void uk_cli_start_sorter(uk_cli *self);
 /* What --format and --color come to, for a report that is printed on `file`. */

@@ -32,6 +32,13 @@ static const unknot_source *open_operand(uk_cli *cli, size_t index) {
   uk_fail(cli->arena->job, error.status, "%s", error.message);
 }
 
+/* An edge list is read whole, so a mapping saves a copy of it. */
+static const unknot_source *map_operand(uk_cli *cli) {
+  const unknot_source *source = open_operand(cli, 0);
+  uk_file_map(cli->files[0]);
+  return source;
+}
+
 static unknot_model *read_operand(uk_cli *cli, size_t index) {
   uk_cli_require(cli, unknot_model_read(open_operand(cli, index), &cli->models[index], &cli->error));
   return cli->models[index];
@@ -78,9 +85,10 @@ void uk_run_sort(uk_cli *cli) {
                                  .rewrite = arguments->given[UK_FLAG_OUTPUT],
                                  .dependencies = dependencies,
                                  .dependency_count = pairs.count / 2,
-                                 .sorter = cli->sorter};
+                                 .sorter = cli->sorter,
+                                 .node_count = (uint32_t)arguments->numbers[UK_FLAG_NODES]};
   uk_cli_require(cli, arguments->given[UK_FLAG_EDGES]
-                          ? unknot_sort_edge_list(open_operand(cli, 0), &options, &cli->report, &cli->error)
+                          ? unknot_sort_edge_list(map_operand(cli), &options, &cli->report, &cli->error)
                           : unknot_sort(read_operand(cli, 0), &options, &cli->report, &cli->error));
   if (options.rewrite) save(cli);
   print_report(cli);
@@ -94,7 +102,20 @@ void uk_run_sort(uk_cli *cli) {
 }
 
 void uk_run_fix(uk_cli *cli) {
-  unknot_fix_options options = {.struct_size = sizeof options, .target = cli->arguments.numbers[UK_FLAG_TARGET]};
+  uk_words pairs = cli->arguments.values[UK_FLAG_RENAME], guesses = cli->arguments.values[UK_FLAG_GUESS];
+  unknot_rename *renames = UK_NEW(cli->arena, unknot_rename, pairs.count / 2);
+  for (uint32_t i = 0; i < pairs.count; i += 2) renames[i / 2] = (unknot_rename){pairs.at[i], pairs.at[i + 1]};
+  unknot_check_options check = uk_cli_check_options(cli);
+  unknot_fix_options options = {.struct_size = sizeof options,
+                                .target = check.target,
+                                .target_version = check.target_version,
+                                .inputs = check.inputs,
+                                .input_count = check.input_count,
+                                .guesses = guesses.at,
+                                .guess_count = guesses.count,
+                                .renames = renames,
+                                .rename_count = pairs.count / 2,
+                                .only = check.only};
   uk_cli_require(cli, unknot_fix(read_operand(cli, 0), &options, &cli->report, &cli->error));
   if (cli->arguments.given[UK_FLAG_DRY_RUN])
     uk_require(cli->arena->job, uk_report_notice(cli->report, UNKNOT_NOTE, "This was a dry run: nothing was written."));
@@ -134,7 +155,8 @@ void uk_run_diff(uk_cli *cli) {
 
 void uk_run_blame(uk_cli *cli) {
   uk_words stages = cli->arguments.operands;
-  uk_cli_require(cli, uk_blame_paths(stages.at, stages.count, &cli->report, &cli->error));
+  unknot_check_options check = uk_cli_check_options(cli);
+  uk_cli_require(cli, uk_blame_paths(stages.at, stages.count, &check, &cli->report, &cli->error));
   print_report(cli);
 }
 

@@ -5,6 +5,8 @@
 #include "render/amend.h"
 #include "render/sarif.h"
 
+#include <stdlib.h>
+
 static void close_model(uk_examination *self) {
   unknot_model_free(self->model);
   unknot_file_close(self->file);
@@ -43,6 +45,13 @@ static void give_up(uk_examination *self, const char *path, unknot_error *error,
   conclude(self, report, style);
 }
 
+static void refuse_options(uk_examination *self, const unknot_error *error) {
+  close_model(self);
+  self->misuse = strdup(error->message);
+  self->verdict = UNKNOT_VERDICT_UNREADABLE;
+  self->exit_status = UK_EXIT_TROUBLE;
+}
+
 void uk_examine_read(uk_examination *self, const uk_input *input, uk_style style) {
   unknot_error error;
   if (uk_open_input(input->path, &self->file, &error) != UNKNOT_OK ||
@@ -60,6 +69,8 @@ void uk_examine_model(uk_examination *self, const unknot_check_options *options,
   unknot_error error;
   if (unknot_check(self->model, options, &report, &error) == UNKNOT_OK)
     conclude(self, report, style);
+  else if (error.status == UNKNOT_INVALID_ARGUMENT)
+    refuse_options(self, &error);
   else
     give_up(self, self->file->source.name, &error, style);
 }
@@ -67,5 +78,6 @@ void uk_examine_model(uk_examination *self, const unknot_check_options *options,
 void uk_examination_release(uk_examination *self) {
   close_model(self);
   unknot_text_free(self->text);
-  self->text = NULL;
+  free(self->misuse);
+  self->text = self->misuse = NULL;
 }

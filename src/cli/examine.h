@@ -14,7 +14,8 @@ typedef struct uk_style {
 typedef struct uk_examination {
   unknot_file *file;
   unknot_model *model;
-  char *text; /* NULL if it was skipped, or memory ran out */
+  char *text;   /* NULL if it was skipped, or memory ran out */
+  char *misuse; /* in place of `text`: why the options do not fit this model */
   unknot_verdict verdict;
   int exit_status;
   bool has_warnings;

@@ -1,9 +1,11 @@
 #include "cli/help.h"
 
+#include "findings/settings.h"
+
 const char *uk_general_help(uk_arena *arena) {
   uk_text text = {.arena = arena};
-  uk_put(&text, "unknot finds out why an ONNX or TensorFlow graph was refused as unsorted or\n"
-                "cyclic, and repairs what can be repaired safely.\n"
+  uk_put(&text, "unknot finds out why an ONNX or TensorFlow model is refused, or fails when it\n"
+                "runs, and repairs what can be repaired safely.\n"
                 "\n"
                 "Usage: unknot COMMAND [OPTION]...\n"
                 "\n"
@@ -33,13 +35,36 @@ const char *uk_list_choices(uk_arena *arena, uk_command command, uk_flag flag) {
   return uk_text_string(&text);
 }
 
+static const char *list_targets(uk_arena *arena) {
+  uk_text text = {.arena = arena};
+  for (uint32_t i = 1; uk_targets[i].name; i++)
+    uk_print(&text, "%s%s", i == 1 ? "" : uk_targets[i + 1].name ? ", " : " or ", uk_targets[i].name);
+  return uk_text_string(&text);
+}
+
+const char *uk_describe_flag(uk_arena *arena, uk_command command, uk_flag flag) {
+  const uk_flag_syntax *syntax = &uk_flags[flag];
+  const char *choices = flag == UK_FLAG_TARGET ? list_targets(arena)
+                        : syntax->choices      ? uk_list_choices(arena, command, flag)
+                                               : "";
+  return uk_format(arena, "%s%s%s%s", syntax->help, *choices ? " " : "", choices,
+                   syntax->repeats ? "; may repeat" : "");
+}
+
 static void put_flag(uk_text *text, uk_command command, uk_flag flag) {
+  enum { INDENT = 26, WIDTH = 80 };
   const uk_flag_syntax *syntax = &uk_flags[flag];
   const char *letter = syntax->letter ? uk_format(text->arena, "-%c,", syntax->letter) : "";
   const char *spelling = uk_format(text->arena, "%s %s", syntax->name, syntax->values ? syntax->values : "");
-  uk_print(text, "  %-4s%-19s%s", letter, spelling, syntax->help);
-  if (syntax->choices) uk_print(text, " %s", uk_list_choices(text->arena, command, flag));
-  uk_put(text, syntax->repeats ? "; may repeat\n" : "\n");
+  uk_print(text, "  %-4s%-*s", letter, INDENT - 6, spelling);
+  const char *rest = uk_describe_flag(text->arena, command, flag);
+  while (strlen(rest) > WIDTH - INDENT) {
+    int length = WIDTH - INDENT;
+    while (rest[length] != ' ') length--;
+    uk_print(text, "%.*s\n%*s", length, rest, INDENT, "");
+    rest += length + 1;
+  }
+  uk_print(text, "%s\n", rest);
 }
 
 const char *uk_command_help(uk_arena *arena, uk_command command) {

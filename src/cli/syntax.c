@@ -5,16 +5,16 @@
 #define ANY UINT32_MAX
 
 const uk_command_syntax uk_commands[UK_COMMAND_COUNT] = {
-    [UK_COMMAND_CHECK] = {"check", "PATH...", "Report every structural fault of models",
-                          "Reports what is wrong with the graph of each model: order, undefined names,\n"
-                          "duplicates, cycles and more. Operators, types and shapes are not checked.\n"
+    [UK_COMMAND_CHECK] = {"check", "PATH...", "Report why models are refused, or fail when they run",
+                          "Reports what is wrong with each model: its structure (order, names, cycles),\n"
+                          "its operators, its types and its shapes. It needs no runtime.\n"
                           "\n"
                           "A PATH is a file, a SavedModel folder, - for standard input, or a folder to\n"
                           "search for .onnx, .pb, .pbtxt and .meta files and SavedModels.\n"
                           "\n"
                           "Exits 0 with no error, 1 with errors, and 2 if an input could not be read.\n",
                           "  unknot check model.onnx\n"
-                          "  unknot check model.onnx --target tensorrt\n"
+                          "  unknot check model.onnx --target onnxruntime@1.20 --input x '[2,5]'\n"
                           "  unknot check models/ --strict --format sarif > unknot.sarif\n",
                           0, ANY},
     [UK_COMMAND_SORT] = {"sort", "PATH [-o OUT]", "Print a model's nodes in order, or write it reordered",
@@ -25,16 +25,19 @@ const uk_command_syntax uk_commands[UK_COMMAND_COUNT] = {
                          "distance from the inputs, and kahn is TensorFlow's own. #12 means node 12.\n",
                          "  unknot sort model.onnx -o sorted.onnx\n"
                          "  unknot sort graph.pb --after train save --order kahn\n"
-                         "  unknot sort --edges pairs.txt\n",
+                         "  unknot sort --edges pairs.txt\n"
+                         "  unknot sort --edges pairs.npy --nodes 1000 -o order.npy\n",
                          1, 1},
     [UK_COMMAND_FIX] = {"fix", "PATH (-o OUT | --in-place | --dry-run)",
                         "Apply every repair that cannot change what a model computes",
                         "Applies every safe repair, lists each, and checks the result again. It never\n"
-                        "cuts a cycle or chooses between two definitions that differ.\n"
+                        "cuts a cycle or chooses between two definitions that differ. Repairs that rest\n"
+                        "on what you meant are made only with --guess or --rename.\n"
                         "\n"
                         "If errors are left, -o still gets the partly repaired model, while --in-place\n"
                         "changes nothing. A SavedModel folder is written as a folder.\n",
                         "  unknot fix model.onnx -o fixed.onnx\n"
+                        "  unknot fix model.onnx --guess type-mismatch -o fixed.onnx\n"
                         "  unknot fix saved_model/ --in-place\n",
                         1, 1},
     [UK_COMMAND_DIFF] = {"diff", "A B", "Show the nodes and edges that differ between two models",
@@ -69,8 +72,11 @@ const uk_command_syntax uk_commands[UK_COMMAND_COUNT] = {
 static const uk_choice formats[] = {{"text", UNKNOT_FORMAT_TEXT, false},  {"json", UNKNOT_FORMAT_JSON, false},
                                     {"sarif", UNKNOT_FORMAT_SARIF, true}, {"github", UNKNOT_FORMAT_GITHUB, true},
                                     {"dot", UNKNOT_FORMAT_DOT, true},     {0}};
-static const uk_choice targets[] = {
-    {"tensorrt", UNKNOT_TARGET_TENSORRT, false}, {"tensorflow", UNKNOT_TARGET_TENSORFLOW, false}, {0}};
+static const uk_choice levels[] = {{"structure", UNKNOT_LEVEL_STRUCTURE, false},
+                                   {"operators", UNKNOT_LEVEL_OPERATORS, false},
+                                   {"types", UNKNOT_LEVEL_TYPES, false},
+                                   {"shapes", UNKNOT_LEVEL_SHAPES, false},
+                                   {0}};
 static const uk_choice orders[] = {{"stable", UNKNOT_ORDER_STABLE, false},
                                    {"levels", UNKNOT_ORDER_LEVELS, false},
                                    {"kahn", UNKNOT_ORDER_KAHN, false},
@@ -86,6 +92,7 @@ enum {
   CHECK = 1 << UK_COMMAND_CHECK,
   SORT = 1 << UK_COMMAND_SORT,
   FIX = 1 << UK_COMMAND_FIX,
+  BLAME = 1 << UK_COMMAND_BLAME,
   EXTRACT = 1 << UK_COMMAND_EXTRACT,
   ALL = (1 << UK_COMMAND_COUNT) - 1
 };
@@ -103,12 +110,20 @@ const uk_flag_syntax uk_flags[UK_FLAG_COUNT] = {
     [UK_FLAG_DRY_RUN] = {"--dry-run", "List the repairs and write nothing", FIX, SWITCH},
     [UK_FLAG_STRICT] = {"--strict", "Exit 1 on warnings too", CHECK, SWITCH},
     [UK_FLAG_IGNORE] = {"--ignore", "Leave out the findings with this code", CHECK, LIST("CODE")},
-    [UK_FLAG_TARGET] = {"--target", "Include the known hazards of", CHECK | FIX, CHOICE("TOOL", targets)},
+    [UK_FLAG_TARGET] = {"--target", "The tool that is to load the model, as TOOL or TOOL@VERSION:", CHECK | FIX | BLAME,
+                        VALUE("TOOL")},
+    [UK_FLAG_ONLY] = {"--only", "Stop after", CHECK | FIX | BLAME, CHOICE("LEVEL", levels)},
+    [UK_FLAG_INPUT] = {"--input", "The shape that an input will be fed with, such as '[2,5]'", CHECK | FIX | BLAME,
+                       PAIRS("NAME SHAPE")},
+    [UK_FLAG_GUESS] = {"--guess", "Also make the likely repair of this code's findings", FIX, LIST("CODE")},
+    [UK_FLAG_RENAME] = {"--rename", "Make whatever reads OLD read NEW", FIX, PAIRS("OLD NEW")},
     [UK_FLAG_JOBS] = {"--jobs", "Check N models at once (default: one a core)", CHECK, VALUE("N"), .letter = 'j'},
     [UK_FLAG_FILES_FROM] = {"--files-from", "Read paths from FILE, or from - for standard input", CHECK, VALUE("FILE")},
     [UK_FLAG_ORDER] = {"--order", "Use the order", SORT, CHOICE("ORDER", orders)},
     [UK_FLAG_AFTER] = {"--after", "Put node A after node B", SORT, PAIRS("A B")},
-    [UK_FLAG_EDGES] = {"--edges", "Read PATH as pairs of names, as tsort does", SORT, SWITCH},
+    [UK_FLAG_EDGES] = {"--edges", "Read PATH as pairs of names, as tsort does, or as a NumPy array of pairs", SORT,
+                       SWITCH},
+    [UK_FLAG_NODES] = {"--nodes", "With --edges and an array: there are at least N nodes", SORT, VALUE("N")},
     [UK_FLAG_BACKEND] = {"--backend", "Sort on", CHECK | SORT, CHOICE("BACKEND", backends)},
     [UK_FLAG_FINDING] = {"--finding", "Keep what shows finding N of unknot check", EXTRACT, VALUE("N")},
     [UK_FLAG_NODE] = {"--node", "Keep this node", EXTRACT, LIST("NAME")},

@@ -164,10 +164,17 @@ unknot_status uk_file_open_stdin(unknot_file **file, unknot_error *error) {
   return open_with(open_stdin, "-", file, error);
 }
 
+void uk_file_map(unknot_file *self) {
+  if (self->source.bytes || self->source.length >= SIZE_MAX) return;
+  self->source.bytes = uk_host_map(self->handle, (size_t)self->source.length);
+  self->is_mapped = self->source.bytes != NULL;
+}
+
 const unknot_source *unknot_file_source(const unknot_file *self) { return self ? &self->source : NULL; }
 
 void unknot_file_close(unknot_file *self) {
   if (!self) return;
+  if (self->is_mapped) uk_host_unmap(self->source.bytes, (size_t)self->source.length);
   if (self->owns_handle) uk_host_close(self->handle);
   uk_arena_free(self->arena);
 }

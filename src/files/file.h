@@ -14,13 +14,15 @@ struct unknot_file {
   const char *path;     /* the file that is read, which for a SavedModel lies in the folder that was given */
   const char *folder;   /* where its side files are, or NULL for a pipe */
   bool is_saved_model;  /* a folder was given */
-  bool owns_handle;
+  bool owns_handle, is_mapped;
   int handle;
   uk_path_info info;
   const char *read_failure; /* why a read failed, if one did */
 };
 
 unknot_status uk_file_open_stdin(unknot_file **file, unknot_error *error);
+/* Gives the source its `bytes`, if the host can map the file. */
+void uk_file_map(unknot_file *self);
 /* Rewords an UNKNOT_IO_ERROR from a call that read this file, which cannot know why the read failed. */
 void uk_file_explain_failure(const unknot_file *self, unknot_error *error);
 

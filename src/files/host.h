@@ -44,6 +44,9 @@ typedef enum uk_open_mode {
 int uk_host_open(const char *path, uk_open_mode mode, uint32_t permissions, int *file);
 /* Reads up to `length` bytes at `offset`, or where that is -1, the next ones, waiting for them. 0 bytes is the end. */
 int uk_host_read(int file, int64_t offset, void *buffer, size_t length, size_t *count);
+/* The first `length` bytes of a file as memory to read, or NULL, which makes the caller read them. */
+const void *uk_host_map(int file, size_t length);
+void uk_host_unmap(const void *bytes, size_t length);
 /* Appends all `length` bytes, waiting for room. */
 int uk_host_write(int file, const void *bytes, size_t length);
 /* Appends up to `length` bytes of `from` to `to` without passing them through memory, and returns how many.

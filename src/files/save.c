@@ -41,7 +41,8 @@ static bool is_unchanged(const uk_payload *content) {
 }
 
 static bool is_whole_saved_model(const saver *self) {
-  return !self->request->is_part && strcmp(uk_model_format_name(self->request->model), "savedmodel") == 0;
+  return self->request->model && !self->request->is_part &&
+         strcmp(uk_model_format_name(self->request->model), "savedmodel") == 0;
 }
 
 static bool makes_folder(const saver *self) {
@@ -68,6 +69,7 @@ static const unknot_model *written_model(saver *self) {
 
 /* Says what a model that was written as one file needs beside it. `path` is NULL for a pipe. */
 static void tell_about_side_files(saver *self, const char *path) {
+  if (!self->request->model) return;
   if (is_whole_saved_model(self))
     tell(self, UNKNOT_NOTE, NULL,
          "Only the model file was written, and it loads only beside its variables and assets. To get them too, give "
@@ -100,7 +102,7 @@ static void save_to_stream(saver *self, const char *path) {
 }
 
 static void refuse_side_file(const saver *self, const char *path) {
-  if (uk_is_side_file(self->arena, self->request->model, self->file, path))
+  if (self->request->model && uk_is_side_file(self->arena, self->request->model, self->file, path))
     refuse(self, path, "is a side file of the model; choose another output");
 }
 

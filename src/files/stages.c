@@ -6,6 +6,7 @@
 typedef struct pipeline {
   const char *const *paths;
   size_t count;
+  const unknot_check_options *check;
   unknot_report **report;
   unknot_file **files;  /* by stage; NULL unless open */
   unknot_error failure; /* why a stage could not be opened or read, which blame cannot know */
@@ -59,14 +60,15 @@ static void blame(uk_job *job, void *argument) {
     stages[i] = (unknot_stage){self->paths[i], uk_path_look(self->paths[i], &info) ? info.modified_ns : 0};
   }
   unknot_blame_options options = {sizeof options, stages,     self->count, from_folder,
-                                  self,           open_stage, close_stage, NULL};
+                                  self,           open_stage, close_stage, self->check};
   unknot_error error;
   if (unknot_blame(&options, self->report, &error) == UNKNOT_OK) return;
   if (self->failure.status != UNKNOT_OK) error = self->failure;
   uk_fail(job, error.status, "%s", error.message);
 }
 
-unknot_status uk_blame_paths(const char *const *paths, size_t count, unknot_report **report, unknot_error *error) {
+unknot_status uk_blame_paths(const char *const *paths, size_t count, const unknot_check_options *check,
+                             unknot_report **report, unknot_error *error) {
   *report = NULL;
-  return uk_run(blame, &(pipeline){.paths = paths, .count = count, .report = report}, error);
+  return uk_run(blame, &(pipeline){.paths = paths, .count = count, .check = check, .report = report}, error);
 }

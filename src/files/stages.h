@@ -4,7 +4,8 @@
 
 #include "unknot.h"
 
-/* Runs unknot_blame on `paths`: the stages in order, or one folder that holds them. */
-unknot_status uk_blame_paths(const char *const *paths, size_t count, unknot_report **report, unknot_error *error);
+/* Runs unknot_blame on `paths`: the stages in order, or one folder that holds them. `check` may be NULL. */
+unknot_status uk_blame_paths(const char *const *paths, size_t count, const unknot_check_options *check,
+                             unknot_report **report, unknot_error *error);
 
 #endif

@@ -7,6 +7,7 @@
 #include <poll.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -87,6 +88,13 @@ int uk_host_read(int file, int64_t offset, void *buffer, size_t length, size_t *
   *count = (size_t)result;
   return 0;
 }
+
+const void *uk_host_map(int file, size_t length) {
+  void *bytes = mmap(NULL, length, PROT_READ, MAP_PRIVATE, file, 0);
+  return bytes == MAP_FAILED ? NULL : bytes;
+}
+
+void uk_host_unmap(const void *bytes, size_t length) { munmap((void *)bytes, length); }
 
 int uk_host_write(int file, const void *bytes, size_t length) {
   for (size_t done = 0; done < length;) {
