@@ -1,11 +1,31 @@
-/* What this job needs to know of a format. */
+/* What inference needs to know of a format. */
 #ifndef UK_INFER_OPS_H
 #define UK_INFER_OPS_H
 
-#include "model/format.h"
+#include "infer/context.h"
 
+/* The walk may start again from nothing, with its findings, repairs and notices taken back: see infer.c. So a format
+ * keeps what it learns in its state, and nowhere else. */
 typedef struct uk_infer_ops {
-  bool takes_part;
+  /* The targets that UK_BY_CHECKER and UK_BY_RUNTIME stand for. A format with one consumer reports UK_BY_BOTH. */
+  unknot_target checker, runtime;
+  /* Its declarations are held against what is inferred (stale-type, stale-shape), and fill in what is not. */
+  bool checks_declarations;
+
+  /* Optional. Before the walk; returns the contexts' `state`, in the diagnosis's arena. */
+  void *(*begin)(uk_diagnosis *diagnosis);
+  /* Checks a node and fills in its outputs. It comes after the nodes that it reads, but for a loop's back edge, whose
+   * fact is unknown. So is that of an undefined input, and of one on a cycle. NULL if the format infers nothing. */
+  void (*node)(uk_context *context);
+  /* Optional. After the walk, when infer/infer.h answers. */
+  void (*end)(uk_diagnosis *diagnosis, void *state);
+
+  /* For a format whose nodes have ports: the one that a use reads, or UK_NONE. Its producer has been visited. */
+  uint32_t (*port)(uk_diagnosis *diagnosis, void *state, uk_ref use);
+  /* Optional. The name by which a port is read. */
+  uk_bytes (*port_name)(uk_arena *arena, const uk_model *model, uint32_t node, uint32_t port);
+  /* Optional. Whether the caller may feed an input that has an initializer. */
+  bool (*defaults_can_be_fed)(const uk_model *model);
 } uk_infer_ops;
 
 #endif
