@@ -1,1 +1,14 @@
-/* Lines of the registry. */
+/* operators and types */
+UK_RULE(UNKNOWN_OP, unknown_op)
+UK_RULE(OP_TOO_NEW, op_too_new)
+UK_RULE(OP_DEPRECATED, op_deprecated)
+UK_RULE(INPUT_COUNT, input_count)
+UK_RULE(OUTPUT_COUNT, output_count)
+UK_RULE(UNKNOWN_ATTRIBUTE, unknown_attribute)
+UK_RULE(MISSING_ATTRIBUTE, missing_attribute)
+UK_RULE(ATTRIBUTE_TYPE, attribute_type)
+UK_RULE(ATTRIBUTE_VALUE, attribute_value)
+UK_RULE(TENSOR_SIZE, tensor_size)
+UK_RULE(TYPE_NOT_ALLOWED, type_not_allowed)
+UK_RULE(TYPE_MISMATCH, type_mismatch)
+UK_RULE(NO_KERNEL, no_kernel)
