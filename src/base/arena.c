@@ -83,7 +83,7 @@ void *uk_alloc(uk_arena *self, size_t count, size_t size) {
   size_t padded = (total + GAP + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
   if (!self->free_start || (size_t)(self->free_end - self->free_start) < padded) {
     size_t chunk = UK_MAX(self->chunk_size, padded);
-    self->free_start = new_block(self, chunk);
+    self->chunk = self->free_start = new_block(self, chunk);
     self->free_end = self->free_start + chunk;
     self->chunk_size = UK_MIN(2 * chunk, LAST_CHUNK);
     ASAN_POISON_MEMORY_REGION(self->free_start, chunk);
@@ -100,6 +100,26 @@ void uk_release(void *memory, size_t size) {
   *block->link = block->next;
   if (block->next) block->next->link = block->link;
   uk_pages_free(block, block->size);
+}
+
+void uk_arena_clear(uk_arena *self) {
+  uk_block *kept = NULL;
+  for (uk_block *block = self->blocks, *next = NULL; block; block = next) {
+    next = block->next;
+    if ((char *)(block + 1) == self->chunk)
+      kept = block;
+    else
+      uk_pages_free(block, block->size);
+  }
+  self->blocks = kept;
+  if (!kept) return;
+  *kept = (uk_block){NULL, &self->blocks, kept->size};
+  size_t used = (size_t)(self->free_start - self->chunk);
+  if (used == 0) return;
+  ASAN_UNPOISON_MEMORY_REGION(self->chunk, used);
+  memset(self->chunk, 0, used);
+  ASAN_POISON_MEMORY_REGION(self->chunk, used);
+  self->free_start = self->chunk;
 }
 
 void *uk_grow(uk_arena *self, void *items, uint32_t *capacity, size_t needed, size_t size) {

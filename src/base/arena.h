@@ -9,7 +9,7 @@ struct uk_arena {
   uk_arena *next;
   uk_arena **link; /* its place in the list of the job that will free it; NULL once kept */
   struct uk_block *blocks;
-  char *free_start, *free_end;
+  char *chunk, *free_start, *free_end;
   size_t chunk_size;
 };
 
@@ -18,6 +18,8 @@ uk_arena *uk_arena_new(uk_job *job);
 /* Lets the arena outlive its job. Set `job` before a later one allocates from it. */
 void uk_arena_keep(uk_arena *self);
 void uk_arena_free(uk_arena *self);
+/* Frees all that was allocated, and keeps the latest chunk for use again. */
+void uk_arena_clear(uk_arena *self);
 
 /* Zeroed room for `count` items. */
 void *uk_alloc(uk_arena *self, size_t count, size_t size);

@@ -76,13 +76,14 @@ bool uk_source_equal(uk_source *self, uk_span a, uk_span b) {
   uint64_t length = a.end - a.start;
   bool equal = length == b.end - b.start;
   if (!equal) return false;
-  uk_arena *scratch = uk_arena_new(self->arena->job);
-  char *held = UK_NEW(scratch, char, (size_t)UK_MIN(length, LAST_STEP));
+  char small[256];
+  uk_arena *scratch = length > sizeof small ? uk_arena_new(self->arena->job) : NULL;
+  char *held = scratch ? UK_NEW(scratch, char, (size_t)UK_MIN(length, LAST_STEP)) : small;
   for (uint64_t done = 0; equal && done < length; done += LAST_STEP) {
     size_t part = (size_t)UK_MIN(length - done, LAST_STEP);
     memcpy(held, uk_source_peek(self, a.start + done, part), part);
     equal = memcmp(held, uk_source_peek(self, b.start + done, part), part) == 0;
   }
-  uk_arena_free(scratch);
+  if (scratch) uk_arena_free(scratch);
   return equal;
 }

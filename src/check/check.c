@@ -45,16 +45,31 @@ static void drop_foreign_target(uk_diagnosis *self) {
   self->settings.version = 0;
 }
 
+/* Damage that only the later levels meet leaves the structure's findings and repairs standing. */
+static void report_damage(uk_diagnosis *self, uk_unreadable damage) {
+  uk_finding *finding = uk_add_finding(self, UK_CODE_MALFORMED, UNKNOT_ERROR, 0);
+  if (!finding) return;
+  finding->message = damage.message;
+  finding->help = damage.help;
+  uk_add_note(self, finding, "Operators, types and shapes could not be checked.");
+  uk_number_findings(self);
+}
+
 uk_diagnosis *uk_diagnose(uk_model *model, uk_settings settings, unknot_sorter *sorter) {
   uk_job *job = model->arena->job;
   uk_diagnosis *self = uk_diagnosis_new(model, settings, sorter);
   if (self->unreadable.message) return self;
   drop_foreign_target(self);
   if (uk_try(job, examine, self)) return self;
+
   /* Rules look into messages that reading stepped over, and may find them damaged. */
   uk_arena_free(self->arena);
-  self = uk_diagnosis_new(model, settings, sorter);
-  self->unreadable = uk_why_unreadable(self->arena, model, job);
+  uk_job failure = *job;
+  bool was_deep = settings.level > UNKNOT_LEVEL_STRUCTURE;
+  settings.level = UNKNOT_LEVEL_STRUCTURE;
+  self = was_deep ? uk_diagnose(model, settings, sorter) : uk_diagnosis_new(model, settings, sorter);
+  if (!was_deep) self->unreadable = uk_why_unreadable(self->arena, model, &failure);
+  if (!self->unreadable.message) report_damage(self, uk_why_unreadable(self->arena, model, &failure));
   return self;
 }
 
@@ -99,23 +114,14 @@ void uk_read_codes(uk_arena *arena, const char *const *names, size_t count, cons
   }
 }
 
-typedef struct check_call {
-  unknot_model *model;
-  const unknot_check_options *options;
-  unknot_report **report;
-} check_call;
-
-static void run_check(uk_job *job, void *argument) {
-  const check_call *call = argument;
-  uk_report_expect(job, call->report);
+unknot_report *uk_check(uk_job *job, uk_model *model, const unknot_check_options *given, uk_diagnosis **result) {
   unknot_check_options options = {0};
-  uk_read_options(job, &options, sizeof options, call->options);
-  uk_model *model = uk_model_use(job, call->model);
+  uk_read_options(job, &options, sizeof options, given);
   unknot_report *report = uk_report_new(job, "check");
   bool is_ignored[UK_CODE_COUNT] = {0};
   uk_read_codes(report->arena, options.ignore, options.ignore_count, "ignore", is_ignored);
 
-  uk_diagnosis *diagnosis = uk_diagnose(model, uk_settings_of(job, &options), options.sorter);
+  uk_diagnosis *diagnosis = *result = uk_diagnose(model, uk_settings_of(job, &options), options.sorter);
   bool is_sound = uk_verdict_of(diagnosis) == UNKNOT_VERDICT_OK;
   for (uk_code code = 0; code < UK_CODE_COUNT; code++)
     if (is_ignored[code]) uk_ignore_code(diagnosis, code);
@@ -126,7 +132,20 @@ static void run_check(uk_job *job, void *argument) {
   /* A hint is not worth failing for, so damage that only the hazards meet is passed over. */
   if (is_sound && options.target == UNKNOT_TARGET_NONE)
     (void)uk_try(job, hint_at_hazards, &(hint){report, diagnosis, is_ignored});
-  uk_report_hand_over(report, call->report);
+  return report;
+}
+
+typedef struct check_call {
+  unknot_model *model;
+  const unknot_check_options *options;
+  unknot_report **report;
+} check_call;
+
+static void run_check(uk_job *job, void *argument) {
+  const check_call *call = argument;
+  uk_report_expect(job, call->report);
+  uk_diagnosis *diagnosis = NULL;
+  uk_report_hand_over(uk_check(job, uk_model_use(job, call->model), call->options, &diagnosis), call->report);
 }
 
 unknot_status unknot_check(unknot_model *model, const unknot_check_options *options, unknot_report **report,

@@ -10,6 +10,8 @@
  * none, and has `unreadable` set. `sorter` may be NULL. uk_arena_free(diagnosis->arena) frees the result early. */
 uk_diagnosis *uk_diagnose(uk_model *model, uk_settings settings, unknot_sorter *sorter);
 
+/* All of unknot_check but handing over the report, for a job that wants the diagnosis too. */
+unknot_report *uk_check(uk_job *job, uk_model *model, const unknot_check_options *given, uk_diagnosis **result);
 /* Marks, by code, those that a caller names in order to `verb` them. Fails on a name that is no code. */
 void uk_read_codes(uk_arena *arena, const char *const *names, size_t count, const char *verb, bool *is_named);
 

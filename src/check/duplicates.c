@@ -1,4 +1,5 @@
 /* duplicate-definition: names that are defined twice, and whether a copy can be dropped. */
+#include "check/ambiguity.h"
 #include "check/rules.h"
 
 static void add_definition_site(uk_diagnosis *self, uk_finding *finding, uk_ref definition, bool is_first) {
@@ -40,7 +41,9 @@ typedef struct group {
   uint32_t count;
   uk_ref first;
   bool is_identical, is_droppable, is_constant;
+  bool reads_ambiguously; /* the copies are written alike, but what they read has no one meaning */
 } group;
+typedef UK_LIST(group) groups;
 
 static void report_group(uk_diagnosis *self, const group *it) {
   const uk_model *model = self->model;
@@ -54,7 +57,9 @@ static void report_group(uk_diagnosis *self, const group *it) {
   finding->message =
       uk_format(self->arena, "%s is defined %s, %s", uk_quote(self, finding->value),
                 it->count == 1 ? "twice" : uk_format(self->arena, "%s times", uk_number(self->arena, finding->count)),
-                it->is_identical ? "by identical copies" : "and the definitions are not identical");
+                it->is_identical        ? "by identical copies"
+                : it->reads_ambiguously ? "by copies that may read different values"
+                                        : "and the definitions are not identical");
   add_definition_site(self, finding, it->first, true);
   for (uint32_t i = 0; i < it->count; i++) add_definition_site(self, finding, it->later[i].item, false);
   if (finding->severity == UNKNOT_ERROR)
@@ -62,6 +67,9 @@ static void report_group(uk_diagnosis *self, const group *it) {
                 it->is_constant ? model->format->check->duplicate_constant_note : model->format->check->duplicate_note);
   if (it->is_droppable)
     finding->help = "'unknot fix' keeps the first copy and drops the rest.";
+  else if (it->reads_ambiguously)
+    finding->help =
+        "The copies depend on a name that has several definitions, so none is dropped. Settle that name first.";
   else if (it->is_identical)
     finding->help =
         "Copies of this operator may compute different values, so none is dropped. Remove one, or rename its outputs.";
@@ -70,56 +78,102 @@ static void report_group(uk_diagnosis *self, const group *it) {
         "Only you can tell which one each reader means. Remove a definition, or rename it with its readers.";
 }
 
-static void judge_group(uk_diagnosis *self, group *it) {
-  uk_model *model = self->model;
-  uint32_t producer = uk_producer(model, it->first), constant_nodes = producer != UK_NONE;
+/* Each copy is compared with the one before it, which lies nearer in the file than the first. */
+static void compare_copies(uk_model *model, group *it) {
   it->is_identical = true;
   it->is_constant = is_constant(model, it->first);
   for (uint32_t i = 0; i < it->count; i++) {
-    it->is_identical = it->is_identical && uk_same_definition(model, it->first, it->later[i].item);
+    it->is_identical =
+        it->is_identical && uk_same_definition(model, i ? it->later[i - 1].item : it->first, it->later[i].item);
     it->is_constant &= is_constant(model, it->later[i].item);
-    constant_nodes += uk_producer(model, it->later[i].item) != UK_NONE;
   }
+  uint32_t producer = uk_producer(model, it->first);
   it->is_droppable =
       it->is_identical && (producer == UK_NONE || model->format->check->is_deterministic(model, producer));
-  for (uint32_t i = 0; it->is_droppable && i < it->count; i++) {
+}
+
+static groups group_clashes(uk_diagnosis *self) {
+  uk_model *model = self->model;
+  uk_pairs clashes = {0};
+  for (uint32_t i = 0; i < model->duplicates.count; i++)
+    UK_PUSH(self->arena, clashes, (uk_pair){model->duplicates.at[i].earlier, model->duplicates.at[i].later});
+  uk_pairs_sort(&clashes);
+  groups list = {0};
+  for (uint32_t start = 0, end = 0; start < clashes.count; start = end) {
+    end = uk_pairs_run_end(&clashes, start);
+    UK_PUSH(self->arena, list,
+            (group){.later = &clashes.at[start], .count = end - start, .first = clashes.at[start].key});
+  }
+  return list;
+}
+
+/* A copied node repeats each of its outputs, and is one fault. */
+static bool repeats_group(const uk_model *model, const group *it, const group *previous) {
+  uint32_t producer = uk_producer(model, it->first);
+  bool is_same = previous && (previous->is_identical || previous->reads_ambiguously) && producer != UK_NONE &&
+                 producer == uk_producer(model, previous->first) && it->count == previous->count;
+  for (uint32_t i = 0; is_same && i < it->count; i++)
+    is_same = uk_producer(model, it->later[i].item) == uk_producer(model, previous->later[i].item);
+  return is_same;
+}
+
+static void doubt_copies(uk_diagnosis *self, groups list) {
+  uk_arena *scratch = uk_arena_new(self->arena->job);
+  uk_ids contested = {0};
+  for (uint32_t g = 0; g < list.count; g++) {
+    if (list.at[g].is_droppable) continue;
+    UK_PUSH(scratch, contested, list.at[g].first);
+    for (uint32_t i = 0; i < list.at[g].count; i++) UK_PUSH(scratch, contested, list.at[g].later[i].item);
+  }
+  const bool *is_ambiguous = uk_find_ambiguous_nodes(scratch, self->model, contested);
+  for (uint32_t g = 0; is_ambiguous && g < list.count; g++) {
+    group *it = &list.at[g];
+    uint32_t producer = uk_producer(self->model, it->first);
+    it->reads_ambiguously = it->is_droppable && producer != UK_NONE && is_ambiguous[producer];
+    if (it->reads_ambiguously) it->is_identical = it->is_droppable = false;
+  }
+  uk_arena_free(scratch);
+}
+
+static void drop_copies(uk_diagnosis *self, const group *it) {
+  for (uint32_t i = 0; i < it->count; i++) {
     uk_ref copy = it->later[i].item;
-    if (producer == UK_NONE)
+    if (copy & UK_VALUE_BIT)
       uk_add_repair(self, &uk_repair_drop_value, UK_CODE_DUPLICATE_DEFINITION, copy & ~UK_VALUE_BIT);
     else
-      uk_add_repair(self, &uk_repair_drop_node, UK_CODE_DUPLICATE_DEFINITION, uk_producer(model, copy));
+      uk_add_repair(self, &uk_repair_drop_node, UK_CODE_DUPLICATE_DEFINITION, uk_producer(self->model, copy));
   }
-  if (it->is_droppable) return;
+}
+
+static void contest(uk_diagnosis *self, const group *it) {
+  const uk_model *model = self->model;
   uk_scope_facts *facts = &self->scopes[uk_definition_scope(model, it->first)];
   facts->is_broken = true;
   UK_PUSH(self->arena, self->contested, it->first);
-  if (model->format->check->last_constant_reader && it->is_constant && constant_nodes > 1 && !facts->order_matters)
+  if (facts->order_matters || !model->format->needs_order) return;
+  uint32_t nodes = uk_producer(model, it->first) != UK_NONE;
+  for (uint32_t i = 0; i < it->count; i++) nodes += uk_producer(model, it->later[i].item) != UK_NONE;
+  if (it->is_constant && nodes > 1)
     facts->order_matters =
         uk_format(self->arena, "different Constants define %s, and %s uses the last",
                   uk_quote(self, uk_definition_name(model, it->first)), model->format->check->last_constant_reader);
 }
 
 static void check_duplicates(uk_diagnosis *self) {
-  const uk_model *model = self->model;
-  uk_pairs clashes = {0};
-  for (uint32_t i = 0; i < model->duplicates.count; i++)
-    UK_PUSH(self->arena, clashes, (uk_pair){model->duplicates.at[i].earlier, model->duplicates.at[i].later});
-  uk_pairs_sort(&clashes);
-  group previous = {.first = UK_NONE};
-  for (uint32_t start = 0, end = 0; start < clashes.count; start = end) {
-    end = uk_pairs_run_end(&clashes, start);
-    group it = {.later = &clashes.at[start], .count = end - start, .first = clashes.at[start].key};
-    /* A copied node repeats each of its outputs, and is one fault. */
-    uint32_t producer = uk_producer(model, it.first);
-    bool is_same_copy = previous.is_identical && producer != UK_NONE &&
-                        producer == uk_producer(model, previous.first) && it.count == previous.count;
-    if (!is_same_copy) {
-      judge_group(self, &it);
-      report_group(self, &it);
-      previous = it;
-    } else if (!previous.is_droppable) {
-      UK_PUSH(self->arena, self->contested, it.first);
-    }
+  groups list = group_clashes(self);
+  if (list.count == 0) return;
+  for (uint32_t g = 0; g < list.count; g++) {
+    group *it = &list.at[g];
+    if (repeats_group(self->model, it, g ? it - 1 : NULL))
+      *it = (group){it->later, it->count, it->first, true, it[-1].is_droppable, it[-1].is_constant, false};
+    else
+      compare_copies(self->model, it);
+  }
+  doubt_copies(self, list);
+  for (uint32_t g = 0; g < list.count; g++) {
+    const group *it = &list.at[g];
+    (it->is_droppable ? drop_copies : contest)(self, it);
+    if (!repeats_group(self->model, it, g ? it - 1 : NULL)) report_group(self, it);
   }
 }
 

@@ -22,6 +22,7 @@ UK_RULE(FRAME_MISMATCH, frame_mismatch)
 UK_RULE(DANGLING_COLOCATION, dangling_colocation)
 UK_RULE(EXTERNAL_DATA, external_data)
 UK_RULE(BYTE_ORDER_MARK, byte_order_mark)
+UK_RULE(DOMAIN_ALIAS, domain_alias)
 
 /* clang-format off */
 #include "findings/registry_ops.h"

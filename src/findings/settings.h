@@ -22,8 +22,9 @@ uk_settings uk_settings_of(uk_job *job, const unknot_check_options *options);
 
 /* A consuming tool. formats/targets.c lists them, by unknot_target, and ends with one that has no name. */
 typedef struct uk_target {
-  const char *name;  /* as --target takes it */
-  const char *title; /* as a message names it */
+  const char *name;     /* as --target takes it */
+  const char *title;    /* as a message names it */
+  const char *versions; /* those that unknot has facts of, oldest first, with spaces between */
 } uk_target;
 extern const uk_target uk_targets[];
 

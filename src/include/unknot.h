@@ -267,9 +267,10 @@ UNKNOT_API uint64_t unknot_report_size(const unknot_report *self);
 /* Copies that model to `buffer`, which has room for unknot_report_size bytes. `source` is what it was made from. */
 UNKNOT_API unknot_status unknot_report_copy(const unknot_report *self, const unknot_source *source, void *buffer,
                                             size_t capacity, unknot_error *error);
-/* Saves that model as the command line does: `path` gets the whole of it or stays as it was. `path` may be the file's
- * own, which is then replaced only if it still is the file that was opened. */
-UNKNOT_API unknot_status unknot_report_save(const unknot_report *self, const unknot_file *file, const char *path,
+/* Saves that model as the command line does: `path` gets the whole of it or stays as it was, and the report gains its
+ * `output` and any notices about side files. If `source` is an unknot_file_source or a copy of one, `path` may be the
+ * file itself, which is replaced as by fix --in-place. */
+UNKNOT_API unknot_status unknot_report_save(unknot_report *self, const unknot_source *source, const char *path,
                                             unknot_error *error);
 
 /* ---- check, sort and fix ---- */

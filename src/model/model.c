@@ -54,6 +54,18 @@ uint32_t uk_enclosing_node(const uk_model *self, uint32_t inner, uint32_t scope)
   return inner == UK_NONE ? UK_NONE : self->scopes.at[inner].owner;
 }
 
+bool *uk_find_read_definitions(uk_arena *arena, const uk_model *self) {
+  bool *is_read = UK_NEW(arena, bool, (size_t)self->outputs.count + self->values.count);
+  for (uint32_t u = 0; u < self->uses.count; u++)
+    if (self->uses.at[u].definition != UK_NONE) is_read[uk_definition_index(self, self->uses.at[u].definition)] = true;
+  for (uint32_t v = 0; v < self->values.count; v++) {
+    const uk_value *value = &self->values.at[v];
+    if (uk_value_uses(value) && value->definition != UK_NONE)
+      is_read[uk_definition_index(self, value->definition)] = true;
+  }
+  return is_read;
+}
+
 int uk_compare_function_keys(const void *left, const void *right) {
   const uk_function_key *a = left, *b = right;
   if (a->name != b->name) return UK_COMPARE(a->name, b->name);

@@ -141,7 +141,9 @@ typedef struct uk_reference {
 } uk_reference;
 
 typedef struct uk_opset {
+  uk_span span; /* the field that holds it */
   uk_name domain;
+  bool is_spelled_out; /* the standard domain, by its name */
   int64_t version;
 } uk_opset;
 
@@ -158,7 +160,8 @@ typedef enum uk_external_fault {
 
 /* A tensor whose data is in a side file. */
 typedef struct uk_external {
-  uint32_t scope, node; /* node is UK_NONE for an initializer */
+  uint32_t scope, node; /* node is UK_NONE for an initializer or a default */
+  uint32_t value;       /* an initializer's index into `values`, or UK_NONE */
   uk_name tensor;
   uk_name location; /* as written */
   uk_name path;     /* normalised; empty if it may not be opened */
@@ -208,6 +211,8 @@ struct unknot_model {
   const void *details; /* whatever else the format's reader keeps */
   int64_t ir_version;
   UK_LIST(uk_opset) opsets;
+  uk_ids spelled_out;                     /* the nodes that give the standard domain by its name */
+  UK_LIST(uk_function_key) default_calls; /* the operators in default graphs; `scope` is the function that has one */
   UK_LIST(uk_external) externals;
   UK_LIST(const char *) side_files;
   UK_LIST(uk_binding) bindings;
@@ -277,6 +282,12 @@ uint32_t uk_use_scope(const uk_model *self, uk_ref use);
 uk_ref uk_use_definition(const uk_model *self, uk_ref use);
 /* The node of `scope` that holds the inner scope `inner`, or UK_NONE. */
 uint32_t uk_enclosing_node(const uk_model *self, uint32_t inner, uint32_t scope);
+
+/* Whether a node, an output or a signature reads each definition: first by output, and after those by value. */
+bool *uk_find_read_definitions(uk_arena *arena, const uk_model *self);
+static inline size_t uk_definition_index(const uk_model *self, uk_ref definition) {
+  return definition & UK_VALUE_BIT ? (size_t)self->outputs.count + (definition & ~UK_VALUE_BIT) : definition;
+}
 
 /* The order of `functions`. */
 int uk_compare_function_keys(const void *left, const void *right);

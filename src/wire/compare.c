@@ -39,14 +39,50 @@ static entries sorted_fields(uk_arena *arena, uk_cursor cursor, uint32_t ignored
 static bool same_value(uk_source *source, const uk_field *a, const uk_field *b, uk_schema *schema, uint32_t ignored,
                        uint32_t depth);
 
+/* Whether a binary field is part of a list of numbers, which may be packed, or not, or both in turn. */
+static bool lists_numbers(const uk_cursor *holder, const uk_field *field) {
+  const ProtobufCFieldDescriptor *known =
+      holder->source->text || !holder->schema
+          ? NULL
+          : protobuf_c_message_descriptor_get_field(holder->schema, uk_field_number(field));
+  if (!known || known->label != PROTOBUF_C_LABEL_REPEATED || known->type >= PROTOBUF_C_TYPE_STRING) return false;
+  uint32_t wire = known->type == PROTOBUF_C_TYPE_FLOAT    ? UK_WIRE_FIXED32
+                  : known->type == PROTOBUF_C_TYPE_DOUBLE ? UK_WIRE_FIXED64
+                                                          : UK_WIRE_VARINT;
+  return uk_field_wire(field) == UK_WIRE_LENGTH || uk_field_wire(field) == wire;
+}
+
+/* Steps to the next entry that holds anything. */
+static bool has_entry(const uk_cursor *holder, const entries *list, uint32_t *at) {
+  for (; *at < list->count; ++*at) {
+    const uk_field *field = &list->at[*at].field;
+    if (field->value.start < field->value.end || !lists_numbers(holder, field)) return true;
+  }
+  return false;
+}
+
+/* Compares the bytes that both have, and takes them off both. */
+static bool take_same_numbers(uk_source *source, uk_span *a, uk_span *b) {
+  uint64_t length = UK_MIN(a->end - a->start, b->end - b->start);
+  a->start += length;
+  b->start += length;
+  return uk_source_equal(source, (uk_span){a->start - length, a->start}, (uk_span){b->start - length, b->start});
+}
+
 static bool same_fields(uk_cursor a, uk_cursor b, uint32_t ignored, uint32_t depth) {
   uk_arena *scratch = uk_arena_new(a.source->arena->job);
   entries left = sorted_fields(scratch, a, ignored), right = sorted_fields(scratch, b, ignored);
-  bool same = left.count == right.count;
-  for (uint32_t i = 0; same && i < left.count; i++) {
-    const uk_field *one = &left.at[i].field, *other = &right.at[i].field;
-    same = one->tag == other->tag && uk_bytes_equal(left.at[i].key, right.at[i].key) &&
-           same_value(a.source, one, other, uk_schema_of_field(a.schema, uk_field_number(one)), 0, depth + 1);
+  bool same = true;
+  for (uint32_t i = 0, j = 0; same;) {
+    bool has_left = has_entry(&a, &left, &i), has_right = has_entry(&b, &right, &j);
+    same = has_left == has_right;
+    if (!has_left || !has_right) break;
+    uk_field *one = &left.at[i].field, *other = &right.at[j].field;
+    if (lists_numbers(&a, one) && lists_numbers(&b, other))
+      same = uk_field_number(one) == uk_field_number(other) && take_same_numbers(a.source, &one->value, &other->value);
+    else
+      same = one->tag == other->tag && uk_bytes_equal(left.at[i++].key, right.at[j++].key) &&
+             same_value(a.source, one, other, uk_schema_of_field(a.schema, uk_field_number(one)), 0, depth + 1);
   }
   uk_arena_free(scratch);
   return same;

@@ -54,15 +54,20 @@ static inline unknot_report *kept(unknot_report *report) {
   return report;
 }
 
+/* A sketch's operators and types are not meant to be valid. */
+static const unknot_check_options check_structure = {.struct_size = sizeof check_structure,
+                                                     .only = UNKNOT_LEVEL_STRUCTURE};
+static const unknot_fix_options fix_structure = {.struct_size = sizeof fix_structure, .only = UNKNOT_LEVEL_STRUCTURE};
+
 static inline unknot_report *check(const unknot_source *source) {
   unknot_report *report = NULL;
-  assert_int_equal(unknot_check(sketch_read(source), NULL, &report, NULL), UNKNOT_OK);
+  assert_int_equal(unknot_check(sketch_read(source), &check_structure, &report, NULL), UNKNOT_OK);
   return kept(report);
 }
 
 static inline unknot_report *fix(const unknot_source *source) {
   unknot_report *report = NULL;
-  assert_int_equal(unknot_fix(sketch_read(source), NULL, &report, NULL), UNKNOT_OK);
+  assert_int_equal(unknot_fix(sketch_read(source), &fix_structure, &report, NULL), UNKNOT_OK);
   return kept(report);
 }
 

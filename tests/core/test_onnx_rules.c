@@ -18,7 +18,7 @@ TEST(a_capture_closes_a_cycle_at_any_depth) {
       ONNX("outer: y" IF("inner: z" IF("reader: t = Neg(h); output t") "output z") "h = Neg(y)");
   assert_codes(model, "cycle");
   assert_holds(first(model, "path"), "via:{node:reader,op:Neg,index:0,way:then_branch > inner > then_branch");
-  assert_codes(ONNX("y" IF("output h") "h = Neg(y)"), "cycle undefined-output+");
+  assert_codes(ONNX("y" IF("output h") "h = Neg(y)"), "cycle undefined-output");
 }
 
 TEST(a_cycle_hides_disorder_only_in_its_own_graph) {
@@ -113,7 +113,7 @@ TEST(functions_are_closed_and_do_not_recurse) {
                "recursive-function");
   assert_codes(ONNX("function F { input a; b = custom.F(a); output b }"), "");
   assert_codes(ONNX("function F { b = Constant(); output b }; function F { b = Constant(); output b }"),
-               "duplicate-function+");
+               "duplicate-function?+");
   assert_codes(ONNX("a = other.Op(x); b = other.Op(x); c = third.Op(x)"), "missing-opset missing-opset");
 }
 
@@ -166,19 +166,55 @@ static unknot_side_file_kind look(void *context, const char *location, uint64_t 
   (void)context;
   *size = 40;
   if (strcmp(location, "link") == 0) return UNKNOT_SIDE_FILE_LINKED;
+  if (strcmp(location, "out") == 0) return UNKNOT_SIDE_FILE_LINKED_OUT;
+  if (strcmp(location, "hard") == 0) return UNKNOT_SIDE_FILE_HARD_LINKED;
   assert_null(strstr(location, "secret"));
   return uk_bytes_among(uk_bytes_of(location), "data a..b") ? UNKNOT_SIDE_FILE_REGULAR : UNKNOT_SIDE_FILE_MISSING;
 }
 
 /* A tensor of `count` floats. */
-static unknot_source *external(uint64_t count, const char *location, const char *key, const char *value) {
+static unknot_source *external_in(const char *sketch, uint64_t count, const char *location, const char *key,
+                                  const char *value) {
   uk_bytes tensor = JOIN(number(ONNX_TENSOR_DIM, count), number(ONNX_TENSOR_TYPE, 1), string(ONNX_TENSOR_NAME, "w"),
                          number(ONNX_TENSOR_DATA_LOCATION, 1), pair(ONNX_TENSOR_EXTERNAL_DATA, "location", location),
                          pair(ONNX_TENSOR_EXTERNAL_DATA, key, value));
   unknot_source *source =
-      (unknot_source *)onnx_with("", field(ONNX_MODEL_GRAPH, field(ONNX_GRAPH_INITIALIZER, tensor)));
+      (unknot_source *)onnx_with(sketch, field(ONNX_MODEL_GRAPH, field(ONNX_GRAPH_INITIALIZER, tensor)));
   source->side_file = look;
   return source;
+}
+
+#define external(...) external_in("y = Neg(w)", __VA_ARGS__)
+
+TEST(data_that_nothing_reads_is_no_error_unless_the_checker_refuses_it) {
+  assert_codes(external(11, "data", "offset", "0"), "external-data");
+  assert_codes(external_in("", 11, "data", "offset", "0"), "external-data?");
+  assert_codes(external_in("", 10, "data", "length", "20"), "external-data?");
+  assert_codes(external_in("", 10, "data", "basepath", ""), "external-data?");
+  assert_codes(external_in("input w", 11, "data", "offset", "0"), "external-data");
+  assert_codes(external_in("output w", 11, "data", "offset", "0"), "external-data");
+  assert_codes(external_in("", 10, "gone", "offset", "0"), "external-data");
+}
+
+static const char *codes_for(unknot_target target, const char *version, const unknot_source *source) {
+  unknot_check_options options = check_structure;
+  options.target = target;
+  options.target_version = version;
+  unknot_report *report = NULL;
+  assert_int_equal(unknot_check(sketch_read(source), &options, &report, NULL), UNKNOT_OK);
+  return codes_of(kept(report));
+}
+
+TEST(a_link_is_an_error_for_the_targets_that_refuse_it) {
+  const unknot_source *out = external(10, "out", "offset", "0"), *hard = external(10, "hard", "offset", "0");
+  assert_codes(out, "external-data?");
+  assert_holds(first(out, "message"), "ONNX Runtime from 1.24 refuse");
+  assert_string_equal(codes_for(UNKNOT_TARGET_ONNXRUNTIME, NULL, out), "external-data");
+  assert_string_equal(codes_for(UNKNOT_TARGET_ONNXRUNTIME, "1.22", out), "external-data?");
+  assert_codes(hard, "external-data?");
+  assert_string_equal(codes_for(UNKNOT_TARGET_ONNX, NULL, hard), "external-data");
+  assert_string_equal(codes_for(UNKNOT_TARGET_ONNXRUNTIME, NULL, hard), "external-data?");
+  assert_codes(external(11, "hard", "offset", "0"), "external-data external-data?");
 }
 
 TEST(external_data) {
@@ -220,7 +256,8 @@ int main(void) {
       SKETCH_TEST(required_fields_and_protobuf_limits),
       SKETCH_TEST(faults_of_training_graphs_are_warnings),
       SKETCH_TEST(external_data),
-
+      SKETCH_TEST(data_that_nothing_reads_is_no_error_unless_the_checker_refuses_it),
+      SKETCH_TEST(a_link_is_an_error_for_the_targets_that_refuse_it),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

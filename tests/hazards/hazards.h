@@ -6,7 +6,7 @@
 
 static inline unknot_report *check_for(unknot_target target, const unknot_source *source) {
   unknot_report *report = NULL;
-  unknot_check_options options = {.struct_size = sizeof options, .target = target};
+  unknot_check_options options = {.struct_size = sizeof options, .target = target, .only = UNKNOT_LEVEL_STRUCTURE};
   assert_int_equal(unknot_check(sketch_read(source), &options, &report, NULL), UNKNOT_OK);
   return report;
 }

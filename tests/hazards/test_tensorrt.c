@@ -107,7 +107,8 @@ static const char *named_by_fix(const char *sketch, bool is_cured) {
   assert_int_equal(uk_json_bool(finding, "fixable"), is_cured);
 
   unknot_report *report = NULL;
-  unknot_fix_options options = {.struct_size = sizeof options, .target = UNKNOT_TARGET_TENSORRT};
+  unknot_fix_options options = {
+      .struct_size = sizeof options, .target = UNKNOT_TARGET_TENSORRT, .only = UNKNOT_LEVEL_STRUCTURE};
   assert_int_equal(unknot_fix(sketch_read(source), &options, &report, NULL), UNKNOT_OK);
   sketch_json(report);
   size_t count = 0;

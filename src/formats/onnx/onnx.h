@@ -52,9 +52,6 @@ static inline uk_element uk_onnx_element(int64_t data_type) {
   return data_type > 0 && data_type <= UK_INT2 ? (uk_element)data_type : UK_NO_ELEMENT;
 }
 
-/* The type that a graph's input, output or value_info declares; NULL if it declares none. */
-const Uk__Onnx__Type *uk_onnx_value_type(uk_arena *arena, uk_model *model, const uk_value *value);
-
 uk_source_line uk_onnx_source_line(uk_arena *arena, uk_model *model, uint32_t node);
 
 #endif

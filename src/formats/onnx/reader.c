@@ -115,13 +115,17 @@ static void read_node(reader *self, const uk_field *message) {
       node->has_attributes = true;
       node->owns_graphs |= read_attribute(self, &field);
       break;
-    case ONNX_NODE_DOMAIN: node->domain = domain_of(self, uk_field_bytes(&model->source, &field)); break;
+    case ONNX_NODE_DOMAIN: node->domain = uk_intern(&model->names, uk_field_bytes(&model->source, &field)); break;
     case ONNX_NODE_OVERLOAD: node->variant = uk_intern_field(model, &field); break;
     case ONNX_NODE_DEVICE: add_mentions(self, &field, ONNX_DEVICE_SHARDING, ONNX_SHARDING_TENSOR); break;
     case ONNX_NODE_DOC:
     case ONNX_NODE_METADATA: node->has_trace = true; break;
     default: break;
     }
+  }
+  if (node->domain == self->standard_domain) {
+    node->domain = 0;
+    UK_PUSH(model->arena, model->spelled_out, model->nodes.count);
   }
   if (node->op == self->constant && !node->domain) node->role = UK_ROLE_CONSTANT;
   uk_add_node(model, node);
@@ -155,21 +159,54 @@ static void read_graph(reader *self, uk_cursor cursor) {
   }
 }
 
-static void read_opset(reader *self, const uk_field *field) {
+static void read_opset(reader *self, const uk_field *message) {
   uk_model *model = self->model;
-  uk_arena *scratch = uk_arena_new(model->arena->job);
-  const Uk__Onnx__OperatorSetId *opset =
-      uk_decode(scratch, &model->source, field, &uk__onnx__operator_set_id__descriptor);
+  uk_opset opset = {.span = message->span};
+  uk_cursor cursor = uk_open(&model->source, message, NULL);
+  for (uk_field field; uk_next(&cursor, &field);) {
+    if (field.tag == ONNX_OPSET_DOMAIN) opset.domain = uk_intern_field(model, &field);
+    if (field.tag == ONNX_OPSET_VERSION) opset.version = (int64_t)field.varint;
+  }
+  opset.is_spelled_out = opset.domain == self->standard_domain;
+  if (opset.is_spelled_out) opset.domain = 0;
   uk_scope *importer = &model->scopes.at[self->scope];
   if (importer->opset_count++ == 0) importer->first_opset = model->opsets.count;
-  uk_add_weight(model, 1);
-  UK_PUSH(model->arena, model->opsets, (uk_opset){domain_of(self, uk_binary_bytes(opset->domain)), opset->version});
-  uk_arena_free(scratch);
+  uk_add_weight(model, 2);
+  UK_PUSH(model->arena, model->opsets, opset);
 }
 
-static void read_default_attribute(reader *self, const uk_field *attribute) {
-  uk_cursor cursor = uk_open(&self->model->source, attribute, NULL);
-  for (uk_field field; uk_next(&cursor, &field);) read_attribute_tensor(self, &field, UK_NONE);
+static void read_default(reader *self, const uk_field *attribute, uint32_t depth);
+
+static void read_default_node(reader *self, const uk_field *message, uint32_t depth) {
+  uk_model *model = self->model;
+  uk_function_key call = {.scope = self->scope};
+  uk_cursor cursor = uk_open(&model->source, message, NULL);
+  for (uk_field field; uk_next(&cursor, &field);) {
+    if (field.tag == ONNX_NODE_OP) call.name = uk_intern_field(model, &field);
+    if (field.tag == ONNX_NODE_DOMAIN) call.domain = domain_of(self, uk_field_bytes(&model->source, &field));
+    if (field.tag == ONNX_NODE_OVERLOAD) call.overload = uk_intern_field(model, &field);
+    if (field.tag == ONNX_NODE_OUTPUT) uk_intern_field(model, &field); /* so that no new name is one of these */
+    if (field.tag == ONNX_NODE_ATTRIBUTE) read_default(self, &field, depth + 1);
+  }
+  uk_add_weight(model, 2);
+  UK_PUSH(model->arena, model->default_calls, call);
+}
+
+/* A default graph is no scope, since no tool checks it. But the functions that it calls and its tensors are needed. */
+static void read_default(reader *self, const uk_field *attribute, uint32_t depth) {
+  uk_model *model = self->model;
+  if (depth > UK_MAX_NESTING)
+    uk_refuse(model->arena->job, UK_PAST_LIMIT, "the model is past the limit of %d levels of nested subgraphs",
+              UK_MAX_NESTING);
+  uk_cursor cursor = uk_open(&model->source, attribute, NULL);
+  for (uk_field field, inner; uk_next(&cursor, &field);) {
+    read_attribute_tensor(self, &field, UK_NONE);
+    if (field.tag != ONNX_ATTRIBUTE_GRAPH && field.tag != ONNX_ATTRIBUTE_GRAPHS) continue;
+    for (uk_cursor graph = uk_enter(&cursor, &field); uk_next(&graph, &inner);) {
+      if (inner.tag == ONNX_GRAPH_NODE) read_default_node(self, &inner, depth);
+      if (inner.tag == ONNX_GRAPH_INITIALIZER) uk_onnx_read_tensor(model, &inner, self->scope, UK_NONE);
+    }
+  }
 }
 
 static void read_function(reader *self, uk_cursor cursor) {
@@ -185,7 +222,7 @@ static void read_function(reader *self, uk_cursor cursor) {
     case ONNX_FUNCTION_OUTPUT: add_value(self, UK_VALUE_OUTPUT, &field, name_in(self, &field)); break;
     case ONNX_FUNCTION_VALUE_INFO: add_named(self, UK_VALUE_INFO, &field, ONNX_VALUE_NAME); break;
     case ONNX_FUNCTION_OPSET: read_opset(self, &field); break;
-    case ONNX_FUNCTION_DEFAULT: read_default_attribute(self, &field); break;
+    case ONNX_FUNCTION_DEFAULT: read_default(self, &field, 0); break;
     default: break;
     }
   }
@@ -248,13 +285,4 @@ void uk_onnx_read(uk_model *model) {
     uk_end_scope(model, self.scope);
   }
   uk_onnx_list_side_files(model);
-}
-
-const Uk__Onnx__Type *uk_onnx_value_type(uk_arena *arena, uk_model *model, const uk_value *value) {
-  bool is_bare_name = value->span.start == value->name_field.start; /* a function's input or output */
-  if (is_bare_name || (value->kind != UK_VALUE_INPUT && value->kind != UK_VALUE_OUTPUT && value->kind != UK_VALUE_INFO))
-    return NULL;
-  uk_field type;
-  if (!uk_find_last(uk_open_at(&model->source, value->span, NULL), ONNX_VALUE_TYPE, &type)) return NULL;
-  return uk_decode(arena, &model->source, &type, &uk__onnx__type__descriptor);
 }

@@ -99,7 +99,11 @@ uk_named uk_onnx_read_tensor(uk_model *model, const uk_field *tensor, uint32_t s
     if (field.tag == ONNX_TENSOR_DATA_LOCATION) is_external = field.varint == 1;
     if (field.tag == ONNX_TENSOR_NAME) named = (uk_named){uk_intern_field(model, &field), field.span};
   }
-  uk_external external = {.scope = scope, .node = node, .tensor = named.name};
+  uk_external external = {
+      .scope = scope,
+      .node = node,
+      .value = node == UK_NONE && model->scopes.at[scope].kind != UK_SCOPE_FUNCTION ? model->values.count : UK_NONE,
+      .tensor = named.name};
   if (is_external) read_external(model, uk_open(&model->source, tensor, NULL), external);
   return named;
 }

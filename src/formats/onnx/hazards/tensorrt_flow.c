@@ -36,7 +36,7 @@ static int compare_choices(const void *left, const void *right) {
 
 /* ---- Declared shapes ---- */
 
-typedef const Uk__Onnx__Shape shape;
+typedef const uk_type shape;
 typedef enum likeness { SAME_SHAPE, MAY_BE_SAME, OTHER_SIZE, OTHER_RANK } likeness;
 
 typedef struct shape_read {
@@ -49,8 +49,9 @@ static void read_shape(uk_job *job, void *argument) {
   (void)job;
   shape_read *read = argument;
   uk_model *model = read->search->model;
-  const Uk__Onnx__Type *type = uk_onnx_value_type(read->search->scratch, model, &model->values.at[read->value]);
-  if (type && type->tensor_type) read->result = type->tensor_type->shape;
+  uk_type *type = UK_NEW(read->search->scratch, uk_type, 1);
+  *type = uk_declared_type(read->search->scratch, model, read->value);
+  if (type->kind == UK_TENSOR && type->has_rank) read->result = type;
 }
 
 /* NULL if it declares none. A type that cannot be decoded counts as none: a hazard must not change the verdict. */
@@ -59,18 +60,14 @@ static shape *shape_of(const uk_search *self, uint32_t value) {
   return uk_try(self->scratch->job, read_shape, &read) ? read.result : NULL;
 }
 
-static bool is_static(const Uk__Onnx__Dimension *dimension) {
-  return dimension->has_dim_value && dimension->dim_value >= 0;
-}
-
 static likeness compare_shapes(shape *a, shape *b) {
   if (!a || !b) return MAY_BE_SAME;
-  if (a->n_dim != b->n_dim) return OTHER_RANK;
+  if (a->rank != b->rank) return OTHER_RANK;
   likeness result = SAME_SHAPE;
-  for (size_t i = 0; i < a->n_dim; i++) {
-    if (!is_static(a->dim[i]) || !is_static(b->dim[i]))
+  for (size_t i = 0; i < a->rank; i++) {
+    if (!uk_size_is_number(a->dims[i]) || !uk_size_is_number(b->dims[i]))
       result = MAY_BE_SAME;
-    else if (a->dim[i]->dim_value != b->dim[i]->dim_value)
+    else if (a->dims[i] != b->dims[i])
       return OTHER_SIZE;
   }
   return result;
@@ -80,12 +77,12 @@ static likeness compare_shapes(shape *a, shape *b) {
 static const char *show_shape(uk_arena *arena, shape *self) {
   uk_text text = {.arena = arena};
   uk_put(&text, "[");
-  for (size_t i = 0; i < self->n_dim && i <= SHOWN_DIMENSIONS; i++) {
+  for (size_t i = 0; i < self->rank && i <= SHOWN_DIMENSIONS; i++) {
     if (i > 0) uk_put(&text, ",");
     if (i == SHOWN_DIMENSIONS)
       uk_put(&text, "…");
-    else if (is_static(self->dim[i]))
-      uk_print(&text, "%lld", (long long)self->dim[i]->dim_value);
+    else if (uk_size_is_number(self->dims[i]))
+      uk_print(&text, "%lld", (long long)self->dims[i]);
     else
       uk_put(&text, "?");
   }

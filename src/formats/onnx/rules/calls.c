@@ -12,6 +12,14 @@ void uk_find_onnx_uncalled(uk_diagnosis *self) {
     UK_PUSH(scratch, from, model->scopes.at[model->nodes.at[n].scope].root);
     UK_PUSH(scratch, to, callee);
   }
+  for (uint32_t i = 0; i < model->default_calls.count; i++) {
+    const uk_function_key *call = &model->default_calls.at[i];
+    uint32_t callee = uk_find_function(model, call->scope, call->name, call->domain, call->overload);
+    self->scopes[call->scope].order_matters = "a graph that is an attribute's default may read any of its values";
+    if (callee == UK_NONE) continue;
+    UK_PUSH(scratch, from, call->scope);
+    UK_PUSH(scratch, to, callee);
+  }
   uk_csr calls = uk_group_edges(scratch, &(unknot_edges){model->scopes.count, from.count, from.at, to.at}, from.at);
   for (uint32_t i = 0; i < model->functions.count; i++) self->scopes[model->functions.at[i].scope].is_uncalled = true;
   UK_PUSH(scratch, queue, 0);
@@ -31,4 +39,11 @@ uk_finding *uk_add_runtime_finding(uk_diagnosis *self, uk_code code, uint32_t sc
   if (finding && is_uncalled)
     uk_add_note(self, finding, "Nothing calls this function, so the model loads until something does.");
   return finding;
+}
+
+bool uk_onnx_binds_by_name(const uk_model *model, uint32_t scope) {
+  uint32_t owner = model->scopes.at[scope].owner;
+  return owner != UK_NONE &&
+         (model->nodes.at[owner].domain || uk_callee(model, owner) != UK_NONE ||
+          !uk_bytes_among(uk_name_bytes(model, model->nodes.at[owner].op), "If Loop Scan SequenceMap"));
 }

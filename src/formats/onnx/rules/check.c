@@ -8,8 +8,8 @@ static const char *judge_recursion(const uk_model *model, uint32_t scope, bool i
 }
 
 static uk_finding *add_duplicate_function(uk_diagnosis *self, uint32_t scope, bool are_identical) {
-  (void)are_identical;
-  uk_finding *finding = uk_add_finding(self, UK_CODE_DUPLICATE_FUNCTION, UNKNOT_ERROR, scope);
+  uk_finding *finding =
+      uk_add_finding(self, UK_CODE_DUPLICATE_FUNCTION, are_identical ? UNKNOT_WARNING : UNKNOT_ERROR, scope);
   if (finding)
     uk_add_note(self, finding,
                 "onnx.checker accepts this in 1.21 and refuses it in 1.23. ONNX Runtime runs the last function, and "
@@ -19,7 +19,7 @@ static uk_finding *add_duplicate_function(uk_diagnosis *self, uint32_t scope, bo
 
 static const uk_check_pass passes[] = {{UK_STAGE_SYNTAX, uk_find_onnx_uncalled},
                                        {UK_STAGE_SYNTAX, uk_check_onnx_declarations},
-                                       {UK_STAGE_NAMES, uk_check_onnx_outputs},
+                                       {UK_STAGE_ORDER, uk_check_onnx_outputs},
                                        {UK_STAGE_LAST, uk_check_onnx_bindings},
                                        {0}};
 

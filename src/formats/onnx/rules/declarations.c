@@ -14,8 +14,16 @@ static void check_names(uk_diagnosis *self, uint32_t s) {
   const uk_model *model = self->model;
   const uk_scope *scope = &model->scopes.at[s];
   bool is_function = scope->kind == UK_SCOPE_FUNCTION;
-  if (!scope->name)
-    malformed(self, s, is_function ? "a function has no name" : "the graph has no name", "Give it any name.");
+  if (!scope->name && is_function)
+    malformed(self, s, "a function has no name", "Give it the name that its callers use.");
+  if (!scope->name && !is_function) {
+    bool fixable = scope->node_count + scope->value_count > 0;
+    if (fixable) uk_add_repair(self, &uk_repair_name_graph, UK_CODE_MALFORMED, s);
+    uk_finding *finding =
+        malformed(self, s, "the graph has no name",
+                  fixable ? "A graph's name is only a label. 'unknot fix' gives it one." : "Give it any name.");
+    if (finding) finding->fixable = fixable;
+  }
   uint32_t unnamed = 0;
   UK_EACH_VALUE(v, scope) unnamed += uk_value_defines(&model->values.at[v]) && !model->values.at[v].name;
   if (unnamed > 0 && !is_function)

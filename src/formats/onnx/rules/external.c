@@ -6,11 +6,28 @@ typedef struct group {
   uk_diagnosis *diagnosis;
   const uk_pair *tensors; /* each one's `item` indexes `externals` */
   uint32_t count;
+  const bool *is_read; /* see uk_find_read_definitions */
 } group;
 
 static const uk_external *tensor_at(const group *self, uint32_t i) {
   return &self->diagnosis->model->externals.at[self->tensors[i].item];
 }
+
+/* ONNX Runtime drops a constant that nothing reads before it looks at the data, and onnx.checker never looks. */
+static bool is_loaded(const group *self, const uk_external *tensor) {
+  const uk_diagnosis *diagnosis = self->diagnosis;
+  const uk_model *model = diagnosis->model;
+  if (diagnosis->scopes[model->scopes.at[tensor->scope].root].is_uncalled) return false;
+  if (tensor->value != UK_NONE)
+    return model->values.at[tensor->value].paired ||
+           self->is_read[uk_definition_index(model, tensor->value | UK_VALUE_BIT)] ||
+           diagnosis->scopes[tensor->scope].is_broken;
+  const uk_node *node = tensor->node != UK_NONE ? &model->nodes.at[tensor->node] : NULL;
+  return !node || node->role != UK_ROLE_CONSTANT || node->output_count != 1 || self->is_read[node->first_output] ||
+         diagnosis->scopes[tensor->scope].is_broken;
+}
+
+static const char unread_note[] = "Nothing reads the tensor, so onnx.checker and ONNX Runtime accept the model.";
 
 static uk_finding *begin(const group *self, unknot_severity severity, const uk_external *first, const char *fault,
                          const char *help) {
@@ -73,12 +90,18 @@ static void check_descriptions(const group *self) {
                                    "ONNX Runtime refuses this. The keys are location, offset, length and checksum."}};
   uk_finding *findings[UK_COUNT(words)] = {0};
   bool is_begun[UK_COUNT(words)] = {0};
+  /* The checker refuses these three even in a tensor that nothing reads. */
+  bool is_refused[UK_COUNT(words)] = {
+      [UK_EXTERNAL_NO_LOCATION] = true, [UK_EXTERNAL_OUTSIDE] = true, [UK_EXTERNAL_INLINE_TOO] = true};
+  for (uint32_t i = 0; i < self->count; i++)
+    is_refused[tensor_at(self, i)->fault] |= is_loaded(self, tensor_at(self, i));
   for (uint32_t i = 0; i < self->count; i++) {
     const uk_external *tensor = tensor_at(self, i);
     if (tensor->fault == UK_EXTERNAL_SOUND) continue;
     if (!is_begun[tensor->fault])
       findings[tensor->fault] =
-          begin(self, UNKNOT_ERROR, tensor, words[tensor->fault].fault, words[tensor->fault].help);
+          begin(self, is_refused[tensor->fault] ? UNKNOT_ERROR : UNKNOT_WARNING, tensor, words[tensor->fault].fault,
+                is_refused[tensor->fault] ? words[tensor->fault].help : unread_note);
     is_begun[tensor->fault] = true;
     add_tensor(self->diagnosis, findings[tensor->fault], tensor);
   }
@@ -103,11 +126,41 @@ static void check_length(const group *self, uint64_t size) {
   const char *fault =
       uk_format(arena, "is %s too short: it has %s of %s", uk_counted(arena, end_of(furthest) - size, "byte"),
                 uk_number(arena, size), uk_number(arena, end_of(furthest)));
-  uk_finding *finding = begin(self, UNKNOT_ERROR, furthest, fault,
+  bool is_refused = false;
+  for (uint32_t i = 0; i < self->count; i++)
+    is_refused |= end_of(tensor_at(self, i)) > size && is_loaded(self, tensor_at(self, i));
+  uk_finding *finding = begin(self, is_refused ? UNKNOT_ERROR : UNKNOT_WARNING, furthest, fault,
                               "Fetch the file again. It is cut off, a Git LFS pointer, or another model's.");
-  if (finding) uk_add_note(self->diagnosis, finding, "onnx.checker accepts this. ONNX Runtime refuses it.");
+  if (finding)
+    uk_add_note(self->diagnosis, finding,
+                is_refused ? "onnx.checker accepts this. ONNX Runtime refuses it." : unread_note);
   for (uint32_t i = 0; i < self->count; i++)
     if (end_of(tensor_at(self, i)) > size) add_tensor(self->diagnosis, finding, tensor_at(self, i));
+}
+
+static bool runtime_refuses_link_out(const group *self) {
+  const uk_settings *settings = &self->diagnosis->settings;
+  bool is_needed = false;
+  for (uint32_t i = 0; i < self->count; i++) is_needed |= is_loaded(self, tensor_at(self, i));
+  return is_needed && settings->target == UNKNOT_TARGET_ONNXRUNTIME &&
+         (!settings->version || settings->version >= UK_VERSION_NUMBER(1, 24));
+}
+
+static void check_links(const group *self, unknot_side_file_kind kind) {
+  unknot_severity severity = self->diagnosis->settings.target == UNKNOT_TARGET_ONNX ? UNKNOT_ERROR : UNKNOT_WARNING;
+  if (kind == UNKNOT_SIDE_FILE_LINKED)
+    report_all(self, severity, "is a symbolic link, which onnx.checker 1.21 refuses",
+               "Copy the file in the link's place, as 'cp -L' does. ONNX Runtime 1.24.2 follows a link only as far as "
+               "the model's folder, or the one that the model's own link leads to, and this one stays there.");
+  if (kind == UNKNOT_SIDE_FILE_LINKED_OUT)
+    report_all(self, runtime_refuses_link_out(self) ? UNKNOT_ERROR : severity,
+               "is behind a symbolic link out of the model's folder, which onnx.checker 1.21 and ONNX Runtime from "
+               "1.24 refuse",
+               "Copy the file in the link's place, as 'cp -L' does. From Hugging Face, download with local_dir, which "
+               "makes no links.");
+  if (kind == UNKNOT_SIDE_FILE_HARD_LINKED)
+    report_all(self, severity, "has a second hard link, which onnx.checker 1.21 refuses",
+               "ONNX Runtime 1.24 runs the model. For the checker, copy the file and move the copy in its place.");
 }
 
 /* Returns false if the file could not be looked at. */
@@ -122,13 +175,13 @@ static bool check_file(const group *self) {
     report_all(self, UNKNOT_ERROR, "is missing", "Copy it to the model's folder, under exactly this name.");
   if (kind == UNKNOT_SIDE_FILE_OTHER)
     report_all(self, UNKNOT_ERROR, "is not a regular file", "Put the file with the weights in its place.");
-  if (kind == UNKNOT_SIDE_FILE_REGULAR || kind == UNKNOT_SIDE_FILE_LINKED) check_length(self, size);
-  if (kind == UNKNOT_SIDE_FILE_LINKED)
-    report_all(self, UNKNOT_WARNING, "is a symbolic link, which onnx.checker refuses",
-               "ONNX Runtime runs the model, and the Hugging Face cache is laid out so. For the checker, copy the file "
-               "in its place.");
+  if (kind == UNKNOT_SIDE_FILE_REGULAR || kind == UNKNOT_SIDE_FILE_LINKED || kind == UNKNOT_SIDE_FILE_LINKED_OUT ||
+      kind == UNKNOT_SIDE_FILE_HARD_LINKED)
+    check_length(self, size);
+  check_links(self, kind);
   if (uk_bytes_find(path, "..") < path.length)
-    report_all(self, UNKNOT_NOTE, "has two dots in a row, which onnx.checker refuses",
+    report_all(self, self->diagnosis->settings.target == UNKNOT_TARGET_ONNX ? UNKNOT_ERROR : UNKNOT_NOTE,
+               "has two dots in a row, which onnx.checker refuses",
                "ONNX Runtime runs the model. For the checker, rename the file.");
   return kind != UNKNOT_SIDE_FILE_UNKNOWN;
 }
@@ -151,6 +204,8 @@ static void note_unchecked(uk_diagnosis *self, const uk_ids *paths) {
 
 static void check_external_data(uk_diagnosis *self) {
   const uk_model *model = self->model;
+  if (model->externals.count == 0) return;
+  const bool *is_read = uk_find_read_definitions(self->arena, model);
   uk_pairs tensors = {0};
   uk_ids unchecked = {0};
   for (uint32_t i = 0; i < model->externals.count; i++) {
@@ -160,7 +215,7 @@ static void check_external_data(uk_diagnosis *self) {
   uk_pairs_sort(&tensors);
   for (uint32_t start = 0, end = 0; start < tensors.count; start = end) {
     end = uk_pairs_run_end(&tensors, start);
-    group file = {self, &tensors.at[start], end - start};
+    group file = {self, &tensors.at[start], end - start, is_read};
     check_descriptions(&file);
     if (tensor_at(&file, 0)->path && !check_file(&file)) UK_PUSH(self->arena, unchecked, tensors.at[start].key);
   }
@@ -172,7 +227,8 @@ const uk_rule uk_rule_external_data = {
     .summary = "A tensor's side file is missing, too short or wrongly described.",
     .meaning = "An ONNX tensor with external data needs a `location` inside the model's folder, which names a regular "
                "file long enough for the tensor's offset and size. unknot asks for the file's size and reads none of "
-               "it. A symbolic link is a warning: ONNX Runtime follows it, and onnx.checker refuses it.",
+               "it. Data that does not fit is a warning if nothing reads the tensor. So is a symbolic or a hard link: "
+               "onnx.checker 1.21 refuses both, and ONNX Runtime from 1.24 a link out of the folder.",
     .example = "initializer w: location \"model.onnx.data\"    # not beside model.onnx",
     .cure = "Copy the side file next to the model, under the name that the model gives it, or export the model again.",
     .level = UNKNOT_LEVEL_STRUCTURE,

@@ -16,6 +16,10 @@ void uk_check_onnx_bindings(uk_diagnosis *self);
 uk_finding *uk_add_runtime_finding(uk_diagnosis *self, uk_code code, uint32_t scope);
 /* A node's name does not count. */
 bool uk_onnx_same_definition(uk_model *model, uk_ref a, uk_ref b);
+/* Whether both are dense constants with one value, as initializers or nodes. Errs only towards no. */
+bool uk_onnx_same_constant(uk_model *model, uk_ref a, uk_ref b);
+/* Whether the owner of a scope may bind its inputs and outputs by name, as operators outside the standard do. */
+bool uk_onnx_binds_by_name(const uk_model *model, uint32_t scope);
 bool uk_onnx_is_deterministic(uk_model *model, uint32_t node);
 
 void uk_find_tensorrt_hazards(uk_search *self);
@@ -25,6 +29,7 @@ void uk_search_control_flow(uk_search *self, const bool *is_reached);
 /* Repairs, and their subjects. */
 extern const uk_repair_kind uk_repair_rename_value; /* a definition, with all its uses */
 extern const uk_repair_kind uk_repair_rename_node;
+extern const uk_repair_kind uk_repair_name_graph;   /* its scope */
 extern const uk_repair_kind uk_repair_name_output;  /* an omitted output, as an index into `outputs` */
 extern const uk_repair_kind uk_repair_add_identity; /* a subgraph's output, as an index into `values` */
 

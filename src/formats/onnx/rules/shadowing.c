@@ -85,26 +85,75 @@ static bool *find_early_reads(uk_arena *scratch, const uk_model *model) {
   return is_early;
 }
 
+/* What decides whether an inner value may be renamed. */
+typedef struct bindings {
+  uk_ids by_name;            /* ascending: definitions that an owner may bind by name */
+  uk_ids hidden_by_constant; /* ascending: definitions that a constant of another value hides */
+  uk_name_marks differs;     /* names with a clash that is not between constants of one value */
+} bindings;
+
 static int compare_refs(const void *left, const void *right) {
   return UK_COMPARE(*(const uk_ref *)left, *(const uk_ref *)right);
 }
 
+static bool is_among(uk_ids sorted, uk_ref definition) {
+  return sorted.count > 0 && bsearch(&definition, sorted.at, sorted.count, sizeof definition, compare_refs);
+}
+
+static bool is_initializer(const uk_model *model, uk_ref definition) {
+  const uk_value *value = uk_ref_value(model, definition);
+  return value && value->kind != UK_VALUE_INPUT;
+}
+
+/* An input's default is no constant, since the input may be fed. */
+static bool is_fixed(const uk_diagnosis *self, uk_ref definition) {
+  const uk_value *value = uk_ref_value(self->model, definition);
+  return !(value && value->paired) && !is_among(self->contested, definition);
+}
+
+static bindings find_bindings(uk_diagnosis *self, uk_arena *scratch) {
+  uk_model *model = self->model;
+  bindings found = {.differs.arena = scratch};
+  for (uint32_t v = 0; v < model->values.count; v++) {
+    const uk_value *value = &model->values.at[v];
+    if ((value->kind == UK_VALUE_INPUT || value->kind == UK_VALUE_OUTPUT) && uk_onnx_binds_by_name(model, value->scope))
+      UK_PUSH(scratch, found.by_name, value->definition);
+  }
+  for (uint32_t i = 0; i < model->shadows.count; i++) {
+    const uk_clash *clash = &model->shadows.at[i];
+    bool is_constant = is_initializer(model, clash->later) || is_constant_in_function(model, clash->later);
+    if (is_constant && is_fixed(self, clash->earlier) && is_fixed(self, clash->later) &&
+        uk_onnx_same_constant(model, clash->earlier, clash->later))
+      continue;
+    uk_name_mark(&found.differs, uk_definition_name(model, clash->later), 1);
+    if (is_constant) UK_PUSH(scratch, found.hidden_by_constant, clash->earlier);
+  }
+  UK_SORT(found.by_name, compare_refs);
+  UK_SORT(found.hidden_by_constant, compare_refs);
+  return found;
+}
+
 /* Why the inner value may not be renamed, or NULL. */
-static const char *obstacle_to_renaming(const uk_diagnosis *self, uk_ref inner, timing when, bool is_ambiguous) {
+static const char *obstacle_to_renaming(const uk_diagnosis *self, const bindings *bound, uk_ref inner, timing when,
+                                        bool is_ambiguous) {
   const uk_model *model = self->model;
-  const uk_value *value = uk_ref_value(model, inner);
-  if (value && value->kind != UK_VALUE_INPUT)
+  bool differs = uk_name_marked(&bound->differs, uk_definition_name(model, inner));
+  if (is_among(bound->by_name, inner))
+    return "The subgraph's owner is no standard operator, and may find its inputs and outputs by name, so this one is "
+           "not renamed. If a tool refuses the model, rename the outer value.";
+  if (differs && is_initializer(model, inner))
     return "ONNX Runtime may read the outer value in place of this initializer, so a rename could change the model's "
            "output. Decide which one is meant.";
-  if (when != UNRELATED && is_constant_in_function(model, inner))
+  if (differs && when != UNRELATED && is_constant_in_function(model, inner))
     return "ONNX Runtime may read the outer value in place of this Constant, so a rename could change the model's "
            "output. Decide which one is meant.";
+  if (is_among(bound->hidden_by_constant, inner))
+    return "A constant further in has this name too, and ONNX Runtime may read this value in its place. Settle that "
+           "first.";
   if (is_ambiguous)
     return "The subgraph reads the name before it defines it, so either value may be meant. Rename the inner value, "
            "with the readers that mean it.";
-  if (self->contested.count > 0 &&
-      bsearch(&inner, self->contested.at, self->contested.count, sizeof inner, compare_refs))
-    return "The subgraph defines the name more than once. Settle that first.";
+  if (is_among(self->contested, inner)) return "The subgraph defines the name more than once. Settle that first.";
   if (model->scopes.at[model->scopes.at[uk_definition_scope(model, inner)].root].takes_graphs)
     return "This function takes a graph as an attribute, which may read the name too. Rename the inner value by hand.";
   return NULL;
@@ -135,12 +184,12 @@ static void add_definition(uk_diagnosis *self, uk_finding *finding, uk_ref defin
     uk_add_site(self, finding, uk_producer(self->model, definition), deed);
 }
 
-static void report(uk_diagnosis *self, const uk_clash *clash, timing when, bool is_ambiguous) {
+static void report(uk_diagnosis *self, const bindings *bound, const uk_clash *clash, timing when, bool is_ambiguous) {
   const uk_model *model = self->model;
   uint32_t scope = uk_definition_scope(model, clash->later);
   uk_name name = uk_definition_name(model, clash->later);
   bool is_declared = uk_ref_value(model, clash->later) != NULL;
-  const char *obstacle = obstacle_to_renaming(self, clash->later, when, is_ambiguous);
+  const char *obstacle = obstacle_to_renaming(self, bound, clash->later, when, is_ambiguous);
   if (!obstacle) uk_add_repair(self, &uk_repair_rename_value, UK_CODE_SHADOWED_NAME, clash->later);
   if (is_ambiguous && !self->scopes[scope].order_matters)
     self->scopes[scope].order_matters = uk_format(
@@ -167,10 +216,11 @@ static void check_shadowing(uk_diagnosis *self) {
   uk_arena *scratch = uk_arena_new(self->arena->job);
   const timing *timings = time_clashes(scratch, model);
   const bool *is_read_early = find_early_reads(scratch, model);
+  bindings bound = find_bindings(self, scratch);
   for (uint32_t i = 0; i < model->shadows.count; i++) {
     const uk_clash *clash = &model->shadows.at[i];
     if (timings[i] != AFTERWARDS)
-      report(self, clash, timings[i], !(clash->later & UK_VALUE_BIT) && is_read_early[clash->later]);
+      report(self, &bound, clash, timings[i], !(clash->later & UK_VALUE_BIT) && is_read_early[clash->later]);
   }
   uk_arena_free(scratch);
 }
@@ -183,8 +233,9 @@ const uk_rule uk_rule_shadowed_name = {
                "onnx.checker and ONNX Runtime let pass.",
     .example = "h = Relu(x)\n"
                "y = If(flag) then { h = Tanh(x) }    # h again",
-    .cure = "`unknot fix` renames the inner value. It leaves alone an initializer, a Constant inside a function, and a "
-            "name that the subgraph reads before defining it, because a new name could change the result.",
+    .cure = "`unknot fix` renames the inner value, unless a new name could change the result. It leaves alone a "
+            "constant that differs from the outer one, a name that the subgraph reads before defining it, and the "
+            "inputs and outputs of a subgraph whose owner is no standard operator.",
     .level = UNKNOT_LEVEL_STRUCTURE,
     .format = &uk_onnx,
     .stage = UK_STAGE_NAMES,
