@@ -5,6 +5,9 @@
 #include "formats/onnx/operators/schemas.h"
 #include "formats/onnx/operators/type_set.h"
 
+/* The arguments of "%.*s", for a name from the tables. */
+#define UK_BYTES(bytes) (int)(bytes).length, (bytes).at
+
 enum { UK_ONNX_MAX_CONSTRAINTS = 16 };
 
 /* A type parameter, such as T: the values that share it have one type, out of a set. */
@@ -51,8 +54,12 @@ static inline const uk_onnx_parameter *uk_onnx_parameter_at(const uk_onnx_parame
 }
 /* Its index, or UK_NONE. */
 uint32_t uk_onnx_parameter_named(const uk_onnx_parameters *list, uk_bytes name);
+uint32_t uk_onnx_constraint_named(const uk_onnx_signature *self, uk_bytes name);
 /* NULL if there is none. */
 const uk_onnx_attribute *uk_onnx_attribute_named(const uk_onnx_signature *self, uk_bytes name);
+
+/* Whether leaving the attribute out would mean the same. */
+bool uk_onnx_has_default_value(uk_arena *arena, const uk_onnx_attribute *defined, const uk_attribute *given);
 
 /* "Conv(X, W, [B]) -> Y". */
 const char *uk_onnx_show_call(uk_arena *arena, const uk_onnx_signature *self);
