@@ -2,7 +2,7 @@ cmake_minimum_required(VERSION 3.20)
 project(
   unknot
   VERSION 0.1.0
-  DESCRIPTION "Diagnoses and repairs the graph structure of ONNX and TensorFlow models"
+  DESCRIPTION "Says why an ONNX or TensorFlow model is refused or fails, and repairs what is safe to repair"
   LANGUAGES C)
 
 option(UNKNOT_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
@@ -46,6 +46,8 @@ endif()
 set_target_properties(unknot_core PROPERTIES POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
 target_link_libraries(unknot_core PUBLIC PkgConfig::UNKNOT_DEPS Threads::Threads m)
 include(src/cuda/cuda.cmake)
+
+include(cmake/Shared.cmake)
 
 add_executable(unknot src/cli/main.c ${UNKNOT_CLI_SOURCES})
 target_link_libraries(unknot PRIVATE unknot_core)

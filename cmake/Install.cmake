@@ -1,4 +1,4 @@
-# Installs the program, the library, its header, and the files by which CMake and pkg-config find them.
+# Installs the program, both libraries, their header, and the files by which CMake and pkg-config find them.
 
 include(CMakePackageConfigHelpers)
 
@@ -17,13 +17,14 @@ endif()
 file(RELATIVE_PATH pkgconfig_to_libdir "${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig" "${CMAKE_INSTALL_FULL_LIBDIR}")
 file(RELATIVE_PATH pkgconfig_to_includedir "${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig" "${CMAKE_INSTALL_FULL_INCLUDEDIR}")
 configure_file(cmake/unknot.pc.in unknot.pc @ONLY)
+configure_file(cmake/unknot-shared.pc.in unknot-shared.pc @ONLY)
 configure_package_config_file(cmake/unknot-config.cmake.in unknot-config.cmake INSTALL_DESTINATION "${package_dir}")
 write_basic_package_version_file(unknot-config-version.cmake COMPATIBILITY SameMajorVersion)
 
 install(TARGETS unknot)
-install(TARGETS unknot_core EXPORT unknot-targets)
+install(TARGETS unknot_core unknot_shared EXPORT unknot-targets)
 install(EXPORT unknot-targets NAMESPACE unknot:: DESTINATION "${package_dir}")
 install(FILES src/include/unknot.h TYPE INCLUDE)
 install(FILES "${PROJECT_BINARY_DIR}/unknot-config.cmake" "${PROJECT_BINARY_DIR}/unknot-config-version.cmake"
         DESTINATION "${package_dir}")
-install(FILES "${PROJECT_BINARY_DIR}/unknot.pc" DESTINATION "${pkgconfig_dir}")
+install(FILES "${PROJECT_BINARY_DIR}/unknot.pc" "${PROJECT_BINARY_DIR}/unknot-shared.pc" DESTINATION "${pkgconfig_dir}")
