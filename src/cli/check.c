@@ -3,6 +3,7 @@
 #include "check/facts.h"
 #include "cli/commands.h"
 #include "cli/examine.h"
+#include "files/kinds.h"
 #include "files/path.h"
 #include "findings/report.h"
 #include "render/sarif.h"
@@ -167,9 +168,8 @@ static void finish(checker *self) {
   uk_cli *cli = self->cli;
   for (uint32_t i = 0; i < self->inputs.given.count; i++) {
     if (self->has_model[i]) continue;
-    uk_console_complain(&cli->console,
-                        "found no model in %s; a search takes .onnx, .pb, .pbtxt and .meta files, and SavedModels",
-                        uk_path_show(cli->arena, self->inputs.given.at[i]));
+    uk_console_complain(&cli->console, "found no model in %s; a search takes %s",
+                        uk_path_show(cli->arena, self->inputs.given.at[i]), uk_describe_model_files(cli->arena));
     cli->exit_status = UK_EXIT_TROUBLE;
   }
   if (!has_summary(self)) return;

@@ -21,7 +21,7 @@ typedef struct uk_cli {
 
 /* Unless `status` is UNKNOT_OK, fails the job with self->error. */
 void uk_cli_require(uk_cli *self, unknot_status status);
-/* Opens a file, a SavedModel folder or "-". */
+/* Opens a file, a model's folder or "-". */
 unknot_status uk_open_input(const char *path, unknot_file **file, unknot_error *error);
 /* All of a text file or of "-", with a NUL after it. */
 uk_bytes uk_cli_read_text(uk_cli *self, const char *path);

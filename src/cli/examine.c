@@ -1,7 +1,7 @@
 #include "cli/examine.h"
 
-#include "check/facts.h"
 #include "files/file.h"
+#include "files/kinds.h"
 #include "render/amend.h"
 #include "render/sarif.h"
 
@@ -16,9 +16,9 @@ static void close_model(uk_examination *self) {
 
 static unknot_status adapt(const uk_examination *self, unknot_report *report, uk_style style) {
   if (style.omits_limit) return uk_report_set_field(report, "limit", "");
-  /* An annotation must point at a file, and a SavedModel goes by its folder. */
+  /* An annotation must point at a file, and a model may go by its folder. */
   bool annotates = style.format == UNKNOT_FORMAT_SARIF || style.format == UNKNOT_FORMAT_GITHUB;
-  if (!annotates || !self->file || !self->file->is_saved_model) return UNKNOT_OK;
+  if (!annotates || !self->file || !self->file->folder) return UNKNOT_OK;
   return uk_report_set_field(report, "file", self->file->path);
 }
 
@@ -57,7 +57,7 @@ void uk_examine_read(uk_examination *self, const uk_input *input, uk_style style
   if (uk_open_input(input->path, &self->file, &error) != UNKNOT_OK ||
       unknot_model_read(&self->file->source, &self->model, &error) != UNKNOT_OK) {
     give_up(self, input->path, &error, style);
-  } else if (input->was_found && !self->file->is_saved_model && uk_model_is_companion(self->model)) {
+  } else if (input->was_found && uk_is_companion(self->file, self->model)) {
     self->is_skipped = true;
     close_model(self);
   }

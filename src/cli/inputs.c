@@ -28,7 +28,7 @@ uk_inputs uk_gather_inputs(uk_cli *cli) {
       UK_PUSH(arena, inputs.list, (uk_input){path, origin, false});
       continue;
     }
-    uk_paths found = uk_walk(arena, path);
+    uk_paths found = uk_walk(arena, path, NULL);
     for (uint32_t i = 0; i < found.count; i++) UK_PUSH(arena, inputs.list, (uk_input){found.at[i], origin, true});
   }
   return inputs;

@@ -1,37 +1,21 @@
 #include "files/file.h"
 
 #include "base/printable.h"
+#include "files/kinds.h"
 #include "files/path.h"
+#include "files/side_lookup.h"
 
-#include <errno.h>
 #include <stdio.h>
 
 /* A pipe is held in memory, so one that never ends must be refused somewhere. Model files stop at half of this. */
 #define MAX_PIPE_BYTES UINT32_C(4000000000)
-enum { PIPE_STEP_BYTES = 1 << 16, MAX_PATH_BYTES = 4096 };
-
-/* In the order that TensorFlow tries them. */
-static const char *const saved_model_names[] = {"saved_model.pb", "saved_model.pbtxt", "saved_model.cpb"};
-
-bool uk_is_saved_model_name(const char *name) {
-  for (size_t i = 0; i < UK_COUNT(saved_model_names); i++)
-    if (strcmp(name, saved_model_names[i]) == 0) return true;
-  return false;
-}
-
-const char *uk_find_saved_model(uk_arena *arena, const char *folder) {
-  for (size_t i = 0; i < UK_COUNT(saved_model_names); i++) {
-    const char *path = uk_path_join(arena, folder, saved_model_names[i]);
-    uk_path_info info;
-    if (uk_host_stat(path, false, &info) == 0) return path;
-  }
-  return NULL;
-}
+enum { PIPE_STEP_BYTES = 1 << 16 };
 
 static bool read_range(void *context, uint64_t offset, void *buffer, size_t length) {
   unknot_file *self = context;
   for (size_t done = 0, count = 0; done < length; done += count) {
-    int failure = uk_host_read(self->handle, (int64_t)(offset + done), (char *)buffer + done, length - done, &count);
+    int failure = uk_host_read(self->handle, (int64_t)(self->start + offset + done), (char *)buffer + done,
+                               length - done, &count);
     if (failure || count == 0) {
       self->read_failure = failure ? strerror(failure) : "it became shorter while it was being read";
       return false;
@@ -47,20 +31,19 @@ void uk_file_explain_failure(const unknot_file *self, unknot_error *error) {
                  uk_printable(path, sizeof path, self->path), self->read_failure);
 }
 
-static unknot_side_file_kind look_at_side_file(void *context, const char *location, uint64_t *size) {
-  const unknot_file *self = context;
-  char path[MAX_PATH_BYTES];
-  if (snprintf(path, sizeof path, "%s%s", self->folder, location) >= MAX_PATH_BYTES) return UNKNOT_SIDE_FILE_MISSING;
-  uk_path_info info;
-  int failure = uk_host_stat(path, false, &info);
-  bool linked = !failure && info.kind == UK_PATH_LINK;
-  if (linked) failure = uk_host_stat(path, true, &info);
-  if (failure == ENOENT || failure == ENOTDIR || failure == ELOOP || failure == ENAMETOOLONG)
-    return UNKNOT_SIDE_FILE_MISSING;
-  if (failure) return UNKNOT_SIDE_FILE_UNKNOWN;
-  if (info.kind != UK_PATH_FILE) return UNKNOT_SIDE_FILE_OTHER;
-  *size = info.size;
-  return linked ? UNKNOT_SIDE_FILE_LINKED : UNKNOT_SIDE_FILE_REGULAR;
+const unknot_file *uk_file_of_source(const unknot_source *source) {
+  return source->read == read_range ? source->context : NULL;
+}
+
+bool uk_file_is_unchanged(const unknot_file *self, const uk_path_info *now) {
+  return uk_same_file(now, &self->info) && now->size == self->info.size && now->modified_ns == self->info.modified_ns;
+}
+
+void uk_file_require_unchanged(const unknot_file *self, uk_arena *arena) {
+  uk_path_info now;
+  uk_path_require(arena, uk_host_stat_file(self->handle, &now), "read", self->path);
+  if (!uk_file_is_unchanged(self, &now))
+    uk_fail(arena->job, UNKNOT_IO_ERROR, "%s changed while it was being read", uk_path_show(arena, self->path));
 }
 
 static void read_pipe(unknot_file *self) {
@@ -86,22 +69,21 @@ static void attach(unknot_file *self) {
     read_pipe(self);
 }
 
-static const char *model_file_in(uk_arena *arena, const char *folder) {
-  const char *path = uk_find_saved_model(arena, folder);
+static void find_model_file(unknot_file *self) {
+  uk_arena *arena = self->arena;
+  const char *folder = self->path, *path = uk_find_model_file(arena, folder);
   if (!path) {
     uk_path_info info;
     uk_path_require(arena, uk_host_stat(uk_path_join(arena, folder, "."), true, &info), "open", folder);
     uk_paths entries;
     uk_path_require(arena, uk_path_list(arena, folder, &entries), "open", folder);
-    uk_fail(arena->job, UNKNOT_UNREADABLE, "%s is a folder without a saved_model.pb; name one model in it",
-            uk_path_show(arena, folder));
+    uk_fail(arena->job, UNKNOT_UNREADABLE, "%s is a folder without a %s; name one model in it",
+            uk_path_show(arena, folder), uk_describe_model_names(arena));
   }
-  if (strcmp(uk_path_name(path), "saved_model.cpb") == 0)
-    uk_fail(arena->job, UNKNOT_UNREADABLE,
-            "%s is a SavedModel in the chunked format, which unknot does not read; save it without "
-            "experimental_image_format",
-            uk_path_show(arena, path));
-  return path;
+  self->path = path;
+  self->layout = uk_layout_of_name(uk_path_name(path));
+  if (self->layout && strcmp(uk_path_name(path), self->layout->declined_name) == 0)
+    uk_fail(arena->job, UNKNOT_UNREADABLE, "%s %s", uk_path_show(arena, path), self->layout->declined_reason);
 }
 
 /* A name for an inherited file says nothing about where that file lies. */
@@ -129,14 +111,14 @@ static unknot_file *new_file(uk_job *job, const opening *request) {
 
 static void open_path(uk_job *job, void *argument) {
   unknot_file *self = new_file(job, argument);
-  self->is_saved_model = uk_path_is_folder(self->path);
-  if (self->is_saved_model) self->path = model_file_in(self->arena, self->path);
+  if (uk_path_is_folder(self->path)) find_model_file(self);
   uk_path_require(self->arena, uk_host_open(self->path, UK_OPEN_READ, 0, &self->handle), "open", self->path);
   self->owns_handle = true;
   attach(self);
   if (self->info.kind != UK_PATH_FILE || names_a_handle(uk_bytes_of(self->path))) return;
   self->folder = uk_path_folder(self->arena, self->path);
-  self->source.side_file = look_at_side_file;
+  self->source.side_file = uk_look_at_side_file;
+  self->source.read_side_file = uk_read_side_file;
 }
 
 static void open_stdin(uk_job *job, void *argument) {
@@ -144,6 +126,12 @@ static void open_stdin(uk_job *job, void *argument) {
   self->handle = UK_STDIN;
   self->path = "standard input";
   attach(self);
+  if (self->info.kind != UK_PATH_FILE) return;
+  /* An earlier command may have read a part of the file. */
+  uint64_t rest = 0;
+  uk_path_require(self->arena, uk_host_skip_rest(self->handle, &rest), "read", self->path);
+  self->source.length = UK_MIN(rest, self->info.size);
+  self->start = self->info.size - self->source.length;
 }
 
 static unknot_status open_with(uk_work *work, const char *name, unknot_file **file, unknot_error *error) {
@@ -165,7 +153,7 @@ unknot_status uk_file_open_stdin(unknot_file **file, unknot_error *error) {
 }
 
 void uk_file_map(unknot_file *self) {
-  if (self->source.bytes || self->source.length >= SIZE_MAX) return;
+  if (self->source.bytes || self->start > 0 || self->source.length >= SIZE_MAX) return;
   self->source.bytes = uk_host_map(self->handle, (size_t)self->source.length);
   self->is_mapped = self->source.bytes != NULL;
 }

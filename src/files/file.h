@@ -1,7 +1,7 @@
 /* Model files as sources: what src/files and its callers need beyond unknot_file_open.
  *
  * unknot_file_open fails with UNKNOT_IO_ERROR where the system refused, and with UNKNOT_UNREADABLE for a folder that is
- * no SavedModel that can be read. */
+ * no model that can be read. */
 #ifndef UK_FILES_FILE_H
 #define UK_FILES_FILE_H
 
@@ -10,12 +10,13 @@
 
 struct unknot_file {
   uk_arena *arena;
-  unknot_source source; /* its name is the path as it was given */
-  const char *path;     /* the file that is read, which for a SavedModel lies in the folder that was given */
-  const char *folder;   /* where its side files are, or NULL for a pipe */
-  bool is_saved_model;  /* a folder was given */
+  unknot_source source;                  /* its name is the path as it was given */
+  const char *path;                      /* the file that is read, which lies in the folder if one was given */
+  const char *folder;                    /* where its side files are, or NULL for a pipe */
+  const struct uk_folder_layout *layout; /* set if a folder was given that is a model as a whole */
   bool owns_handle, is_mapped;
   int handle;
+  uint64_t start; /* where in the file the source begins */
   uk_path_info info;
   const char *read_failure; /* why a read failed, if one did */
 };
@@ -26,9 +27,11 @@ void uk_file_map(unknot_file *self);
 /* Rewords an UNKNOT_IO_ERROR from a call that read this file, which cannot know why the read failed. */
 void uk_file_explain_failure(const unknot_file *self, unknot_error *error);
 
-/* Whether a file of this name makes its folder a SavedModel. */
-bool uk_is_saved_model_name(const char *name);
-/* The path of the model file in `folder`, or NULL if that is no SavedModel. */
-const char *uk_find_saved_model(uk_arena *arena, const char *folder);
+/* The file behind an unknot_file_source or a copy of one, if it is read from disk; else NULL. */
+const unknot_file *uk_file_of_source(const unknot_source *source);
+/* Whether the file is as it was when it was opened, if `now` describes it. */
+bool uk_file_is_unchanged(const unknot_file *self, const uk_path_info *now);
+/* Fails the job of `arena` if the open file has been written to. */
+void uk_file_require_unchanged(const unknot_file *self, uk_arena *arena);
 
 #endif

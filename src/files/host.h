@@ -27,10 +27,13 @@ typedef struct uk_path_info {
   uint32_t owner;
   uint32_t group;
   uk_path_kind kind;
+  uint32_t links; /* how many names the file has */
 } uk_path_info;
 
 int uk_host_stat(const char *path, bool follow_link, uk_path_info *info);
 int uk_host_stat_file(int file, uk_path_info *info);
+/* The absolute path, with no link in it, of something that exists. ENAMETOOLONG if `buffer` is too small. */
+int uk_host_real_path(const char *path, char *buffer, size_t capacity);
 /* Calls `visit` with each name in a folder but "." and "..", in any order. */
 int uk_host_list(const char *path, void (*visit)(void *context, const char *name), void *context);
 
@@ -44,6 +47,8 @@ typedef enum uk_open_mode {
 int uk_host_open(const char *path, uk_open_mode mode, uint32_t permissions, int *file);
 /* Reads up to `length` bytes at `offset`, or where that is -1, the next ones, waiting for them. 0 bytes is the end. */
 int uk_host_read(int file, int64_t offset, void *buffer, size_t length, size_t *count);
+/* Moves a plain file from its position to its end, and says how many bytes lay between. */
+int uk_host_skip_rest(int file, uint64_t *skipped);
 /* The first `length` bytes of a file as memory to read, or NULL, which makes the caller read them. */
 const void *uk_host_map(int file, size_t length);
 void uk_host_unmap(const void *bytes, size_t length);

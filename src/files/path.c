@@ -20,6 +20,13 @@ const char *uk_path_name(const char *path) {
   return slash ? slash + 1 : path;
 }
 
+const char *uk_path_within(const char *folder, const char *path) {
+  size_t length = strlen(folder);
+  if (length > 0 && folder[length - 1] == '/') length--;
+  if (strncmp(folder, path, length) != 0) return NULL;
+  return path[length] == '/' ? path + length + 1 : path[length] ? NULL : path + length;
+}
+
 int uk_path_compare(const void *a, const void *b) { return strcmp(*(const char *const *)a, *(const char *const *)b); }
 
 static const char *or_current(const char *folder) { return *folder ? folder : "./"; }
@@ -54,6 +61,18 @@ bool uk_path_is_folder(const char *path) {
 bool uk_path_is_link(const char *path) {
   uk_path_info info;
   return uk_host_stat(path, false, &info) == 0 && info.kind == UK_PATH_LINK;
+}
+
+size_t uk_path_read(const char *path, uint64_t offset, void *buffer, size_t length) {
+  uk_path_info info;
+  int file = 0;
+  /* Opening a pipe could wait for ever. */
+  if (!uk_path_look(path, &info) || info.kind != UK_PATH_FILE || uk_host_open(path, UK_OPEN_READ, 0, &file)) return 0;
+  size_t done = 0;
+  for (size_t count = 0; done < length; done += count)
+    if (uk_host_read(file, (int64_t)(offset + done), (char *)buffer + done, length - done, &count) || count == 0) break;
+  uk_host_close(file);
+  return done;
 }
 
 typedef struct listing {

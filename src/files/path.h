@@ -5,6 +5,8 @@
 #include "base/text.h"
 #include "files/host.h"
 
+enum { UK_MAX_PATH_BYTES = 4096 };
+
 typedef UK_LIST(const char *) uk_paths;
 
 /* `name` within `folder`. An empty folder is the current one, and adds nothing. */
@@ -15,6 +17,8 @@ const char *uk_path_folder(uk_arena *arena, const char *path);
 const char *uk_path_trim(uk_arena *arena, const char *path);
 /* What follows the last '/'. */
 const char *uk_path_name(const char *path);
+/* What is left of `path` within `folder`, or NULL if it lies elsewhere. Both are absolute, with no "." or "..". */
+const char *uk_path_within(const char *folder, const char *path);
 /* Orders paths by their bytes, for uk_sort. */
 int uk_path_compare(const void *a, const void *b);
 
@@ -30,6 +34,8 @@ bool uk_same_file(const uk_path_info *a, const uk_path_info *b);
 bool uk_path_is(const char *path, const uk_path_info *info);
 bool uk_path_is_folder(const char *path);
 bool uk_path_is_link(const char *path);
+/* Reads up to `length` bytes of a plain file, and returns how many it could. */
+size_t uk_path_read(const char *path, uint64_t offset, void *buffer, size_t length);
 /* Gives the path of each entry of `folder`, sorted. Returns 0 or an errno code. */
 int uk_path_list(uk_arena *arena, const char *folder, uk_paths *entries);
 

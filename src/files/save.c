@@ -2,9 +2,10 @@
 
 #include "check/facts.h"
 #include "files/file.h"
-#include "files/saved_model.h"
+#include "files/model_folder.h"
 #include "files/side_files.h"
 #include "findings/report.h"
+#include "model/files.h"
 #include "render/amend.h"
 
 #include <errno.h>
@@ -32,29 +33,31 @@ static void tell_output(const saver *self, const char *path) {
   uk_require(self->arena->job, uk_report_set_field(self->report, "output", path));
 }
 
-/* Whether the pieces are just the source over again. */
-static bool is_unchanged(const uk_payload *content) {
+bool uk_rewrites_source(const unknot_report *report, const unknot_source *source) {
+  size_t count = 0;
+  const unknot_piece *pieces = unknot_report_pieces(report, &count);
   uint64_t end = 0;
-  for (size_t i = 0; i < content->count; end += content->pieces[i++].length)
-    if (content->pieces[i].bytes || content->pieces[i].offset != end) return false;
-  return end == content->source->length;
+  for (size_t i = 0; i < count; end += pieces[i++].length)
+    if (pieces[i].bytes || pieces[i].offset != end) return true;
+  return pieces && end != source->length;
 }
 
-static bool is_whole_saved_model(const saver *self) {
-  return self->request->model && !self->request->is_part &&
-         strcmp(uk_model_format_name(self->request->model), "savedmodel") == 0;
+/* The layout of the folder that the written file belongs in, or NULL if it stands alone. */
+static const uk_folder_layout *needed_layout(const saver *self) {
+  const unknot_model *model = self->request->model;
+  if (!model || !model->format || self->request->is_part) return NULL;
+  const uk_folder_layout *layout = model->format->files->folder;
+  return layout && strcmp(model->container->name, layout->container) == 0 ? layout : NULL;
 }
 
-static bool makes_folder(const saver *self) {
-  return self->file && self->file->is_saved_model && !self->request->is_part;
-}
+static bool makes_folder(const saver *self) { return self->file && self->file->layout && !self->request->is_part; }
 
-static void tell_about_fingerprint(const saver *self) {
+static void tell_about_checksum(const saver *self) {
+  const uk_folder_layout *layout = needed_layout(self);
   uk_path_info info;
-  if (!is_whole_saved_model(self) || is_unchanged(&self->content)) return;
-  if (!uk_path_look(uk_path_join(self->arena, self->file->folder, "fingerprint.pb"), &info)) return;
-  tell(self, UNKNOT_NOTE, "fingerprint.pb",
-       "is unchanged, so its hashes describe the model as it was. TensorFlow does not verify them when it loads.");
+  if (!layout || !uk_rewrites_source(self->report, self->content.source)) return;
+  if (uk_path_look(uk_path_join(self->arena, self->file->folder, layout->checksum_name), &info))
+    tell(self, UNKNOT_NOTE, layout->checksum_name, layout->checksum_note);
 }
 
 /* A part needs only some of the source's external data, and its own bytes say which. */
@@ -70,10 +73,8 @@ static const unknot_model *written_model(saver *self) {
 /* Says what a model that was written as one file needs beside it. `path` is NULL for a pipe. */
 static void tell_about_side_files(saver *self, const char *path) {
   if (!self->request->model) return;
-  if (is_whole_saved_model(self))
-    tell(self, UNKNOT_NOTE, NULL,
-         "Only the model file was written, and it loads only beside its variables and assets. To get them too, give "
-         "the SavedModel's folder as the input, and a new folder as the output.");
+  const uk_folder_layout *layout = needed_layout(self);
+  if (layout) tell(self, UNKNOT_NOTE, NULL, layout->alone_note);
   uk_report_external_data(&self->writer, written_model(self), self->file ? self->file->folder : NULL,
                           path ? uk_path_folder(self->arena, path) : NULL, self->report);
 }
@@ -87,11 +88,11 @@ static void save_in_place(saver *self) {
   if (unknot_report_verdict(self->report) != UNKNOT_VERDICT_OK) {
     tell(self, UNKNOT_NOTE, file->path,
          "was not changed, because errors are left. Name an output to get what could be repaired.");
-  } else if (!is_unchanged(&self->content)) {
+  } else if (uk_rewrites_source(self->report, self->content.source)) {
     self->writer.name = file->path;
-    uk_write_file(&self->writer, file->path, &self->content);
+    uk_replace_file(&self->writer, &self->content);
     tell_output(self, file->source.name);
-    tell_about_fingerprint(self);
+    tell_about_checksum(self);
   }
 }
 
@@ -115,14 +116,14 @@ static void save_to_file(saver *self, const char *path) {
 }
 
 static void save_as_folder(saver *self, const char *path) {
-  uk_paths left_out = uk_write_saved_model(&self->writer, uk_path_trim(self->arena, path), &self->content);
+  uk_paths left_out = uk_write_model_folder(&self->writer, uk_path_trim(self->arena, path), &self->content);
   tell_output(self, path);
   for (uint32_t i = 0; i < left_out.count; i++)
     tell(self, UNKNOT_WARNING, left_out.at[i], "was not copied: it is a pipe, or a link that is broken or loops.");
-  tell_about_fingerprint(self);
+  tell_about_checksum(self);
 }
 
-/* An empty folder becomes the SavedModel, or takes a file under the name that it had. */
+/* An empty folder becomes the model's folder, or takes a file under the name that it had. */
 static void save_to_folder(saver *self, const char *folder) {
   uk_paths entries;
   uk_path_require(self->arena, uk_path_list(self->arena, folder, &entries), "write", folder);
@@ -133,7 +134,7 @@ static void save_to_folder(saver *self, const char *folder) {
   refuse_side_file(self, folder);
   if (makes_folder(self))
     save_as_folder(self, folder);
-  else if (self->file && self->file->folder && !self->file->is_saved_model)
+  else if (self->file && self->file->folder && !self->file->layout)
     save_to_file(self, uk_path_join(self->arena, folder, uk_path_name(self->file->path)));
   else
     refuse(self, folder, "is a folder; name the file to write");
@@ -142,7 +143,7 @@ static void save_to_folder(saver *self, const char *folder) {
 static void refuse_input(const saver *self, const char *name, const uk_path_info *target) {
   const unknot_file *file = self->file;
   if (!file || target->kind == UK_PATH_STREAM) return;
-  if (uk_same_file(target, &file->info) || (file->is_saved_model && uk_path_is(file->source.name, target)))
+  if (uk_same_file(target, &file->info) || (file->layout && uk_path_is(file->source.name, target)))
     refuse(self, name, "is the input; choose another output (only fix --in-place replaces a model)");
 }
 
@@ -169,7 +170,9 @@ static void save_to_path(saver *self, const char *path) {
   else if (target.kind == UK_PATH_FOLDER)
     save_to_folder(self, path);
   else if (makes_folder(self))
-    refuse(self, path, "is a file, but a SavedModel is written as a new or empty folder");
+    refuse(
+        self, path,
+        uk_format(self->arena, "is a file, but a %s is written as a new or empty folder", self->file->layout->title));
   else
     save_to_file(self, path);
 }

@@ -10,7 +10,7 @@ typedef struct uk_save_request {
   const unknot_model *model;   /* NULL for an edge list */
   const char *output;          /* a path; NULL to replace `file`, which is done only if no error is left */
   bool to_stdout;              /* in place of `output` */
-  bool is_part;                /* an extract: one file even from a SavedModel folder, with side files of its own */
+  bool is_part;                /* an extract: one file even from a model that is a folder, with side files of its own */
   void *context;
   bool (*progress)(void *context, uint64_t done, uint64_t total); /* optional; false cancels */
 } uk_save_request;
@@ -18,5 +18,8 @@ typedef struct uk_save_request {
 /* Writes the report's pieces, if it has any, and adds `output` and the notices about side files to it.
  * UNKNOT_INVALID_ARGUMENT: writing there would lose something. A failed write leaves the files as they were. */
 unknot_status uk_save(const uk_save_request *request, unknot_report *report, unknot_error *error);
+
+/* Whether the report has pieces, and they are more than its source over again. */
+bool uk_rewrites_source(const unknot_report *report, const unknot_source *source);
 
 #endif

@@ -3,27 +3,20 @@
 #include "check/facts.h"
 #include "files/file.h"
 #include "files/tree.h"
+#include "model/files.h"
 #include "render/amend.h"
 
 enum { COMPARE_BYTES = 1 << 18 };
 
-/* Whether TensorFlow loads `name` along with the file `model_name` in the same folder. */
-static bool is_loaded_with(const char *format, const char *model_name, uk_bytes name) {
-  if (strcmp(format, "savedmodel") == 0)
-    return uk_bytes_among(name, "variables assets assets.extra fingerprint.pb keras_metadata.pb");
-  const char *extension = strrchr(model_name, '.');
-  if (strcmp(format, "metagraph") != 0 || !extension) return false;
-  size_t stem = (size_t)(extension - model_name);
-  if (strncmp(name.at, model_name, stem) != 0) return false;
-  return uk_bytes_are(uk_bytes_from(name, stem), ".index") || uk_bytes_start(uk_bytes_from(name, stem), ".data-");
-}
-
-static bool is_tensorflow_side_file(uk_arena *arena, const char *format, const unknot_file *file,
-                                    const uk_path_info *target) {
+static bool is_unlisted_side_file(uk_arena *arena, const unknot_model *model, const unknot_file *file,
+                                  const uk_path_info *target) {
+  const uk_file_ops *ops = model->format ? model->format->files : NULL;
+  if (!ops || !ops->is_loaded_with) return false;
   uk_paths entries;
   uk_path_list(arena, file->folder, &entries);
   for (uint32_t i = 0; i < entries.count; i++) {
-    if (!is_loaded_with(format, uk_path_name(file->path), uk_bytes_of(uk_path_name(entries.at[i])))) continue;
+    if (!ops->is_loaded_with(model->container, uk_path_name(file->path), uk_bytes_of(uk_path_name(entries.at[i]))))
+      continue;
     uk_tree tree = uk_tree_list(arena, entries.at[i]);
     for (uint32_t j = 0; j < tree.count; j++)
       if (uk_same_file(&tree.at[j].info, target)) return true;
@@ -40,7 +33,7 @@ bool uk_is_side_file(uk_arena *arena, const unknot_model *model, const unknot_fi
     if (strcmp(locations[i], uk_path_name(output)) == 0) return true;
     if (may_overwrite && uk_path_is(uk_path_join(arena, file->folder, locations[i]), &target)) return true;
   }
-  return may_overwrite && is_tensorflow_side_file(arena, uk_model_format_name(model), file, &target);
+  return may_overwrite && is_unlisted_side_file(arena, model, file, &target);
 }
 
 /* How a file beside the written model stands to the source's file of that name. */

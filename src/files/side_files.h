@@ -1,4 +1,4 @@
-/* The files that a model needs beside it: ONNX external data, a SavedModel's variables, a meta graph's checkpoint. */
+/* The files that a model needs beside it: external data, variables, assets and checkpoints. */
 #ifndef UK_FILES_SIDE_FILES_H
 #define UK_FILES_SIDE_FILES_H
 

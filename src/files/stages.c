@@ -1,6 +1,7 @@
 #include "files/stages.h"
 
 #include "files/file.h"
+#include "files/kinds.h"
 #include "files/walk.h"
 
 typedef struct pipeline {
@@ -32,8 +33,8 @@ static void close_stage(void *context, size_t index) {
 static bool is_stage(uk_arena *arena, const char *path) {
   uk_path_info info = {.kind = UK_PATH_FILE}; /* a broken link counts, so that opening it reports why */
   uk_path_look(path, &info);
-  if (info.kind == UK_PATH_FOLDER) return uk_find_saved_model(arena, path) != NULL;
-  return info.kind == UK_PATH_FILE && uk_is_model_name(uk_path_name(path));
+  if (info.kind == UK_PATH_FOLDER) return uk_find_model_file(arena, path) != NULL;
+  return info.kind == UK_PATH_FILE && uk_is_model_file(arena, path);
 }
 
 static void list_stages(uk_arena *arena, pipeline *self, const char *folder) {
@@ -44,8 +45,8 @@ static void list_stages(uk_arena *arena, pipeline *self, const char *folder) {
   for (uint32_t i = 0; i < entries.count; i++)
     if (is_stage(arena, entries.at[i])) entries.at[self->count++] = entries.at[i];
   if (self->count == 0)
-    uk_fail(arena->job, UNKNOT_UNREADABLE, "%s holds no .onnx, .pb, .pbtxt or .meta file, and no SavedModel",
-            uk_path_show(arena, folder));
+    uk_fail(arena->job, UNKNOT_UNREADABLE, "%s holds no model; a search takes %s", uk_path_show(arena, folder),
+            uk_describe_model_files(arena));
 }
 
 static void blame(uk_job *job, void *argument) {

@@ -48,7 +48,7 @@ static void copy_range(uk_writer *self, const unknot_file *file, unknot_piece *r
   flush(self);
   while (range->length > 0) {
     size_t length = (size_t)UK_MIN(range->length, COPY_STEP_BYTES);
-    size_t copied = uk_host_copy(file->handle, range->offset, self->handle, length);
+    size_t copied = uk_host_copy(file->handle, file->start + range->offset, self->handle, length);
     if (copied == 0) return;
     range->offset += copied;
     range->length -= copied;
@@ -81,21 +81,14 @@ static void write_piece(uk_writer *self, const uk_payload *content, unknot_piece
   }
 }
 
-/* The pieces were measured on the file as it was. Cut from a changed one, they could make a wrong model that loads. */
-static void require_unchanged(const uk_writer *self, const unknot_file *file) {
-  uk_path_info now;
-  uk_path_require(self->arena, uk_host_stat_file(file->handle, &now), "read", file->path);
-  if (now.size != file->info.size || now.modified_ns != file->info.modified_ns)
-    uk_fail(self->arena->job, UNKNOT_IO_ERROR, "%s changed while it was being read",
-            uk_path_show(self->arena, file->path));
-}
-
 static bool is_from_disk(const uk_payload *content) { return content->file && !content->source->bytes; }
 
 static void write_content(uk_writer *self, const uk_payload *content) {
   for (size_t i = 0; i < content->count; i++) write_piece(self, content, content->pieces[i]);
   flush(self);
-  if (is_from_disk(content)) require_unchanged(self, content->file);
+  /* The pieces were measured on the file as it was. Cut from a changed one, they could make a wrong model that loads.
+   */
+  if (is_from_disk(content)) uk_file_require_unchanged(content->file, self->arena);
 }
 
 void uk_write_stream(uk_writer *self, const char *path, const uk_payload *content) {
@@ -127,7 +120,8 @@ const char *uk_write_temporary_folder(uk_writer *self, const char *path, uint32_
   return make_temporary(self, path, UK_PATH_FOLDER, permissions);
 }
 
-void uk_write_file(uk_writer *self, const char *path, const uk_payload *content) {
+/* Returns the path of a file beside `path` that is complete and on its disk. */
+static const char *write_temporary(uk_writer *self, const char *path, const uk_payload *content) {
   uk_path_info old;
   bool replaces = uk_path_look(path, &old);
   uint32_t mode = replaces ? old.mode : is_from_disk(content) ? content->file->info.mode : 0666;
@@ -140,6 +134,24 @@ void uk_write_file(uk_writer *self, const char *path, const uk_payload *content)
   require(self, uk_host_sync(self->handle));
   self->owns_handle = false;
   require(self, uk_host_close(self->handle));
+  return temporary;
+}
+
+static void commit(uk_writer *self, const char *temporary, const char *path) {
   require(self, uk_host_rename(temporary, path));
   self->made.count--;
+}
+
+void uk_write_file(uk_writer *self, const char *path, const uk_payload *content) {
+  commit(self, write_temporary(self, path, content), path);
+}
+
+void uk_replace_file(uk_writer *self, const uk_payload *content) {
+  const char *path = content->file->path, *temporary = write_temporary(self, path, content);
+  /* Whoever saves by renaming leaves the open file as it was, so only the path can show that a newer one has come. */
+  uk_path_info now;
+  if (uk_host_stat(path, false, &now) != 0 || !uk_file_is_unchanged(content->file, &now))
+    uk_fail(self->arena->job, UNKNOT_IO_ERROR, "%s was replaced or moved while it was being read; nothing was written",
+            uk_path_show(self->arena, path));
+  commit(self, temporary, path);
 }

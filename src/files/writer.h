@@ -39,6 +39,8 @@ void uk_write_stream(uk_writer *self, const char *path, const uk_payload *conten
 /* Writes a temporary file and renames it to `path`. A file that it replaces passes on its mode and owner; a new one
  * gets the mode of the content's file. */
 void uk_write_file(uk_writer *self, const char *path, const uk_payload *content);
+/* The same for the content's own file, which fails if its path has come to name anything else. */
+void uk_replace_file(uk_writer *self, const uk_payload *content);
 /* Makes a folder under a new hidden name beside `path`, and returns that. */
 const char *uk_write_temporary_folder(uk_writer *self, const char *path, uint32_t permissions);
 

@@ -6,6 +6,7 @@
 #include <fcntl.h>
 #include <poll.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
@@ -35,6 +36,7 @@ static int describe(int result, const struct stat *status, uk_path_info *info) {
       .owner = status->st_uid,
       .group = status->st_gid,
       .kind = kind_of(status->st_mode),
+      .links = (uint32_t)status->st_nlink,
   };
   return 0;
 }
@@ -47,6 +49,14 @@ int uk_host_stat(const char *path, bool follow_link, uk_path_info *info) {
 int uk_host_stat_file(int file, uk_path_info *info) {
   struct stat status;
   return describe(fstat(file, &status), &status, info);
+}
+
+int uk_host_real_path(const char *path, char *buffer, size_t capacity) {
+  char *real = realpath(path, NULL);
+  if (!real) return errno;
+  bool fits = (size_t)snprintf(buffer, capacity, "%s", real) < capacity;
+  free(real);
+  return fits ? 0 : ENAMETOOLONG;
 }
 
 int uk_host_list(const char *path, void (*visit)(void *context, const char *name), void *context) {
@@ -86,6 +96,13 @@ int uk_host_read(int file, int64_t offset, void *buffer, size_t length, size_t *
   } while (result < 0 && can_retry(file, POLLIN));
   if (result < 0) return errno;
   *count = (size_t)result;
+  return 0;
+}
+
+int uk_host_skip_rest(int file, uint64_t *skipped) {
+  off_t position = lseek(file, 0, SEEK_CUR), end = lseek(file, 0, SEEK_END);
+  if (position < 0 || end < 0) return errno;
+  *skipped = end > position ? (uint64_t)(end - position) : 0;
   return 0;
 }
 

@@ -1,4 +1,6 @@
 #include "model/files.h"
 #include "formats/onnx/onnx.h"
 
-const uk_file_ops uk_onnx_files = {0};
+static const char *const extensions[] = {".onnx", NULL};
+
+const uk_file_ops uk_onnx_files = {.extensions = extensions};

@@ -1,4 +1,4 @@
-#include "files/saved_model.h"
+#include "files/model_folder.h"
 
 #include "files/file.h"
 #include "files/tree.h"
@@ -43,7 +43,7 @@ static uk_paths fill(uk_writer *writer, const char *folder, const uk_tree *tree,
   return left_out;
 }
 
-uk_paths uk_write_saved_model(uk_writer *writer, const char *output, const uk_payload *model) {
+uk_paths uk_write_model_folder(uk_writer *writer, const char *output, const uk_payload *model) {
   uk_tree tree = uk_tree_list(writer->arena, model->source->name);
   for (uint32_t i = 0; i < tree.count; i++)
     if (tree.at[i].info.kind == UK_PATH_FILE && !is_model_file(&tree.at[i], model))
