@@ -25,7 +25,8 @@ struct uk_backend {
 
 typedef unknot_status uk_backend_open(uk_backend **backend, unknot_error *error);
 
-unknot_status uk_cpu_open(uk_backend **backend, unknot_error *error);
+/* A large graph is sorted on up to `threads` threads, or with 0, on one for each core. */
+unknot_status uk_cpu_open(unsigned threads, uk_backend **backend, unknot_error *error);
 /* Fails with UNKNOT_NO_DEVICE in a build without CUDA. */
 unknot_status uk_cuda_open(uk_backend **backend, unknot_error *error);
 

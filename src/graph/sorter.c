@@ -23,7 +23,7 @@ unknot_status uk_sorter_new(unknot_backend backend, uk_backend_open *open_device
   self->used = backend == UNKNOT_BACKEND_CUDA ? UNKNOT_BACKEND_CUDA : UNKNOT_BACKEND_CPU;
   self->open_device = open_device;
   unknot_status status =
-      backend == UNKNOT_BACKEND_CUDA ? open_device(&self->device, error) : uk_cpu_open(&self->cpu, error);
+      backend == UNKNOT_BACKEND_CUDA ? open_device(&self->device, error) : uk_cpu_open(0, &self->cpu, error);
   if (status == UNKNOT_OK)
     *sorter = self;
   else
@@ -76,7 +76,7 @@ static bool sort_on_device(unknot_sorter *self, uk_sort_job job) {
 
 static unknot_status sort_once_on_cpu(const uk_sort_job *job, unknot_error *error) {
   uk_backend *cpu = NULL;
-  unknot_status status = uk_cpu_open(&cpu, error);
+  unknot_status status = uk_cpu_open(0, &cpu, error);
   if (status != UNKNOT_OK) return status;
   status = cpu->sort(cpu, job, error);
   cpu->close(cpu);
