@@ -1,18 +1,9 @@
 /* The sort command, for edge lists. */
+#include "base/limits.h"
 #include "check/rules.h"
 #include "formats/edges/edge_list.h"
-
+#include "formats/edges/npy.h"
 #include "repair/sort.h"
-
-static uint32_t pick_node(const uk_model *model, const char *text) {
-  uk_name name = uk_names_find(&model->names, uk_bytes_of(text));
-  uint64_t index = 0;
-  if (name != UK_NONE && name != 0) return name - 1;
-  if (text[0] == '#' && uk_bytes_decimal(uk_bytes_of(text + 1), &index) && index < model->nodes.count)
-    return (uint32_t)index;
-  uk_fail(model->arena->job, UNKNOT_INVALID_ARGUMENT, "the list has no node \"%s\"",
-          uk_show(model->arena, uk_bytes_of(text)));
-}
 
 static void list_order(unknot_report *report, const uk_model *model, const unknot_sort_task *task) {
   enum { AHEAD = 16 };
@@ -25,12 +16,26 @@ static void list_order(unknot_report *report, const uk_model *model, const unkno
   report->listing = (uk_listing){task->nodes, labels, task->count};
 }
 
+static void list_numbers(unknot_report *report, const unknot_sort_task *task) {
+  enum { LABEL_SIZE = sizeof "99999999" };
+  const char **labels = uk_alloc(report->arena, task->count, sizeof *labels);
+  char *digits = uk_alloc(report->arena, task->count, LABEL_SIZE);
+  for (size_t i = 0; i < task->count; i++) {
+    char *start = digits + ((i + 1) * LABEL_SIZE) - 1;
+    uint32_t rest = task->nodes[i];
+    do *--start = (char)('0' + (rest % 10));
+    while ((rest /= 10) > 0);
+    labels[i] = start;
+  }
+  report->listing = (uk_listing){task->nodes, labels, task->count};
+}
+
 static void sort_list(unknot_report *report, uk_diagnosis *diagnosis, uk_edge_list *list,
                       const unknot_sort_options *options) {
   uk_model *model = list->model;
   for (size_t i = 0; i < options->dependency_count; i++) {
-    UK_PUSH(model->arena, list->from, pick_node(model, options->dependencies[i].after));
-    UK_PUSH(model->arena, list->to, pick_node(model, options->dependencies[i].node));
+    UK_PUSH(model->arena, list->from, uk_edge_list_find(list, options->dependencies[i].after));
+    UK_PUSH(model->arena, list->to, uk_edge_list_find(list, options->dependencies[i].node));
   }
   unknot_sort_task task = {.graph = {model->nodes.count, list->from.count, list->from.at, list->to.at},
                            .nodes = UK_NEW(report->arena, uint32_t, model->nodes.count)};
@@ -38,6 +43,9 @@ static void sort_list(unknot_report *report, uk_diagnosis *diagnosis, uk_edge_li
   if (task.cyclic) {
     uk_edge_list_name_nodes(list, task.nodes, task.count);
     uk_check_cycles(diagnosis, 0, &(uk_scope_graph){task.graph, list->from.at, list->to.at, NULL});
+  } else if (list->is_array) {
+    list_numbers(report, &task);
+    if (options->rewrite) report->pieces = uk_npy_write(report->arena, task.nodes, task.count);
   } else {
     list_order(report, model, &task);
   }
@@ -53,9 +61,13 @@ static void run_sort(uk_job *job, void *argument) {
   const sort_call *call = argument;
   uk_report_expect(job, call->report);
   unknot_sort_options options = uk_read_sort_options(job, call->options);
-  if (options.rewrite) uk_fail(job, UNKNOT_INVALID_ARGUMENT, "an edge list is sorted, but not rewritten");
+  if (options.dependency_count > UK_MAX_EDGE_PAIRS)
+    uk_fail(job, UNKNOT_INVALID_ARGUMENT, "there are too many dependencies");
   unknot_report *report = uk_report_new(job, "sort");
-  uk_edge_list list = uk_edge_list_read(job, call->source);
+  uk_edge_list list = uk_edge_list_read(job, call->source, options.node_count, (uint32_t)options.dependency_count);
+  if (options.rewrite && !list.is_array)
+    uk_fail(job, UNKNOT_INVALID_ARGUMENT,
+            "only the order of a .npy edge list is written as an array, and this list is text");
   uk_diagnosis *diagnosis = uk_diagnosis_new(list.model, UK_STRUCTURE_ONLY, NULL);
   if (!list.model->unreadable.message) sort_list(report, diagnosis, &list, &options);
   uk_report_diagnosis(report, diagnosis);

@@ -1,4 +1,4 @@
-foreach(name orders cycles edits sorter large)
+foreach(name orders cycles edits sorter large arrays)
   unknot_add_test(graph_${name} test_${name}.c reference.c)
 endforeach()
 target_link_options(graph_edits PRIVATE "LINKER:--wrap=malloc,--wrap=realloc")

@@ -1,8 +1,8 @@
+/* Reads pairs of names, as tsort does. Nodes are numbered as they first appear, and node i has the name i + 1. */
 #include "formats/edges/edge_list.h"
 
 #include "base/limits.h"
 #include "formats/sniff.h"
-#include "model/build.h"
 #include "wire/text_format.h"
 
 enum { BATCH = 32 }; /* names whose cache misses overlap */
@@ -52,7 +52,7 @@ static size_t read_words(reader *self, uk_bytes text, bool is_last) {
   return text.length;
 }
 
-static void parse(uk_job *job, void *argument) {
+void uk_edge_text_read(uk_job *job, void *argument) {
   reader self = {.list = argument};
   uk_model *model = self.list->model;
   uint64_t length = model->source.from.length;
@@ -70,29 +70,5 @@ static void parse(uk_job *job, void *argument) {
   if (self.waiting)
     uk_fail(job, UNKNOT_UNREADABLE, "the list has an odd number of names: the last, \"%s\", has no partner",
             uk_show(model->arena, uk_name_bytes(model, self.waiting)));
-}
-
-uk_edge_list uk_edge_list_read(uk_job *job, const unknot_source *source) {
-  uk_model *model = uk_model_new(job, source);
-  uk_edge_list self = {.model = model};
-  static const uk_format_ops edges = {.title = "an edge list"};
-  static const uk_container text = {.format = &edges, .name = "edges"};
-  model->format = &edges;
-  model->container = &text;
-  if (!uk_try(job, parse, &self))
-    uk_decline(model, uk_bytes_copy(model->arena, uk_bytes_of(job->error.message)).at,
-               "An edge list is text with pairs of names, such as \"a b\" on each line for b after a.");
-  uk_add_scope(model, (uk_scope){.kind = UK_SCOPE_MAIN,
-                                 .parent = UK_NONE,
-                                 .owner = UK_NONE,
-                                 .node_count = model->names.texts.count - 1});
-  model->nodes.count = model->scopes.at[0].node_count;
-  model->edge_count = self.from.count;
-  return self;
-}
-
-void uk_edge_list_name_nodes(uk_edge_list *self, const uint32_t *nodes, uint32_t count) {
-  uk_model *model = self->model;
-  model->nodes.at = UK_NEW(model->arena, uk_node, model->nodes.count);
-  for (uint32_t i = 0; i < count; i++) model->nodes.at[nodes[i]].name = nodes[i] + 1;
+  self.list->node_count = model->names.texts.count - 1;
 }
