@@ -3,10 +3,10 @@
  *   backends            compares the results on random graphs and on the workloads, and prints the tables
  *   backends --check    compares the results on random graphs only, which suits compute-sanitizer
  *   backends --cpu      prints the CPU's times, and needs no device
- *   backends --edges N  prints the first graph of workload N, from 1, as input for `unknot sort --edges`
  *
  * Exit status: 0 if the results agree, 1 if not or if a call failed, 2 for bad usage, 77 without a device. */
 #include <pthread.h>
+#include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -15,7 +15,7 @@
 #include <unistd.h>
 #include <unknot.h>
 
-enum { SKIPPED = 77, RUNS = 3, MAX_THREADS = 256, RANDOM_BATCHES = 40 };
+enum { SKIPPED = 77, RUNS = 2, MAX_THREADS = 256, RANDOM_BATCHES = 40 };
 
 static const char *const order_names[] = {"stable", "levels"};
 
@@ -131,6 +131,8 @@ static shape random_shape(uint32_t max_nodes, bool may_be_cyclic) {
 static batch make_random_batch(unsigned index) {
   static const workload hubs = {"", 2, {300000, 3, 200000, 0, true}};
   if (index == 0) return make_workload(&hubs);
+  static const workload several_batches = {"", 70000, {6, 3, 8, 1, false}};
+  if (index == 1) return make_workload(&several_batches);
   size_t count = index % 2 ? 1 : 1 + random_below(60);
   batch made = {count, allocate(count, sizeof *made.tasks)};
   for (size_t i = 0; i < count; i++) made.tasks[i] = make_task(random_shape(index % 5 < 2 ? 4000 : 40, index % 3 > 0));
@@ -241,6 +243,23 @@ static double time_warm(unknot_backend backend, unknot_order order, batch graphs
   return 1e3 * best;
 }
 
+/* The library starts a thread for each core that it may run on, so this leaves it one. */
+static double time_on_one_core(unknot_order order, batch graphs) {
+#ifdef __linux__
+  cpu_set_t all, one;
+  CPU_ZERO(&one);
+  CPU_SET((size_t)sched_getcpu(), &one);
+  require(sched_getaffinity(0, sizeof all, &all) == 0 && sched_setaffinity(0, sizeof one, &one) == 0, "pinning");
+  double time = time_warm(UNKNOT_BACKEND_CPU, order, graphs, 1);
+  require(sched_setaffinity(0, sizeof all, &all) == 0, "unpinning");
+  return time;
+#else
+  (void)order, (void)graphs;
+  require(false, "timing one core needs Linux");
+  return 0;
+#endif
+}
+
 /* The best time in ms of a new process that makes a sorter, sorts once and ends. `used` gets the backend that ran.
  * CUDA does not survive a fork, so this process must not have started it. */
 static double time_cold(unknot_backend backend, unknot_order order, batch graphs, unknot_backend *used) {
@@ -297,10 +316,9 @@ static void print_warm_table(unknot_sorter *cuda) {
   for (size_t i = 0; i < WORKLOADS; i++) {
     batch graphs = make_workload(&workloads[i]);
     for (unknot_order order = UNKNOT_ORDER_STABLE; order <= UNKNOT_ORDER_LEVELS; order++) {
-      double cpu = time_warm(UNKNOT_BACKEND_CPU, order, graphs, 1);
+      double cpu = time_on_one_core(order, graphs);
       printf("| %s | %s | %.2f |", workloads[i].name, order_names[order], cpu);
-      if (graphs.count > 1) printf(" %.2f", time_warm(UNKNOT_BACKEND_CPU, order, graphs, cores));
-      printf(" |");
+      printf(" %.2f |", time_warm(UNKNOT_BACKEND_CPU, order, graphs, graphs.count > 1 ? cores : 1));
       if (cuda) {
         compare_results(cuda, order, graphs);
         double gpu = time_warm(UNKNOT_BACKEND_CUDA, order, graphs, 1);
@@ -314,18 +332,8 @@ static void print_warm_table(unknot_sorter *cuda) {
   printf("\n");
 }
 
-static void print_edges(const workload *work) {
-  batch graphs = make_workload(&(workload){work->name, 1, work->shape});
-  const unknot_edges *graph = &graphs.tasks->graph;
-  for (uint32_t i = 0; i < graph->edge_count; i++) printf("%u %u\n", graph->from[i], graph->to[i]);
-  free_batch(graphs);
-}
-
 int main(int argc, char **argv) {
-  long number = argc == 3 && strcmp(argv[1], "--edges") == 0 ? strtol(argv[2], NULL, 10) : 0;
-  if (number >= 1 && number <= WORKLOADS) {
-    print_edges(&workloads[number - 1]);
-  } else if (argc == 2 && strcmp(argv[1], "--cpu") == 0) {
+  if (argc == 2 && strcmp(argv[1], "--cpu") == 0) {
     print_warm_table(NULL);
   } else if (argc == 1 || (argc == 2 && strcmp(argv[1], "--check") == 0)) {
     if (argc == 1) print_cold_table();
@@ -334,7 +342,7 @@ int main(int argc, char **argv) {
     compare_on_random_graphs(cuda);
     unknot_sorter_free(cuda);
   } else {
-    fprintf(stderr, "usage: %s [--check | --cpu | --edges 1..%d]\n", argv[0], WORKLOADS);
+    fprintf(stderr, "usage: %s [--check | --cpu]\n", argv[0]);
     return 2;
   }
   return 0;

@@ -148,13 +148,45 @@ Batch plan_batch(Backend &self, const unknot_sort_task *tasks, size_t count) {
   return batch;
 }
 
+/* Makes a device current for as long as it lives, and then the one that the caller had. The sorter may have moved to
+ * another thread since it was opened, or the caller to another device. */
+class DeviceScope {
+public:
+  DeviceScope() = default;
+  DeviceScope(const DeviceScope &) = delete;
+  DeviceScope &operator=(const DeviceScope &) = delete;
+  ~DeviceScope() { (void)leave(); }
+
+  cudaError_t enter(int device) {
+    UK_CUDA_TRY(cudaGetDevice(&previous));
+    UK_CUDA_TRY(cudaSetDevice(device));
+    changed = previous != device;
+    return cudaSuccess;
+  }
+
+  cudaError_t leave() {
+    bool restores = changed;
+    changed = false;
+    return restores ? cudaSetDevice(previous) : cudaSuccess;
+  }
+
+private:
+  int previous = 0;
+  bool changed = false;
+};
+
+/* A driver runs the programs of its own major version of CUDA, and of earlier ones. */
+constexpr const char *NO_DRIVER =
+    CUDART_VERSION / 1000 == 12 ? "there is no NVIDIA driver, or it is too old: a CUDA 12 build needs 525 or later"
+    : CUDART_VERSION / 1000 == 13
+        ? "there is no NVIDIA driver, or it is too old: a CUDA 13 build needs 580 or later"
+        : "there is no NVIDIA driver, or it is older than the CUDA that unknot was built with";
+
 /* Also clears the thread's last error, which CUB would take for its own in the next call. */
 unknot_status fail(unknot_error *error, unknot_status status, const char *what, cudaError_t result) {
   (void)cudaGetLastError();
   if (result == cudaErrorMemoryAllocation) status = UNKNOT_OUT_OF_MEMORY;
-  const char *reason = result == cudaErrorInsufficientDriver
-                           ? "there is no NVIDIA driver, or it is older than the CUDA that unknot was built with"
-                           : cudaGetErrorString(result);
+  const char *reason = result == cudaErrorInsufficientDriver ? NO_DRIVER : cudaGetErrorString(result);
   return uk_backend_fail(error, status, "%s: %s", what, reason);
 }
 
@@ -184,10 +216,12 @@ unknot_status sort(uk_backend *base, const uk_sort_job *job, unknot_error *error
   if (job->order == UNKNOT_ORDER_KAHN)
     return uk_backend_fail(error, UNKNOT_UNSUPPORTED,
                            "the CUDA backend has no kahn order: use stable or levels, or the CPU backend");
-  /* The sorter may have moved to another thread since it was opened. */
-  cudaError_t result = cudaSetDevice(self.staging.device);
+  DeviceScope scope;
+  cudaError_t result = scope.enter(self.staging.device);
   if (result != cudaSuccess) return fail(error, UNKNOT_DEVICE_ERROR, "the GPU failed to sort", result);
-  return sort_batches(self, *job, error);
+  unknot_status status = sort_batches(self, *job, error);
+  result = scope.leave();
+  return result == cudaSuccess ? status : fail(error, UNKNOT_DEVICE_ERROR, "the current GPU was not restored", result);
 }
 
 cudaError_t start_device(Backend &self) {
@@ -206,7 +240,8 @@ cudaError_t start_device(Backend &self) {
 
 cudaError_t stop_device(Backend &self) {
   if (!self.staging.pinned) return cudaSuccess;
-  UK_CUDA_TRY(cudaSetDevice(self.staging.device));
+  DeviceScope scope;
+  UK_CUDA_TRY(scope.enter(self.staging.device));
   UK_CUDA_TRY(release_memory(self));
   return close_staging(self.staging);
 }

@@ -3,6 +3,7 @@
  * The CPU's are rounded from `backends --cpu` in bench/. The GPU's are estimates that nobody has measured; the same
  * program prints what is needed to replace them. */
 #include "graph/backend.h"
+#include "graph/threads.h"
 
 enum {
   GPU_START_UP = 600 * 1000 * 1000,
@@ -12,9 +13,11 @@ enum {
 
   CPU_ITEM_IN_CACHE = 7,
   CPU_ITEM_LARGE = 20,
-  CPU_ITEM_HUGE = 40,
+  CPU_ITEM_HUGE = 30,
   LARGE_NODE_COUNT = 1 << 16,
   HUGE_NODE_COUNT = 1 << 22,
+  THREADED_NODE_COUNT = 1 << 20,
+  NEARBY_NODES = 1 << 10,
 
   /* Nobody knows a graph's depth before sorting it, so the GPU gets this fraction of the time it stands to save, and
    * then gives the work back. */
@@ -22,20 +25,22 @@ enum {
   SAMPLED_EDGES = 32
 };
 
-static bool looks_shuffled(const unknot_edges *graph) {
-  size_t step = (graph->edge_count / SAMPLED_EDGES) + 1;
-  for (uint64_t i = 0; i < graph->edge_count; i += step)
-    if (graph->from[i] > graph->to[i]) return true;
-  return false;
-}
-
+/* It is the edges between distant nodes that miss the cache, whichever way they point. So a graph that is nearly in
+ * order, or in reverse, costs little whatever its size. */
 static uint64_t cpu_item_cost(const unknot_edges *graph, unknot_order order) {
+  uint64_t sampled = 0, backward = 0, distant = 0;
+  for (uint64_t i = 0; i < graph->edge_count; i += (graph->edge_count / SAMPLED_EDGES) + 1) {
+    uint32_t from = graph->from[i], to = graph->to[i];
+    sampled++;
+    backward += from > to;
+    distant += (from > to ? from - to : to - from) > NEARBY_NODES;
+  }
   bool stable = order == UNKNOT_ORDER_STABLE;
-  /* A graph in order takes `stable` one pass, and one nearly in order stays in the cache whatever its size. */
-  if (!looks_shuffled(graph)) return stable ? 1 : CPU_ITEM_IN_CACHE;
-  uint64_t cost = CPU_ITEM_IN_CACHE;
-  if (graph->node_count > LARGE_NODE_COUNT) cost = CPU_ITEM_LARGE;
-  if (graph->node_count > HUGE_NODE_COUNT) cost = CPU_ITEM_HUGE;
+  if (sampled == 0 || (stable && backward == 0)) return 1; /* one pass */
+  uint64_t missing = CPU_ITEM_IN_CACHE;
+  if (graph->node_count > LARGE_NODE_COUNT) missing = CPU_ITEM_LARGE;
+  if (graph->node_count > HUGE_NODE_COUNT) missing = CPU_ITEM_HUGE;
+  uint64_t cost = CPU_ITEM_IN_CACHE + ((missing - CPU_ITEM_IN_CACHE) * distant / sampled);
   return stable ? 2 * cost : cost;
 }
 
@@ -46,7 +51,9 @@ uint32_t uk_device_level_budget(const uk_sort_job *job, bool started) {
   for (size_t i = 0; i < job->count; i++) {
     const unknot_edges *graph = &job->tasks[i].graph;
     uint64_t items = (uint64_t)graph->node_count + graph->edge_count;
-    cpu += items * cpu_item_cost(graph, job->order);
+    /* A graph that is wide enough for the GPU is wide enough for threads. Each further one counts as half. */
+    unsigned threads = graph->node_count > THREADED_NODE_COUNT ? uk_usable_threads() : 1;
+    cpu += items * cpu_item_cost(graph, job->order) * 2 / (threads + 1);
     gpu += items * GPU_ITEM;
   }
   /* Asking for a clear lead keeps an error in the estimates from making `auto` the slower choice. */

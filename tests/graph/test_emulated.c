@@ -96,6 +96,82 @@ static void the_device_stops_at_its_limit_of_levels(void **state) {
   device->close(device);
 }
 
+static void the_callers_device_stays_current(void **state) {
+  (void)state;
+  unknot_sorter *sorter = NULL;
+  emulator_switch_device(1);
+  assert_int_equal(unknot_sorter_new(UNKNOT_BACKEND_CUDA, &sorter, NULL), UNKNOT_OK);
+  assert_int_equal(emulator_switch_device(2), 1);
+  emulator_limit_memory(100);
+  assert_int_equal(sort_chain(sorter, UNKNOT_ORDER_STABLE, NULL), UNKNOT_OUT_OF_MEMORY);
+  emulator_limit_memory(SIZE_MAX);
+  assert_int_equal(emulator_switch_device(3), 2);
+  assert_int_equal(sort_chain(sorter, UNKNOT_ORDER_STABLE, NULL), UNKNOT_OK);
+  assert_int_equal(emulator_switch_device(4), 3);
+  unknot_sorter_free(sorter);
+  assert_int_equal(emulator_switch_device(0), 4);
+}
+
+static void a_missing_driver_is_named_with_its_version(void **state) {
+  (void)state;
+  unknot_sorter *sorter = NULL;
+  unknot_error error;
+  emulator_set_driver(false);
+  assert_int_equal(unknot_sorter_new(UNKNOT_BACKEND_CUDA, &sorter, &error), UNKNOT_NO_DEVICE);
+  emulator_set_driver(true);
+  assert_non_null(strstr(error.message, "a CUDA 13 build needs 580 or later"));
+}
+
+static void a_bad_edge_in_a_later_batch_is_named(void **state) {
+  enum { COUNT = 65540 };
+  static unknot_sort_task tasks[COUNT];
+  uint32_t nodes[4];
+  tasks[COUNT - 1] = (unknot_sort_task){.graph = {3, 3, chain.from, chain.to}, .nodes = nodes};
+  unknot_error error;
+  assert_int_equal(unknot_sorter_sort(*state, UNKNOT_ORDER_LEVELS, tasks, COUNT, &error), UNKNOT_INVALID_ARGUMENT);
+  assert_string_equal(error.message, "graph 65539 has 3 nodes, but its edge 0 goes from 3 to 1");
+}
+
+/* Opens the device, and gives it two levels instead of what `auto` would. */
+static struct {
+  uk_backend base, *inner;
+  unknot_status status;
+} impatient;
+
+static unknot_status sort_two_levels(uk_backend *self, const uk_sort_job *job, unknot_error *error) {
+  (void)self;
+  uk_sort_job limited = {job->order, job->tasks, 1, 2};
+  return impatient.status = impatient.inner->sort(impatient.inner, &limited, error);
+}
+
+static void close_impatient(uk_backend *self) {
+  (void)self;
+  impatient.inner->close(impatient.inner);
+}
+
+static unknot_status open_impatient(uk_backend **backend, unknot_error *error) {
+  impatient.base = (uk_backend){sort_two_levels, close_impatient};
+  *backend = &impatient.base;
+  return uk_cuda_open(&impatient.inner, error);
+}
+
+static void auto_finishes_a_deep_graph_that_the_device_hands_back(void **state) {
+  (void)state;
+  enum { NODES = 100000, COPIES = 140 }; /* enough work to start the device */
+  static uint32_t path[NODES], nodes[NODES];
+  static unknot_sort_task tasks[COPIES];
+  seed_random(1);
+  random_permutation(path, NODES);
+  for (size_t i = 0; i < COPIES; i++) tasks[i] = (unknot_sort_task){{NODES, NODES - 1, path, path + 1}, .nodes = nodes};
+  unknot_sorter *sorter = NULL;
+  assert_int_equal(uk_sorter_new(UNKNOT_BACKEND_AUTO, open_impatient, &sorter, NULL), UNKNOT_OK);
+  assert_int_equal(unknot_sorter_sort(sorter, UNKNOT_ORDER_STABLE, tasks, COPIES, NULL), UNKNOT_OK);
+  assert_int_equal(impatient.status, UNKNOT_UNSUPPORTED);
+  assert_int_equal(unknot_sorter_backend(sorter), UNKNOT_BACKEND_CPU);
+  assert_same_nodes(nodes, path, NODES);
+  unknot_sorter_free(sorter);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test_setup_teardown(kahn_is_refused, open_sorter, close_sorter),
@@ -104,6 +180,10 @@ int main(void) {
       cmocka_unit_test_setup_teardown(the_sorter_outlives_a_lack_of_device_memory, open_sorter, close_sorter),
       cmocka_unit_test(no_failing_call_goes_unnoticed_or_leaks),
       cmocka_unit_test(the_device_stops_at_its_limit_of_levels),
+      cmocka_unit_test(the_callers_device_stays_current),
+      cmocka_unit_test(a_missing_driver_is_named_with_its_version),
+      cmocka_unit_test_setup_teardown(a_bad_edge_in_a_later_batch_is_named, open_sorter, close_sorter),
+      cmocka_unit_test(auto_finishes_a_deep_graph_that_the_device_hands_back),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

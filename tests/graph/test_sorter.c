@@ -78,6 +78,15 @@ static void auto_does_not_start_the_device_for_nothing(void **state) {
   assert_int_equal(device.opens, 0);
 }
 
+static void a_nearly_sorted_graph_is_priced_as_staying_in_the_cache(void **state) {
+  (void)state;
+  for (uint32_t i = 0; i < NODES; i++) ascending[i] = i ^ 1U;
+  unknot_sort_task tasks[COPIES];
+  for (size_t i = 0; i < COPIES; i++)
+    tasks[i] = (unknot_sort_task){.graph = {NODES, NODES - 1, ascending, ascending + 1}};
+  assert_int_equal(uk_device_level_budget(&(uk_sort_job){UNKNOT_ORDER_STABLE, tasks, COPIES, 0}, false), 0);
+}
+
 static void auto_starts_the_device_once_and_then_gives_it_smaller_work(void **state) {
   assert_int_equal(sort_chains(*state, UNKNOT_ORDER_STABLE, shuffled, COPIES), UNKNOT_BACKEND_CUDA);
   assert_int_equal(sort_chains(*state, UNKNOT_ORDER_LEVELS, shuffled, 2), UNKNOT_BACKEND_CUDA);
@@ -105,6 +114,7 @@ static void auto_falls_back_on_any_failure_and_gives_up_only_on_a_fault(void **s
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(cuda_is_refused_without_a_device),
+      cmocka_unit_test(a_nearly_sorted_graph_is_priced_as_staying_in_the_cache),
       cmocka_unit_test_setup_teardown(auto_does_not_start_the_device_for_nothing, open_sorter, close_sorter),
       cmocka_unit_test_setup_teardown(auto_starts_the_device_once_and_then_gives_it_smaller_work, open_sorter,
                                       close_sorter),

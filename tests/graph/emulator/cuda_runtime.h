@@ -16,6 +16,8 @@
 void __syncthreads();
 /* NOLINTEND(bugprone-reserved-identifier) */
 
+constexpr int CUDART_VERSION = 13000;
+
 enum cudaError_t {
   cudaSuccess,
   cudaErrorMemoryAllocation,

@@ -12,6 +12,7 @@
 #include <vector>
 
 struct EmulatedStream {
+  int device;
   std::vector<std::function<void()>> pending;
 };
 
@@ -24,6 +25,8 @@ constexpr int JUNK = 0xa5;
 std::atomic<int> failing_call, resources;
 std::atomic<bool> call_failed;
 size_t memory_limit = SIZE_MAX;
+bool has_driver = true;
+thread_local int current_device;
 thread_local cudaError_t last_error;
 thread_local pthread_barrier_t *block_barrier, *grid_barrier;
 
@@ -37,6 +40,7 @@ cudaError_t begin_call() {
 
 cudaError_t enqueue(cudaStream_t stream, std::function<void()> work) {
   UK_CUDA_TRY(begin_call());
+  assert(stream->device == current_device);
   stream->pending.push_back(std::move(work));
   return cudaSuccess;
 }
@@ -76,6 +80,8 @@ bool emulator_fail_call(int number) {
 }
 
 void emulator_limit_memory(size_t size) { memory_limit = size; }
+void emulator_set_driver(bool present) { has_driver = present; }
+int emulator_switch_device(int device) { return std::exchange(current_device, device); }
 int emulator_resources() { return resources; }
 
 void __syncthreads() { pthread_barrier_wait(block_barrier); }
@@ -97,11 +103,15 @@ const char *cudaGetErrorString(cudaError_t error) {
 }
 
 cudaError_t cudaGetDevice(int *device) {
-  *device = 0;
-  return begin_call();
+  *device = current_device;
+  return has_driver ? begin_call() : fail(cudaErrorInsufficientDriver);
 }
 
-cudaError_t cudaSetDevice(int) { return begin_call(); }
+cudaError_t cudaSetDevice(int device) {
+  UK_CUDA_TRY(begin_call());
+  current_device = device;
+  return cudaSuccess;
+}
 
 cudaError_t cudaDeviceGetAttribute(int *value, cudaDeviceAttr attribute, int) {
   *value = attribute == cudaDevAttrMultiProcessorCount ? BLOCKS : 1;
@@ -129,7 +139,7 @@ cudaError_t cudaFreeHost(void *block) { return cudaFree(block); }
 
 cudaError_t cudaStreamCreateWithFlags(cudaStream_t *stream, unsigned) {
   UK_CUDA_TRY(begin_call());
-  *stream = new EmulatedStream;
+  *stream = new EmulatedStream{current_device, {}};
   resources++;
   return cudaSuccess;
 }

@@ -13,6 +13,10 @@ extern "C" {
 bool emulator_fail_call(int number);
 /* Larger allocations on the device fail. */
 void emulator_limit_memory(size_t size);
+/* Without a driver, asking for the current device fails. */
+void emulator_set_driver(bool present);
+/* Makes a device current on this thread, and returns the one that was. */
+int emulator_switch_device(int device);
 /* How many blocks and streams exist. */
 int emulator_resources(void);
 
