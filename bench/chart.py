@@ -2,12 +2,19 @@
 
 from html import escape
 
-from cases import CASES, LIBRARY, NATIVE, PAGE
-from goals import Results
+from cases import LIBRARY, NATIVE, PAGE
+from measure import Results
 from tables import duration
 
-SHOWN = ("check-1m.onnx", "check-weights-1.5g.onnx", "check-100k.pb", "fix-100k-shuffled.onnx", "fix-weights-1.5g.onnx")
-WIDTH, BAR_START, LONGEST_BAR, ROW = 760, 180, 420, 22
+SHOWN = (
+    "check 1m.onnx",
+    "check 1m.onnx --only structure",
+    "info 100k-export.onnx --values",
+    "check weights-1.5g.onnx",
+    "check 100k.pb",
+    "fix 100k-shuffled.onnx",
+)
+WIDTH, BAR_START, LONGEST_BAR, ROW = 780, 200, 420, 22
 STYLE = """
 text { font: 13px system-ui, sans-serif; fill: #1f2328 }
 .title { font: 600 13px ui-monospace, monospace }
@@ -18,11 +25,11 @@ text { font: 13px system-ui, sans-serif; fill: #1f2328 }
 
 def chart(results: Results) -> str:
     shapes, y = [], 0
-    for case in (case for case in CASES if case.name in SHOWN and case.name in results):
-        bars = {label: result for label, result in results[case.name].items() if label not in (LIBRARY, PAGE)}
+    for case in (case for case in SHOWN if case in results):
+        bars = {label: result for label, result in results[case].items() if label not in (LIBRARY, PAGE)}
         longest = max(result.seconds for result in bars.values())
         y += ROW + 6
-        shapes.append(f'<text class="title" x="12" y="{y}">{case.command} {case.model}</text>')
+        shapes.append(f'<text class="title" x="12" y="{y}">{case}</text>')
         for label, result in bars.items():
             y += ROW
             width = max(1.5, LONGEST_BAR * result.seconds / longest)

@@ -66,6 +66,7 @@ def tensorflow(count: int, arrangement: Arrangement = "sorted") -> bytes:
 
 
 MODELS: dict[str, Callable[[], bytes]] = {
+    "100.onnx": functools.partial(onnx, 100),
     "100k.onnx": functools.partial(onnx, 100_000),
     "100k-shuffled.onnx": functools.partial(onnx, 100_000, "shuffled"),
     "1m.onnx": functools.partial(onnx, 1_000_000),
@@ -74,5 +75,4 @@ MODELS: dict[str, Callable[[], bytes]] = {
     "weights-1.5g.onnx": functools.partial(onnx, 5_000, "shuffled", weights=384),
     "100k.pb": functools.partial(tensorflow, 100_000),
     "1m.pb": functools.partial(tensorflow, 1_000_000),
-    "1m-cyclic.pb": functools.partial(tensorflow, 1_000_000, "cyclic"),
 }

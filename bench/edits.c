@@ -98,12 +98,10 @@ int main(void) {
     editing += cpu_seconds() - start;
     sorting += time_full_sort(graph, sorter);
   }
-  double estimate = sorting / SAMPLES * total.edits;
-  printf("%u edits of a graph of %d nodes; %u were refused as cycles\n", total.edits, NODES, total.refused);
-  printf("keeping the order:  %9.3f s of CPU time\n", editing);
-  printf("sorting after each: %9.3f s, estimated from %d sorts of %.2f ms\n", estimate, SAMPLES,
-         1e3 * sorting / SAMPLES);
-  printf("ratio:              %9.0f\n", estimate / editing);
+  printf("| Work | Times done | CPU time each |\n|---|--:|--:|\n");
+  printf("| An edit that keeps %d nodes in order, or is refused | %u, with %u refused | %.2f µs |\n", NODES,
+         total.edits, total.refused, 1e6 * editing / total.edits);
+  printf("| Sorting the same graph again | %d | %.2f ms |\n", SAMPLES, 1e3 * sorting / SAMPLES);
   unknot_sorter_free(sorter);
   unknot_graph_free(graph);
   return 0;

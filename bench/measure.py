@@ -5,15 +5,19 @@ import os
 import re
 import statistics
 import subprocess
-import sys
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-MOST_RUNS = 15
+MOST_RUNS = 101
 FEWEST_RUNS = 3
-ENOUGH_S = 1.5
+ENOUGH_S = 0.5
+LONG_S = 3  # a peer that takes this long runs once
+
+
+class ProgramError(Exception):
+    """A program did not do the work that it is timed for."""
 
 
 @dataclass(frozen=True)
@@ -21,7 +25,7 @@ class Program:
     label: str
     command: Sequence[str | Path]
     says: str = ""  # a pattern in its output, which shows that it did the work that it is timed for
-    status: int = 0
+    statuses: Sequence[int] = (0,)
     times_itself: bool = False  # it prints JSON with "seconds"
     remark: str = ""
     runs_once: bool = False  # it is a benchmark of its own, whose output is the result
@@ -40,9 +44,12 @@ class Result:
 
     @property
     def is_settled(self) -> bool:
-        if self.program.runs_once:
+        if self.program.runs_once or (self.program.times_itself and self.times[0] > LONG_S):
             return True
         return len(self.times) >= MOST_RUNS or (len(self.times) >= FEWEST_RUNS and sum(self.times) > ENOUGH_S)
+
+
+Results = dict[str, dict[str, Result]]  # by case, then by label
 
 
 def run_once(result: Result, scratch: Path, prefix: Sequence[str | Path] = ()) -> float:
@@ -52,13 +59,14 @@ def run_once(result: Result, scratch: Path, prefix: Sequence[str | Path] = ()) -
     os.sync()
     with open(scratch / "printed", "w+") as printed:
         start = time.perf_counter()
-        status = subprocess.run([*prefix, *program.command], stdout=printed, cwd=scratch).returncode
+        status = subprocess.run([*prefix, *program.command], stdout=printed, cwd=scratch, check=False).returncode
         seconds = time.perf_counter() - start
         printed.seek(0)
         output = printed.read()
     result.output = output[-4000:]
-    if status != program.status or not re.search(program.says, output):
-        sys.exit(f"{program.label} exited {status} from {' '.join(map(str, program.command))}:\n{result.output}")
+    if status not in program.statuses or not re.search(program.says, output):
+        command = " ".join(map(str, program.command))
+        raise ProgramError(f"{program.label} exited {status} from {command}:\n{output[-600:]}")
     return float(json.loads(output)["seconds"]) if program.times_itself else seconds
 
 

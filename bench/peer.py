@@ -1,4 +1,4 @@
-"""usage: peer.py PEER MODEL [OUTPUT]
+"""usage: peer.py WORK MODEL [OUTPUT]
 
 Runs one Python peer, and prints the time of its work as JSON. Imports are left out."""
 
@@ -6,11 +6,22 @@ import importlib
 import json
 import sys
 import time
+from collections.abc import Callable
 from typing import Any
 
 
 def check(onnx: Any, model: str) -> None:
     onnx.checker.check_model(model)  # by path, which is quicker and smaller than loading it in Python first
+
+
+def full_check(onnx: Any, model: str) -> None:
+    with open(model, "rb") as file:  # as bytes, since with a path it may write the inferred shapes to the file
+        onnx.checker.check_model(file.read(), full_check=True)
+
+
+def infer(onnx: Any, model: str) -> None:
+    with open(model, "rb") as file:
+        onnx.shape_inference.infer_shapes(file.read(), strict_mode=True, data_prop=True)
 
 
 def sort(onnx_ir: Any, model: str, output: str | None = None) -> None:
@@ -25,14 +36,23 @@ def import_graph(tf: Any, model: str) -> None:
         tf.import_graph_def(tf.compat.v1.GraphDef.FromString(file.read()), name="")
 
 
-def main(peer: str, *paths: str) -> None:
-    work = {"onnx": check, "onnx_ir": sort, "tensorflow": import_graph}[peer]
-    module = importlib.import_module(peer)
+WORKS: dict[str, tuple[str, Callable[..., None]]] = {
+    "check": ("onnx", check),
+    "full_check": ("onnx", full_check),
+    "infer": ("onnx", infer),
+    "sort": ("onnx_ir", sort),
+    "import": ("tensorflow", import_graph),
+}
+
+
+def main(name: str, *paths: str) -> None:
+    package, work = WORKS[name]
+    module = importlib.import_module(package)
     outcome = "ok"
     start = time.perf_counter()
     try:
         work(module, *paths)
-    except Exception as error:
+    except Exception as error:  # each peer refuses a model with exceptions of its own
         outcome = str(error)
     print(json.dumps({"seconds": time.perf_counter() - start, "outcome": outcome}))
 

@@ -1,6 +1,9 @@
 """Just enough of protobuf's wire format to write ONNX and TensorFlow files, with no library to wait for."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+
+Shape = Sequence[int | str]
+FLOAT, INT64, BOOL = 1, 7, 9
 
 
 def varint(value: int) -> bytes:
@@ -27,23 +30,43 @@ def onnx_node(name: str, op: str, inputs: Iterable[str], output: str, rest: byte
     return field(number, texts(1, inputs), text(2, output), text(3, name), text(4, op), rest)
 
 
+def onnx_integer(name: str, value: int) -> bytes:
+    """An attribute, as are the next two."""
+    return field(5, text(1, name), integer(3, value), integer(20, 2))
+
+
+def onnx_integers(name: str, values: Iterable[int]) -> bytes:
+    return field(5, text(1, name), *(integer(8, value) for value in values), integer(20, 7))
+
+
+def onnx_subgraph(name: str, *graph: bytes) -> bytes:
+    return field(5, text(1, name), field(6, *graph, text(2, name)), integer(20, 5))
+
+
+def onnx_tensor(name: str, element: int, shape: Sequence[int], data: bytes) -> bytes:
+    return b"".join((*(integer(1, size) for size in shape), integer(2, element), text(8, name), field(9, data)))
+
+
+def onnx_initializer(name: str, element: int, shape: Sequence[int], data: bytes) -> bytes:
+    return field(5, onnx_tensor(name, element, shape, data))
+
+
 def onnx_matrix(name: str, data: bytes) -> bytes:
-    """An initializer of float32[n,4]."""
-    return field(5, integer(1, len(data) // 16), integer(1, 4), integer(2, 1), text(8, name), field(9, data))
+    return onnx_initializer(name, FLOAT, (len(data) // 16, 4), data)
 
 
-def onnx_value(number: int, name: str) -> bytes:
-    """A graph's input (11) or output (12), of float32[4,4]."""
-    shape = field(2, field(1, integer(1, 4)) * 2)
-    return field(number, text(1, name), field(2, field(1, integer(1, 1), shape)))
+def onnx_value(number: int, name: str, shape: Shape = (4, 4), element: int = FLOAT) -> bytes:
+    """A graph's input (11) or output (12)."""
+    sizes = (field(1, text(2, size) if isinstance(size, str) else integer(1, size)) for size in shape)
+    return field(number, text(1, name), field(2, field(1, integer(1, element), field(2, *sizes))))
 
 
 ONNX_OPSET = integer(2, 17)
 
 
-def onnx_model(graph: Iterable[bytes], output: str, rest: bytes = b"") -> bytes:
-    """A model from the input x to `output`."""
-    ends = (onnx_value(11, "x"), onnx_value(12, output))
+def onnx_model(graph: Iterable[bytes], output: str, rest: bytes = b"", shape: Shape = (4, 4)) -> bytes:
+    """A model from the input x to `output`, both of this shape."""
+    ends = (onnx_value(11, "x", shape), onnx_value(12, output, shape))
     return b"".join((integer(1, 8), field(7, *graph, *ends), field(8, ONNX_OPSET), rest))
 
 
