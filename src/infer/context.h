@@ -28,7 +28,8 @@ typedef struct uk_context {
 
   uint32_t index; /* into the model's nodes */
   const uk_node *node;
-  int64_t opset; /* the version at which its graph or function imports its domain, or -1 */
+  int64_t opset;   /* the version at which its graph or function imports its domain, or -1 */
+  int64_t version; /* for the format to set: that of the operator's definition */
   /* A reference is replaced by the caller's attribute or the default, under this node's name for it, and is left out
    * if there is neither. In a function that nothing calls it stays, with `reference` set and no values. */
   uk_attributes attributes;
@@ -48,6 +49,9 @@ typedef struct uk_context {
   struct uk_frame *frame; /* the rest is the walk's */
   uk_size clash[2];
   bool has_clash;
+  bool is_unknown_operator, has_open_reference;
+  const char *clash_note;
+  uint32_t last_code; /* plus one, of the last fault that this visit reported */
 } uk_context;
 
 /* ---- Inputs, attributes and outputs ---- */
@@ -148,6 +152,9 @@ bool uk_try_subgraph(uk_context *self, uint32_t scope, uk_facts inputs, uk_facts
 /* Infers a function for this node's inputs and attributes, and returns its outputs: none if it is recursive or past
  * the allowance. A call like an earlier one costs nothing. */
 uk_facts uk_infer_call(uk_context *self, uint32_t function);
+/* How many inputs or outputs a scope declares, and the index in the model's `values` of one of them, or UK_NONE. */
+uint32_t uk_count_values(const uk_model *model, uint32_t scope, uk_value_kind kind);
+uint32_t uk_nth_value(const uk_model *model, uint32_t scope, uk_value_kind kind, uint32_t position);
 /* A lasting copy. Equal facts give one pointer. */
 const uk_fact *uk_keep_fact(uk_inference *inference, const uk_fact *fact);
 

@@ -22,10 +22,12 @@ typedef struct uk_fact {
   uk_size length;
   bool has_length;
 
-  /* The walk sets these, and hands the last two on from a node's inputs to its outputs. */
+  /* The walk sets these, and hands the last three on from a node's inputs to its outputs. */
+  bool is_stored;   /* an initializer or a constant node */
   bool is_absent;   /* an optional input that is left out */
   bool is_declared; /* some of its type is taken from its declaration, since it could not be inferred */
   bool is_assumed;  /* its shape or content rests on a declaration, or on a default that the caller may replace */
+  bool is_computed; /* its shape takes more to find than plain inference from declarations and constants */
   bool is_poisoned; /* something of it is unknown because of a fault that has been reported */
 } uk_fact;
 

@@ -19,6 +19,9 @@ const uk_fact *uk_fact_of_use(const uk_inference *self, uk_ref use);
 /* 1 unless the format's nodes have ports; then 0 if their number is unknown. */
 uint32_t uk_port_count(const uk_inference *self, uk_ref definition);
 
+/* The port that a use reads: 0 unless the format's nodes have ports; UK_NONE if it is unknown. */
+uint32_t uk_port_read_by(const uk_inference *self, uk_ref use);
+
 /* As shown: "float32[batch,seq + 1]", and with the content of a small tensor, "int64[2] = [1,6]". */
 const char *uk_show_inferred_type(uk_arena *arena, const uk_inference *self, uk_type type);
 const char *uk_show_fact(uk_arena *arena, const uk_inference *self, const uk_fact *fact);
@@ -36,5 +39,14 @@ typedef struct uk_condition {
 
 /* The first hundred. */
 const uk_condition *uk_conditions(const uk_inference *self, uint32_t *count);
+
+/* A declaration that contradicts inference. */
+typedef struct uk_stale_declaration {
+  uint32_t value;      /* an index into the model's `values` */
+  uk_code code;        /* stale-type or stale-shape */
+  uk_finding *finding; /* which may stand for many; NULL if it is not listed */
+} uk_stale_declaration;
+
+const uk_stale_declaration *uk_stale_declarations(const uk_inference *self, uint32_t *count);
 
 #endif

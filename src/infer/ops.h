@@ -11,6 +11,8 @@ typedef struct uk_infer_ops {
   unknot_target checker, runtime;
   /* Its declarations are held against what is inferred (stale-type, stale-shape), and fill in what is not. */
   bool checks_declarations;
+  /* For a format of which only types are inferred: the sentence that says so, for the report's limit. */
+  const char *no_shapes;
 
   /* Optional. Before the walk; returns the contexts' `state`, in the diagnosis's arena. */
   void *(*begin)(uk_diagnosis *diagnosis);
@@ -26,6 +28,8 @@ typedef struct uk_infer_ops {
   uk_bytes (*port_name)(uk_arena *arena, const uk_model *model, uint32_t node, uint32_t port);
   /* Optional. Whether the caller may feed an input that has an initializer. */
   bool (*defaults_can_be_fed)(const uk_model *model);
+  /* Optional. A node's operator as its version defines it, in lines, as shown; NULL if it is unknown. */
+  const char *(*signature)(uk_arena *arena, uk_model *model, uint32_t node);
 } uk_infer_ops;
 
 #endif

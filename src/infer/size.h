@@ -55,6 +55,8 @@ static inline bool uk_size_is_known(uk_size size) { return size != UK_SIZE_UNKNO
 /* Whether it is known, and has no fresh symbol and no dimension without a name. */
 bool uk_size_is_named(const uk_sizes *self, uk_size size);
 
+bool uk_size_depends_on_data(const uk_sizes *self, uk_size size);
+
 /* In Python's syntax, as shown: "seq + 1", "(height + 1)//2". An input's dimension that has no name is "x.shape[0]",
  * and what depends on the data is "?". */
 const char *uk_show_size(uk_arena *arena, const uk_sizes *self, uk_size size);

@@ -1,3 +1,266 @@
-#include "infer/infer.h"
+/* Visits each node after those that it reads, and keeps what the format's rules make of it. */
+#include "infer/inference.h"
 
-void uk_infer(uk_diagnosis *diagnosis) { (void)diagnosis; }
+enum {
+  POLL_INTERVAL = 4096,
+  /* Loops and functions are visited again and again, up to this much work for each of the model's nodes, inputs and
+   * values, and this much besides. */
+  REVISITS = 8,
+  SPARE_WORK = 2000000
+};
+
+/* Depth first, producers before readers. The edge that closes a cycle is passed over. */
+static const uint32_t *sorted_order(uk_inference *self, uint32_t scope) {
+  uk_arena *scratch = uk_arena_new(self->arena->job);
+  uk_scope_graph graph = uk_scope_graph_of(scratch, self->model, scope, 0);
+  uk_csr incoming = uk_group_edges(scratch, &graph.edges, graph.to);
+  uint32_t count = graph.edges.node_count, done = 0;
+  uint32_t *order = UK_NEW(self->arena, uint32_t, count), *stack = UK_NEW(scratch, uint32_t, count);
+  uint32_t *next_edge = uk_new_ids(scratch, count);
+  for (uint32_t root = 0; root < count; root++) {
+    if (next_edge[root] != UK_NONE) continue;
+    next_edge[root] = incoming.offsets[root];
+    stack[0] = root;
+    for (uint32_t height = 1; height > 0;) {
+      uint32_t node = stack[height - 1];
+      if (next_edge[node] == incoming.offsets[node + 1]) {
+        order[done++] = stack[--height];
+        continue;
+      }
+      uint32_t producer = graph.from[incoming.edges[next_edge[node]++]];
+      if (next_edge[producer] != UK_NONE) continue;
+      next_edge[producer] = incoming.offsets[producer];
+      stack[height++] = producer;
+    }
+  }
+  uk_arena_free(scratch);
+  return order;
+}
+
+/* A name with two different definitions may mean either. */
+static bool is_contested(const uk_inference *self, uk_ref definition) {
+  const uk_ids *contested = &self->diagnosis->contested;
+  uint32_t low = 0, high = contested->count;
+  while (low < high) {
+    uint32_t middle = low + (high - low) / 2;
+    if (contested->at[middle] == definition) return true;
+    if (contested->at[middle] < definition)
+      low = middle + 1;
+    else
+      high = middle;
+  }
+  return false;
+}
+
+void uk_set_fact(uk_inference *self, const uk_frame *frame, uk_ref definition, const uk_fact *fact) {
+  size_t slot = uk_slot(self, definition);
+  if (is_contested(self, definition)) fact = &uk_poisoned_fact;
+  self->facts[slot] = fact;
+  if (frame->caller == UK_NONE || frame->is_trial || self->joined[slot] == fact) return;
+  if (self->joined[slot]) {
+    uk_fact both = uk_join_facts(frame->scratch, self->joined[slot], fact);
+    fact = uk_keep_fact(self, &both);
+  }
+  self->joined[slot] = fact;
+}
+
+static void read_inputs(uk_context *context) {
+  const uk_inference *self = context->inference;
+  const uk_fact **inputs = UK_NEW(context->scratch, const uk_fact *, context->node->input_count);
+  UK_EACH_USE(u, context->node) {
+    const uk_use *use = &self->model->uses.at[u];
+    if (use->kind == UK_USE_CONTROL) continue;
+    const uk_fact *fact = use->definition == UK_NONE ? NULL : self->facts[uk_slot(self, use->definition)];
+    if (!self->model->format->names_values)
+      fact = fact ? uk_fact_of_use(self, u) : &uk_unknown_fact;
+    else if (!fact)
+      fact = use->name ? &uk_poisoned_fact : &uk_absent_fact;
+    inputs[context->input_count++] = fact;
+  }
+  context->inputs = inputs;
+}
+
+static void read_attributes(uk_context *context) {
+  const uk_frame *frame = context->frame;
+  uk_attributes all = uk_node_attributes(context->scratch, context->model, context->index);
+  uint32_t kept = 0;
+  for (uint32_t i = 0; i < all.count; i++) {
+    uk_attribute attribute = all.at[i];
+    if (attribute.reference && frame->caller != UK_NONE) {
+      uint32_t given = frame->arguments.count;
+      while (given > 0 && frame->arguments.at[given - 1].name != attribute.reference) given--;
+      context->inference->work += frame->arguments.count - given;
+      if (given == 0) continue;
+      attribute = frame->arguments.at[given - 1];
+      attribute.name = all.at[i].name;
+    }
+    context->has_open_reference |= attribute.reference != 0;
+    all.at[kept++] = attribute;
+  }
+  all.count = kept;
+  context->attributes = all;
+}
+
+uint32_t uk_first_subgraph(const uk_inference *self, uint32_t node) {
+  uint32_t low = 0, high = self->subgraphs.count;
+  while (low < high) {
+    uint32_t middle = low + (high - low) / 2;
+    if (self->subgraphs.at[middle].key < node)
+      low = middle + 1;
+    else
+      high = middle;
+  }
+  return low;
+}
+
+static void enter_other_subgraphs(uk_context *context) {
+  const uk_inference *self = context->inference;
+  const uk_pairs *all = &self->subgraphs;
+  for (uint32_t i = uk_first_subgraph(self, context->index); i < all->count && all->at[i].key == context->index; i++)
+    if (!self->scopes[all->at[i].item].is_visited)
+      (void)uk_infer_subgraph(context, all->at[i].item, (uk_facts){0}, UK_MAY_RUN);
+}
+
+/* The marks that a node's outputs take from its inputs. */
+static uk_fact inherited_marks(const uk_context *context) {
+  uk_fact marks = {.is_computed = context->node->domain != 0};
+  for (uint32_t i = 0; i < context->input_count; i++) {
+    const uk_fact *input = context->inputs[i];
+    marks.is_assumed |= input->is_assumed;
+    marks.is_poisoned |= input->is_poisoned;
+    marks.is_computed |= input->is_computed || ((input->integers || input->floats) && !input->is_stored);
+  }
+  return marks;
+}
+
+static bool is_fully_known(uk_type type) {
+  if (!uk_type_is_complete(type) || !type.has_rank) return false;
+  for (uint32_t i = 0; i < type.rank; i++)
+    if (!uk_size_is_known(type.dims[i])) return false;
+  return true;
+}
+
+static void settle_output(const uk_context *context, uk_fact *fact, const uk_fact *marks) {
+  if (context->is_faulty)
+    *fact = uk_poisoned_fact;
+  else if (context->has_bad_shape || context->has_open_reference)
+    *fact = (uk_fact){.type = uk_without_shape(context->scratch, fact->type), .is_poisoned = context->has_bad_shape};
+  fact->is_stored &= context->node->role == UK_ROLE_CONSTANT;
+  fact->is_absent = fact->is_declared = false;
+  fact->is_computed |= marks->is_computed;
+  fact->is_assumed |= marks->is_assumed;
+  fact->is_poisoned |= marks->is_poisoned && !context->is_unknown_operator && !is_fully_known(fact->type);
+  if (!fact->type.has_rank || fact->is_assumed || context->reach != UK_ALWAYS_RUNS || context->is_trial) return;
+  for (uint32_t i = 0; i < fact->type.rank; i++)
+    if (uk_size_kind_of(fact->type.dims[i]) == UK_SIZE_IS_EXPRESSION)
+      uk_note_dimension(context->sizes, fact->type.dims[i]);
+}
+
+static void keep_outputs(uk_context *context) {
+  uk_inference *self = context->inference;
+  uk_fact marks = inherited_marks(context);
+  for (uint32_t i = 0; i < context->output_count; i++) {
+    uk_ref definition = context->node->first_output + i;
+    uk_fact *fact = &context->outputs[i];
+    settle_output(context, fact, &marks);
+    if (self->declarations && self->declarations[definition])
+      uk_apply_declaration(self, context->frame, definition, fact);
+    bool is_like_input = context->input_count > 0 && uk_same_fact(fact, context->inputs[0]);
+    uk_set_fact(self, context->frame, definition, is_like_input ? context->inputs[0] : uk_keep_fact(self, fact));
+  }
+}
+
+static void keep_ports(uk_context *context) {
+  uk_inference *self = context->inference;
+  uk_ref definition = context->node->first_output;
+  if (context->node->output_count == 0) return;
+  if (context->output_count > 0 && uk_is_fed(self, definition))
+    context->outputs[0] = uk_fed_fact(self, context->scratch, definition, context->outputs[0].type);
+  const uk_fact **ports = UK_NEW(context->scratch, const uk_fact *, context->output_count);
+  for (uint32_t i = 0; i < context->output_count; i++)
+    ports[i] = context->is_faulty ? &uk_poisoned_fact : &context->outputs[i];
+  uk_fact all = {.parts = ports, .part_count = context->output_count};
+  uk_set_fact(self, context->frame, definition, uk_keep_fact(self, &all));
+}
+
+static void visit(uk_inference *self, uk_frame *frame, uint32_t index) {
+  const uk_node *node = &self->model->nodes.at[index];
+  UK_FETCH_AHEAD(self->model->nodes, index);
+  if (node->domain != frame->domain) {
+    frame->domain = node->domain;
+    frame->opset = uk_opset_version(self->model, frame->scope, node->domain);
+  }
+  uk_context context = {.inference = self,
+                        .diagnosis = self->diagnosis,
+                        .model = self->model,
+                        .sizes = self->sizes,
+                        .scratch = frame->scratch,
+                        .state = self->state,
+                        .index = index,
+                        .node = node,
+                        .opset = frame->opset,
+                        .reach = frame->reach,
+                        .is_first_visit = frame->is_first_visit,
+                        .is_trial = frame->is_trial,
+                        .frame = frame};
+  bool names_values = self->model->format->names_values;
+  read_inputs(&context);
+  if (node->has_attributes && names_values) read_attributes(&context);
+  if (names_values) uk_set_port_count(&context, node->output_count);
+  self->ops->node(&context);
+  if (node->owns_graphs && !frame->is_trial) enter_other_subgraphs(&context);
+  (names_values ? keep_outputs : keep_ports)(&context);
+  self->work += 1 + (uint64_t)node->input_count + context.output_count + context.attributes.count;
+  uk_arena_clear(frame->scratch);
+}
+
+void uk_walk_scope(uk_inference *self, uk_frame *frame, uk_facts inputs) {
+  const uk_scope *scope = &self->model->scopes.at[frame->scope];
+  uk_scope_state *state = &self->scopes[frame->scope];
+  if (self->scratch.count == frame->depth) UK_PUSH(self->arena, self->scratch, uk_arena_new(self->arena->job));
+  frame->scratch = self->scratch.at[frame->depth];
+  frame->is_first_visit = !frame->is_trial && !state->is_visited;
+  frame->domain = UK_NONE;
+  if (!state->is_prepared && scope->order != UK_IN_ORDER) state->order = sorted_order(self, frame->scope);
+  if (state->is_prepared && state->order) { /* a cycle must not read the last visit's facts */
+    UK_EACH_NODE(n, scope) UK_EACH_OUTPUT(o, &self->model->nodes.at[n]) self->facts[o] = NULL;
+  }
+  uk_define_values(self, frame, inputs);
+  self->work += 1 + (uint64_t)scope->value_count;
+  state->is_prepared = state->is_running = true;
+  state->is_visited |= !frame->is_trial;
+  for (uint32_t i = 0; i < scope->node_count; i++) {
+    if (++self->visits % POLL_INTERVAL == 0) uk_source_poll(&self->model->source);
+    visit(self, frame, scope->first_node + (state->order ? state->order[i] : i));
+  }
+  state->is_running = false;
+}
+
+static void walk_remaining(uk_inference *self, uint32_t scope) {
+  if (self->scopes[scope].is_visited || self->model->scopes.at[scope].kind == UK_SCOPE_SUBGRAPH) return;
+  uk_reach reach = self->model->scopes.at[scope].kind == UK_SCOPE_MAIN ? UK_ALWAYS_RUNS
+                   : self->diagnosis->scopes[scope].is_uncalled        ? UK_NEVER_CALLED
+                                                                       : UK_MAY_RUN;
+  uk_walk_scope(self, &(uk_frame){.scope = scope, .caller = UK_NONE, .reach = reach}, (uk_facts){0});
+}
+
+void uk_walk_model(uk_inference *self) {
+  const uk_model *model = self->model;
+  size_t slots = (size_t)model->outputs.count + model->values.count;
+  self->allowance = REVISITS * ((uint64_t)slots + model->nodes.count + model->uses.count) + SPARE_WORK;
+  if (model->functions.count > 0) self->joined = UK_NEW(self->arena, const uk_fact *, slots);
+  for (uint32_t s = 0; s < model->scopes.count; s++)
+    if (model->scopes.at[s].owner != UK_NONE)
+      UK_PUSH(self->arena, self->subgraphs, (uk_pair){model->scopes.at[s].owner, s});
+  uk_pairs_sort(&self->subgraphs);
+  if (self->ops->checks_declarations) uk_index_declarations(self);
+
+  for (uint32_t s = 0; s < model->scopes.count; s++)
+    if (model->scopes.at[s].kind != UK_SCOPE_FUNCTION) walk_remaining(self, s);
+  for (uint32_t s = 0; s < model->scopes.count; s++) walk_remaining(self, s);
+
+  for (size_t slot = 0; self->joined && slot < slots; slot++)
+    if (self->joined[slot]) self->facts[slot] = self->joined[slot];
+  uk_release((void *)self->joined, self->joined ? slots * sizeof(uk_fact *) : 0);
+  for (uint32_t i = 0; i < self->scratch.count; i++) uk_arena_free(self->scratch.at[i]);
+}

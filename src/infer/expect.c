@@ -1,0 +1,178 @@
+/* What a node needs of its sizes: it holds, it cannot, or it is a condition on the model's inputs. */
+#include "infer/inference.h"
+
+#include "model/describe.h"
+
+#include <inttypes.h>
+
+typedef enum relation { EQUAL, AT_MOST, MULTIPLE, BROADCAST, BROADCAST_TO } relation;
+
+static bool clash(uk_context *self, uk_size a, uk_size b) {
+  self->clash[0] = a;
+  self->clash[1] = b;
+  self->has_clash = true;
+  return false;
+}
+
+/* Whether every run of the model needs it, of the inputs alone. */
+static bool binds_inputs(const uk_context *self, uk_size a, uk_size b) {
+  if (self->is_trial || self->reach != UK_ALWAYS_RUNS || self->has_bad_shape) return false;
+  for (uint32_t i = 0; i < self->input_count && i < UK_MAX_CONTENT; i++)
+    if (self->inputs[i]->is_assumed) return false;
+  return uk_size_is_of_inputs(self->sizes, a) && uk_size_is_of_inputs(self->sizes, b);
+}
+
+static const char *show_relation(const uk_context *self, relation kind, uk_size a, uk_size b) {
+  const char *left = uk_size_text(self, a), *right = uk_size_text(self, b);
+  uk_arena *arena = self->inference->arena;
+  switch (kind) {
+  case EQUAL: return uk_format(arena, "%s == %s", left, right);
+  case AT_MOST:
+    return uk_size_is_number(a) ? uk_format(arena, "%s >= %s", right, left) : uk_format(arena, "%s <= %s", left, right);
+  case MULTIPLE:
+    return uk_format(arena, "%s%s%s %% %s%s%s == 0", strchr(left, ' ') ? "(" : "", left, strchr(left, ' ') ? ")" : "",
+                     strpbrk(right, " */%") ? "(" : "", right, strpbrk(right, " */%") ? ")" : "");
+  case BROADCAST_TO: return uk_format(arena, "%s in (1, %s)", left, right);
+  default: return uk_format(arena, "%s == %s or 1 in (%s, %s)", left, right, left, right);
+  }
+}
+
+static void record(uk_context *self, relation kind, uk_size a, uk_size b) {
+  uk_inference *inference = self->inference;
+  if (inference->conditions.count == UK_LISTED_CONDITIONS || !binds_inputs(self, a, b)) return;
+  if (kind == EQUAL && uk_size_is_number(a)) {
+    record(self, kind, b, a);
+    return;
+  }
+  /* A slice that is cut off at 512, min(seq, 512), matches seq while seq is at most that. */
+  for (int i = 0; i < 2 && kind != AT_MOST && kind != MULTIPLE; i++) {
+    const uk_atom *atom = uk_atom_of(self->sizes, i ? b : a);
+    uk_size other = i ? a : b;
+    if (!atom || atom->kind != UK_ATOM_MIN || (atom->a != other && atom->b != other)) continue;
+    record(self, AT_MOST, other, atom->a == other ? atom->b : atom->a);
+    return;
+  }
+  if (kind == AT_MOST && uk_size_at_most_unless_empty(self->sizes, a, b) == UK_YES) return;
+  uint64_t hash = uk_mix(uk_mix(kind, (uint64_t)a), (uint64_t)b);
+  UK_EACH_MATCH(id, &inference->condition_table, hash) {
+    const uk_relation *known = &inference->relations.at[id];
+    if (known->kind == kind && known->a == a && known->b == b) return;
+  }
+  uk_table_add(inference->arena, &inference->condition_table, hash, inference->conditions.count);
+  UK_PUSH(inference->arena, inference->relations, (uk_relation){a, b, kind});
+  UK_PUSH(inference->arena, inference->conditions, (uk_condition){show_relation(self, kind, a, b), self->index});
+}
+
+static uk_ref input_named(const uk_model *model, uk_name name) {
+  UK_EACH_VALUE(v, &model->scopes.at[0]) {
+    if (model->values.at[v].kind == UK_VALUE_INPUT && model->values.at[v].name == name) return v | UK_VALUE_BIT;
+  }
+  return UK_NONE;
+}
+
+static void report_pin(uk_context *self, uk_pin pin, uk_size size, uk_size number) {
+  uk_diagnosis *diagnosis = self->diagnosis;
+  if (diagnosis->settings.level < UNKNOT_LEVEL_SHAPES) return;
+  uk_finding *finding = uk_add_finding(diagnosis, UK_CODE_FIXED_SIZE, UNKNOT_WARNING, self->node->scope);
+  if (!finding) return;
+  uk_atom atom = *uk_atom_of(self->sizes, pin.symbol);
+  const char *symbol = uk_size_text(self, pin.symbol);
+  finding->value = atom.input;
+  finding->message =
+      uk_format(diagnosis->arena, "the model runs only when %s is %" PRId64 ", though %s declares %s free", symbol,
+                pin.value, uk_show_name(self->scratch, self->model, atom.input), atom.name ? symbol : "it");
+  finding->help = uk_format(diagnosis->arena,
+                            "An exporter that traces one example keeps its sizes. Export again with %s dynamic, or "
+                            "declare it as %" PRId64 ".",
+                            symbol, pin.value);
+  uk_add_site(diagnosis, finding, self->index, "");
+  if (finding->is_brief) return;
+  uk_fault_definition(self, finding, input_named(self->model, atom.input));
+  uk_show_pinning_constant(self, finding, size, number);
+}
+
+/* False if an earlier node needs another value of the symbol. */
+static bool pin_symbol(uk_context *self, uk_pin pin, uk_size a, uk_size b) {
+  uk_inference *inference = self->inference;
+  uint64_t hash = uk_mix(0, (uint64_t)pin.symbol);
+  UK_EACH_MATCH(id, &inference->pin_table, hash) {
+    const uk_pin *known = &inference->pins.at[id];
+    if (known->symbol != pin.symbol) continue;
+    if (known->value == pin.value) return true;
+    self->clash_note = uk_format(self->scratch, "This needs %s to be %" PRId64 ", and %s needs it to be %" PRId64 ".",
+                                 uk_size_text(self, pin.symbol), pin.value,
+                                 uk_show_node_and_op(self->scratch, self->model, known->node), known->value);
+    return clash(self, a, b);
+  }
+  uk_table_add(inference->arena, &inference->pin_table, hash, inference->pins.count);
+  UK_PUSH(inference->arena, inference->pins, pin);
+  record(self, EQUAL, pin.symbol, pin.value);
+  report_pin(self, pin, uk_size_is_number(a) ? b : a, uk_size_is_number(a) ? a : b);
+  return true;
+}
+
+/* 40*batch and 32*batch are equal only when both are 0, and a model is not made for empty inputs alone. */
+static bool differ_by_a_factor(uk_sizes *sizes, uk_size a, uk_size b) {
+  if (uk_size_is_number(a) || uk_size_is_number(b)) return false;
+  return (uk_size_at_most_unless_empty(sizes, a, b) == UK_NO || uk_size_at_most_unless_empty(sizes, b, a) == UK_NO) &&
+         uk_size_is_number(uk_size_div(sizes, a, b));
+}
+
+bool uk_expect_equal(uk_context *self, uk_size a, uk_size b) {
+  uk_truth truth = uk_size_equal(self->sizes, a, b);
+  if (truth == UK_YES || !uk_size_is_known(a) || !uk_size_is_known(b)) return true;
+  if (truth == UK_NO || differ_by_a_factor(self->sizes, a, b)) return clash(self, a, b);
+  uk_pin pin = {.node = self->index};
+  if (binds_inputs(self, a, b) && uk_solve(self->sizes, a, b, &pin.symbol, &pin.value))
+    return pin_symbol(self, pin, a, b);
+  record(self, EQUAL, a, b);
+  return true;
+}
+
+bool uk_expect_at_most(uk_context *self, uk_size a, uk_size b) {
+  uk_truth truth = uk_size_at_most(self->sizes, a, b);
+  if (truth == UK_MAYBE) record(self, AT_MOST, a, b);
+  return truth != UK_NO || clash(self, a, b);
+}
+
+bool uk_expect_multiple(uk_context *self, uk_size size, uk_size divisor) {
+  uk_truth truth = uk_size_divides(self->sizes, divisor, size);
+  if (truth == UK_MAYBE) record(self, MULTIPLE, size, divisor);
+  return truth != UK_NO || clash(self, size, divisor);
+}
+
+/* A number says most, then a size with names, and of two such the shorter. */
+static uint32_t vagueness(const uk_sizes *sizes, uk_size size) {
+  const uk_expression *expression = uk_expression_of(sizes, size);
+  if (!expression) return uk_size_is_number(size) ? 0 : uk_size_is_known(size) ? UK_MAX_SYMBOLS : UINT32_MAX;
+  return expression->length + (expression->traits & UK_HAS_DATA ? 2U : expression->traits ? 1U : 0U) * UK_MAX_SYMBOLS;
+}
+
+bool uk_expect_same(uk_context *self, uk_size *size, uk_size other) {
+  if (*size == other) return true;
+  if (!uk_expect_equal(self, *size, other)) return false;
+  if (vagueness(self->sizes, other) < vagueness(self->sizes, *size)) *size = other;
+  return true;
+}
+
+bool uk_expect_broadcast_to(uk_context *self, uk_size size, uk_size target) {
+  if (size == 1 || size == target) return true;
+  if (target == 1 || uk_size_equal(self->sizes, size, 1) == UK_NO) return uk_expect_equal(self, size, target);
+  record(self, BROADCAST_TO, size, target);
+  return true;
+}
+
+bool uk_expect_broadcast(uk_context *self, uk_size *size, uk_size other) {
+  uk_size a = *size;
+  if (a != other && a != 1 && other != 1) {
+    if (uk_size_equal(self->sizes, other, 1) == UK_NO) {
+      if (!uk_expect_broadcast_to(self, a, other)) return false;
+    } else if (uk_size_equal(self->sizes, a, 1) == UK_NO) {
+      if (!uk_expect_broadcast_to(self, other, a)) return false;
+    } else {
+      record(self, BROADCAST, a, other);
+    }
+  }
+  *size = uk_size_broadcast(self->sizes, a, other);
+  return true;
+}

@@ -1,0 +1,154 @@
+/* The state of one walk, for the files of this folder. */
+#ifndef UK_INFER_INFERENCE_H
+#define UK_INFER_INFERENCE_H
+
+#include "infer/infer.h"
+#include "infer/ops.h"
+#include "infer/polynomial.h"
+
+enum {
+  UK_MAX_CALL_DEPTH = 128, /* of graphs within graphs, past which no function is entered */
+  UK_LISTED_CONDITIONS = 100,
+  UK_SMALL_CONSTANT = 16 /* elements of a constant that holds no indices, whose content is still read */
+};
+
+/* One visit of a scope. */
+typedef struct uk_frame {
+  uint32_t scope;
+  uint32_t caller; /* the call that led into the function around it, or UK_NONE */
+  uint32_t depth;
+  uk_reach reach;
+  bool is_trial, is_first_visit;
+  uk_attributes arguments; /* the defaults of that function, and then the call's attributes */
+  uk_arena *scratch;
+  uk_name domain; /* the last whose opset was looked up */
+  int64_t opset;
+} uk_frame;
+
+typedef struct uk_scope_state {
+  const uint32_t *order; /* of its nodes, if not the file's */
+  bool is_prepared, is_visited, is_running;
+} uk_scope_state;
+
+/* The finding that stands for all faults with one key. */
+typedef struct uk_fault_group {
+  uk_bytes key;
+  uk_finding *finding;
+  const char *noun; /* what its count counts */
+  uk_code code;
+  unknot_severity severity;
+} uk_fault_group;
+
+typedef struct uk_relation {
+  uk_size a, b;
+  unsigned kind;
+} uk_relation;
+
+/* A symbol that can have only one value. */
+typedef struct uk_pin {
+  uk_size symbol;
+  int64_t value;
+  uint32_t node;
+} uk_pin;
+
+struct uk_inference {
+  uk_arena *arena;
+  uk_diagnosis *diagnosis;
+  uk_model *model;
+  const uk_infer_ops *ops;
+  void *state;
+  uk_sizes *sizes;
+
+  /* By uk_slot. */
+  const uk_fact **facts;  /* NULL until inferred */
+  const uk_fact **joined; /* over all calls, inside functions */
+  uint32_t *declarations; /* the value that declares it, plus one */
+  uk_name_marks defaults; /* the initializer of an input, plus one */
+  uk_scope_state *scopes;
+  uk_pairs subgraphs;          /* owners, and their scopes */
+  UK_LIST(uk_arena *) scratch; /* by depth */
+  uint64_t visits, work, allowance;
+
+  UK_LIST(const uk_fact *) kept;
+  uk_table kept_table;
+  uint64_t kept_sizes; /* dimensions and elements */
+  UK_LIST(struct uk_call) calls;
+  uk_table call_table;
+
+  bool shares_names;         /* dimensions of one name are taken to be equal, */
+  bool has_shared_name;      /* and that joined some */
+  uk_name_marks input_names; /* of dimensions: an index into `input_sizes`, plus one */
+  UK_LIST(uk_size) input_sizes;
+  UK_LIST(struct uk_feed) feeds;
+  uk_table feed_table;
+
+  UK_LIST(uk_fault_group) groups;
+  uk_table group_table;
+  uk_table reported;     /* nodes and values, by code */
+  uint64_t shape_faults; /* a hash of the nodes and values that have one */
+  UK_LIST(uk_stale_declaration) stale;
+  UK_LIST(uk_condition) conditions;
+  UK_LIST(uk_relation) relations; /* of the conditions */
+  uk_table condition_table;
+  UK_LIST(uk_pin) pins;
+  uk_table pin_table;
+  uk_table unknown_operators;
+  uint32_t skipped_calls;
+};
+
+static inline size_t uk_slot(const uk_inference *self, uk_ref definition) {
+  return definition & UK_VALUE_BIT ? (size_t)self->model->outputs.count + (definition & ~UK_VALUE_BIT) : definition;
+}
+
+extern const uk_fact uk_poisoned_fact;
+
+/* walk.c */
+void uk_walk_model(uk_inference *self);
+/* Infers the frame's scope. */
+void uk_walk_scope(uk_inference *self, uk_frame *frame, uk_facts inputs);
+void uk_set_fact(uk_inference *self, const uk_frame *frame, uk_ref definition, const uk_fact *fact);
+/* The index in `subgraphs` at which a node's begin. */
+uint32_t uk_first_subgraph(const uk_inference *self, uint32_t node);
+
+/* fact.c */
+uk_fact uk_stored_fact(uk_arena *arena, uk_model *model, const uk_tensor *tensor);
+bool uk_same_fact(const uk_fact *a, const uk_fact *b);
+/* Whether both ranks, or two sizes that are numbers, differ. */
+bool uk_shapes_conflict(uk_type a, uk_type b);
+
+/* inputs.c */
+/* Reads the settings' inputs, and gives a size to each name of an input's dimension. */
+void uk_prepare_inputs(uk_inference *self);
+/* What is fed to an input of the main graph, or to a placeholder, that declares this type. */
+uk_fact uk_fed_fact(uk_inference *self, uk_arena *scratch, uk_ref definition, uk_type declared);
+bool uk_is_fed(const uk_inference *self, uk_ref definition);
+/* A declared type, with the inputs' sizes for their names. */
+uk_type uk_adopt_type(uk_inference *self, uk_arena *scratch, uk_type declared);
+
+/* declarations.c */
+void uk_index_declarations(uk_inference *self);
+/* Sets the facts of a scope's inputs and initializers. */
+void uk_define_values(uk_inference *self, const uk_frame *frame, uk_facts inputs);
+/* Holds a node's output against its declaration, and fills in from that what is unknown. */
+void uk_apply_declaration(uk_inference *self, const uk_frame *frame, uk_ref definition, uk_fact *fact);
+
+/* faults.c */
+/* Whether a fault of this code is reported in this frame; if so, narrows `refusal` to those who meet it. */
+bool uk_is_reported(const uk_inference *self, const uk_frame *frame, uk_code code, unsigned *refusal);
+/* Whether this is the first fault of that code at a node, or with UK_VALUE_BIT, at a value. */
+bool uk_is_first_fault(uk_inference *self, uk_code code, uint32_t place);
+/* Counts one more fault in the finding for this key, which is new if its count is 1. NULL if it is not listed. */
+uk_finding *uk_group_fault(uk_inference *self, uk_code code, unknot_severity severity, uint32_t scope, uk_bytes key,
+                           const char *noun);
+void uk_finish_groups(uk_inference *self);
+
+/* origins.c */
+/* Adds to the table the value from which a size of the node's inputs came. */
+void uk_show_size_origin(uk_context *self, uk_finding *finding, uk_size size);
+/* Adds the constant that holds a size of the node's inputs to a number. */
+void uk_show_pinning_constant(uk_context *self, uk_finding *finding, uk_size size, uk_size number);
+
+/* limit.c */
+const char *uk_describe_limit(const uk_inference *self);
+
+#endif

@@ -1,0 +1,63 @@
+/* The sentences that say what was checked, and what could not be. */
+#include "infer/inference.h"
+
+typedef struct gaps {
+  uint64_t values, untyped, unshaped;
+} gaps;
+
+static void count_fact(gaps *self, const uk_fact *fact) {
+  self->values++;
+  if (!uk_type_is_complete(fact->type)) {
+    self->untyped++;
+  } else if (uk_type_is_tensor(fact->type)) {
+    bool is_known = fact->type.has_rank;
+    for (uint32_t i = 0; is_known && i < fact->type.rank; i++) is_known = uk_size_is_known(fact->type.dims[i]);
+    self->unshaped += !is_known;
+  }
+}
+
+static gaps count_gaps(const uk_inference *self) {
+  const uk_model *model = self->model;
+  gaps all = {0};
+  for (uint32_t o = 0; o < model->outputs.count; o++) {
+    const uk_fact *fact = self->facts[o] ? self->facts[o] : &uk_unknown_fact;
+    if (model->format->names_values && model->outputs.at[o].name) count_fact(&all, fact);
+    for (uint32_t i = 0; !model->format->names_values && i < fact->part_count; i++) count_fact(&all, fact->parts[i]);
+  }
+  return all;
+}
+
+static const char *values_have(uk_arena *arena, uint64_t count) {
+  return uk_format(arena, "%s %s", uk_counted(arena, count, "value"), count == 1 ? "has" : "have");
+}
+
+const char *uk_describe_limit(const uk_inference *self) {
+  uk_arena *arena = self->diagnosis->arena;
+  unknot_level level = self->diagnosis->settings.level;
+  bool has_shapes = level == UNKNOT_LEVEL_SHAPES && !self->ops->no_shapes;
+  uk_text text = {.arena = arena};
+  uk_put(&text, has_shapes                    ? "Structure, operators, types and shapes were checked"
+                : level >= UNKNOT_LEVEL_TYPES ? "Structure, operators and types were checked"
+                                              : "Structure and operators were checked");
+  uk_put(&text, has_shapes || level == UNKNOT_LEVEL_SHAPES ? ", but not the values of the weights."
+                : level == UNKNOT_LEVEL_TYPES              ? ", but not shapes or weights."
+                                                           : ", but not types, shapes or weights.");
+  if (level == UNKNOT_LEVEL_SHAPES && self->ops->no_shapes) uk_print(&text, " %s", self->ops->no_shapes);
+
+  gaps found = level >= UNKNOT_LEVEL_TYPES ? count_gaps(self) : (gaps){0};
+  uint32_t unknown = self->unknown_operators.count;
+  if (unknown > 0)
+    uk_print(&text, " %s %s unknown%s", uk_counted(arena, unknown, "operator"), unknown == 1 ? "is" : "are",
+             found.untyped ? ", and" : ".");
+  if (found.untyped > 0) uk_print(&text, " %s no known type.", values_have(arena, found.untyped));
+  if (has_shapes && found.unshaped > 0)
+    uk_print(&text, " The shape%s of %s of the %s %s not fully known.", found.unshaped == 1 ? "" : "s",
+             uk_number(arena, found.unshaped), uk_counted(arena, found.values, "value"),
+             found.unshaped == 1 ? "is" : "are");
+  if (self->skipped_calls > 0)
+    uk_print(&text, " %s went past the limits on depth and repetition.",
+             uk_counted(arena, self->skipped_calls, "function call"));
+  if (has_shapes && self->conditions.count > self->pins.count)
+    uk_put(&text, " Some sizes of the inputs will not run: 'unknot info' lists the conditions.");
+  return uk_text_string(&text);
+}
