@@ -152,9 +152,7 @@ void uk_apply_declaration(uk_inference *self, const uk_frame *frame, uk_ref defi
   bool is_in_function = model->scopes.at[model->scopes.at[frame->scope].root].kind == UK_SCOPE_FUNCTION;
   bool is_function_body = model->scopes.at[frame->scope].kind == UK_SCOPE_FUNCTION;
   /* The runtime takes a constant's type from the constant itself. */
-  unsigned type_refusal = is_function_body                                                   ? UK_BY_NOBODY
-                          : fact->is_stored && model->values.at[value].kind == UK_VALUE_INFO ? UK_BY_CHECKER
-                                                                                             : UK_BY_BOTH;
+  unsigned type_refusal = is_function_body ? UK_BY_NOBODY : fact->is_stored ? UK_BY_CHECKER : UK_BY_BOTH;
   if (!compare(self, frame,
                (contradiction){.value = value, .definition = definition, .declared = declared, .fact = fact},
                type_refusal, is_in_function ? UK_BY_NOBODY : UK_BY_CHECKER))

@@ -185,7 +185,7 @@ static const uk_fact *slice(uk_context *context, const uk_fact *input, int64_t a
   }
   return uk_keep_fact(context->inference, &(uk_fact){.type = uk_tensor_type(type.element, dims, type.rank - 1),
                                                      .is_assumed = input->is_assumed,
-                                                     .is_computed = true,
+                                                     .is_computed = input->is_computed,
                                                      .is_poisoned = input->is_poisoned});
 }
 
