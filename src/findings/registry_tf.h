@@ -1,1 +1,2 @@
 /* Lines of the registry. */
+UK_RULE(UNKNOWN_ENUM, unknown_enum)

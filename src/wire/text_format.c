@@ -77,24 +77,39 @@ static void read_name(uk_cursor *self) {
   self->name.end = self->at;
 }
 
-/* Gives the field its number, and refuses a value that its type cannot take. */
-static void apply_schema(const uk_cursor *self, uk_field *field) {
+/* The field of the latest name, or NULL. */
+static const ProtobufCFieldDescriptor *known_field(const uk_cursor *self) {
   uk_bytes name = uk_text_at(self->source, self->name);
   for (unsigned i = 0; self->schema && i < self->schema->n_fields; i++) {
     const ProtobufCFieldDescriptor *known = &self->schema->fields[i];
-    if (known->name[0] != name.at[0] || !uk_bytes_are(name, known->name)) continue;
-    bool is_message = uk_field_may_be_message(self->source, field);
-    bool is_string = !is_message && field->tag == UK_WIRE_LENGTH;
-    bool wants_message = known->type == PROTOBUF_C_TYPE_MESSAGE;
-    bool wants_string = known->type == PROTOBUF_C_TYPE_BYTES || known->type == PROTOBUF_C_TYPE_STRING;
-    if (is_message != wants_message || is_string != wants_string) {
-      const char *wanted = wants_message ? "a message in braces" : wants_string ? "a quoted string" : "a bare value";
-      uk_text_fail(self->source, field->value.start,
-                   uk_format(self->source->arena, "%s takes %s", known->name, wanted));
-    }
-    field->tag |= known->id << 3;
-    return;
+    if (known->name[0] == name.at[0] && uk_bytes_are(name, known->name)) return known;
   }
+  return NULL;
+}
+
+/* Gives the field its number, and refuses a value that its type cannot take. */
+static void apply_schema(const uk_cursor *self, uk_field *field) {
+  const ProtobufCFieldDescriptor *known = known_field(self);
+  if (!known) return;
+  bool is_message = uk_field_may_be_message(self->source, field);
+  bool is_string = !is_message && field->tag == UK_WIRE_LENGTH;
+  bool wants_message = known->type == PROTOBUF_C_TYPE_MESSAGE;
+  bool wants_string = known->type == PROTOBUF_C_TYPE_BYTES || known->type == PROTOBUF_C_TYPE_STRING;
+  if (is_message != wants_message || is_string != wants_string) {
+    const char *wanted = wants_message ? "a message in braces" : wants_string ? "a quoted string" : "a bare value";
+    uk_text_fail(self->source, field->value.start, uk_format(self->source->arena, "%s takes %s", known->name, wanted));
+  }
+  if (field->tag == UK_WIRE_VARINT) field->varint = uk_text_scalar(self->source, field->value, known);
+  field->tag |= known->id << 3;
+}
+
+static void check_list(const uk_cursor *self, bool has_colon) {
+  const ProtobufCFieldDescriptor *known = known_field(self);
+  if (known && known->label != PROTOBUF_C_LABEL_REPEATED)
+    uk_text_fail(self->source, self->at - 1,
+                 uk_format(self->source->arena, "%s takes one value, not a list", known->name));
+  if (known && known->type != PROTOBUF_C_TYPE_MESSAGE && !has_colon)
+    uk_text_fail(self->source, self->at - 1, uk_format(self->source->arena, "expected ':' after %s", known->name));
 }
 
 static void accept_separator(uk_cursor *self) {
@@ -113,6 +128,7 @@ static bool find_value(uk_cursor *self, uk_field *field) {
       if (colon || look(self) == '{' || look(self) == '<') return true;
       expected(self, uk_format(self->source->arena, "':' or '{' after %s", shown_name(self)));
     }
+    check_list(self, colon);
     self->in_list = !accept(self, ']');
     if (!self->in_list) accept_separator(self);
   }
@@ -143,15 +159,4 @@ uk_field uk_text_field_at(uk_source *source, uk_span span) {
   if (!field.listed) find_value(&cursor, &field);
   read_value(&cursor, &field);
   return field;
-}
-
-void uk_text_validate(uk_cursor cursor, uk_schema *const *complete) {
-  for (uk_field field; uk_next(&cursor, &field);) {
-    for (uk_schema *const *schema = complete; uk_field_number(&field) == 0 && *schema; schema++)
-      if (*schema == cursor.schema)
-        uk_text_fail(cursor.source, cursor.name.start,
-                     uk_format(cursor.source->arena, "a %s has no field called %s", cursor.schema->short_name,
-                               shown_name(&cursor)));
-    if (uk_field_may_be_message(cursor.source, &field)) uk_text_validate(uk_enter(&cursor, &field), complete);
-  }
 }

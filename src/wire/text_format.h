@@ -11,7 +11,8 @@ typedef struct uk_text_index {
   uint32_t hint;       /* the bracket found last */
   uint32_t fault_line; /* of the latest uk_text_fail */
   uk_text decoded;
-  uk_ids lines; /* the line at the start of each block of the file, as far as was needed */
+  UK_LIST(uk_span) unknown_enums; /* the values that uk_text_validate found to be no name of their enum */
+  uk_ids lines;                   /* the line at the start of each block of the file, as far as was needed */
 } uk_text_index;
 
 #define UK_BYTE_ORDER_MARK "\xef\xbb\xbf"
@@ -36,8 +37,18 @@ uk_field uk_text_field_at(uk_source *source, uk_span span);
 /* Joins and unescapes the strings of one value. The result lasts until the next call. */
 uk_bytes uk_text_decode(uk_source *source, uk_span value);
 
-/* Checks the syntax of every message from `cursor` down. A name that its schema lacks is refused in the messages of
- * the NULL-terminated list `complete`, and accepted elsewhere. */
-void uk_text_validate(uk_cursor cursor, uk_schema *const *complete);
+/* The length that uk_text_decode would give, at no cost in memory. */
+uint64_t uk_text_decoded_length(uk_source *source, uk_span value);
+
+/* The `varint` of a name that its enum lacks. */
+enum { UK_UNKNOWN_ENUM = INT32_MAX };
+
+/* Reads a bare value as the type of its field: a number, a bool or an enum as its integer, and a float or a double as
+ * its bits. Fails if it is no such value. */
+uint64_t uk_text_scalar(uk_source *source, uk_span value, const ProtobufCFieldDescriptor *field);
+
+/* Checks every message from `cursor` down as protobuf's parser does. A schema must list all of its message's fields,
+ * or none, and then only the syntax is checked. */
+void uk_text_validate(uk_cursor cursor);
 
 #endif

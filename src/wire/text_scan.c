@@ -161,12 +161,11 @@ static const char *put_escape(uk_text *out, const char *at) {
   return code > 0x10ffff ? NULL : at;
 }
 
-uk_bytes uk_text_decode(uk_source *source, uk_span value) {
+/* Returns the length. Unless it `keeps` the bytes, `decoded` holds only the last few. */
+static uint64_t decode(uk_source *source, uk_span value, bool keeps) {
   const char *text = source->window;
-  uk_bytes inside = uk_text_at(source, (uk_span){value.start + 1, value.end - 1});
-  if (!memchr(inside.at, '\\', inside.length) && !memchr(inside.at, text[value.start], inside.length)) return inside;
   uk_text *out = &source->text->decoded;
-  out->count = 0;
+  uint64_t dropped = out->count = 0;
   for (uint64_t start = value.start; start < value.end;) {
     const char *at = text + start + 1;
     while (*at != text[start]) {
@@ -177,8 +176,21 @@ uk_bytes uk_text_decode(uk_source *source, uk_span value) {
         put_byte(out, (unsigned char)*at);
       if (!next) uk_text_fail(source, (uint64_t)(at - text), "this is not a valid escape");
       at = next;
+      if (keeps) continue;
+      dropped += out->count;
+      out->count = 0;
     }
     start = uk_text_skip_blank(source, (uint64_t)(at - text) + 1, value.end);
   }
-  return (uk_bytes){uk_text_string(out), out->count};
+  return dropped + out->count;
 }
+
+uk_bytes uk_text_decode(uk_source *source, uk_span value) {
+  uk_bytes inside = uk_text_at(source, (uk_span){value.start + 1, value.end - 1});
+  if (!memchr(inside.at, '\\', inside.length) && !memchr(inside.at, source->window[value.start], inside.length))
+    return inside;
+  size_t length = (size_t)decode(source, value, true);
+  return (uk_bytes){uk_text_string(&source->text->decoded), length};
+}
+
+uint64_t uk_text_decoded_length(uk_source *source, uk_span value) { return decode(source, value, false); }

@@ -5,7 +5,9 @@
   "node { name: '" name "' op: 'Enter' input: '" input "' attr { key: 'frame_name' value { s: '" frame "' } } }"
 #define CALL(holder, op, key, callee)                                                                                  \
   holder " { name: 'call' op: '" op "' attr { key: '" key "' value { func { name: '" callee "' } } } }"
-#define FUNCTION(name, body) "library { function { signature { name: '" name "' } " body " } }"
+#define DEFINITION(name, body) "function { signature { name: '" name "' } " body " }"
+#define FUNCTION(name, body) "library { " DEFINITION(name, body) " }"
+#define FUNCTIONS(definitions) "library { " definitions " }"
 
 static const unknot_source *with(const char *text, const unknot_source *sketch) {
   return source_of(JOIN(uk_bytes_of(text), bytes_of(sketch)));
@@ -62,8 +64,8 @@ TEST(function_bodies) {
 }
 
 TEST(references_to_functions) {
-  assert_codes(sketch_bytes(CALL("node", "PartitionedCall", "f", "F") FUNCTION("F", "") FUNCTION("F", "")), "");
-  assert_codes(sketch_bytes(FUNCTION("F", "") FUNCTION("F", "node_def { name: 'a' op: 'NoOp' }")),
+  assert_codes(sketch_bytes(CALL("node", "PartitionedCall", "f", "F") FUNCTIONS(DEFINITION("F", "") DEFINITION("F", ""))), "");
+  assert_codes(sketch_bytes(FUNCTIONS(DEFINITION("F", "") DEFINITION("F", "node_def { name: 'a' op: 'NoOp' }"))),
                "duplicate-definition");
   assert_codes(sketch_bytes(CALL("node", "PartitionedCall", "f", "F")), "undefined-function");
   assert_codes(sketch_bytes(CALL("node", "NoOp", "_hint", "F")), "undefined-function?");

@@ -2,7 +2,13 @@
 #include "formats/tensorflow/tensorflow.h"
 #include "wire/text_format.h"
 
-static void add_use(uk_tf_reader *self, uk_value_kind kind, const uk_field *field, uk_name label) {
+static void add_value(uk_tf_reader *self, uk_value value, uk_tf_declaration declaration) {
+  uk_add_value(self->model, value);
+  UK_PUSH(self->model->arena, self->details->declarations, declaration);
+}
+
+static void add_use(uk_tf_reader *self, uk_value_kind kind, const uk_field *field, uk_name label,
+                    uk_tf_declaration declaration) {
   uk_model *model = self->model;
   uk_value value = {.span = field->span, .label = label, .scope = self->scope, .kind = (uint8_t)kind};
   if (field->tag) value.name = value.text = uk_intern_field(model, field);
@@ -10,7 +16,7 @@ static void add_use(uk_tf_reader *self, uk_value_kind kind, const uk_field *fiel
     uk_tf_input input = uk_tf_parse_input(uk_name_bytes(model, value.text), kind == UK_VALUE_OUTPUT);
     value.name = input.is_well_formed && !input.is_control ? uk_intern(&model->names, input.producer) : 0;
   }
-  if (value.text || kind != UK_VALUE_SIGNATURE) uk_add_value(model, value);
+  if (value.text || kind != UK_VALUE_SIGNATURE) add_value(self, value, declaration);
 }
 
 /* Pushes the entries of the map with `tag`, one for each key. Returns where they start on the stack. */
@@ -22,18 +28,21 @@ static uint32_t push_map(uk_tf_reader *self, uk_cursor cursor, uint32_t tag) {
   return first;
 }
 
-static void read_tensor_info(uk_tf_reader *self, const uk_field *info, uk_name label, uint32_t depth) {
+static void read_tensor_info(uk_tf_reader *self, const uk_field *info, uk_name label, uk_tf_declaration entry,
+                             uint32_t depth) {
+  uk_tf_declaration typed = entry;
+  typed.span = info->span;
   uk_tf_limit_depth(self, 2 * depth);
   uk_cursor cursor = uk_open(&self->model->source, info, &uk__tf__tensor_info__descriptor);
   for (uk_field field, inner; uk_next(&cursor, &field);) {
-    if (field.tag == TF_TENSOR_INFO_NAME) add_use(self, UK_VALUE_SIGNATURE, &field, label);
+    if (field.tag == TF_TENSOR_INFO_NAME) add_use(self, UK_VALUE_SIGNATURE, &field, label, typed);
     if (field.tag != TF_TENSOR_INFO_SPARSE && field.tag != TF_TENSOR_INFO_COMPOSITE) continue;
     for (uk_cursor parts = uk_enter(&cursor, &field); uk_next(&parts, &inner);) {
       if (field.tag == TF_TENSOR_INFO_COMPOSITE && inner.tag == TF_COMPOSITE_COMPONENT)
-        read_tensor_info(self, &inner, label, depth + 1);
+        read_tensor_info(self, &inner, label, entry, depth + 1);
       if (field.tag == TF_TENSOR_INFO_SPARSE && uk_field_wire(&inner) == UK_WIRE_LENGTH && uk_field_number(&inner) &&
           inner.tag <= TF_SPARSE_LAST_NAME)
-        add_use(self, UK_VALUE_SIGNATURE, &inner, label);
+        add_use(self, UK_VALUE_SIGNATURE, &inner, label, entry);
     }
   }
 }
@@ -47,7 +56,8 @@ static void read_signature_side(uk_tf_reader *self, uk_tf_map_entry signature, u
         uk_format(self->scratch, "%s \"%s\" of signature \"%s\"", tag == TF_SIGNATURE_INPUT ? "input" : "output",
                   uk_show(self->scratch, uk_name_bytes(model, tensor.key)),
                   uk_show(self->scratch, uk_name_bytes(model, signature.key)));
-    if (tensor.value.tag) read_tensor_info(self, &tensor.value, uk_intern(&model->names, uk_bytes_of(label)), 0);
+    uk_tf_declaration entry = {.signature = signature.key, .key = tensor.key, .is_output = tag == TF_SIGNATURE_OUTPUT};
+    if (tensor.value.tag) read_tensor_info(self, &tensor.value, uk_intern(&model->names, uk_bytes_of(label)), entry, 0);
   }
   self->entries.count = first;
 }
@@ -97,44 +107,47 @@ static void read_main_graph(uk_tf_reader *self) {
   }
 }
 
-/* Adds the arguments as values, and collects the names of the outputs. */
-static void read_function_signature(uk_tf_reader *self, uk_cursor signature, uk_ids *outputs) {
+typedef UK_LIST(uk_tf_declaration) declarations;
+
+/* Adds the arguments as values, and collects the outputs. */
+static void read_function_signature(uk_tf_reader *self, uk_cursor signature, declarations *outputs) {
   uk_model *model = self->model;
   for (uk_field field; uk_next(&signature, &field);) {
     if (field.tag == TF_OP_NAME) model->scopes.at[self->scope].name = uk_intern_field(model, &field);
     if (field.tag != TF_OP_INPUT && field.tag != TF_OP_OUTPUT) continue;
     uk_name name = uk_intern(&model->names, uk_find_bytes(uk_enter(&signature, &field), TF_ARGUMENT_NAME));
-    if (field.tag == TF_OP_OUTPUT)
-      UK_PUSH(self->scratch, *outputs, name);
+    uk_tf_declaration declaration = {.span = field.span, .key = name, .is_output = field.tag == TF_OP_OUTPUT};
+    if (declaration.is_output)
+      UK_PUSH(self->scratch, *outputs, declaration);
     else
-      uk_add_value(model, (uk_value){.span = field.span, .name = name, .text = name, .scope = self->scope});
+      add_value(self, (uk_value){.span = field.span, .name = name, .text = name, .scope = self->scope}, declaration);
   }
 }
 
 /* Adds each output with its `ret` entry, or with no text if it has none. Surplus entries are ignored. */
-static void read_returns(uk_tf_reader *self, uk_cursor function, const uk_ids *outputs) {
+static void read_returns(uk_tf_reader *self, uk_cursor function, const declarations *outputs) {
   uint32_t first = push_map(self, function, TF_FUNCTION_RET);
   uint32_t base = self->generation + 1; /* marks from here on are places on the stack */
   self->generation += self->entries.count - first;
   for (uint32_t i = first; i < self->entries.count; i++)
     uk_name_mark(&self->seen, self->entries.at[i].key, base + i - first);
   for (uint32_t i = 0; i < outputs->count; i++) {
-    uk_name output = outputs->at[i];
+    uk_name output = outputs->at[i].key;
     uint32_t mark = uk_name_marked(&self->seen, output);
     uk_field ret = mark >= base ? self->entries.at[first + mark - base].value : (uk_field){0};
-    add_use(self, UK_VALUE_OUTPUT, &ret, output);
+    add_use(self, UK_VALUE_OUTPUT, &ret, output, outputs->at[i]);
   }
   self->entries.count = first;
 
   push_map(self, function, TF_FUNCTION_CONTROL_RET);
   for (uint32_t i = first; i < self->entries.count; i++)
-    add_use(self, UK_VALUE_CONTROL_OUTPUT, &self->entries.at[i].value, self->entries.at[i].key);
+    add_use(self, UK_VALUE_CONTROL_OUTPUT, &self->entries.at[i].value, self->entries.at[i].key, (uk_tf_declaration){0});
   self->entries.count = first;
 }
 
 static void read_function(uk_tf_reader *self) {
   uk_cursor function = uk_parts_of(self->model, self->scope).holder, cursor = function;
-  uk_ids outputs = {0};
+  declarations outputs = {0};
   for (uk_field field; uk_next(&cursor, &field);) {
     if (field.tag == TF_FUNCTION_SIGNATURE) read_function_signature(self, uk_enter(&cursor, &field), &outputs);
     if (field.tag == TF_FUNCTION_NODE) uk_tf_read_node(self, &field);
@@ -160,16 +173,11 @@ static void add_main_graphs(uk_model *model, uk_cursor file) {
 }
 
 void uk_tf_read(uk_model *model) {
-  static uk_schema *const complete[] = {&uk__tf__saved_model__descriptor,    &uk__tf__meta_graph_def__descriptor,
-                                        &uk__tf__graph_def__descriptor,      &uk__tf__node_def__descriptor,
-                                        &uk__tf__function_def__descriptor,   &uk__tf__function_def_library__descriptor,
-                                        &uk__tf__attr_map_entry__descriptor, &uk__tf__string_map_entry__descriptor,
-                                        &uk__tf__attr_value__descriptor,     &uk__tf__list_value__descriptor,
-                                        &uk__tf__name_attr_list__descriptor, NULL};
   uk_cursor file = uk_open_file(&model->source, model->container->schema);
-  if (model->source.text) uk_text_validate(file, complete);
+  if (model->source.text) uk_text_validate(file);
 
   uk_tf_reader self = {.model = model, .scratch = uk_arena_new(model->arena->job)};
+  model->details = self.details = UK_NEW(model->arena, uk_tf_details, 1);
   self.seen.arena = self.scratch;
   uk_tf_prepare_nodes(&self);
   add_main_graphs(model, file);

@@ -3,6 +3,7 @@
 #define UK_FORMATS_TENSORFLOW_TENSORFLOW_H
 
 #include "formats/tensorflow/fields.h"
+#include "model/attribute.h"
 #include "model/build.h"
 
 extern const uk_format_ops uk_tensorflow;
@@ -15,6 +16,40 @@ extern const struct uk_explain_ops uk_tf_explain;
 extern const struct uk_extract_ops uk_tf_extract;
 
 void uk_tf_read(uk_model *model);
+
+/* What one of the model's `values` is in the file. */
+typedef struct uk_tf_declaration {
+  uk_span span;           /* the ArgDef or TensorInfo that gives its type, if any does */
+  uk_name signature, key; /* of a signature's entry */
+  bool is_output;
+} uk_tf_declaration;
+
+/* The model's `details`. */
+typedef struct uk_tf_details {
+  UK_LIST(uk_tf_declaration) declarations; /* by value */
+  const void *extension;                   /* what a format that is based on this one keeps besides */
+} uk_tf_details;
+
+static inline const uk_tf_details *uk_tf_details_of(const uk_model *model) { return model->details; }
+
+/* See model/attribute.h. */
+uk_attributes uk_tf_node_attributes(uk_arena *arena, uk_model *model, uint32_t node);
+uk_attributes uk_tf_function_attributes(uk_arena *arena, uk_model *model, uint32_t scope);
+uk_type uk_tf_declared_type(uk_arena *arena, uk_model *model, uint32_t value);
+bool uk_tf_constant(uk_arena *arena, uk_model *model, uk_ref definition, uk_tensor *tensor);
+uk_content uk_tf_content(uk_arena *arena, uk_model *model, const uk_tensor *tensor);
+
+/* A tensor of a DataType. A reference, such as DT_FLOAT_REF, has its element and is strange too. */
+uk_type uk_tf_type(uint64_t data_type);
+/* DT_INVALID if TensorFlow has no such type. */
+uint32_t uk_tf_data_type(uk_element element);
+/* Whether it is one such as DT_FLOAT. */
+bool uk_tf_is_type_name(uk_bytes name);
+/* Gives `type` the shape in a TensorShapeProto. */
+void uk_tf_read_shape(uk_arena *arena, uk_cursor shape, uk_type *type);
+uk_tensor uk_tf_decode_tensor(uk_arena *arena, uk_model *model, const uk_field *message);
+/* Whether a field holds numbers of the repeated field `tag`: packed, one by one or as text. */
+bool uk_tf_holds_numbers(const uk_source *source, const uk_field *field, uint32_t tag);
 
 /* An input taken apart: "^a", "a:1", or in a function "a:output:1". */
 typedef struct uk_tf_input {
@@ -37,6 +72,7 @@ typedef struct uk_tf_map_entry {
 
 typedef struct uk_tf_reader {
   uk_model *model;
+  uk_tf_details *details;
   uk_arena *scratch;
   uint32_t scope;
   UK_LIST(uk_tf_map_entry) entries; /* a stack: nested maps lie above the map being read */
