@@ -11,14 +11,14 @@ import export
 import models
 from corners import CORNERS, Corner
 from measure import Program
-from models import BENCH, ROOT
+from models import BENCH, BUILD, ROOT
 
 NATIVE, WASM, LIBRARY, PAGE = "unknot", "unknot, npm bin", "unknot, JS API", "unknot, page"
 CHECKER, FULL_CHECKER, INFERENCE = "onnx.checker", "onnx.checker, full_check", "onnx.shape_inference"
 ONNX_IR, TENSORFLOW, TOPOSORT, COPY = "onnx_ir", "TensorFlow's importer", "onnx-proto + toposort", "cp + sync"
 RUSTWORKX, IGRAPH, RELEASE, TENTH, FIX = "rustworkx", "igraph", "an earlier unknot", "a tenth", "fix"
 
-UNKNOT = ROOT / "build/unknot"
+UNKNOT = BUILD / "unknot"
 RUNNERS: dict[str, list[str | Path]] = {
     LIBRARY: ["node", BENCH / "peer.mjs", "unknot"],
     TOPOSORT: ["node", "--max-old-space-size=8192", BENCH / "peer.mjs", "toposort"],
@@ -119,6 +119,6 @@ def parts(release: Path | None) -> dict[str, dict[str, Callable[[], list[Program
         "models": {case.command: case.programs for case in [*MODEL_CASES, start_up_case(release)]},
         "corners": {name: functools.partial(corner_programs, name, corner) for name, corner in CORNERS.items()},
         "graphs": {case.command: case.programs for case in GRAPH_CASES},
-        "edits": {"edits": lambda: [Program(NATIVE, [ROOT / "build/bench/edits"], runs_once=True)]},
-        "backends": {"backends": lambda: [Program(NATIVE, [ROOT / "build/bench/backends", "--cpu"], runs_once=True)]},
+        "edits": {"edits": lambda: [Program(NATIVE, [BUILD / "bench/edits"], runs_once=True)]},
+        "backends": {"backends": lambda: [Program(NATIVE, [BUILD / "bench/backends", "--cpu"], runs_once=True)]},
     }

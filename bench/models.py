@@ -8,7 +8,8 @@ from pathlib import Path
 
 BENCH = Path(__file__).resolve().parent
 ROOT = BENCH.parent
-FOLDER = Path(os.environ.get("UNKNOT_BENCH_MODELS", ROOT / "build/bench/models")).resolve()
+BUILD = Path(os.environ.get("UNKNOT_BENCH_BUILD", ROOT / "build")).resolve()
+FOLDER = Path(os.environ.get("UNKNOT_BENCH_MODELS", BUILD / "bench/models")).resolve()
 GRAPH_PYTHON = os.environ.get("UNKNOT_BENCH_GRAPH_PYTHON", "python3")  # bench/run sets it
 
 
