@@ -106,10 +106,11 @@ def corner_programs(name: str, corner: Corner) -> list[Program]:
         models.model(f"{name}-{size}", functools.partial(corner.make, size), "corners", "decoders")
         for size in (corner.size, corner.size // 10)
     )
+    statuses = (0, 1) if corner.finding else (0,)  # a repair, or the smaller size, may cure the fault
     return [
         unknot(NATIVE, ["check", full], corner.finding),
-        unknot(TENTH, ["check", tenth], corner.finding),
-        Program(FIX, [UNKNOT, "fix", full, "-o", "output"], statuses=(0, 1) if corner.finding else (0,)),
+        Program(TENTH, [UNKNOT, "check", tenth], statuses=statuses),
+        Program(FIX, [UNKNOT, "fix", full, "-o", "output"], statuses=statuses),
     ]
 
 

@@ -150,7 +150,7 @@ class Corner(NamedTuple):
     title: str  # with a place for the size
     size: int
     make: Callable[[int], bytes]
-    finding: str | None  # a pattern for the code of the error that it has
+    finding: str | None  # the code of the error that it has
 
 
 CORNERS = {
@@ -164,11 +164,12 @@ CORNERS = {
     "similar": Corner("{:,} long names that differ only in the middle", 100_000, similar_names, None),
     "same-name": Corner("{:,} nodes with one name", 100_000, one_node_name, "duplicate-node-name"),
     "same-value": Corner("{:,} different definitions of one value", 100_000, one_value, "duplicate-definition"),
-    "copies": Corner("{:,} copies of one node", 100_000, copies, "duplicate-[a-z-]+"),
+    "copies": Corner("{:,} copies of one node", 100_000, copies, "duplicate-definition"),
     "arithmetic": Corner("A chain of {:,} steps of shape arithmetic", 100_000, shape_arithmetic, None),
     "doubling": Corner("Functions that call the next twice, {} deep", 30, lambda depth: functions(depth, 2), None),
-    "type-errors": Corner("{:,} type errors", 100_000, type_errors, "[a-z-]*type[a-z-]*"),
+    "type-errors": Corner("{:,} type errors", 100_000, type_errors, "type-mismatch"),
     "rank": Corner("1,000 values of rank {:,}", 1000, high_rank, None),
-    "loops": Corner("{} nested Loops", 256, nested_loops, None),
+    "loops": Corner("{} nested Loops", 30, nested_loops, None),
+    "deep-loops": Corner("{} nested Loops, more than protobuf parses", 256, nested_loops, "malformed"),
     "text": Corner("A `.pbtxt` of {} MB", 100, text_graph, None),
 }

@@ -43,9 +43,10 @@ static void sort_list(unknot_report *report, uk_diagnosis *diagnosis, uk_edge_li
   if (task.cyclic) {
     uk_edge_list_name_nodes(list, task.nodes, task.count);
     uk_check_cycles(diagnosis, 0, &(uk_scope_graph){task.graph, list->from.at, list->to.at, NULL});
+  } else if (options->rewrite) {
+    report->pieces = uk_npy_write(report->arena, task.nodes, task.count);
   } else if (list->is_array) {
     list_numbers(report, &task);
-    if (options->rewrite) report->pieces = uk_npy_write(report->arena, task.nodes, task.count);
   } else {
     list_order(report, model, &task);
   }

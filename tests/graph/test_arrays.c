@@ -113,6 +113,7 @@ static void the_order_is_written_as_an_array(void **state) {
   const unknot_piece *pieces = unknot_report_pieces(report, &count);
   write_header(1, "{'descr': '<i4', 'fortran_order': False, 'shape': (3,), }");
   assert_int_equal(count, 2);
+  assert_null(unknot_report_order(report, NULL));
   assert_int_equal(pieces[0].length + pieces[1].length, START + 12);
   assert_memory_equal(pieces[0].bytes, file, START);
   assert_same_nodes(pieces[1].bytes, (uint32_t[]){2, 0, 1}, 3);
