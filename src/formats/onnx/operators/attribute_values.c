@@ -1,0 +1,235 @@
+/* Attribute values that are out of range whatever the shapes, and valid ones that ONNX Runtime's kernels refuse. */
+#include "formats/onnx/operators/checks.h"
+
+enum {
+  REFUSED = UK_BY_RUNTIME | UK_AT_RUN, /* it has no meaning, and the kernel refuses it while the model loads */
+  IGNORED = UK_BY_NOBODY | UK_HARMLESS /* some releases of the runtime take it for another value */
+};
+
+#define CONVOLUTIONS "Conv ConvInteger ConvTranspose QLinearConv"
+#define POOLS "AveragePool LpPool MaxPool"
+#define RECURRENT "GRU LSTM RNN"
+
+typedef struct value_rule {
+  const char *operators, *attribute;
+  const char *values; /* between spaces */
+  uint8_t first_opset, last_opset, refusal;
+  bool ignores_case;
+} value_rule;
+
+/* Of ai.onnx and ai.onnx.ml. The runtime takes a value of a later opset at an earlier one, GridSample's aside. */
+static const value_rule value_rules[] = {
+    {CONVOLUTIONS " " POOLS, "auto_pad", "NOTSET SAME_UPPER SAME_LOWER VALID", 0, 0, REFUSED, false},
+    {"BitShift", "direction", "LEFT RIGHT", 0, 0, REFUSED, false},
+    {"DepthToSpace", "mode", "DCR CRD", 0, 0, REFUSED, false},
+    {"Gelu", "approximate", "none tanh", 0, 0, UK_AT_RUN, false},
+    {"GridSample", "mode", "bilinear nearest bicubic", 0, 19, REFUSED, false},
+    {"GridSample", "mode", "linear nearest cubic", 20, 0, REFUSED, false},
+    {"GridSample", "padding_mode", "zeros border reflection", 0, 0, REFUSED, false},
+    {RECURRENT, "direction", "forward reverse bidirectional", 7, 0, REFUSED, false},
+    {RECURRENT, "activations",
+     "Relu Tanh Sigmoid Affine LeakyRelu ThresholdedRelu ScaledTanh HardSigmoid Elu Softsign Softplus", 0, 0, REFUSED,
+     true},
+    {"LpNormalization", "p", "1 2", 0, 0, REFUSED, false},
+    {"Mod", "fmod", "0 1", 0, 0, REFUSED, false},
+    {"NegativeLogLikelihoodLoss SoftmaxCrossEntropyLoss", "reduction", "none sum mean", 0, 0, IGNORED, false},
+    {"Pad", "mode", "constant reflect edge wrap", 0, 0, REFUSED, false},
+    {"Resize Upsample", "mode", "nearest linear cubic", 7, 0, REFUSED, false},
+    {"Resize", "coordinate_transformation_mode",
+     "half_pixel half_pixel_symmetric pytorch_half_pixel align_corners asymmetric tf_half_pixel_for_nn "
+     "tf_crop_and_resize",
+     0, 0, REFUSED, false},
+    {"Resize", "keep_aspect_ratio_policy", "stretch not_larger not_smaller", 0, 0, REFUSED, false},
+    {"Resize", "nearest_mode", "round_prefer_floor round_prefer_ceil floor ceil", 0, 0, REFUSED, false},
+    {"RoiAlign", "mode", "avg max", 0, 0, REFUSED, true},
+    {"RoiAlign", "coordinate_transformation_mode", "half_pixel output_half_pixel", 0, 0, IGNORED, false},
+    {"ScatterElements ScatterND", "reduction", "none add mul max min", 0, 0, IGNORED, false},
+    {"StringNormalizer", "case_change_action", "LOWER UPPER NONE", 0, 0, REFUSED, false},
+    {"TfIdfVectorizer", "mode", "TF IDF TFIDF", 0, 0, REFUSED, false},
+    {"Normalizer", "norm", "MAX L1 L2", 0, 0, REFUSED, false},
+    {"LinearClassifier LinearRegressor SVMClassifier SVMRegressor TreeEnsembleClassifier TreeEnsembleRegressor",
+     "post_transform", "NONE SOFTMAX LOGISTIC SOFTMAX_ZERO PROBIT", 0, 0, IGNORED, false},
+};
+
+/* Those with an attribute that names an element type. */
+static const char typed_operators[] = "Bernoulli BitCast Cast EyeLike Multinomial RandomNormal RandomNormalLike "
+                                      "RandomUniform RandomUniformLike SequenceEmpty";
+/* Those with a check of their own below. */
+static const char other_operators[] = "Concat Constant LRN Max Mean Min Sum";
+
+bool uk_onnx_has_value_rules(const uk_onnx_schema *schema) {
+  uk_bytes name = uk_bytes_of(schema->name);
+  bool has_rules = uk_bytes_among(name, typed_operators) || uk_bytes_among(name, other_operators);
+  for (size_t i = 0; i < UK_COUNT(value_rules); i++) has_rules |= uk_bytes_among(name, value_rules[i].operators);
+  return has_rules && schema->domain <= UK_ONNX_ML;
+}
+
+/* NULL unless the node has it, with its values. */
+static const uk_attribute *given(const uk_context *context, const char *name) {
+  const uk_attribute *attribute = uk_attribute_named(context, name);
+  return attribute && attribute->integers ? attribute : NULL;
+}
+
+static uk_finding *report(uk_context *context, const uk_onnx_operator *op, const uk_attribute *attribute,
+                          unsigned refusal, const char *words) {
+  uk_onnx_fault fault = {.kind = UK_ONNX_ATTRIBUTE_VALUE, .index = UK_NONE, .signature = op->signature};
+  if (attribute) fault.index = (uint32_t)(attribute - context->attributes.at), fault.attribute = attribute->name;
+  return uk_onnx_report(context, fault, op->judges & UK_BY_RUNTIME ? refusal : refusal & UK_HARMLESS, words);
+}
+
+static bool allows(uk_arena *arena, const value_rule *rule, uk_bytes value) {
+  if (!rule->ignores_case) return uk_bytes_among(value, rule->values);
+  uk_text word = {.arena = arena}, words = {.arena = arena};
+  for (size_t i = 0; i < value.length; i++) uk_append(&word, (uk_bytes){&(char){uk_lower(value.at[i])}, 1});
+  for (const char *at = rule->values; *at; at++) uk_append(&words, (uk_bytes){&(char){uk_lower(*at)}, 1});
+  return word.count > 0 && uk_bytes_among(uk_text_bytes(&word), uk_text_string(&words));
+}
+
+static void check_choice(uk_context *context, const uk_onnx_operator *op, const value_rule *rule,
+                         const uk_attribute *attribute) {
+  uk_arena *scratch = context->scratch;
+  bool is_text = attribute->kind == UK_ATTRIBUTE_STRING;
+  if (!is_text && attribute->kind != UK_ATTRIBUTE_INT) return;
+  if (strcmp(rule->attribute, "nearest_mode") == 0 &&
+      !uk_bytes_are(uk_string_attribute(context, "mode", "nearest"), "nearest"))
+    return;
+  for (uint32_t i = 0; i < attribute->count; i++) {
+    uk_bytes value =
+        is_text ? attribute->strings[i] : uk_bytes_of(uk_format(scratch, "%lld", (long long)attribute->integers[i]));
+    if (allows(scratch, rule, value)) continue;
+    if (value.length == 0 && uk_bytes_among(uk_bytes_of(rule->attribute), "auto_pad nearest_mode"))
+      return; /* read as unset */
+    const char *quote = is_text ? "\"" : "";
+    uk_finding *finding = report(context, op, attribute, rule->refusal,
+                                 uk_format(scratch, "does not take %s%s%s for its attribute %s", quote,
+                                           uk_show(scratch, value), quote, rule->attribute));
+    uk_text choices = {.arena = scratch};
+    for (uk_bytes rest = uk_bytes_of(rule->values); finding && rest.length > 0;) {
+      uk_bytes choice = uk_onnx_take_until(&rest, ' ');
+      uk_print(&choices, "%s%.*s", choices.count == 0 ? "" : rest.length ? ", " : " or ", UK_BYTES(choice));
+    }
+    if (rule->first_opset == 20 || rule->last_opset == 19)
+      uk_fault_note(context, finding, "Opset 20 renamed bilinear and bicubic to linear and cubic.");
+    uk_fault_help(context, finding, "Set it to %s.", uk_text_string(&choices));
+    return;
+  }
+}
+
+static void check_element_type(uk_context *context, const uk_onnx_operator *op, const char *name) {
+  const uk_attribute *attribute = given(context, name);
+  if (!attribute || attribute->kind != UK_ATTRIBUTE_INT || uk_onnx_element(attribute->integers[0])) return;
+  uk_finding *finding = report(
+      context, op, attribute, UK_BY_BOTH,
+      uk_format(context->scratch, "has %s = %lld, which is no element type", name, (long long)attribute->integers[0]));
+  uk_fault_help(context, finding,
+                "Set it to a number of onnx.TensorProto.DataType, such as 1 for float32 or 7 for int64.");
+}
+
+static void check_constant(uk_context *context, const uk_onnx_operator *op) {
+  uint32_t count = 0;
+  for (uint32_t i = 0; i < context->attributes.count; i++)
+    count +=
+        uk_onnx_attribute_named(op->signature, uk_name_bytes(context->model, context->attributes.at[i].name)) != NULL;
+  if (context->attributes.count == 0) {
+    uk_onnx_fault fault = {.kind = UK_ONNX_MISSING_ATTRIBUTE, .index = UK_NONE, .signature = op->signature};
+    uk_fault_help(context, uk_onnx_report(context, fault, UK_BY_BOTH, "has no value"),
+                  "Add the attribute value, a tensor.");
+  } else if (count > 1) {
+    uk_fault_help(context, report(context, op, NULL, UK_BY_CHECKER, "has more than one value"),
+                  "Keep one. ONNX Runtime takes the first.");
+  }
+}
+
+/* Neither tool looks at the inputs past an operator's last parameter until it needs them. */
+static void check_operands(uk_context *context, const uk_onnx_operator *op) {
+  for (uint32_t i = 0; i < context->node->input_count; i++) {
+    if (context->model->uses.at[context->node->first_input + i].name) continue;
+    uk_onnx_report_count(context, (uk_onnx_fault){.kind = UK_ONNX_EMPTY_INPUT, .index = i, .signature = op->signature},
+                         UK_AT_RUN);
+    return;
+  }
+}
+
+static void report_unsupported(uk_context *context, const uk_onnx_operator *op, const char *what, const char *help) {
+  uk_onnx_state *state = context->state;
+  if (context->reach <= UK_MAY_RUN) state->runtimes = 0;
+  uk_onnx_fault fault = {.kind = UK_ONNX_NO_KERNEL, .signature = op->signature};
+  unsigned refusal = (context->reach == UK_NEVER_RUNS ? UK_BY_NOBODY : op->judges & UK_BY_RUNTIME) | UK_HARMLESS;
+  uk_fault_help(
+      context,
+      uk_onnx_report(context, fault, refusal,
+                     uk_format(context->scratch, "has %s, which ONNX Runtime's CPU kernel does not take", what)),
+      "%s", help);
+}
+
+static bool has_pad_past_kernel(const uk_context *context) {
+  const uk_attribute *pads = given(context, "pads"), *kernel = given(context, "kernel_shape");
+  for (uint32_t i = 0; pads && kernel && pads->count == 2 * kernel->count && i < pads->count; i++)
+    if (kernel->integers[i % kernel->count] > 0 && pads->integers[i] >= kernel->integers[i % kernel->count])
+      return true;
+  return false;
+}
+
+static void check_kernel_limits(uk_context *context, const uk_onnx_operator *op, uk_bytes name) {
+  uk_bytes auto_pad = uk_string_attribute(context, "auto_pad", "");
+  if (uk_bytes_among(name, RECURRENT)) {
+    if (uk_int_attribute(context, "layout", 0) != 0)
+      report_unsupported(context, op, "layout = 1", "Use layout 0, with a Transpose before and after the node.");
+    if (!uk_attribute_named(context, "hidden_size"))
+      report_unsupported(context, op, "no hidden_size", "Set hidden_size to the last dimension of R.");
+  } else if (uk_bytes_among(name, CONVOLUTIONS)) {
+    if (auto_pad.length > 0 && !uk_bytes_are(auto_pad, "NOTSET") && given(context, "pads"))
+      report_unsupported(context, op, "both auto_pad and pads", "Remove one of the two.");
+  } else if (uk_bytes_among(name, POOLS)) {
+    if (has_pad_past_kernel(context))
+      report_unsupported(context, op, "a pad as large as its kernel", "Pad the input with a Pad node instead.");
+  } else if (uk_bytes_are(name, "LRN")) {
+    if (uk_int_attribute(context, "size", 1) % 2 == 0)
+      report_unsupported(context, op, "an even size", "Use an odd size.");
+  } else if (uk_bytes_are(name, "Resize")) {
+    uk_bytes mode = uk_string_attribute(context, "mode", "nearest");
+    bool antialiases = uk_int_attribute(context, "antialias", 0) != 0;
+    if (antialiases && uk_bytes_are(mode, "nearest"))
+      report_unsupported(context, op, "antialias with the mode nearest",
+                         "Remove antialias, which has no effect in this mode.");
+    if (uk_int_attribute(context, "exclude_outside", 0) == 1 && !uk_bytes_are(mode, "cubic") && !antialiases)
+      report_unsupported(context, op, "exclude_outside without the mode cubic", "Remove exclude_outside.");
+  }
+}
+
+static void check_modulo(uk_context *context, const uk_onnx_operator *op) {
+  if (!uk_element_is_float(uk_input(context, 0)->type.element) || uk_int_attribute(context, "fmod", 0) != 0) return;
+  uk_finding *finding =
+      report(context, op, given(context, "fmod"), UK_AT_RUN, "needs fmod = 1 for floating-point inputs");
+  uk_fault_input(context, finding, 0);
+  uk_fault_help(context, finding,
+                "Set fmod to 1. The result then has the sign of the dividend, as in C and not as in Python.");
+}
+
+void uk_onnx_check_attribute_values(uk_context *context, const uk_onnx_operator *op) {
+  uk_bytes name = uk_bytes_of(op->signature->schema->name);
+  if (context->node->role == UK_ROLE_CONSTANT) {
+    check_constant(context, op);
+    return;
+  }
+  if (op->signature->inputs.most == UINT32_MAX) {
+    check_operands(context, op);
+    return;
+  }
+  bool has_reference = false;
+  for (uint32_t a = 0; a < context->attributes.count; a++) {
+    const uk_attribute *attribute = &context->attributes.at[a];
+    has_reference |= attribute->reference != 0;
+    for (size_t i = 0; i < UK_COUNT(value_rules) && attribute->integers; i++) {
+      const value_rule *rule = &value_rules[i];
+      if (uk_name_is(context->model, attribute->name, rule->attribute) && uk_bytes_among(name, rule->operators) &&
+          op->opset >= rule->first_opset && (!rule->last_opset || op->opset <= rule->last_opset))
+        check_choice(context, op, rule, attribute);
+    }
+  }
+  check_element_type(context, op, "to");
+  check_element_type(context, op, "dtype");
+  if (has_reference || context->is_faulty) return;
+  if (uk_bytes_are(name, "Mod")) check_modulo(context, op);
+  check_kernel_limits(context, op, name);
+}

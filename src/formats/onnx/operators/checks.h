@@ -1,0 +1,127 @@
+/* What the checks of operators share. inference/infer.c runs them. */
+#ifndef UK_FORMATS_ONNX_OPERATORS_CHECKS_H
+#define UK_FORMATS_ONNX_OPERATORS_CHECKS_H
+
+#include "formats/onnx/onnx.h"
+#include "formats/onnx/operators/faults.h"
+#include "formats/onnx/operators/kernels.h"
+
+/* An operator in the releases of the runtime that have it in one form. */
+typedef struct uk_onnx_variant {
+  uint32_t runtimes; /* bits by uk_onnx_runtime_bit */
+  const uk_onnx_signature *signature;
+  const uk_onnx_kernels *kernels;
+} uk_onnx_variant;
+
+/* An operator at one opset. */
+typedef struct uk_onnx_operator {
+  struct uk_onnx_operator *next; /* of the same name */
+  uk_onnx_domain domain;
+  int64_t opset;
+  uk_onnx_schemas history;
+  const uk_onnx_signature *of_tool[UK_ONNX_TOOL_COUNT]; /* NULL where the tool has no such operator */
+  const uk_onnx_signature *signature;                   /* the one of those that inference follows, or NULL */
+  unsigned lacking; /* uk_refusal: the tools that refuse the node for not having it */
+  unsigned judges;  /* uk_refusal: the tools whose facts reach this opset */
+  UK_LIST(uk_onnx_variant) variants;
+  const uk_onnx_variant *judged; /* that of the runtime that is asked, or NULL */
+  bool has_value_rules;
+  void (*infer)(uk_context *context); /* infer.c's to set */
+} uk_onnx_operator;
+
+typedef struct uk_onnx_state {
+  uk_diagnosis *diagnosis;
+  const uk_onnx_release *releases[UK_ONNX_TOOL_COUNT]; /* those that are asked: the target, or the newest */
+  const uk_onnx_signature **signatures;                /* by schema, once read */
+  uk_name_marks by_name;                               /* an index into `operators`, plus one */
+  UK_LIST(uk_onnx_operator *) operators;
+  uk_onnx_operator custom;
+  uk_name_marks function_names, function_domains; /* the scope of a function that has it, plus one */
+  UK_LIST(uk_onnx_fault) faults;
+  uint32_t runtimes; /* as bits: the releases that load all that has been seen */
+  bool needs_plugin;
+  uint32_t elements;                       /* as bits: the element types seen */
+  uint32_t initializers[UK_ELEMENT_COUNT]; /* how many there are of each */
+  const bool *is_read;                     /* see uk_onnx_is_read */
+} uk_onnx_state;
+
+/* ---- state.c ---- */
+
+uk_onnx_state *uk_onnx_new_state(uk_diagnosis *diagnosis);
+const uk_onnx_signature *uk_onnx_cached_signature(uk_onnx_state *self, const uk_onnx_schema *schema);
+/* `*is_new` tells whether this is the first node with that operator and opset. */
+uk_onnx_operator *uk_onnx_resolve(uk_onnx_state *self, const uk_node *node, int64_t opset, bool *is_new);
+uint32_t uk_onnx_runtime_bit(const uk_onnx_release *runtime);
+/* The releases that have the operator. */
+uint32_t uk_onnx_runtimes_with(const uk_onnx_operator *op);
+/* The oldest of a set of the runtime's releases, or NULL. */
+const uk_onnx_release *uk_onnx_oldest_of(uint32_t runtimes);
+bool uk_onnx_is_read(uk_onnx_state *self, uk_ref definition);
+/* Reports a fault of the node, and records it. See uk_fault. */
+uk_finding *uk_onnx_report(uk_context *context, uk_onnx_fault fault, unsigned refusal, const char *words);
+/* The same outside the nodes, with its whole message. NULL past `--only`. */
+uk_finding *uk_onnx_report_in_scope(uk_onnx_state *self, uk_onnx_fault fault, unsigned refusal, uint32_t scope,
+                                    const char *message);
+
+/* ---- misfits.c: how a node differs from a signature ---- */
+
+enum { UK_ONNX_MAX_MISFITS = 8 };
+
+typedef struct uk_onnx_misfit {
+  uk_onnx_fault_kind kind;
+  uint32_t index, other;
+} uk_onnx_misfit;
+
+typedef struct uk_onnx_misfits {
+  uint32_t count;
+  uk_onnx_misfit at[UK_ONNX_MAX_MISFITS];
+} uk_onnx_misfits;
+
+/* The type that each type parameter stands for at a node. */
+typedef struct uk_onnx_binding {
+  uk_onnx_plain_type types[UK_ONNX_MAX_CONSTRAINTS];
+} uk_onnx_binding;
+
+/* These read the context's model, node, attributes and inputs, and nothing else of it. */
+void uk_onnx_find_garbled_attributes(const uk_context *context, uk_onnx_misfits *found);
+void uk_onnx_find_form_misfits(const uk_context *context, const uk_onnx_signature *signature, uk_onnx_misfits *found);
+void uk_onnx_find_type_misfits(const uk_context *context, const uk_onnx_signature *signature, uk_onnx_misfits *found);
+/* Whether neither of those two finds any. */
+bool uk_onnx_fits(const uk_context *context, const uk_onnx_signature *signature);
+/* By the first input of each parameter whose type is known, or else by such an output. */
+uk_onnx_binding uk_onnx_bind(const uk_context *context, const uk_onnx_signature *signature);
+
+/* ---- The words for each ---- */
+
+/* The tools that `op` lacks in. */
+void uk_onnx_report_unknown(uk_context *context, const uk_onnx_operator *op);
+void uk_onnx_report_count(uk_context *context, uk_onnx_fault fault, unsigned refusal);
+void uk_onnx_report_attribute(uk_context *context, uk_onnx_fault fault, unsigned refusal);
+void uk_onnx_report_type(uk_context *context, uk_onnx_fault fault, unsigned refusal);
+
+/* ---- Checks of one node ---- */
+
+bool uk_onnx_has_value_rules(const uk_onnx_schema *schema);
+void uk_onnx_check_attribute_values(uk_context *context, const uk_onnx_operator *op);
+void uk_onnx_check_attribute_tensors(uk_context *context);
+void uk_onnx_check_function_opset(uk_context *context, const uk_onnx_operator *op);
+/* Before the operator's rule: the output types that its signature decides. */
+void uk_onnx_set_output_types(uk_context *context, const uk_onnx_signature *signature);
+/* After it. */
+void uk_onnx_check_output_types(uk_context *context, const uk_onnx_operator *op);
+void uk_onnx_check_kernels(uk_context *context, const uk_onnx_operator *op);
+
+/* ---- Checks of the model ---- */
+
+void uk_onnx_check_initializers(uk_onnx_state *self);
+void uk_onnx_check_declared_types(uk_onnx_state *self);
+/* These two follow the walk. */
+void uk_onnx_check_versions(uk_onnx_state *self);
+void uk_onnx_explain_opsets(uk_onnx_state *self);
+
+/* ---- opsets.c ---- */
+
+/* Says at which other opsets, or in which other release, the node is valid as it stands. */
+void uk_onnx_note_other_versions(uk_context *context, uk_finding *finding, const uk_onnx_signature *signature);
+
+#endif

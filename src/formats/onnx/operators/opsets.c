@@ -1,0 +1,150 @@
+/* The opsets at which a node, or a whole model, would be valid as it stands. */
+#include "formats/onnx/operators/checks.h"
+#include "infer/infer.h"
+
+/* As bits. Each version's own releases speak for it, the checker's before the runtime's. */
+static uint64_t valid_opsets(const uk_context *context, uk_onnx_state *state, uk_onnx_schemas history,
+                             uint64_t wanted) {
+  uint64_t valid = 0;
+  const uk_onnx_schema *tried = NULL;
+  bool fits = false;
+  for (uint32_t opset = 1; history.count > 0 && opset <= uk_onnx_newest_opset(history.at->domain); opset++) {
+    if (!(wanted >> opset & 1)) continue;
+    const uk_onnx_schema *schema = uk_onnx_schema_at(history, opset, NULL);
+    if (schema != tried)
+      fits = schema && !(schema->flags & UK_ONNX_DEPRECATED) &&
+             uk_onnx_fits(context, uk_onnx_cached_signature(state, schema));
+    tried = schema;
+    valid |= (uint64_t)fits << opset;
+  }
+  return valid;
+}
+
+/* Of the runs of valid opsets, the one nearest to `opset`: "opset 9", "opsets 11 to 17", "opset 13 and later". */
+static const char *show_nearest_run(uk_arena *arena, uint64_t valid, int64_t opset, uk_onnx_domain domain,
+                                    bool *is_lower) {
+  uint32_t first = UK_NONE, newest = uk_onnx_newest_opset(domain);
+  for (uint32_t i = 1; i <= newest; i++)
+    if (valid >> i & 1 && (first == UK_NONE || i < opset || (first < opset && i - opset < opset - first))) first = i;
+  *is_lower = first < opset;
+  uint32_t last = first;
+  while (valid >> (first - 1) & 1) first--;
+  while (valid >> (last + 1) & 1) last++;
+  if (last == newest) return uk_format(arena, "opset %u and later", first);
+  return first == last ? uk_format(arena, "opset %u", first) : uk_format(arena, "opsets %u to %u", first, last);
+}
+
+void uk_onnx_note_other_versions(uk_context *context, uk_finding *finding, const uk_onnx_signature *signature) {
+  uk_onnx_state *state = context->state;
+  const uk_onnx_schema *schema = signature->schema;
+  if (finding->is_brief) return;
+  uk_onnx_schemas history = uk_onnx_history(schema->domain, uk_bytes_of(schema->name));
+  uint32_t count = 0;
+  const uk_onnx_release *runtimes = uk_onnx_releases(UK_ONNX_RUNTIME, &count);
+  for (uint32_t i = 0; i < count; i++) {
+    const uk_onnx_schema *other = uk_onnx_schema_at(history, context->opset, &runtimes[i]);
+    if (!other || other->since != schema->since || !uk_onnx_fits(context, uk_onnx_cached_signature(state, other)))
+      continue;
+    uk_fault_note(context, finding, "%s takes the node as it is.",
+                  uk_onnx_show_release(context->scratch, &runtimes[i]));
+    return;
+  }
+  uint64_t valid = valid_opsets(context, state, history, UINT64_MAX);
+  bool is_lower = false;
+  if (valid)
+    uk_fault_note(context, finding, "The node is valid at %s.",
+                  show_nearest_run(context->scratch, valid, context->opset, schema->domain, &is_lower));
+}
+
+static uint64_t valid_for_all(uk_onnx_state *state, const uk_inference *inference, uint32_t root,
+                              uk_onnx_domain domain) {
+  uk_model *model = state->diagnosis->model;
+  uk_arena *scratch = uk_arena_new(model->arena->job);
+  uint64_t valid = ((uint64_t)2 << uk_onnx_newest_opset(domain)) - 2;
+  for (uint32_t n = 0; n < model->nodes.count && valid; n++) {
+    const uk_node *node = &model->nodes.at[n];
+    if (model->scopes.at[node->scope].root != root ||
+        uk_onnx_domain_named(uk_name_bytes(model, node->domain)) != domain || uk_callee(model, n) != UK_NONE)
+      continue;
+    uk_arena_clear(scratch);
+    const uk_fact **inputs = UK_NEW(scratch, const uk_fact *, node->input_count);
+    for (uint32_t i = 0; i < node->input_count; i++) inputs[i] = uk_fact_of_use(inference, node->first_input + i);
+    uk_context context = {.model = model,
+                          .node = node,
+                          .attributes = uk_node_attributes(scratch, model, n),
+                          .inputs = inputs,
+                          .input_count = node->input_count};
+    valid = valid_opsets(&context, state, uk_onnx_history(domain, uk_name_bytes(model, node->op)), valid);
+  }
+  uk_arena_free(scratch);
+  return valid;
+}
+
+uint64_t uk_onnx_valid_opsets(const uk_inference *inference, uint32_t root, uk_onnx_domain domain) {
+  return valid_for_all(uk_format_state(inference), inference, root, domain);
+}
+
+/* Whether a fault is of the main graph's standard operators, and another opset could do away with it. */
+static bool may_be_of_opset(const uk_model *model, const uk_onnx_fault *fault) {
+  if (fault->node == UK_NONE || !fault->finding || fault->finding->severity != UNKNOT_ERROR) return false;
+  const uk_node *node = &model->nodes.at[fault->node];
+  bool is_of_form = fault->kind >= UK_ONNX_OP_TOO_NEW && fault->kind <= UK_ONNX_ATTRIBUTE_KIND;
+  return !node->domain && model->scopes.at[node->scope].root == 0 &&
+         (is_of_form || fault->kind == UK_ONNX_MISSING_ATTRIBUTE || fault->kind == UK_ONNX_INPUT_TYPE);
+}
+
+void uk_onnx_explain_opsets(uk_onnx_state *self) {
+  uk_diagnosis *diagnosis = self->diagnosis;
+  const uk_onnx_fault *first = NULL;
+  for (uint32_t i = 0; i < self->faults.count; i++) {
+    const uk_onnx_fault *fault = &self->faults.at[i];
+    if (may_be_of_opset(diagnosis->model, fault) && (!first || fault->finding->code < first->finding->code))
+      first = fault;
+  }
+  if (!first) return;
+  int64_t opset = uk_opset_version(diagnosis->model, 0, 0);
+  uint64_t valid = valid_for_all(self, diagnosis->inference, 0, UK_ONNX_STANDARD);
+  if (!valid || opset < 0 || opset > uk_onnx_newest_opset(UK_ONNX_STANDARD) || valid >> opset & 1) return;
+  bool is_lower = false;
+  const char *run = show_nearest_run(diagnosis->arena, valid, opset, UK_ONNX_STANDARD, &is_lower);
+  uk_add_note(diagnosis, first->finding,
+              uk_format(diagnosis->arena,
+                        "Every node is valid at %s, so the opset was probably %s to %lld without converting them.", run,
+                        is_lower ? "raised" : "set", (long long)opset));
+}
+
+void uk_onnx_check_function_opset(uk_context *context, const uk_onnx_operator *op) {
+  uk_onnx_state *state = context->state;
+  int64_t outer = uk_opset_version(context->model, 0, context->node->domain);
+  if (outer < 0 || outer == op->opset || context->opset < 0) return;
+  const uk_onnx_schema *own = uk_onnx_schema_at(op->history, op->opset, NULL),
+                       *other = uk_onnx_schema_at(op->history, outer, NULL);
+  if (!own || (other && other->since == own->since)) return;
+  /* The runtime copies the body into the graph, where the model's opset holds. */
+  bool loads =
+      other && !(other->flags & UK_ONNX_DEPRECATED) && uk_onnx_fits(context, uk_onnx_cached_signature(state, other));
+  unsigned refusal = (op->of_tool[UK_ONNX_CHECKER] ? UK_BY_CHECKER : 0) | (loads ? 0 : UK_BY_RUNTIME);
+  uk_finding *finding = uk_onnx_report(
+      context, (uk_onnx_fault){.kind = UK_ONNX_OPSET_CONFLICT, .signature = op->signature}, refusal | UK_HARMLESS,
+      uk_format(context->scratch, "differs between opset %lld, which its function imports, and the model's %lld",
+                (long long)op->opset, (long long)outer));
+  if (loads)
+    uk_fault_note(context, finding,
+                  "ONNX Runtime loads the model, and computes the node as the model's opset defines it.");
+  uk_fault_help(context, finding, "Convert the function to opset %lld, or the model to opset %lld.", (long long)outer,
+                (long long)op->opset);
+}
+
+const uk_rule uk_rule_opset_conflict = {
+    .name = "opset-conflict",
+    .summary = "A function and its model import opsets that disagree on an operator.",
+    .meaning = "A function may import another version of a domain than the model does only if each operator that it "
+               "uses is the same in both. "
+               "onnx.checker refuses any difference. ONNX Runtime reads the function's nodes at the model's opset.",
+    .example = "opset_import: [\"\" 18]\n"
+               "function Mean, opset_import: [\"\" 13]\n"
+               "  y = ReduceMean<axes = [1]>(x)    # changed in opset 18",
+    .cure = "Convert the function and the model to one opset.",
+    .level = UNKNOT_LEVEL_OPERATORS,
+    .format = &uk_onnx,
+};
