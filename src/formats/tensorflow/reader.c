@@ -62,15 +62,21 @@ static void read_signature_side(uk_tf_reader *self, uk_tf_map_entry signature, u
   self->entries.count = first;
 }
 
-static void read_meta_graph(uk_tf_reader *self, uk_cursor meta) {
+static void read_meta_graph(uk_tf_reader *self, uk_cursor meta, uk_tf_graph *graph) {
   uk_model *model = self->model;
   uk_text tags = {.arena = self->scratch};
   uint32_t first = self->entries.count;
   for (uk_field field, tag; uk_next(&meta, &field);) {
     if (field.tag == TF_META_OBJECT_GRAPH) model->scopes.at[self->scope].has_objects = true;
     if (field.tag == TF_META_SIGNATURE) uk_tf_push_entry(self, &meta, &field);
+    if (field.tag == TF_META_SAVER) {
+      graph->has_saver = true;
+      graph->has_old_checkpoint = !uk_find_last(uk_enter(&meta, &field), TF_SAVER_FORMAT, &tag) ||
+                                  tag.varint != UK__TF__CHECKPOINT_FORMAT_VERSION__V2;
+    }
     if (field.tag != TF_META_INFO) continue;
     for (uk_cursor info = uk_enter(&meta, &field); uk_next(&info, &tag);) {
+      if (tag.tag == TF_INFO_VERSION) graph->written_by = uk_intern_field(model, &tag);
       if (tag.tag != TF_INFO_TAG) continue;
       if (tags.count > 0) uk_put(&tags, ",");
       uk_append(&tags, uk_field_bytes(&model->source, &tag));
@@ -86,16 +92,26 @@ static void read_meta_graph(uk_tf_reader *self, uk_cursor meta) {
   self->entries.count = first;
 }
 
+static void read_versions(uk_cursor versions, uk_tf_graph *graph) {
+  for (uk_field field; uk_next(&versions, &field);) {
+    uint32_t version = (uint32_t)UK_MAX((int32_t)field.varint, 0);
+    if (field.tag == TF_VERSIONS_PRODUCER) graph->producer = version;
+    if (field.tag == TF_VERSIONS_MIN_CONSUMER) graph->min_consumer = version;
+  }
+}
+
 static void read_main_graph(uk_tf_reader *self) {
   uk_model *model = self->model;
   uk_scope function = {.kind = UK_SCOPE_FUNCTION, .parent = UK_NONE, .owner = UK_NONE, .main = self->scope};
   uk_parts parts = uk_parts_of(model, self->scope);
-  if (model->container != &uk_tf_graph_def) read_meta_graph(self, parts.holder);
+  uk_tf_graph about = {0};
+  if (model->scopes.at[self->scope].part_tag) read_meta_graph(self, parts.holder, &about);
   for (uk_cursor graph; uk_next_part(&parts, &graph);) {
     uint64_t prefetched_to = 0;
     for (uk_field field, inner; uk_next(&graph, &field);) {
       uk_prefetch_names(model, &graph, &prefetched_to);
       if (field.tag == TF_GRAPH_NODE) uk_tf_read_node(self, &field);
+      if (field.tag == TF_GRAPH_VERSIONS) read_versions(uk_enter(&graph, &field), &about);
       if (field.tag != TF_GRAPH_LIBRARY) continue;
       for (uk_cursor library = uk_enter(&graph, &field); uk_next(&library, &inner);) {
         if (inner.tag != TF_LIBRARY_FUNCTION) continue;
@@ -105,6 +121,7 @@ static void read_main_graph(uk_tf_reader *self) {
       }
     }
   }
+  UK_PUSH(model->arena, self->details->graphs, about);
 }
 
 typedef UK_LIST(uk_tf_declaration) declarations;
@@ -115,8 +132,14 @@ static void read_function_signature(uk_tf_reader *self, uk_cursor signature, dec
   for (uk_field field; uk_next(&signature, &field);) {
     if (field.tag == TF_OP_NAME) model->scopes.at[self->scope].name = uk_intern_field(model, &field);
     if (field.tag != TF_OP_INPUT && field.tag != TF_OP_OUTPUT) continue;
-    uk_name name = uk_intern(&model->names, uk_find_bytes(uk_enter(&signature, &field), TF_ARGUMENT_NAME));
-    uk_tf_declaration declaration = {.span = field.span, .key = name, .is_output = field.tag == TF_OP_OUTPUT};
+    uk_tf_declaration declaration = {.span = field.span, .is_output = field.tag == TF_OP_OUTPUT};
+    uk_cursor argument = uk_enter(&signature, &field);
+    for (uk_field part; uk_next(&argument, &part);) {
+      if (part.tag == TF_ARGUMENT_NAME) declaration.key = uk_intern_field(model, &part);
+      if (part.tag == TF_ARGUMENT_NUMBER_ATTR || part.tag == TF_ARGUMENT_TYPE_LIST_ATTR)
+        declaration.is_list |= uk_field_bytes(&model->source, &part).length > 0;
+    }
+    uk_name name = declaration.key;
     if (declaration.is_output)
       UK_PUSH(self->scratch, *outputs, declaration);
     else

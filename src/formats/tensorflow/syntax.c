@@ -17,16 +17,19 @@ static bool split(uk_bytes *rest, uk_bytes *head) {
 
 uk_tf_input uk_tf_parse_input(uk_bytes text, bool in_function) {
   uk_tf_input input = {.is_control = text.length > 0 && text.at[0] == '^'};
-  uk_bytes rest = uk_bytes_from(text, input.is_control), output;
+  uk_bytes rest = uk_bytes_from(text, input.is_control);
   if (!split(&rest, &input.producer)) {
     input.is_well_formed = true;
   } else if (!in_function) {
+    input.has_index = true;
     input.is_well_formed = !input.is_control && is_port(rest);
   } else {
-    bool has_index = split(&rest, &output);
-    input.names_output = !is_port(output);
-    input.is_well_formed = output.length > 0 && (!has_index || (input.names_output && is_port(rest)));
+    input.has_index = split(&rest, &input.output);
+    input.names_output = !is_port(input.output);
+    input.is_well_formed = input.output.length > 0 && (!input.has_index || (input.names_output && is_port(rest)));
   }
+  uint64_t index = 0;
+  if (input.has_index) input.index = uk_bytes_decimal(rest, &index) && index < INT32_MAX ? (uint32_t)index : INT32_MAX;
   input.is_well_formed &= input.producer.length > 0 && input.producer.at[0] != '^';
   return input;
 }

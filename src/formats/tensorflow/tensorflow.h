@@ -22,15 +22,34 @@ typedef struct uk_tf_declaration {
   uk_span span;           /* the ArgDef or TensorInfo that gives its type, if any does */
   uk_name signature, key; /* of a signature's entry */
   bool is_output;
+  bool is_list; /* an argument that stands for several tensors */
 } uk_tf_declaration;
+
+/* What a main graph and its meta graph say of themselves. */
+typedef struct uk_tf_graph {
+  uint32_t producer;     /* the GraphDef version that wrote it */
+  uint32_t min_consumer; /* and the oldest that may read it */
+  uk_name written_by;    /* TensorFlow's version */
+  bool has_saver;
+  bool has_old_checkpoint; /* of format V1, which has no index */
+} uk_tf_graph;
 
 /* The model's `details`. */
 typedef struct uk_tf_details {
   UK_LIST(uk_tf_declaration) declarations; /* by value */
-  const void *extension;                   /* what a format that is based on this one keeps besides */
+  UK_LIST(uk_tf_graph) graphs;             /* by main scope */
+
+  /* For a format that is based on this one. */
+  bool is_lenient;           /* its runtime reads few attributes, converts types, and has its own list of operators */
+  const char *own_operators; /* those that TensorFlow lacks, separated by spaces */
+  const void *extension;     /* whatever else it keeps */
 } uk_tf_details;
 
 static inline const uk_tf_details *uk_tf_details_of(const uk_model *model) { return model->details; }
+
+static inline const uk_tf_graph *uk_tf_graph_of(const uk_model *model, uint32_t scope) {
+  return &uk_tf_details_of(model)->graphs.at[model->scopes.at[scope].main];
+}
 
 /* See model/attribute.h. */
 uk_attributes uk_tf_node_attributes(uk_arena *arena, uk_model *model, uint32_t node);
@@ -54,6 +73,9 @@ bool uk_tf_holds_numbers(const uk_source *source, const uk_field *field, uint32_
 /* An input taken apart: "^a", "a:1", or in a function "a:output:1". */
 typedef struct uk_tf_input {
   uk_bytes producer;
+  uk_bytes output; /* in a function */
+  uint32_t index;  /* the port, or in a function the place in that output */
+  bool has_index;
   bool is_control;
   bool is_well_formed;
   bool names_output; /* a function's form for a node; without it, the producer must be an argument */

@@ -71,19 +71,18 @@ void uk_tf_read_shape(uk_arena *arena, uk_cursor shape, uk_type *type) {
 }
 
 uk_type uk_tf_declared_type(uk_arena *arena, uk_model *model, uint32_t value) {
-  uk_span span = uk_tf_details_of(model)->declarations.at[value].span;
-  bool is_signature = model->values.at[value].kind == UK_VALUE_SIGNATURE, is_list = false;
+  uk_tf_declaration declaration = uk_tf_details_of(model)->declarations.at[value];
+  bool is_signature = model->values.at[value].kind == UK_VALUE_SIGNATURE;
   uk_type type = {0};
-  if (!span.end) return type;
+  if (!declaration.span.end || declaration.is_list) return type;
   uk_field shape = {0};
-  uk_cursor cursor =
-      uk_open_at(&model->source, span, is_signature ? &uk__tf__tensor_info__descriptor : &uk__tf__arg_def__descriptor);
+  uk_cursor cursor = uk_open_at(&model->source, declaration.span,
+                                is_signature ? &uk__tf__tensor_info__descriptor : &uk__tf__arg_def__descriptor);
   for (uk_field field; uk_next(&cursor, &field);) {
     if (field.tag == (is_signature ? TF_TENSOR_INFO_TYPE : TF_ARGUMENT_TYPE)) type = uk_tf_type(field.varint);
     if (is_signature && field.tag == TF_TENSOR_INFO_SHAPE) shape = field;
-    if (!is_signature && field.tag == TF_ARGUMENT_NUMBER_ATTR) is_list = uk_field_bytes(&model->source, &field).length;
   }
-  if (is_list || !type.element) return (uk_type){0};
+  if (!type.element) return (uk_type){0};
   type.has_strange_element = false; /* a reference to a variable is fed and fetched as its value */
   if (shape.tag) uk_tf_read_shape(arena, uk_enter(&cursor, &shape), &type);
   return type;

@@ -25,6 +25,10 @@ typedef struct uk_tf_parameter {
   uk_attribute fallback; /* the default. A tensor's, or a shape's with dimensions, has no values */
 } uk_tf_parameter;
 
+static inline bool uk_tf_allows(const uk_tf_parameter *self, uk_element element) {
+  return !self->allowed_types || self->allowed_types >> element & 1;
+}
+
 /* An input or an output, which may stand for several tensors. Attributes are indices into `parameters`, or UK_NONE. */
 typedef struct uk_tf_argument {
   uk_bytes name;

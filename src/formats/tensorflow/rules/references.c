@@ -1,6 +1,8 @@
 /* undefined-function: one finding for each missing function, with the nodes that refer to it. */
 #include "formats/tensorflow/rules/rules.h"
 
+#include "formats/tensorflow/operators/operator.h"
+
 typedef struct miss {
   uint32_t main;
   uk_reference call; /* with no attribute where the operator itself is the function */
@@ -14,11 +16,34 @@ static int compare_misses(const void *left, const void *right) {
                                       : UK_COMPARE(a->call.attribute, b->call.attribute);
 }
 
+bool uk_tf_is_idle_call(uk_arena *arena, const uk_model *model, const uk_reference *call) {
+  uk_bytes attribute = uk_name_bytes(model, call->attribute), op = uk_name_bytes(model, model->nodes.at[call->node].op);
+  if (uk_bytes_start(attribute, "_")) return true;
+  bool is_known = false;
+  for (uk_tf_release release = UK_TF_RELEASE_COUNT; release-- > 0;) {
+    const uk_tf_operator *definition = uk_tf_operator_named(arena, op, release);
+    if (definition && uk_tf_find_parameter(definition, attribute) != UK_NONE) return false;
+    is_known |= definition != NULL;
+  }
+  return is_known;
+}
+
+/* TensorFlow looks up only the functions that the operator takes. tf.saved_model.load looks up all. */
+static bool is_needed_by_any(const uk_model *model, const miss *group, uint32_t count) {
+  uk_arena *scratch = uk_arena_new(model->arena->job);
+  bool is_needed = false;
+  for (uint32_t i = 0; i < count && !is_needed; i++) {
+    is_needed = !group[i].call.attribute || !uk_tf_is_idle_call(scratch, model, &group[i].call);
+    uk_arena_clear(scratch);
+  }
+  uk_arena_free(scratch);
+  return is_needed;
+}
+
 static void report(uk_diagnosis *self, const miss *group, uint32_t count) {
   const uk_model *model = self->model;
   uint32_t scope = model->nodes.at[group->call.node].scope;
-  bool is_tf2 = uk_is_tf2_saved_model(model, scope), is_needed = is_tf2;
-  for (uint32_t i = 0; i < count; i++) is_needed |= !uk_bytes_start(uk_name_bytes(model, group[i].call.attribute), "_");
+  bool is_tf2 = uk_is_tf2_saved_model(model, scope), is_needed = is_tf2 || is_needed_by_any(model, group, count);
   uk_finding *finding =
       uk_add_finding(self, UK_CODE_UNDEFINED_FUNCTION, is_needed ? UNKNOT_ERROR : UNKNOT_WARNING, scope);
   if (!finding) return;
@@ -29,8 +54,9 @@ static void report(uk_diagnosis *self, const miss *group, uint32_t count) {
     uk_add_note(self, finding,
                 "tf.saved_model.load reports this as a \"cyclic dependency\" between functions, though there is none.");
   if (!is_needed)
-    uk_add_note(self, finding,
-                "Only attributes that start with '_' refer to it, and TensorFlow imports the graph without it.");
+    uk_add_note(
+        self, finding,
+        "Only attributes that the operator does not take refer to it, so TensorFlow runs the graph without it.");
   for (uint32_t i = 0; i < count; i++) {
     uk_name attribute = group[i].call.attribute;
     uk_add_site(self, finding, group[i].call.node,
@@ -46,7 +72,7 @@ static void check_references(uk_diagnosis *self) {
   for (uint32_t i = 0; i < model->calls.count; i++) {
     const uk_reference *call = &model->calls.at[i];
     const uk_node *node = &model->nodes.at[call->node];
-    /* SymbolicGradient may name a primitive operator, which only the op registry knows. */
+    /* SymbolicGradient may name a primitive operator, and a library may have registered that. */
     if (uk_find_function(model, node->scope, call->name, 0, 0) == UK_NONE &&
         !uk_name_is(model, node->op, "SymbolicGradient"))
       UK_PUSH(self->arena, misses, (miss){model->scopes.at[node->scope].main, *call});

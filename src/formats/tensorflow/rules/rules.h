@@ -3,7 +3,7 @@
 #define UK_FORMATS_TENSORFLOW_RULES_RULES_H
 
 #include "check/rules.h"
-#include "formats/tensorflow/tensorflow.h"
+#include "formats/tensorflow/repairs/repairs.h"
 
 extern const uk_check_ops uk_tf_check;
 
@@ -12,10 +12,9 @@ uk_finding *uk_add_dangling_colocation(uk_diagnosis *self, const uk_ids *colocat
 /* Whether tf.saved_model.load is what loads this scope. */
 bool uk_is_tf2_saved_model(const uk_model *model, uint32_t scope);
 
-void uk_find_grappler_hazards(uk_search *self);
+/* Whether nothing ever runs the function that an attribute names, since the node's operator does not take it. */
+bool uk_tf_is_idle_call(uk_arena *arena, const uk_model *model, const uk_reference *call);
 
-/* Repairs, and their subjects. */
-extern const uk_repair_kind uk_repair_control_last;    /* the node */
-extern const uk_repair_kind uk_repair_drop_colocation; /* an index into `colocations` */
+void uk_find_grappler_hazards(uk_search *self);
 
 #endif

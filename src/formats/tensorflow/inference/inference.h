@@ -1,0 +1,110 @@
+/* Checks nodes against their operators, and gives each port its element type.
+ *
+ * A node's attributes state the types of its inputs and outputs, so nothing is computed from the inputs: each edge is
+ * held against what its two ends say. */
+#ifndef UK_FORMATS_TENSORFLOW_INFERENCE_INFERENCE_H
+#define UK_FORMATS_TENSORFLOW_INFERENCE_INFERENCE_H
+
+#include "formats/tensorflow/operators/operator.h"
+#include "infer/infer.h"
+
+/* An operator that the model uses. */
+typedef struct uk_tf_known {
+  const uk_tf_operator *definition; /* NULL if there is none */
+  uk_name *parameter_names;
+  uk_pairs outputs_by_name;
+  bool takes_functions;
+  bool is_internal; /* the runtime's own, which differs between builds and is not checked */
+} uk_tf_known;
+
+/* Where a node's outputs lie among its ports. */
+typedef struct uk_tf_ports {
+  const uk_tf_known *known; /* NULL if nothing is known */
+  const uint32_t *starts;   /* of each output, and then their end. NULL if each has one port */
+} uk_tf_ports;
+
+typedef struct uk_tf_state {
+  uk_diagnosis *diagnosis;
+  uk_tf_release release;
+  bool is_between;                           /* the target is newer than `release`, and older than the next */
+  bool is_lenient;                           /* see uk_tf_details */
+  uk_name_marks places[UK_TF_RELEASE_COUNT]; /* by operator: its place in `known`, from 1 */
+  UK_LIST(uk_tf_known *) known;
+  uk_tf_known **functions; /* by scope, once called */
+  uk_tf_ports *ports;      /* by node, once visited */
+  uk_finding **mismatches; /* by node: the finding about the type of its first port */
+  const bool *is_read;     /* by output, once needed */
+  uint64_t allowance;      /* of ports and arguments, which a few bytes can ask for by the million */
+  uint32_t guesses;        /* at misspelt operators */
+} uk_tf_state;
+
+/* One node, held against its operator in one release. */
+typedef struct uk_tf_visit {
+  uk_context *context;
+  uk_tf_state *state;
+  uk_tf_release release;
+  const uk_tf_known *known;
+  const uk_tf_operator *definition;
+  uk_attributes attributes;
+  /* By parameter. What the node gives; and what holds, which may be a default, or NULL if it is unknown. */
+  const uk_attribute **given, **values;
+  bool is_trial;   /* nothing is reported */
+  bool is_refused; /* there was a fault that this release refuses */
+  bool is_stopped; /* there was one after which nothing more is checked */
+} uk_tf_visit;
+
+uk_tf_known *uk_tf_known_operator(uk_tf_state *state, uint32_t node, uk_tf_release release);
+uk_tf_known *uk_tf_known_function(uk_tf_state *state, uint32_t scope);
+/* Takes from the allowance, if it has that much. */
+static inline bool uk_tf_spend(uk_tf_state *state, uint64_t amount) {
+  if (amount > state->allowance) return false;
+  state->allowance -= amount;
+  return true;
+}
+/* Whether a release that is not the target's accepts the node. */
+bool uk_tf_is_accepted_by(const uk_tf_visit *self, uk_tf_release release);
+
+/* As uk_fault, and adds what other releases make of the node. */
+uk_finding *uk_tf_fault(uk_tf_visit *self, uk_code code, unsigned refusal, const char *words);
+/* Whether the last fault needs its repair. */
+static inline bool uk_tf_wants_repair(const uk_tf_visit *self) {
+  return !self->is_trial && !self->state->is_lenient && self->context->is_new_fault;
+}
+/* A name from the table or the model, as shown. */
+static inline const char *uk_tf_show(const uk_tf_visit *self, uk_bytes name) {
+  return uk_show(self->context->scratch, name);
+}
+
+/* The steps of a visit, in order. */
+void uk_tf_bind_attributes(uk_tf_visit *self);
+void uk_tf_settle_missing_attributes(uk_tf_visit *self);
+void uk_tf_check_inputs(uk_tf_visit *self);
+void uk_tf_check_constant(uk_tf_visit *self);
+void uk_tf_check_calls(uk_tf_visit *self);
+void uk_tf_set_outputs(uk_tf_visit *self);
+
+void uk_tf_report_unknown_operator(uk_context *context);
+/* Reports a node's inputs that name no output of their producer. */
+void uk_tf_check_ports(uk_context *context);
+/* Holds the functions' returns and the signatures against the tensors that they name. */
+void uk_tf_check_declarations(uk_diagnosis *diagnosis, void *state);
+/* Sets each function's is_uncalled. */
+void uk_tf_find_uncalled(uk_diagnosis *diagnosis);
+
+/* How many tensors an argument stands for, or UK_NONE; and the type of one of them. */
+uint32_t uk_tf_argument_length(const uk_tf_visit *self, const uk_tf_argument *argument);
+uk_element uk_tf_argument_element(const uk_tf_visit *self, const uk_tf_argument *argument, uint32_t index);
+
+/* Whether an input of the node may stand for several tensors, so that they cannot be counted. */
+bool uk_tf_may_expand(const uk_tf_visit *self);
+
+/* See uk_infer_ops. */
+uint32_t uk_tf_port(uk_diagnosis *diagnosis, void *state, uk_ref use);
+/* What is wrong with the port that a use names, as in "port 2 of a (Split), which has 2 outputs"; or NULL. */
+const char *uk_tf_port_fault(uk_arena *arena, const uk_tf_state *state, uk_ref use);
+/* The output that a use reads, or NULL. */
+const uk_tf_argument *uk_tf_output_read_by(const uk_tf_state *state, uk_ref use);
+/* Whether a function's use reads a whole list that is not known to have just one tensor. */
+bool uk_tf_may_read_several(const uk_tf_state *state, uk_ref use);
+
+#endif

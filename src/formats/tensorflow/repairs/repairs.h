@@ -1,0 +1,16 @@
+/* The repairs of TensorFlow's graphs. */
+#ifndef UK_FORMATS_TENSORFLOW_REPAIRS_REPAIRS_H
+#define UK_FORMATS_TENSORFLOW_REPAIRS_REPAIRS_H
+
+#include "findings/diagnosis.h"
+#include "formats/tensorflow/tensorflow.h"
+
+/* With their subjects. */
+extern const uk_repair_kind uk_repair_control_last;    /* the node */
+extern const uk_repair_kind uk_repair_drop_colocation; /* an index into `colocations` */
+
+/* Each asks for a repair. `value` is an int, a type or a list of types, and is copied. */
+void uk_tf_drop_attribute(uk_diagnosis *diagnosis, uint32_t node, uk_name name);
+void uk_tf_add_attribute(uk_diagnosis *diagnosis, uint32_t node, const uk_attribute *value);
+
+#endif
