@@ -1,3 +1,5 @@
 /* Lines of the registry. */
 UK_RULE(UNKNOWN_ENUM, unknown_enum)
 UK_RULE(OUTPUT_PORT, output_port)
+UK_RULE(VARIABLES, variables)
+UK_RULE(ASSETS, assets)

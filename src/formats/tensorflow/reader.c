@@ -92,14 +92,6 @@ static void read_meta_graph(uk_tf_reader *self, uk_cursor meta, uk_tf_graph *gra
   self->entries.count = first;
 }
 
-static void read_versions(uk_cursor versions, uk_tf_graph *graph) {
-  for (uk_field field; uk_next(&versions, &field);) {
-    uint32_t version = (uint32_t)UK_MAX((int32_t)field.varint, 0);
-    if (field.tag == TF_VERSIONS_PRODUCER) graph->producer = version;
-    if (field.tag == TF_VERSIONS_MIN_CONSUMER) graph->min_consumer = version;
-  }
-}
-
 static void read_main_graph(uk_tf_reader *self) {
   uk_model *model = self->model;
   uk_scope function = {.kind = UK_SCOPE_FUNCTION, .parent = UK_NONE, .owner = UK_NONE, .main = self->scope};
@@ -111,7 +103,8 @@ static void read_main_graph(uk_tf_reader *self) {
     for (uk_field field, inner; uk_next(&graph, &field);) {
       uk_prefetch_names(model, &graph, &prefetched_to);
       if (field.tag == TF_GRAPH_NODE) uk_tf_read_node(self, &field);
-      if (field.tag == TF_GRAPH_VERSIONS) read_versions(uk_enter(&graph, &field), &about);
+      if (field.tag == TF_GRAPH_VERSIONS && uk_find_last(uk_enter(&graph, &field), TF_VERSIONS_PRODUCER, &inner))
+        about.producer = (uint32_t)UK_MAX((int32_t)inner.varint, 0);
       if (field.tag != TF_GRAPH_LIBRARY) continue;
       for (uk_cursor library = uk_enter(&graph, &field); uk_next(&library, &inner);) {
         if (inner.tag != TF_LIBRARY_FUNCTION) continue;

@@ -17,6 +17,11 @@ extern const struct uk_extract_ops uk_tf_extract;
 
 void uk_tf_read(uk_model *model);
 
+struct uk_diagnosis;
+struct uk_description;
+/* The part of info that needs only the graph: its inputs, its outputs and its version. */
+void uk_tf_describe_graph(struct uk_diagnosis *diagnosis, struct uk_description *description);
+
 /* What one of the model's `values` is in the file. */
 typedef struct uk_tf_declaration {
   uk_span span;           /* the ArgDef or TensorInfo that gives its type, if any does */
@@ -27,9 +32,8 @@ typedef struct uk_tf_declaration {
 
 /* What a main graph and its meta graph say of themselves. */
 typedef struct uk_tf_graph {
-  uint32_t producer;     /* the GraphDef version that wrote it */
-  uint32_t min_consumer; /* and the oldest that may read it */
-  uk_name written_by;    /* TensorFlow's version */
+  uint32_t producer;  /* the GraphDef version that wrote it */
+  uk_name written_by; /* TensorFlow's version */
   bool has_saver;
   bool has_old_checkpoint; /* of format V1, which has no index */
 } uk_tf_graph;

@@ -12,7 +12,7 @@ void uk_tf_find_uncalled(uk_diagnosis *diagnosis) {
     const uk_reference *call = i < model->nodes.count ? NULL : &model->calls.at[i - model->nodes.count];
     uint32_t scope = model->nodes.at[call ? call->node : i].scope;
     uint32_t callee = call ? uk_find_function(model, scope, call->name, 0, 0) : uk_callee(model, i);
-    if (callee == UK_NONE || (call && uk_tf_is_idle_call(scratch, model, call))) continue;
+    if (callee == UK_NONE || (call && uk_bytes_start(uk_name_bytes(model, call->attribute), "_"))) continue;
     UK_PUSH(scratch, from, scope);
     UK_PUSH(scratch, to, callee);
   }

@@ -29,7 +29,7 @@ void uk_tf_check_constant(uk_tf_visit *self) {
   if (context->node->role != UK_ROLE_CONSTANT || self->definition->is_function || self->state->is_lenient) return;
   const uk_attribute *value = self->values[uk_tf_find_parameter(self->definition, uk_bytes_of("value"))];
   if (!value) return;
-  uk_element stated = uk_tf_argument_element(self, self->definition->outputs.at, 0),
+  uk_element stated = uk_tf_argument_element(self->values, self->definition->outputs.at, 0),
              held = value->tensors->type.element;
   if (!stated || !held || stated == held) {
     check_size(self, value->tensors);

@@ -155,12 +155,9 @@ static void visit_node(uk_context *context) {
 }
 
 static const char *show_signature(uk_arena *arena, uk_model *model, uint32_t node) {
-  uk_bytes name = uk_name_bytes(model, model->nodes.at[node].op);
-  uint32_t callee = uk_callee(model, node);
-  const uk_tf_operator *definition = callee == UK_NONE ? NULL : uk_tf_operator_of_function(arena, model, callee);
-  for (uk_tf_release release = UK_TF_RELEASE_COUNT; !definition && release-- > 0;)
-    definition = uk_tf_operator_named(arena, name, release);
-  return definition ? uk_tf_show_operator(arena, model, name, definition) : NULL;
+  const uk_tf_operator *definition = uk_tf_operator_of_node(arena, model, node);
+  return definition ? uk_tf_show_operator(arena, model, uk_name_bytes(model, model->nodes.at[node].op), definition)
+                    : NULL;
 }
 
 static uk_bytes port_name(uk_arena *arena, const uk_model *model, uint32_t node, uint32_t port) {

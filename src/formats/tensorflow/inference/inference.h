@@ -91,10 +91,6 @@ void uk_tf_check_declarations(uk_diagnosis *diagnosis, void *state);
 /* Sets each function's is_uncalled. */
 void uk_tf_find_uncalled(uk_diagnosis *diagnosis);
 
-/* How many tensors an argument stands for, or UK_NONE; and the type of one of them. */
-uint32_t uk_tf_argument_length(const uk_tf_visit *self, const uk_tf_argument *argument);
-uk_element uk_tf_argument_element(const uk_tf_visit *self, const uk_tf_argument *argument, uint32_t index);
-
 /* Whether an input of the node may stand for several tensors, so that they cannot be counted. */
 bool uk_tf_may_expand(const uk_tf_visit *self);
 

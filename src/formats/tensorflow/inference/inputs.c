@@ -1,24 +1,6 @@
 /* The number of a node's inputs, and the type that arrives along each edge. */
 #include "formats/tensorflow/inference/inference.h"
 
-uint32_t uk_tf_argument_length(const uk_tf_visit *self, const uk_tf_argument *argument) {
-  if (argument->is_type_list) {
-    const uk_attribute *types = self->values[argument->type_attribute];
-    return types && (types->is_list || !types->kind) ? types->count : UK_NONE;
-  }
-  if (argument->count_attribute == UK_NONE) return 1;
-  const uk_attribute *count = self->values[argument->count_attribute];
-  if (!count || count->kind != UK_ATTRIBUTE_INT || count->is_list || count->integers[0] < 0) return UK_NONE;
-  return (uint32_t)UK_MIN(count->integers[0], INT32_MAX);
-}
-
-uk_element uk_tf_argument_element(const uk_tf_visit *self, const uk_tf_argument *argument, uint32_t index) {
-  if (argument->type_attribute == UK_NONE) return argument->element;
-  const uk_attribute *types = self->values[argument->type_attribute];
-  if (!types || types->kind != UK_ATTRIBUTE_TYPE || !types->types) return UK_NO_ELEMENT;
-  return types->types[argument->is_type_list ? index : 0].element;
-}
-
 bool uk_tf_may_expand(const uk_tf_visit *self) {
   const uk_model *model = self->context->model;
   if (model->scopes.at[self->context->node->scope].kind != UK_SCOPE_FUNCTION) return false;
@@ -37,7 +19,7 @@ static void report_count(uk_tf_visit *self, uint64_t wanted) {
     uint32_t length = argument->is_type_list ? argument->type_attribute : argument->count_attribute;
     uk_print(&names, "%s%s", i ? ", " : "", i < SHOWN ? uk_tf_show(self, argument->name) : "…");
     if (length != UK_NONE && i < SHOWN)
-      uk_print(&names, " (%s, as its %s says)", uk_number(names.arena, uk_tf_argument_length(self, argument)),
+      uk_print(&names, " (%s, as its %s says)", uk_number(names.arena, uk_tf_argument_length(self->values, argument)),
                uk_tf_show(self, self->definition->parameters.at[length].name));
   }
   /* A lenient runtime passes over extra inputs, and has defaults for some last ones. */
@@ -49,7 +31,7 @@ static void report_count(uk_tf_visit *self, uint64_t wanted) {
   if (names.count > 0) uk_fault_note(context, finding, "It takes: %s.", uk_text_string(&names));
   uk_fault_help(context, finding, "%s",
                 context->input_count > wanted
-                    ? "Remove the extra input. If it is meant as a control input, it has lost its '^'."
+                    ? "Remove the extra input, or correct the attribute that counts the inputs."
                     : "Restore the missing input. A control input, with '^', does not count.");
 }
 
@@ -171,7 +153,7 @@ void uk_tf_check_inputs(uk_tf_visit *self) {
   const uk_tf_operator *definition = self->definition;
   uint64_t wanted = 0;
   for (uint32_t i = 0; i < definition->inputs.count; i++) {
-    uint32_t length = uk_tf_argument_length(self, &definition->inputs.at[i]);
+    uint32_t length = uk_tf_argument_length(self->values, &definition->inputs.at[i]);
     if (length == UK_NONE) return;
     wanted += length;
   }
@@ -184,10 +166,10 @@ void uk_tf_check_inputs(uk_tf_visit *self) {
   }
   edge at = {.use = context->node->first_input};
   for (at.argument = definition->inputs.at; at.input < wanted && !self->is_stopped; at.argument++) {
-    uint32_t length = uk_tf_argument_length(self, at.argument);
+    uint32_t length = uk_tf_argument_length(self->values, at.argument);
     for (uint32_t k = 0; k < length && !self->is_stopped; k++, at.input++, at.use++) {
       while (context->model->uses.at[at.use].kind == UK_USE_CONTROL) at.use++;
-      at.wanted = uk_tf_argument_element(self, at.argument, k);
+      at.wanted = uk_tf_argument_element(self->values, at.argument, k);
       check_edge(self, &at);
     }
   }

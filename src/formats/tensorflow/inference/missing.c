@@ -16,7 +16,7 @@ static uint32_t decide_length(const uk_tf_visit *self, uint32_t p) {
     if (length_attribute(argument) == p)
       lists++;
     else
-      others += uk_tf_argument_length(self, argument);
+      others += uk_tf_argument_length(self->values, argument);
   }
   uint64_t count = self->context->input_count;
   if (lists == 0 || others > count || (count - others) % lists != 0) return UK_NONE;
@@ -30,7 +30,7 @@ static bool decide_types(const uk_tf_visit *self, uint32_t p, uint32_t length, u
   uint64_t input = 0;
   for (uint32_t i = 0; i < self->definition->inputs.count; i++) {
     const uk_tf_argument *argument = &self->definition->inputs.at[i];
-    uint32_t count = length_attribute(argument) == p ? length : uk_tf_argument_length(self, argument);
+    uint32_t count = length_attribute(argument) == p ? length : uk_tf_argument_length(self->values, argument);
     if (input + count > self->context->input_count) return false;
     for (uint32_t k = 0; k < count && argument->type_attribute == p; k++) {
       uk_element element = self->context->inputs[input + k]->type.element;

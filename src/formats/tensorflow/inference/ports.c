@@ -24,21 +24,23 @@ void uk_tf_set_outputs(uk_tf_visit *self) {
   uint64_t total = 0;
   bool has_lists = false;
   for (uint32_t i = 0; i < count; i++) {
-    uint32_t length = uk_tf_argument_length(self, &outputs[i]);
+    uint32_t length = uk_tf_argument_length(self->values, &outputs[i]);
     has_lists |= length != 1;
     total += length;
   }
   if (total >= UK_NONE) return;
   if (has_lists) starts = UK_NEW(context->diagnosis->arena, uint32_t, count + 1);
-  for (uint32_t i = 0; starts && i < count; i++) starts[i + 1] = starts[i] + uk_tf_argument_length(self, &outputs[i]);
+  for (uint32_t i = 0; starts && i < count; i++)
+    starts[i + 1] = starts[i] + uk_tf_argument_length(self->values, &outputs[i]);
   self->state->ports[context->index] = (uk_tf_ports){self->known, starts};
   if (total == 0 || !uk_tf_spend(self->state, total)) return;
 
   uk_set_port_count(context, (uint32_t)total);
   uk_fact *port = context->outputs;
   for (uint32_t i = 0; i < count; i++)
-    for (uint32_t k = 0, length = uk_tf_argument_length(self, &outputs[i]); k < length; k++)
-      port++->type = (uk_type){.kind = UK_TENSOR, .element = (uint8_t)uk_tf_argument_element(self, &outputs[i], k)};
+    for (uint32_t k = 0, length = uk_tf_argument_length(self->values, &outputs[i]); k < length; k++)
+      port++->type =
+          (uk_type){.kind = UK_TENSOR, .element = (uint8_t)uk_tf_argument_element(self->values, &outputs[i], k)};
   set_stated_shape(self, &context->outputs->type);
 }
 

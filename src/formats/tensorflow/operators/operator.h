@@ -49,6 +49,16 @@ typedef struct uk_tf_operator {
 /* NULL if that release does not register it. */
 const uk_tf_operator *uk_tf_operator_named(uk_arena *arena, uk_bytes name, uk_tf_release release);
 const uk_tf_operator *uk_tf_operator_of_function(uk_arena *arena, uk_model *model, uint32_t scope);
+/* The function that a node calls, or else its operator in the newest release that has it; or NULL. */
+const uk_tf_operator *uk_tf_operator_of_node(uk_arena *arena, uk_model *model, uint32_t node);
+/* The type of a port, by the node's own attributes alone. For UK_NONE, the type that all its ports share. */
+uk_type uk_tf_port_type(uk_arena *arena, uk_model *model, uint32_t node, uint32_t port);
+
+/* How many tensors an argument stands for, or UK_NONE; and the type of one of them. `values` has the value of each
+ * parameter, or NULL where that is unknown. */
+uint32_t uk_tf_argument_length(const uk_attribute *const *values, const uk_tf_argument *argument);
+uk_element uk_tf_argument_element(const uk_attribute *const *values, const uk_tf_argument *argument, uint32_t index);
+
 /* Its index, or UK_NONE. */
 uint32_t uk_tf_find_parameter(const uk_tf_operator *self, uk_bytes name);
 /* Its inputs, outputs and attributes, as shown on lines. */

@@ -6,6 +6,12 @@ bool uk_is_tf2_saved_model(const uk_model *model, uint32_t scope) {
   return model->container->has_meta_graphs && model->scopes.at[model->scopes.at[scope].main].has_objects;
 }
 
+bool uk_tf_uses_operator(const uk_model *model, const char *operators) {
+  for (uint32_t n = 0; n < model->nodes.count; n++)
+    if (uk_bytes_among(uk_name_bytes(model, model->nodes.at[n].op), operators)) return true;
+  return false;
+}
+
 static bool same_definition(uk_model *model, uk_ref a, uk_ref b) {
   return uk_same_message(&model->source, model->nodes.at[uk_producer(model, a)].span,
                          model->nodes.at[uk_producer(model, b)].span, &uk__tf__node_def__descriptor, 0);

@@ -16,9 +16,8 @@ static int compare_misses(const void *left, const void *right) {
                                       : UK_COMPARE(a->call.attribute, b->call.attribute);
 }
 
-bool uk_tf_is_idle_call(uk_arena *arena, const uk_model *model, const uk_reference *call) {
+bool uk_tf_is_stray_call(uk_arena *arena, const uk_model *model, const uk_reference *call) {
   uk_bytes attribute = uk_name_bytes(model, call->attribute), op = uk_name_bytes(model, model->nodes.at[call->node].op);
-  if (uk_bytes_start(attribute, "_")) return true;
   bool is_known = false;
   for (uk_tf_release release = UK_TF_RELEASE_COUNT; release-- > 0;) {
     const uk_tf_operator *definition = uk_tf_operator_named(arena, op, release);
@@ -28,22 +27,19 @@ bool uk_tf_is_idle_call(uk_arena *arena, const uk_model *model, const uk_referen
   return is_known;
 }
 
-/* TensorFlow looks up only the functions that the operator takes. tf.saved_model.load looks up all. */
-static bool is_needed_by_any(const uk_model *model, const miss *group, uint32_t count) {
-  uk_arena *scratch = uk_arena_new(model->arena->job);
-  bool is_needed = false;
-  for (uint32_t i = 0; i < count && !is_needed; i++) {
-    is_needed = !group[i].call.attribute || !uk_tf_is_idle_call(scratch, model, &group[i].call);
-    uk_arena_clear(scratch);
-  }
-  uk_arena_free(scratch);
-  return is_needed;
+/* TensorFlow passes over an attribute that the operator does not take, though tf.saved_model.load does not. One that
+ * starts with '_' is a hint that some pass may follow. */
+static bool is_passed_over(uk_arena *scratch, const uk_model *model, const uk_reference *call) {
+  uk_arena_clear(scratch);
+  return !uk_is_tf2_saved_model(model, model->nodes.at[call->node].scope) &&
+         !uk_bytes_start(uk_name_bytes(model, call->attribute), "_") && uk_tf_is_stray_call(scratch, model, call);
 }
 
 static void report(uk_diagnosis *self, const miss *group, uint32_t count) {
   const uk_model *model = self->model;
   uint32_t scope = model->nodes.at[group->call.node].scope;
-  bool is_tf2 = uk_is_tf2_saved_model(model, scope), is_needed = is_tf2 || is_needed_by_any(model, group, count);
+  bool is_tf2 = uk_is_tf2_saved_model(model, scope), is_needed = is_tf2;
+  for (uint32_t i = 0; i < count; i++) is_needed |= !uk_bytes_start(uk_name_bytes(model, group[i].call.attribute), "_");
   uk_finding *finding =
       uk_add_finding(self, UK_CODE_UNDEFINED_FUNCTION, is_needed ? UNKNOT_ERROR : UNKNOT_WARNING, scope);
   if (!finding) return;
@@ -54,9 +50,8 @@ static void report(uk_diagnosis *self, const miss *group, uint32_t count) {
     uk_add_note(self, finding,
                 "tf.saved_model.load reports this as a \"cyclic dependency\" between functions, though there is none.");
   if (!is_needed)
-    uk_add_note(
-        self, finding,
-        "Only attributes that the operator does not take refer to it, so TensorFlow runs the graph without it.");
+    uk_add_note(self, finding,
+                "Only attributes that start with '_' refer to it, and TensorFlow imports the graph without it.");
   for (uint32_t i = 0; i < count; i++) {
     uk_name attribute = group[i].call.attribute;
     uk_add_site(self, finding, group[i].call.node,
@@ -69,12 +64,13 @@ static void report(uk_diagnosis *self, const miss *group, uint32_t count) {
 static void check_references(uk_diagnosis *self) {
   const uk_model *model = self->model;
   UK_LIST(miss) misses = {0};
+  uk_arena *scratch = uk_arena_new(self->arena->job);
   for (uint32_t i = 0; i < model->calls.count; i++) {
     const uk_reference *call = &model->calls.at[i];
     const uk_node *node = &model->nodes.at[call->node];
     /* SymbolicGradient may name a primitive operator, and a library may have registered that. */
     if (uk_find_function(model, node->scope, call->name, 0, 0) == UK_NONE &&
-        !uk_name_is(model, node->op, "SymbolicGradient"))
+        !uk_name_is(model, node->op, "SymbolicGradient") && !is_passed_over(scratch, model, call))
       UK_PUSH(self->arena, misses, (miss){model->scopes.at[node->scope].main, *call});
   }
   for (uint32_t n = 0; n < model->nodes.count; n++) {
@@ -82,6 +78,7 @@ static void check_references(uk_diagnosis *self) {
     if (uk_bytes_start(uk_name_bytes(model, node->op), "__inference_") && uk_callee(model, n) == UK_NONE)
       UK_PUSH(self->arena, misses, (miss){model->scopes.at[node->scope].main, {.node = n, .name = node->op}});
   }
+  uk_arena_free(scratch);
   UK_SORT(misses, compare_misses);
   for (uint32_t start = 0, end = 0; start < misses.count; start = end) {
     while (end < misses.count && misses.at[end].main == misses.at[start].main &&
