@@ -45,13 +45,15 @@ typedef struct uk_context {
   bool is_faulty;      /* set by a fault: the outputs will be unknown. A rule may set it, or clear it */
   bool has_bad_shape;  /* set by a fault of the shapes level: the outputs keep only their element types */
   bool is_new_fault;   /* the last fault was reported, and for the first time at this node: add its repair now */
+  uk_finding
+      *finding; /* with `is_new_fault`: the one that it counts in, even as a repeat; NULL if that is not listed */
 
   struct uk_frame *frame; /* the rest is the walk's */
   uk_size clash[2];
   bool has_clash;
   bool is_unknown_operator, has_open_reference;
   const char *clash_note;
-  uint32_t last_code; /* plus one, of the last fault that this visit reported */
+
 } uk_context;
 
 /* ---- Inputs, attributes and outputs ---- */

@@ -82,7 +82,7 @@ static void report(uk_inference *self, const uk_frame *frame, contradiction foun
   const uk_value *value = &model->values.at[found.value];
   if (found.code == UK_CODE_STALE_SHAPE && frame->reach == UK_NEVER_RUNS && !found.refusal) return;
   if (!uk_is_reported(self, frame, found.code, &found.refusal) ||
-      !uk_is_first_fault(self, found.code, found.value | UK_VALUE_BIT))
+      !uk_is_first_fault(self, found.code, found.value | UK_VALUE_BIT, (uk_bytes){0}))
     return;
   bool is_type = found.code == UK_CODE_STALE_TYPE;
   char key[] = {(char)(is_type ? found.declared.element : 0), (char)(is_type ? found.fact->type.element : 0),

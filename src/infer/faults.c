@@ -40,14 +40,13 @@ bool uk_is_reported(const uk_inference *self, const uk_frame *frame, uk_code cod
   return true;
 }
 
-bool uk_is_first_fault(uk_inference *self, uk_code code, uint32_t place) {
-  /* The hash is the same for two codes at no place, so the place alone tells entries apart. */
-  uint64_t hash = uk_mix(0, place) + ((uint64_t)code << 32);
+bool uk_is_first_fault(uk_inference *self, uk_code code, uint32_t place, uk_bytes words) {
+  uint64_t where = uk_mix(uk_mix(0, place), code), hash = uk_mix_bytes(where, words);
   UK_EACH_MATCH(known, &self->reported, hash) {
     if (known == place) return false;
   }
   uk_table_add(self->arena, &self->reported, hash, place);
-  if (uk_rules[code]->level == UNKNOT_LEVEL_SHAPES) self->shape_faults += hash | 1;
+  if (uk_rules[code]->level == UNKNOT_LEVEL_SHAPES) self->shape_faults += where | 1;
   return true;
 }
 
@@ -110,19 +109,19 @@ __attribute__((format(printf, 4, 0))) static uk_finding *report(uk_context *self
   unsigned met =
       refusal & ~(refusal & UK_AT_RUN && has_assumed_input(self) && self->reach < UK_NEVER_RUNS ? UK_AT_RUN : 0U);
   self->is_new_fault = false;
+  self->finding = NULL;
   if (!uk_is_reported(self->inference, self->frame, code, &met)) return NULL;
-  /* One visit may find several faults of a code, and a later visit finds them again. */
-  if (!uk_is_first_fault(self->inference, code, self->index) && self->last_code != code + 1) return NULL;
-  self->last_code = code + 1;
+  const char *words = words_of(self->scratch, format, arguments);
+  if (!uk_is_first_fault(self->inference, code, self->index, uk_bytes_of(words))) return NULL;
   self->is_new_fault = true;
 
   uk_text key = {.arena = self->scratch};
   uk_print(&key, "%u %u %d ", self->node->op, self->node->domain,
            self->model->scopes.at[self->node->scope].is_training);
-  const char *words = words_of(self->scratch, format, arguments);
   uk_put(&key, words);
   unknot_severity severity = uk_severity_of(diagnosis, met);
   uk_finding *finding = uk_group_fault(self->inference, code, severity, self->node->scope, uk_text_bytes(&key), "node");
+  self->finding = finding;
   if (finding && finding->count > 1) add_repeat(self, finding);
   if (!finding || finding->count > 1) return NULL;
 
@@ -172,10 +171,18 @@ static uk_finding *explained(uk_context *self, uk_finding *finding, const char *
   return finding;
 }
 
+static bool fails_at_load(const uk_context *self) {
+  if (!self->has_clash || !uk_size_is_number(self->clash[0]) || !uk_size_is_number(self->clash[1])) return false;
+  for (uint32_t i = 0; i < self->input_count; i++)
+    if (self->inputs[i]->is_computed || self->inputs[i]->is_assumed) return false;
+  return self->inference->ops->compares_sizes_at_load && self->inference->ops->compares_sizes_at_load(self);
+}
+
 uk_finding *uk_shape_fault(uk_context *self, const char *format, ...) {
   va_list arguments;
   va_start(arguments, format);
-  uk_finding *finding = report(self, UK_CODE_SHAPE_MISMATCH, UK_AT_RUN, format, arguments);
+  uk_finding *finding =
+      report(self, UK_CODE_SHAPE_MISMATCH, UK_AT_RUN | (fails_at_load(self) ? UK_BY_BOTH : 0), format, arguments);
   va_end(arguments);
   return explained(self, finding,
                    self->inference->feeds.count > 0

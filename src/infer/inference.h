@@ -135,8 +135,8 @@ void uk_apply_declaration(uk_inference *self, const uk_frame *frame, uk_ref defi
 /* faults.c */
 /* Whether a fault of this code is reported in this frame; if so, narrows `refusal` to those who meet it. */
 bool uk_is_reported(const uk_inference *self, const uk_frame *frame, uk_code code, unsigned *refusal);
-/* Whether this is the first fault of that code at a node, or with UK_VALUE_BIT, at a value. */
-bool uk_is_first_fault(uk_inference *self, uk_code code, uint32_t place);
+/* Whether this is the first fault with that code and words at a node, or with UK_VALUE_BIT, at a value. */
+bool uk_is_first_fault(uk_inference *self, uk_code code, uint32_t place, uk_bytes words);
 /* Counts one more fault in the finding for this key, which is new if its count is 1. NULL if it is not listed. */
 uk_finding *uk_group_fault(uk_inference *self, uk_code code, unknot_severity severity, uint32_t scope, uk_bytes key,
                            const char *noun);

@@ -28,6 +28,9 @@ typedef struct uk_infer_ops {
   uk_bytes (*port_name)(uk_arena *arena, const uk_model *model, uint32_t node, uint32_t port);
   /* Optional. Whether the caller may feed an input that has an initializer. */
   bool (*defaults_can_be_fed)(const uk_model *model);
+  /* Optional. Whether the checker and the runtime compare this node's sizes when they load the model, where they know
+   * them. A clash is then an error even in a branch that does not run. */
+  bool (*compares_sizes_at_load)(const uk_context *context);
   /* Optional. A node's operator as its version defines it, in lines, as shown; NULL if it is unknown. */
   const char *(*signature)(uk_arena *arena, uk_model *model, uint32_t node);
 } uk_infer_ops;

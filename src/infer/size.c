@@ -82,11 +82,19 @@ static uk_size divide_by_number(uk_sizes *self, uk_size size, int64_t divisor) {
   uk_add_term(&rest, UK_CONSTANT(floor_mod(constant, divisor) / common));
   divisor /= common;
 
+  /* -n//d is -((n + d - 1)//d), so that a size padded to a multiple of 7 reads 7*((n + 6)//7). */
+  int64_t sign = rest.terms[0].coefficient < 0 ? -1 : 1;
+  if (sign < 0) {
+    uk_polynomial negated = {0};
+    uk_add_product(&negated, &rest, UK_CONSTANT(-1));
+    uk_add_term(&negated, UK_CONSTANT(divisor - 1));
+    rest = negated;
+  }
   uk_size dividend = uk_store(self, &rest), quotient = 0;
   if (uk_size_at_most(self, dividend, divisor - 1) != UK_YES || uk_size_at_most(self, 0, dividend) != UK_YES)
     quotient = divide_flattened(self, &rest, divisor);
   if (!uk_size_is_known(quotient)) quotient = uk_compound(self, UK_ATOM_DIV, dividend, divisor);
-  uk_add_size(self, &whole, quotient, UK_CONSTANT(1));
+  uk_add_size(self, &whole, quotient, UK_CONSTANT(sign));
   return uk_store(self, &whole);
 }
 

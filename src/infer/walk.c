@@ -140,6 +140,24 @@ static bool is_fully_known(uk_type type) {
   return true;
 }
 
+/* Whether an output has a number that only arithmetic on symbols gives, as the last row of [seq,8] has. */
+static bool has_derived_number(const uk_context *context, uk_type output) {
+  enum { LOOKED_AT = 8 }; /* inputs, and dimensions of each */
+  bool has_symbol = false;
+  uint32_t derived = 0;
+  for (uint32_t o = 0; o < UK_MIN(output.rank, LOOKED_AT); o++)
+    derived |= (uint32_t)uk_size_is_number(output.dims[o]) << o;
+  for (uint32_t i = 0; i < UK_MIN(context->input_count, LOOKED_AT); i++) {
+    uk_type input = context->inputs[i]->type;
+    for (uint32_t d = 0; input.has_rank && d < UK_MIN(input.rank, LOOKED_AT); d++) {
+      has_symbol |= !uk_size_is_number(input.dims[d]);
+      for (uint32_t o = 0; o < UK_MIN(output.rank, LOOKED_AT); o++)
+        derived &= ~((uint32_t)(output.dims[o] == input.dims[d]) << o);
+    }
+  }
+  return has_symbol && derived;
+}
+
 static void settle_output(const uk_context *context, uk_fact *fact, const uk_fact *marks) {
   if (context->is_faulty)
     *fact = uk_poisoned_fact;
@@ -148,6 +166,9 @@ static void settle_output(const uk_context *context, uk_fact *fact, const uk_fac
   fact->is_stored &= context->node->role == UK_ROLE_CONSTANT;
   fact->is_absent = fact->is_declared = false;
   fact->is_computed |= marks->is_computed;
+  if (!fact->is_computed && fact->type.has_rank && context->input_count > 0 &&
+      fact->type.dims != context->inputs[0]->type.dims)
+    fact->is_computed = !fact->integers && has_derived_number(context, fact->type);
   fact->is_assumed |= marks->is_assumed;
   fact->is_poisoned |= marks->is_poisoned && !context->is_unknown_operator && !is_fully_known(fact->type);
   if (!fact->type.has_rank || fact->is_assumed || context->reach != UK_ALWAYS_RUNS || context->is_trial) return;

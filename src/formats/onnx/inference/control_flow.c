@@ -123,3 +123,9 @@ uk_type uk_onnx_of_any_pass(uk_context *context, uk_type type) {
   type.dims = dims;
   return type;
 }
+
+bool uk_onnx_compares_sizes_at_load(const uk_context *context) {
+  return !context->node->domain && context->opset >= 9 &&
+         uk_bytes_among(uk_name_bytes(context->model, context->node->op),
+                        "Add Sub Mul Div Pow Where Equal Less Greater And Or MatMul Concat");
+}

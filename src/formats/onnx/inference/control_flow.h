@@ -12,4 +12,7 @@ void uk_onnx_infer_sequence_map(uk_context *context);
 /* `function` is the node's uk_callee. */
 void uk_onnx_infer_call(uk_context *context, uint32_t function);
 
+/* For uk_infer_ops: it decides how severe a fault in a branch is. */
+bool uk_onnx_compares_sizes_at_load(const uk_context *context);
+
 #endif
