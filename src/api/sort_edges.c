@@ -16,20 +16,6 @@ static void list_order(unknot_report *report, const uk_model *model, const unkno
   report->listing = (uk_listing){task->nodes, labels, task->count};
 }
 
-static void list_numbers(unknot_report *report, const unknot_sort_task *task) {
-  enum { LABEL_SIZE = sizeof "99999999" };
-  const char **labels = uk_alloc(report->arena, task->count, sizeof *labels);
-  char *digits = uk_alloc(report->arena, task->count, LABEL_SIZE);
-  for (size_t i = 0; i < task->count; i++) {
-    char *start = digits + ((i + 1) * LABEL_SIZE) - 1;
-    uint32_t rest = task->nodes[i];
-    do *--start = (char)('0' + (rest % 10));
-    while ((rest /= 10) > 0);
-    labels[i] = start;
-  }
-  report->listing = (uk_listing){task->nodes, labels, task->count};
-}
-
 static void sort_list(unknot_report *report, uk_diagnosis *diagnosis, uk_edge_list *list,
                       const unknot_sort_options *options) {
   uk_model *model = list->model;
@@ -46,7 +32,7 @@ static void sort_list(unknot_report *report, uk_diagnosis *diagnosis, uk_edge_li
   } else if (options->rewrite) {
     report->pieces = uk_npy_write(report->arena, task.nodes, task.count);
   } else if (list->is_array) {
-    list_numbers(report, &task);
+    report->listing = (uk_listing){task.nodes, NULL, task.count};
   } else {
     list_order(report, model, &task);
   }

@@ -1,5 +1,7 @@
 #include "base/json.h"
 
+#include "base/printable.h"
+
 static cJSON *add(uk_arena *arena, cJSON *parent, const char *key, int type) {
   cJSON *item = UK_NEW(arena, cJSON, 1);
   item->type = type;
@@ -18,15 +20,31 @@ cJSON *uk_json_add_array(uk_arena *arena, cJSON *parent, const char *key) {
   return add(arena, parent, key, cJSON_Array);
 }
 
-/* Our numbers are whole. cJSON would print each as a double and parse it back to check, so they carry their digits. */
-cJSON *uk_json_add_number(uk_arena *arena, cJSON *parent, const char *key, uint64_t number) {
-  cJSON *item = add(arena, parent, key, cJSON_Raw);
-  item->valuedouble = (double)number;
+void uk_put_decimal(uk_text *text, uint64_t number) {
   char digits[20];
   size_t start = sizeof digits;
   do digits[--start] = (char)('0' + number % 10);
   while (number /= 10);
-  item->valuestring = (char *)uk_bytes_copy(arena, (uk_bytes){digits + start, sizeof digits - start}).at;
+  uk_append(text, (uk_bytes){digits + start, sizeof digits - start});
+}
+
+bool uk_is_utf8(uk_bytes bytes) {
+  for (size_t i = 0; i < bytes.length; i++) {
+    if (bytes.at[i] >= ' ' && bytes.at[i] <= '~') continue;
+    uk_character next = uk_next_character(bytes.at + i, bytes.length - i, false);
+    if (next.escape[0]) return false;
+    i += next.length - 1;
+  }
+  return true;
+}
+
+/* Our numbers are whole. cJSON would print each as a double and parse it back to check, so they carry their digits. */
+cJSON *uk_json_add_number(uk_arena *arena, cJSON *parent, const char *key, uint64_t number) {
+  cJSON *item = add(arena, parent, key, cJSON_Raw);
+  uk_text digits = {.arena = arena};
+  uk_put_decimal(&digits, number);
+  item->valuedouble = (double)number;
+  item->valuestring = (char *)uk_text_string(&digits);
   return item;
 }
 
@@ -48,8 +66,9 @@ const char *uk_json_as_string(const cJSON *item) { return cJSON_IsString(item) ?
 
 const char *uk_json_string(const cJSON *object, const char *key) { return uk_json_as_string(uk_json_get(object, key)); }
 
-uint64_t uk_json_number(const cJSON *object, const char *key) {
-  const cJSON *item = uk_json_get(object, key);
+uint64_t uk_json_number(const cJSON *object, const char *key) { return uk_json_as_number(uk_json_get(object, key)); }
+
+uint64_t uk_json_as_number(const cJSON *item) {
   return item && item->valuedouble >= 0 && item->valuedouble < 0x1p63 ? (uint64_t)item->valuedouble : 0;
 }
 

@@ -25,6 +25,7 @@ static inline cJSON *uk_json_get(const cJSON *object, const char *key) {
 }
 const char *uk_json_as_string(const cJSON *item);
 const char *uk_json_string(const cJSON *object, const char *key);
+uint64_t uk_json_as_number(const cJSON *item);
 uint64_t uk_json_number(const cJSON *object, const char *key);
 bool uk_json_bool(const cJSON *object, const char *key);
 bool uk_json_is(const cJSON *object, const char *key, const char *text);
@@ -35,6 +36,10 @@ uint32_t uk_json_length(const cJSON *object, const char *key);
   for (const cJSON *item = uk_json_first(object, key); (item); (item) = (item)->next)
 const cJSON *uk_json_first(const cJSON *object, const char *key);
 
+/* Whether the bytes can stand in a JSON string as they are: valid UTF-8 with no NUL. */
+bool uk_is_utf8(uk_bytes bytes);
+/* Appends the digits alone, faster than uk_print. */
+void uk_put_decimal(uk_text *text, uint64_t number);
 /* Appends the tree as one line. */
 void uk_json_print(uk_text *out, const cJSON *tree);
 

@@ -2,8 +2,8 @@
 #ifndef UK_CHECK_CHECK_H
 #define UK_CHECK_CHECK_H
 
-#include "findings/diagnosis.h"
-#include "findings/report.h"
+#include "findings/fingerprint.h"
+#include "findings/recorder.h"
 
 /* Runs every rule, up to the settings' level, and the hazards of their target, on a model that is in use by a job. The
  * findings are numbered: errors, warnings, notes, then hazards. A model that is or turns out to be unreadable gives
@@ -18,10 +18,11 @@ void uk_read_codes(uk_arena *arena, const char *const *names, size_t count, cons
 /* Fills in what check reports: file, format, verdict, summary, stats, counts and findings, with the exit status.
  * Everything is copied, so the model may be freed. */
 void uk_report_diagnosis(unknot_report *report, const uk_diagnosis *diagnosis);
+/* Two of its steps alone: the level and the target, and the list of findings. */
+void uk_report_settings(unknot_report *report, const uk_diagnosis *diagnosis);
+void uk_report_findings(unknot_report *report, const uk_diagnosis *diagnosis);
 /* Adds `backend`. `sorter` may be NULL. */
 void uk_report_backend(unknot_report *report, const unknot_sorter *sorter);
-/* Appends one finding to a JSON array in `arena`, and returns it. Everything is copied. */
-cJSON *uk_json_add_finding(uk_arena *arena, cJSON *findings, uk_model *model, const uk_finding *finding);
 /* Adds `graph`, the scope as shown, and `scope`, its steps from the root. */
 void uk_json_add_scope(uk_arena *arena, cJSON *object, const uk_model *model, uint32_t scope);
 /* Adds `source`, {file, line, code}, if the node carries the line of Python that made it. */

@@ -32,54 +32,99 @@ static uint32_t count_loops(uk_arena *arena, const uk_model *model) {
   return count;
 }
 
-static uint32_t count_fixable(const uk_diagnosis *self, unknot_severity severity, uint32_t *listed) {
-  uint32_t fixable = 0;
+typedef struct remedies {
+  uint32_t listed, safe, guessed;
+} remedies;
+
+static remedies count_remedies(const uk_diagnosis *self, unknot_severity severity) {
+  remedies count = {0};
   for (uint32_t i = 0; i < self->findings.count; i++) {
-    *listed += self->findings.at[i]->severity == severity;
-    fixable += self->findings.at[i]->severity == severity && self->findings.at[i]->fixable;
+    const uk_finding *finding = self->findings.at[i];
+    if (finding->severity != severity) continue;
+    count.listed++;
+    count.safe += finding->fixable;
+    count.guessed += finding->has_guess && !finding->fixable;
   }
-  return fixable;
+  return count;
 }
 
-static void conclude_sound(unknot_report *report, const uk_diagnosis *self, uint32_t loops) {
+static unknot_level level_reached(const uk_diagnosis *self) {
+  return self->inference ? self->settings.level : UNKNOT_LEVEL_STRUCTURE;
+}
+
+static void conclude_sound(unknot_report *report, const uk_diagnosis *self) {
+  uint64_t loops = report->stats.loops;
+  bool is_structural = level_reached(self) == UNKNOT_LEVEL_STRUCTURE;
   const char *legal = loops == 0   ? ""
                       : loops == 1 ? " Its loop is legal."
                                    : uk_format(self->arena, " Its %s loops are legal.", uk_number(self->arena, loops));
-  uk_report_set_string(report, "summary",
-                       self->ignored > 0 ? "No error, apart from findings that were ignored."
-                                         : uk_format(self->arena, "No cycle, and no other structural error.%s", legal));
-  uint32_t warnings = 0, fixable = count_fixable(self, UNKNOT_WARNING, &warnings);
-  uk_report_set_string(
-      report, "next_step",
-      fixable > 0
-          ? "Some tools refuse what the warnings describe. Repairing the model clears those that are safe to clear."
-          : "If a tool still refuses this file as cyclic or unsorted, look at that tool: its known hazards, or the "
-            "stage that breaks the graph.");
-  uk_report_set_string(report, "limit", self->limit ? self->limit : UK_LIMIT_OF_OK);
+  report->summary = self->ignored > 0 ? "No error, apart from findings that were ignored."
+                    : is_structural   ? uk_format(report->arena, "No cycle, and no other structural error.%s", legal)
+                                      : uk_format(report->arena, "No cycle, and no other error was found.%s", legal);
+  if (count_remedies(self, UNKNOT_WARNING).safe > 0)
+    report->next_step =
+        "Some tools refuse what the warnings describe. Repairing the model clears those that are safe to clear.";
+  else if (is_structural)
+    report->next_step =
+        "If a tool still refuses this file as cyclic or unsorted, look at that tool: its known hazards, "
+        "or the stage that breaks the graph.";
+  else if (self->settings.target)
+    report->next_step = "If the target still refuses this file, have its message explained against this model.";
+  else
+    report->next_step = "If a tool still refuses this file, check it with that tool as the target, or have the tool's "
+                        "message explained against this model.";
+  report->limit = uk_report_text(report, self->limit ? self->limit : UK_LIMIT_OF_OK);
 }
 
-static void conclude_broken(unknot_report *report, const uk_diagnosis *self) {
-  uint32_t errors = 0, fixable = count_fixable(self, UNKNOT_ERROR, &errors),
-           cycles = self->counts[UK_CODE_CYCLE][UNKNOT_ERROR];
-  const char *summary = self->has_cycle ? "The model has structural errors."
-                                        : "There is no cycle, but the model has other structural errors.";
+/* The levels that have an error, as bits. */
+static unsigned faulty_levels(const uk_diagnosis *self) {
+  unsigned levels = 0;
+  for (uk_code code = 0; code < UK_CODE_COUNT; code++)
+    if (self->counts[code][UNKNOT_ERROR] > 0) levels |= 1U << UK_MAX(uk_rules[code]->level, UNKNOT_LEVEL_STRUCTURE);
+  return levels;
+}
+
+/* "operators and types". */
+static const char *show_levels(uk_arena *arena, unsigned levels) {
+  uk_text text = {.arena = arena};
+  for (unknot_level level = UNKNOT_LEVEL_STRUCTURE; level <= UNKNOT_LEVEL_SHAPES; level++) {
+    if (!(levels & 1U << level)) continue;
+    uk_print(&text, "%s%s", text.count == 0 ? "" : levels >> (level + 1) ? ", " : " and ", uk_level_name(level));
+  }
+  return uk_text_string(&text);
+}
+
+static const char *summarize_errors(unknot_report *report, const uk_diagnosis *self) {
+  uk_arena *arena = report->arena;
+  uint32_t cycles = self->counts[UK_CODE_CYCLE][UNKNOT_ERROR];
   if (cycles > 0)
-    summary = cycles == 1 ? "The model has a cycle, which no order can cure."
-                          : uk_format(self->arena, "The model has %s, which no order can cure.",
-                                      uk_counted(self->arena, cycles, "cycle"));
-  else if (self->counts[UK_CODE_RECURSIVE_FUNCTION][UNKNOT_ERROR] > 0)
-    summary = "The model's functions call themselves, which no order can cure.";
-  else if (report->verdict == UNKNOT_VERDICT_UNSORTED && !self->has_cycle)
-    summary = "There is no cycle: the nodes are only listed in the wrong order.";
-  uk_report_set_string(report, "summary", summary);
-  const char *next = cycles > 0 ? "Remove or redirect the suspect edge, in the code or tool that added it."
-                                : "No repair is safe to make automatically. Each finding says what to change.";
-  if (fixable == errors)
-    next = "Every error can be repaired without changing what the model computes.";
-  else if (fixable > 0)
-    next = uk_format(self->arena, "%s of the errors can be repaired safely. The other findings say what to change.",
-                     uk_number(self->arena, fixable));
-  uk_report_set_string(report, "next_step", next);
+    return uk_format(arena, "The model has %s, which no order can cure.",
+                     cycles == 1 ? "a cycle" : uk_counted(arena, cycles, "cycle"));
+  if (self->counts[UK_CODE_RECURSIVE_FUNCTION][UNKNOT_ERROR] > 0)
+    return "The model's functions call themselves, which no order can cure.";
+  if (report->verdict == UNKNOT_VERDICT_UNSORTED && !self->has_cycle)
+    return "There is no cycle: the nodes are only listed in the wrong order.";
+  unsigned levels = faulty_levels(self), structure = 1U << UNKNOT_LEVEL_STRUCTURE;
+  if (levels == structure)
+    return self->has_cycle ? "The model has structural errors."
+                           : "There is no cycle, but the model has other structural errors.";
+  bool is_well_formed = !(levels & structure) && self->ignored == 0;
+  return uk_format(arena, "%s model has errors in its %s.", is_well_formed ? "The structure is sound, but the" : "The",
+                   show_levels(arena, levels));
+}
+
+static const char *advise_on_errors(uk_arena *arena, const uk_diagnosis *self) {
+  remedies errors = count_remedies(self, UNKNOT_ERROR);
+  if (errors.safe == errors.listed) return "Every error can be repaired without changing what the model computes.";
+  const char *advice = self->counts[UK_CODE_CYCLE][UNKNOT_ERROR] > 0
+                           ? "Remove or redirect the suspect edge, in the code or tool that added it."
+                           : "No repair is safe to make automatically. Each finding says what to change.";
+  if (errors.safe > 0)
+    advice = uk_format(arena, "%s of the errors can be repaired safely. The other findings say what to change.",
+                       uk_number(arena, errors.safe));
+  if (errors.guessed == 0) return advice;
+  return uk_format(arena, "%s %s can be repaired on request, by a guess at what was meant.", advice,
+                   uk_counted(arena, errors.guessed, "error"));
 }
 
 /* About how many objects a finding's JSON has. Each place in it spells out every level of its scope. */
@@ -89,55 +134,55 @@ static uint64_t weight_of(const uk_model *model, const uk_finding *finding) {
   return weight;
 }
 
-static void add_findings(unknot_report *report, const uk_diagnosis *self) {
+void uk_report_findings(unknot_report *report, const uk_diagnosis *diagnosis) {
   enum { MAX_WEIGHT = 400000 }; /* of the findings of one code */
   uint64_t weights[UK_CODE_COUNT] = {0};
-  uint32_t listed[UK_CODE_COUNT] = {0};
-  cJSON *findings = uk_report_list(report, "findings"), *unlisted = NULL;
-  for (uint32_t i = 0; i < self->findings.count; i++) {
-    const uk_finding *finding = self->findings.at[i];
+  uk_recorder recorder = {report, diagnosis->model, uk_arena_new(report->arena->job), NULL};
+  uk_fingerprint_findings(diagnosis);
+  report->has_findings = true;
+  UK_RESERVE(report->arena, report->findings, diagnosis->findings.count);
+  for (uint32_t i = 0; i < diagnosis->findings.count; i++) {
+    const uk_finding *finding = diagnosis->findings.at[i];
     if (weights[finding->code] >= MAX_WEIGHT) continue;
-    weights[finding->code] += weight_of(self->model, finding);
-    listed[finding->code]++;
-    uk_json_add_finding(report->arena, findings, self->model, finding);
+    weights[finding->code] += weight_of(diagnosis->model, finding);
+    report->unlisted[finding->code] -= report->unlisted[finding->code] > 0;
+    UK_PUSH(report->arena, report->findings, uk_record_finding(&recorder, finding));
   }
-  for (uk_code code = 0; code < UK_CODE_COUNT; code++) {
-    uint32_t count = uk_count_code(self, code) - listed[code];
-    if (count > 0 && !unlisted) unlisted = uk_json_add_object(report->arena, report->json, "unlisted");
-    if (count > 0) uk_json_add_number(report->arena, unlisted, uk_code_name(code), count);
-  }
+  uk_arena_free(recorder.scratch);
+}
+
+void uk_report_settings(unknot_report *report, const uk_diagnosis *diagnosis) {
+  report->level = uk_level_name(level_reached(diagnosis));
+  if (diagnosis->settings.target) report->target = uk_targets[diagnosis->settings.target].name;
+  if (diagnosis->settings.version) report->target_version = uk_show_version(report->arena, diagnosis->settings.version);
 }
 
 void uk_report_diagnosis(unknot_report *report, const uk_diagnosis *diagnosis) {
   uk_model *model = diagnosis->model;
-  uk_arena *arena = report->arena;
-  const char *name = model->source.from.name;
   if (diagnosis->unreadable.message) {
-    uk_report_decline(report, name, diagnosis->unreadable.message, diagnosis->unreadable.help);
-    uint32_t line = model->source.text ? model->source.text->fault_line : 0;
-    if (line > 0) uk_json_add_number(arena, uk_report_list(report, "findings")->child, "line", line);
+    uk_report_decline(report, model->source.from.name, diagnosis->unreadable.message, diagnosis->unreadable.help);
+    report->findings.at[0].line = model->source.text ? model->source.text->fault_line : 0;
     return;
   }
-  uint32_t loops = count_loops(diagnosis->arena, model);
-  uk_report_set_string(report, "file", name ? name : "");
-  uk_report_set_string(report, "format", model->container->name);
+  report->file = uk_report_text(report, model->source.from.name);
+  report->format = model->container->name;
+  uk_report_settings(report, diagnosis);
   uk_report_set_verdict(report, uk_verdict_of(diagnosis));
-  uk_json_add_bool(arena, report->json, "has_cycle", diagnosis->has_cycle);
-  if (report->verdict == UNKNOT_VERDICT_OK)
-    conclude_sound(report, diagnosis, loops);
-  else
-    conclude_broken(report, diagnosis);
-
-  cJSON *stats = uk_json_add_object(arena, report->json, "stats");
-  uk_json_add_number(arena, stats, "nodes", model->nodes.count);
-  uk_json_add_number(arena, stats, "edges", model->edge_count);
-  uk_json_add_number(arena, stats, "graphs", model->scopes.count);
-  uk_json_add_number(arena, stats, "loops", loops);
+  report->has_cycle = diagnosis->has_cycle;
+  report->has_stats = true;
+  report->stats =
+      (uk_stats){model->nodes.count, model->edge_count, model->scopes.count, count_loops(diagnosis->arena, model)};
+  if (report->verdict == UNKNOT_VERDICT_OK) {
+    conclude_sound(report, diagnosis);
+  } else {
+    report->summary = summarize_errors(report, diagnosis);
+    report->next_step = advise_on_errors(report->arena, diagnosis);
+  }
   for (unknot_severity severity = UNKNOT_ERROR; severity <= UNKNOT_NOTE; severity++)
     report->counts[severity] = uk_count_severity(diagnosis, severity);
-  uk_report_add_counts(report);
-  if (diagnosis->ignored > 0) uk_json_add_number(arena, report->json, "ignored", diagnosis->ignored);
-  add_findings(report, diagnosis);
+  report->ignored = diagnosis->ignored;
+  for (uk_code code = 0; code < UK_CODE_COUNT; code++) report->unlisted[code] = uk_count_code(diagnosis, code);
+  uk_report_findings(report, diagnosis);
   for (uint32_t i = 0; i < diagnosis->notices.count; i++)
     uk_report_add_notice(report, UNKNOT_NOTE, diagnosis->notices.at[i]);
 }

@@ -9,7 +9,7 @@ enum { EXAMINED_FINDINGS = 100 }; /* of the guilty stage, whose causes are looke
 
 /* An error, for as long as it lasts. */
 typedef struct fault {
-  cJSON *json;                 /* NULL if the report does not list it */
+  uk_history *history;         /* NULL if the report does not list it */
   const uk_moment *brought_by; /* NULL if it is in its run's first stage */
   const uk_moment *last_seen;
 } fault;
@@ -19,6 +19,7 @@ typedef struct stage {
   size_t index;            /* the moment's, which outlives a job that fails */
   uk_model *model;
   uk_diagnosis *diagnosis;
+  uk_recorder recorder;
   fault **faults; /* by finding; NULL for one that is no error */
 } stage;
 
@@ -30,7 +31,8 @@ typedef struct blame {
   unknot_report *report;
   uk_timeline timeline;
   stage previous, current;
-  cJSON *stages, *findings, *guilty_edges, *inherited;
+  cJSON *stages, *guilty_edges;
+  uk_finding_records *inherited;
   const uk_moment *latest; /* that was listed, readable or not */
   const uk_moment *first_bad, *last_good;
   const uk_moment *first_uncured; /* the first whose error reaches the end of its run */
@@ -73,6 +75,7 @@ static void open_stage(blame *self, const uk_moment *moment) {
     uk_ignore_code(self->current.diagnosis, UK_CODE_DANGLING_COLOCATION);
     uk_ignore_code(self->current.diagnosis, UK_CODE_INVALID_NAME);
   }
+  self->current.recorder = (uk_recorder){self->report, self->current.model, self->current.diagnosis->arena, NULL};
   self->current.faults = UK_NEW(self->current.diagnosis->arena, fault *, self->current.diagnosis->findings.count);
 }
 
@@ -128,14 +131,15 @@ static void describe_stage(blame *self, cJSON *json, outcome what) {
 
 /* ---- Faults ---- */
 
-static fault *new_fault(blame *self, uint32_t finding, const uk_moment *brought_by, cJSON *list) {
+static fault *new_fault(blame *self, uint32_t finding, const uk_moment *brought_by, uk_finding_records *list) {
   fault *made = self->current.faults[finding] = UK_NEW(self->scratch, fault, 1);
   *made = (fault){.brought_by = brought_by, .last_seen = self->current.moment};
   if (!list) return made;
   uk_arena *arena = self->report->arena;
-  made->json = uk_json_add_finding(arena, list, self->current.model, self->current.diagnosis->findings.at[finding]);
-  uk_json_add_string(arena, made->json, "file", path_of(self, self->current.moment));
-  uk_json_add_string(arena, made->json, "cured_by", NULL);
+  uk_finding_record record = uk_record_finding(&self->current.recorder, self->current.diagnosis->findings.at[finding]);
+  record.history = made->history = UK_NEW(arena, uk_history, 1);
+  made->history->file = path_of(self, self->current.moment);
+  UK_PUSH(arena, *list, record);
   return made;
 }
 
@@ -144,11 +148,7 @@ static void inherit_fault(blame *self, uint32_t finding) {
 }
 
 static void cure(blame *self, const fault *cured) {
-  cJSON *curer = uk_json_get(cured->json, "cured_by");
-  if (!curer) return;
-  const cJSON *path = uk_json_add_string(self->report->arena, NULL, NULL, path_of(self, self->current.moment));
-  curer->type = (curer->type & cJSON_StringIsConst) | path->type;
-  curer->valuestring = path->valuestring;
+  if (cured->history) cured->history->cured_by = path_of(self, self->current.moment);
 }
 
 static void begin_run(blame *self) {
@@ -176,12 +176,13 @@ static void accuse(blame *self, const uk_changes *changes) {
 static void bring_fault(blame *self, const uk_transition *transition, uint32_t f) {
   if (!self->first_bad) accuse(self, transition->changes);
   bool is_listed = self->first_bad == self->current.moment;
-  fault *brought = new_fault(self, f, self->current.moment, is_listed ? self->findings : NULL);
+  new_fault(self, f, self->current.moment, is_listed ? &self->report->findings : NULL);
   if (!is_listed) return;
   const uk_finding *finding = self->current.diagnosis->findings.at[f];
   if (self->report->counts[UNKNOT_ERROR]++ == 0) self->first_code = finding->code;
   if (self->report->counts[UNKNOT_ERROR] <= EXAMINED_FINDINGS)
-    uk_report_guilt(self->report->arena, transition, finding, brought->json, self->guilty_edges);
+    uk_report_guilt(self->report->arena, transition, finding,
+                    &self->report->findings.at[self->report->findings.count - 1], self->guilty_edges);
 }
 
 static outcome follow_faults(blame *self, const uk_transition *transition) {
@@ -315,8 +316,8 @@ static void conclude(blame *self) {
   uk_json_add_string(arena, report->json, "summary", summary_of(self));
   uk_json_add_string(arena, report->json, "next_step", next_step_of(self));
   unknot_verdict verdict = self->first_bad ? UNKNOT_VERDICT_UNSORTED : UNKNOT_VERDICT_OK;
-  UK_JSON_EACH(finding, report->json, "findings") {
-    if (!uk_json_is(finding, "code", uk_code_name(UK_CODE_OUT_OF_ORDER))) verdict = UNKNOT_VERDICT_INVALID;
+  UK_EACH_RECORD(uk_finding_record, finding, report->findings) {
+    if (finding->code != uk_code_name(UK_CODE_OUT_OF_ORDER)) verdict = UNKNOT_VERDICT_INVALID;
   }
   uk_report_set_verdict(report, self->unreadable_count > 0 ? UNKNOT_VERDICT_UNREADABLE : verdict);
   add_notices(self);
@@ -343,9 +344,9 @@ static void run_blame(uk_job *job, void *argument) {
   self->timeline = uk_timeline_of(self->scratch, options->stages, options->stage_count, options->from_folder);
   unknot_report *report = self->report = uk_report_new(job, "blame");
   self->stages = uk_json_add_array(report->arena, report->json, "stages");
-  self->findings = uk_json_add_array(report->arena, report->json, "findings");
+  report->has_findings = true;
   self->guilty_edges = uk_json_add_array(report->arena, report->json, "guilty_edges");
-  self->inherited = uk_json_add_array(report->arena, report->json, "inherited");
+  report->details = self->inherited = UK_NEW(report->arena, uk_finding_records, 1);
   for (size_t i = 0; i < self->timeline.count; i++) take_stage(self, &self->timeline.moments[i]);
   end_run(self);
   require_two_stages(job, self->stage_count);

@@ -2,9 +2,9 @@
 #ifndef UK_COMPARE_FAULTS_H
 #define UK_COMPARE_FAULTS_H
 
-#include "base/json.h"
 #include "compare/changes.h"
 #include "findings/diagnosis.h"
+#include "findings/record.h"
 
 /* Two stages in a row. */
 typedef struct uk_transition {
@@ -22,7 +22,7 @@ uint32_t *uk_find_counterparts(const uk_transition *self, uk_when when);
 bool uk_has_guilty_edge(const uk_transition *self, const uk_finding *finding);
 /* Appends those edges to `guilty_edges`. Adds `causes` to `json`, the finding, and marks the added steps of its path.
  */
-void uk_report_guilt(uk_arena *arena, const uk_transition *self, const uk_finding *finding, cJSON *json,
+void uk_report_guilt(uk_arena *arena, const uk_transition *self, const uk_finding *finding, uk_finding_record *record,
                      cJSON *guilty_edges);
 
 #endif

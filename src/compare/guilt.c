@@ -156,7 +156,7 @@ static const char *node_change(uk_arena *arena, const inquiry *self, uint32_t n)
                    node);
 }
 
-static void add_causes(uk_arena *arena, const inquiry *self, cJSON *causes) {
+static void add_causes(uk_arena *arena, const inquiry *self, uk_texts *causes) {
   const uk_finding *finding = self->finding;
   bool is_about_missing_name = finding->code == UK_CODE_UNDEFINED_INPUT || finding->code == UK_CODE_UNDEFINED_OUTPUT ||
                                finding->code == UK_CODE_DANGLING_COLOCATION;
@@ -166,11 +166,11 @@ static void add_causes(uk_arena *arena, const inquiry *self, cJSON *causes) {
   if (self->overtaken.key != UK_NONE)
     cause = uk_format(arena, "listed %s before %s", uk_show_node_and_op(arena, self->model, self->overtaken.key),
                       uk_show_node_and_op(arena, self->model, producer_in_scope(self, self->overtaken.item)));
-  if (cause) uk_json_add_string(arena, causes, NULL, cause);
+  if (cause) UK_PUSH(arena, *causes, cause);
   for (uint32_t i = 0, listed = 0; i < finding->nodes.count && listed < LISTED_CAUSES; i++) {
     cause = node_change(arena, self, finding->nodes.at[i]);
     if (!cause) continue;
-    uk_json_add_string(arena, causes, NULL, cause);
+    UK_PUSH(arena, *causes, cause);
     listed++;
   }
 }
@@ -188,24 +188,25 @@ static void add_edges(uk_arena *arena, const inquiry *self, const uk_side *side,
 }
 
 /* The report leaves out the middle of a very long path, so a step is known by the node that it leaves. */
-static void mark_added_steps(uk_arena *arena, const inquiry *self, cJSON *json) {
-  const cJSON *path = uk_json_get(json, "path");
-  if (self->finding->code != UK_CODE_CYCLE || !path) return;
+static void mark_added_steps(const inquiry *self, uk_finding_record *record) {
+  if (self->finding->code != UK_CODE_CYCLE) return;
   const uk_step *step = self->finding->path.at, *end = step + self->finding->path.count;
-  for (cJSON *item = path->child; item; item = item->next) {
-    while (step < end && uk_node_index(self->model, step->from) != uk_json_number(item, "from_index")) step++;
-    bool is_edge = step < end && !uk_json_is(item, "kind", "elided");
-    uk_json_add_bool(arena, item, "added", is_edge && uk_use_is_lone(self->after, step->use));
+  for (uint32_t i = 0; i < record->path.count; i++) {
+    uk_step_record *item = &record->path.at[i];
+    while (step < end && uk_node_index(self->model, step->from) != item->from_index) step++;
+    item->is_compared = true;
+    item->added = step < end && item->kind != UK_STEP_ELIDED && uk_use_is_lone(self->after, step->use);
   }
 }
 
-void uk_report_guilt(uk_arena *arena, const uk_transition *self, const uk_finding *finding, cJSON *json,
+void uk_report_guilt(uk_arena *arena, const uk_transition *self, const uk_finding *finding, uk_finding_record *record,
                      cJSON *guilty_edges) {
   inquiry result = inquire(self, finding);
   add_edges(arena, &result, result.after, result.added, guilty_edges);
   add_edges(arena, &result, result.before, result.removed, guilty_edges);
-  uk_json_add_number(arena, json, "guilty_edge_count", (uint64_t)result.added.count + result.removed.count);
-  add_causes(arena, &result, uk_json_add_array(arena, json, "causes"));
-  mark_added_steps(arena, &result, json);
+  record->history->is_traced = true;
+  record->history->edge_count = (uint64_t)result.added.count + result.removed.count;
+  add_causes(arena, &result, &record->history->causes);
+  mark_added_steps(&result, record);
   uk_arena_free(result.arena);
 }

@@ -36,7 +36,7 @@ static void save(uk_job *job, void *argument) {
   unknot_source source = read_arguments(job, call->report, call->source);
   uk_require_argument(job, call->path, "path");
   const unknot_file *file = uk_file_of_source(&source);
-  bool is_part = uk_json_is(call->report->json, "command", "extract");
+  bool is_part = strcmp(call->report->command, "extract") == 0;
   unknot_error error;
   /* The report does not keep the model, which knows the side files that must not be overwritten. */
   if (unknot_model_read(&source, &call->model, &error) == UNKNOT_OK) {

@@ -55,6 +55,7 @@ typedef struct uk_finding {
   uint32_t count;               /* a finding that stands for many faults: how many */
   uk_ids near_misses;           /* names */
   enum { UK_NOT_COMPARED, UK_IDENTICAL, UK_DIFFERENT } likeness; /* of duplicates */
+  uint64_t fingerprint; /* 0 until it is asked for: see findings/fingerprint.h */
 } uk_finding;
 
 /* What one rule learns of a scope and others need. */

@@ -1,14 +1,12 @@
 #include "findings/report.h"
 
-#include "findings/rule.h"
-
 unknot_report *uk_report_new(uk_job *job, const char *command) {
   uk_arena *arena = uk_arena_new(job);
   unknot_report *self = UK_NEW(arena, unknot_report, 1);
   self->arena = arena;
   self->json = uk_json_add_object(arena, NULL, NULL);
-  uk_json_add_number(arena, self->json, "schema", 1);
-  uk_json_add_string(arena, self->json, "command", command);
+  self->command = command;
+  uk_names_init(&self->texts, arena);
   return self;
 }
 
@@ -28,67 +26,57 @@ const char *uk_verdict_name(unknot_verdict verdict) {
   return names[verdict];
 }
 
-void uk_report_set_string(unknot_report *self, const char *key, const char *text) {
-  const char *copy = uk_utf8(self->arena, uk_bytes_of(text));
-  cJSON *old = uk_json_get(self->json, key);
-  if (cJSON_IsString(old))
-    old->valuestring = (char *)copy;
-  else
-    uk_json_add_string(self->arena, self->json, key, copy);
+const char *uk_report_bytes(unknot_report *self, uk_bytes bytes) {
+  if (bytes.length == 0) return "";
+  if (!uk_is_utf8(bytes)) bytes = uk_bytes_of(uk_utf8(self->arena, bytes));
+  uk_name name = uk_intern(&self->texts, bytes);
+  return self->texts.texts.at[name];
 }
 
-cJSON *uk_report_list(unknot_report *self, const char *key) {
-  cJSON *list = uk_json_get(self->json, key);
-  return list ? list : uk_json_add_array(self->arena, self->json, key);
+const char *uk_report_text(unknot_report *self, const char *text) {
+  return text ? uk_report_bytes(self, uk_bytes_of(text)) : "";
+}
+
+void uk_report_set_string(unknot_report *self, const char *key, const char *text) {
+  const struct {
+    const char *key, **field;
+  } fields[] = {{"file", &self->file},       {"format", &self->format},
+                {"summary", &self->summary}, {"next_step", &self->next_step},
+                {"limit", &self->limit},     {"suggested_target", &self->suggested_target},
+                {"backend", &self->backend}, {"output", &self->output}};
+  for (size_t i = 0; i < UK_COUNT(fields); i++) {
+    if (strcmp(key, fields[i].key) != 0) continue;
+    *fields[i].field = uk_report_text(self, text);
+    return;
+  }
+  uk_json_add_string(self->arena, self->json, uk_report_text(self, key), uk_report_text(self, text));
 }
 
 void uk_report_set_verdict(unknot_report *self, unknot_verdict verdict) {
   self->verdict = verdict;
   self->exit_status = verdict == UNKNOT_VERDICT_UNREADABLE ? 2 : verdict != UNKNOT_VERDICT_OK;
-  uk_report_set_string(self, "verdict", uk_verdict_name(verdict));
-}
-
-void uk_report_add_counts(unknot_report *self) {
-  cJSON *counts = uk_json_add_object(self->arena, self->json, "counts");
-  for (unknot_severity severity = UNKNOT_ERROR; severity <= UNKNOT_NOTE; severity++)
-    uk_json_add_number(self->arena, counts, uk_severity_name(severity), self->counts[severity]);
 }
 
 void uk_report_add_notice(unknot_report *self, unknot_severity severity, const char *message) {
-  cJSON *notice = uk_json_add_object(self->arena, uk_report_list(self, "notices"), NULL);
-  uk_json_add_string(self->arena, notice, "severity", uk_severity_name(severity));
-  uk_json_add_bytes(self->arena, notice, "message", uk_bytes_of(message));
+  UK_PUSH(self->arena, self->notices, (uk_notice){severity, uk_report_text(self, message)});
 }
 
 void uk_report_decline(unknot_report *self, const char *name, const char *message, const char *help) {
-  static const char *const stats[] = {"nodes", "edges", "graphs", "loops"};
-  uk_arena *arena = self->arena;
-  if (!help) help = "Check that the path names a readable model file.";
-  uk_report_set_string(self, "file", name ? name : "");
-  uk_report_set_string(self, "format", "unknown");
+  static const uk_graph_record no_graph = {.shown = ""};
+  self->file = uk_report_text(self, name);
+  self->format = "unknown";
   uk_report_set_verdict(self, UNKNOT_VERDICT_UNREADABLE);
-  uk_report_set_string(self, "summary", "The file could not be read as a model.");
-  uk_report_set_string(self, "next_step", help);
-  cJSON *zeros = uk_json_add_object(arena, self->json, "stats");
-  for (size_t i = 0; i < UK_COUNT(stats); i++) uk_json_add_number(arena, zeros, stats[i], 0);
+  self->summary = "The file could not be read as a model.";
+  self->next_step = uk_report_text(self, help ? help : "Check that the path names a readable model file.");
+  self->has_stats = self->has_findings = true;
   self->counts[UNKNOT_ERROR] = 1;
-  uk_report_add_counts(self);
-
-  cJSON *finding = uk_json_add_object(arena, uk_report_list(self, "findings"), NULL);
-  uk_json_add_number(arena, finding, "number", 1);
-  uk_json_add_string(arena, finding, "code", uk_code_name(UK_CODE_UNREADABLE));
-  uk_json_add_string(arena, finding, "severity", uk_severity_name(UNKNOT_ERROR));
-  uk_json_add_bool(arena, finding, "fixable", false);
-  uk_json_add_string(arena, finding, "graph", "");
-  uk_json_add_array(arena, finding, "scope");
-  uk_json_add_bytes(arena, finding, "message", uk_bytes_of(message));
-  uk_json_add_bytes(arena, finding, "help", uk_bytes_of(help));
-  uk_json_add_array(arena, finding, "notes");
-  uk_json_add_array(arena, finding, "nodes");
-  uk_json_add_array(arena, finding, "node_indices");
-  uk_json_add_number(arena, finding, "node_count", 0);
-  uk_json_add_array(arena, finding, "sites");
-  uk_json_add_number(arena, finding, "site_count", 0);
+  UK_PUSH(self->arena, self->findings,
+          (uk_finding_record){.number = 1,
+                              .code = uk_code_name(UK_CODE_UNREADABLE),
+                              .severity = UNKNOT_ERROR,
+                              .graph = &no_graph,
+                              .message = uk_report_text(self, message),
+                              .help = self->next_step});
 }
 
 unknot_verdict unknot_report_verdict(const unknot_report *self) { return self->verdict; }
@@ -102,6 +90,12 @@ size_t unknot_report_count(const unknot_report *self, unknot_severity severity) 
 const unknot_piece *unknot_report_pieces(const unknot_report *self, size_t *count) {
   if (count) *count = self->pieces.count;
   return self->pieces.at;
+}
+
+uint64_t unknot_report_size(const unknot_report *self) {
+  uint64_t size = 0;
+  UK_EACH_RECORD(unknot_piece, piece, self->pieces) size += piece->length;
+  return size;
 }
 
 const uint32_t *unknot_report_order(const unknot_report *self, size_t *count) {

@@ -36,8 +36,7 @@ unknot_status uk_report_notice(unknot_report *self, unknot_severity severity, co
 
 static void set_field(uk_job *job, void *argument) {
   const amendment *self = argument;
-  unknot_report *report = report_in(job, self);
-  uk_report_set_string(report, uk_utf8(report->arena, uk_bytes_of(self->key)), self->text);
+  uk_report_set_string(report_in(job, self), self->key, self->text);
 }
 
 unknot_status uk_report_set_field(unknot_report *self, const char *key, const char *value) {
@@ -47,8 +46,10 @@ unknot_status uk_report_set_field(unknot_report *self, const char *key, const ch
 static void append_field(uk_job *job, void *argument) {
   const amendment *self = argument;
   unknot_report *report = report_in(job, self);
-  cJSON *list = uk_report_list(report, uk_utf8(report->arena, uk_bytes_of(self->key)));
-  uk_json_add_bytes(report->arena, list, NULL, uk_bytes_of(self->text));
+  uk_texts *list = strcmp(self->key, "side_files_to_bring") == 0  ? &report->side_files_to_bring
+                   : strcmp(self->key, "side_files_foreign") == 0 ? &report->side_files_foreign
+                                                                  : &report->side_files_unverified;
+  UK_PUSH(report->arena, *list, uk_report_text(report, self->text));
 }
 
 unknot_status uk_report_append_field(unknot_report *self, const char *key, const char *value) {

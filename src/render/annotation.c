@@ -15,62 +15,65 @@ static void put_name(uk_text *text, const char *separator, const char *name) {
   uk_put(text, uk_show(text->arena, uk_bytes_of(name)));
 }
 
-static void put_source(uk_text *text, const cJSON *holder) {
-  const cJSON *source = uk_json_get(holder, "source");
+static void put_source(uk_text *text, const uk_source_record *source) {
   if (!source) return;
-  put_name(text, " (", uk_json_string(source, "file"));
-  uk_print(text, ":%" PRIu64 ")", uk_json_number(source, "line"));
+  put_name(text, " (", source->file);
+  uk_print(text, ":%" PRIu64 ")", source->line);
 }
 
 /* The last edge is the one most likely at fault, so a long path keeps it. */
-static void put_path(uk_text *text, const cJSON *finding) {
-  uint64_t length = uk_json_number(finding, "path_length"), listed = 0;
-  UK_JSON_EACH(step, finding, "path") {
-    if (listed >= LISTED_PLACES && step->next) continue;
-    if (!step->next && length > listed + 1)
-      uk_print(text, " -> (%s more)", uk_number(text->arena, length - listed - 1));
-    put_name(text, listed++ ? " -> " : "\npath: ", uk_json_string(step, "from"));
-    put_source(text, step);
-    if (!step->next) put_name(text, " -> ", uk_json_string(step, "to"));
+static void put_path(uk_text *text, const uk_finding_record *finding) {
+  uint32_t listed = 0;
+  UK_EACH_RECORD(uk_step_record, step, finding->path) {
+    bool is_last = step + 1 == step_end;
+    if (listed >= LISTED_PLACES && !is_last) continue;
+    if (is_last && finding->path_length > listed + 1)
+      uk_print(text, " -> (%s more)", uk_number(text->arena, finding->path_length - listed - 1));
+    put_name(text, listed++ ? " -> " : "\npath: ", step->from);
+    put_source(text, step->source);
+    if (is_last) put_name(text, " -> ", step->to);
   }
 }
 
-static void put_sites(uk_text *text, const cJSON *finding) {
-  uint64_t total = uk_json_number(finding, "site_count"), listed = 0;
-  UK_JSON_EACH(site, finding, "sites") {
-    if (listed == LISTED_PLACES) break;
-    listed++;
+static void put_sites(uk_text *text, const uk_finding_record *finding) {
+  uint32_t listed = UK_MIN(finding->sites.count, LISTED_PLACES);
+  for (uint32_t i = 0; i < listed; i++) {
+    const uk_site_record *site = &finding->sites.at[i];
     uk_put(text, "\n-");
-    if (uk_json_get(site, "node")) put_name(text, " ", uk_json_string(site, "node"));
-    put_line(text, " ", uk_json_string(site, "label"));
-    if (!uk_json_is(site, "graph", uk_json_string(finding, "graph")))
-      put_line(text, ", in ", uk_json_string(site, "graph"));
-    put_source(text, site);
+    if (site->at.node) put_name(text, " ", site->at.node);
+    put_line(text, " ", site->label);
+    if (strcmp(site->at.graph->shown, finding->graph->shown) != 0) put_line(text, ", in ", site->at.graph->shown);
+    put_source(text, site->at.source);
   }
-  if (listed > 0 && total > listed) uk_print(text, "\n- and %s more", uk_number(text->arena, total - listed));
+  if (listed > 0 && finding->site_count > listed)
+    uk_print(text, "\n- and %s more", uk_number(text->arena, finding->site_count - listed));
 }
 
-const char *uk_annotation_text(uk_arena *arena, const cJSON *finding) {
+static const char *text_of(uk_arena *arena, const uk_finding_record *finding) {
   uk_text text = {.arena = arena};
-  put_line(&text, "", uk_json_string(finding, "message"));
-  put_line(&text, "\ngraph: ", uk_json_string(finding, "graph"));
-  if (uk_json_first(finding, "path"))
-    put_path(&text, finding);
-  else
-    put_sites(&text, finding);
-  UK_JSON_EACH(note, finding, "notes") put_line(&text, "\nnote: ", uk_json_as_string(note));
-  put_line(&text, "\nhelp: ", uk_json_string(finding, "help"));
+  put_line(&text, "", finding->message);
+  put_line(&text, "\ngraph: ", finding->graph->shown);
+  for (uint32_t i = 0; i < UK_MIN(finding->values.count, LISTED_PLACES); i++) {
+    const uk_operand_record *value = &finding->values.at[i];
+    put_name(&text, "\nvalue: ", value->name);
+    put_line(&text, " is ", value->type);
+    put_line(&text, ", ", value->origin);
+    put_source(&text, value->at.source);
+  }
+  (finding->path.count > 0 ? put_path : put_sites)(&text, finding);
+  for (uint32_t i = 0; i < finding->notes.count; i++) put_line(&text, "\nnote: ", finding->notes.at[i]);
+  put_line(&text, "\nhelp: ", finding->help);
   return uk_text_string(&text);
 }
 
-const char *uk_annotation_severity(const cJSON *finding) {
-  if (uk_json_is(finding, "severity", "note")) return "note";
-  return uk_json_is(finding, "severity", "warning") ? "warning" : "error";
-}
-
-const char *uk_annotation_file(const cJSON *report) {
-  const char *file = uk_json_string(report, "file");
-  if (!*file) file = uk_json_string(report, "first_bad");
-  while (strncmp(file, "./", 2) == 0) file += 1 + strspn(file + 1, "/");
-  return file;
+void uk_write_annotations(uk_printer *out, const unknot_report *report,
+                          void (*write)(uk_printer *out, const uk_annotation *annotation)) {
+  uk_arena *scratch = uk_arena_new(out->text.arena->job);
+  UK_EACH_RECORD(uk_finding_record, finding, report->findings) {
+    const char *file = uk_or(report->file, finding->history ? finding->history->file : "");
+    while (strncmp(file, "./", 2) == 0) file += 1 + strspn(file + 1, "/");
+    write(out, &(uk_annotation){report, finding, file, text_of(scratch, finding), scratch});
+    uk_printer_drain(out);
+    uk_arena_clear(scratch);
+  }
 }

@@ -2,13 +2,18 @@
 #ifndef UK_RENDER_ANNOTATION_H
 #define UK_RENDER_ANNOTATION_H
 
-#include "base/json.h"
+#include "render/render.h"
 
-/* The message, the place, the notes and the help, a line each. No name in it can start a line. */
-const char *uk_annotation_text(uk_arena *arena, const cJSON *finding);
-/* "error", "warning" or "note", whatever a saved report holds. */
-const char *uk_annotation_severity(const cJSON *finding);
-/* The file that the findings of `report` are about, without a leading "./". Empty if it names none. */
-const char *uk_annotation_file(const cJSON *report);
+typedef struct uk_annotation {
+  const unknot_report *report;
+  const uk_finding_record *finding;
+  const char *file; /* without a leading "./". Empty if the report names none */
+  const char *text; /* the message, the place, the notes and the help, a line each. No name in it can start a line */
+  uk_arena *scratch;
+} uk_annotation;
+
+/* Calls `write` for each finding. An annotation lasts for that call alone. */
+void uk_write_annotations(uk_printer *out, const unknot_report *report,
+                          void (*write)(uk_printer *out, const uk_annotation *annotation));
 
 #endif

@@ -34,79 +34,80 @@ static void put_node(uk_text *out, uint32_t cluster, uint32_t id, const char *fi
   uk_print(out, "%s];\n", style);
 }
 
-static void put_edge(uk_text *out, uint32_t cluster, uint32_t from, uint32_t to, const cJSON *step) {
-  const char *kind = uk_json_string(step, "kind"), *way = uk_json_string(uk_json_get(step, "via"), "way");
-  bool is_data = strcmp(kind, "data") == 0;
+static void put_edge(uk_text *out, uint32_t cluster, uint32_t from, uint32_t to, const uk_step_record *step) {
+  const char *kind = step->kind == UK_EDGE_DATA ? "" : uk_step_kind_name(step->kind);
+  if (step->via && *step->via->label) kind = uk_format(out->arena, "%s, inside %s", kind, step->via->label);
   uk_print(out, "    n%u_%u -> n%u_%u [", cluster, from, cluster, to);
-  put_labelled(out, uk_json_string(step, "value"),
-               *way      ? uk_format(out->arena, "%s, inside %s", kind, way)
-               : is_data ? ""
-                         : kind);
-  if (!is_data) uk_put(out, strcmp(kind, "control") == 0 ? ", style=dashed" : ", style=dotted");
-  if (uk_json_bool(step, "suspect")) uk_put(out, ", color=red, fontcolor=red, penwidth=2.5");
+  put_labelled(out, step->value, kind);
+  if (step->kind != UK_EDGE_DATA) uk_put(out, step->kind == UK_EDGE_CONTROL ? ", style=dashed" : ", style=dotted");
+  if (step->suspect) uk_put(out, ", color=red, fontcolor=red, penwidth=2.5");
   uk_put(out, "];\n");
 }
 
-static void put_path(uk_text *out, uint32_t cluster, const cJSON *finding) {
-  uint32_t listed = uk_json_length(finding, "path"), i = 0, id = 0;
+static void put_remark(uk_text *out, uint32_t cluster, uint32_t id, const char *text) {
+  put_node(out, cluster, id, text, "", ", shape=plaintext");
+}
+
+static void put_path(uk_text *out, uint32_t cluster, const uk_finding_record *finding) {
+  uint32_t listed = finding->path.count, id = 0;
   bool is_folded = listed > 2 * DRAWN_STEPS_END + 1;
-  UK_JSON_EACH(step, finding, "path") {
+  for (uint32_t i = 0; i < listed; i++) {
+    const uk_step_record *step = &finding->path.at[i];
     if (!is_folded || i < DRAWN_STEPS_END || i >= listed - DRAWN_STEPS_END) {
-      put_node(out, cluster, id, uk_json_string(step, "from"), uk_json_string(step, "from_op"), "");
-      put_edge(out, cluster, id, step->next ? id + 1 : 0, step);
+      put_node(out, cluster, id, step->from, step->from_op, "");
+      put_edge(out, cluster, id, i + 1 < listed ? id + 1 : 0, step);
       id++;
     } else if (i == DRAWN_STEPS_END) {
-      uint64_t hidden = UK_MAX(uk_json_number(finding, "path_length"), listed) - 2 * (uint64_t)DRAWN_STEPS_END;
-      put_node(out, cluster, id, uk_format(out->arena, "%s more", uk_number(out->arena, hidden)), "",
-               ", shape=plaintext");
+      uint32_t hidden = UK_MAX(finding->path_length, listed) - 2 * DRAWN_STEPS_END;
+      put_remark(out, cluster, id, uk_format(out->arena, "%s more", uk_number(out->arena, hidden)));
       uk_print(out, "    n%u_%u -> n%u_%u;\n", cluster, id, cluster, id + 1);
       id++;
     }
-    i++;
   }
 }
 
-/* The sites, each joined to what the finding is about. */
-static void put_sites(uk_text *out, uint32_t cluster, const cJSON *finding) {
-  const char *value = uk_json_string(finding, "value");
+/* The values and the sites, each joined to what the finding is about. */
+static void put_sites(uk_text *out, uint32_t cluster, const uk_finding_record *finding) {
   uint32_t id = 0;
-  put_node(out, cluster, id++, *value ? value : uk_json_string(finding, "code"), "", ", shape=ellipse, color=red");
-  UK_JSON_EACH(site, finding, "sites") {
-    bool is_node = uk_json_get(site, "node") != NULL;
-    put_node(out, cluster, id, uk_json_string(site, is_node ? "node" : "label"), uk_json_string(site, "op"),
-             is_node ? "" : ", shape=note");
+  put_node(out, cluster, id++, uk_or(finding->value, finding->code), "", ", shape=ellipse, color=red");
+  UK_EACH_RECORD(uk_site_record, site, finding->sites) {
+    const uk_location *at = &site->at;
+    put_node(out, cluster, id, at->node ? at->node : site->label, uk_or(at->op, ""), at->node ? "" : ", shape=note");
     uk_print(out, "    n%u_0 -> n%u_%u [", cluster, cluster, id++);
-    put_labelled(out, is_node ? uk_json_string(site, "label") : "", "");
+    put_labelled(out, at->node ? site->label : "", "");
     uk_put(out, ", dir=none, style=dotted];\n");
   }
-  uint64_t total = uk_json_number(finding, "site_count");
-  if (total >= id)
-    put_node(out, cluster, id, uk_format(out->arena, "%s in all", uk_number(out->arena, total)), "",
-             ", shape=plaintext");
+  if (finding->site_count >= id)
+    put_remark(out, cluster, id++, uk_format(out->arena, "%s in all", uk_number(out->arena, finding->site_count)));
+  UK_EACH_RECORD(uk_operand_record, value, finding->values) {
+    put_node(out, cluster, id, value->name, value->origin, ", shape=ellipse");
+    uk_print(out, "    n%u_%u -> n%u_0 [", cluster, id++, cluster);
+    put_labelled(out, value->type, "");
+    uk_put(out, "];\n");
+  }
 }
 
-void uk_render_dot(uk_text *out, const cJSON *report) {
+void uk_render_dot(uk_printer *printer, const unknot_report *report) {
+  uk_text *out = &printer->text;
   uk_put(out, "digraph unknot {\n  labelloc=t;\n  fontname=Helvetica;\n  node [shape=box, fontname=Helvetica];\n  edge "
               "[fontname=Helvetica, fontsize=10];\n  ");
-  put_labelled(out, uk_json_string(report, "file"), uk_json_string(report, "summary"));
+  put_labelled(out, uk_or(report->file, ""), uk_or(report->summary, ""));
   uk_put(out, ";\n");
   uint32_t count = 0;
-  UK_JSON_EACH(finding, report, "findings") {
-    if (uk_json_is(finding, "severity", "note") || count++ >= DRAWN_FINDINGS) continue;
+  UK_EACH_RECORD(uk_finding_record, finding, report->findings) {
+    if (finding->severity == UNKNOT_NOTE || count++ >= DRAWN_FINDINGS) continue;
     uk_print(out, "  subgraph cluster_%u {\n    ", count);
     put_labelled(out,
-                 uk_format(out->arena, "%llu. %s[%s]: %s", (unsigned long long)uk_json_number(finding, "number"),
-                           uk_json_string(finding, "severity"), uk_json_string(finding, "code"),
-                           uk_json_string(finding, "message")),
-                 uk_json_string(finding, "graph"));
+                 uk_format(out->arena, "%u. %s[%s]: %s", finding->number, uk_severity_name(finding->severity),
+                           finding->code, finding->message),
+                 finding->graph->shown);
     uk_put(out, ";\n");
-    (uk_json_first(finding, "path") ? put_path : put_sites)(out, count, finding);
-    uk_put(out, "  }\n");
+    (finding->path.count > 0 ? put_path : put_sites)(out, count, finding);
+    uk_write(printer, UK_PLAIN, "  }\n");
   }
   if (count > DRAWN_FINDINGS)
-    put_node(out, 0, 0,
-             uk_format(out->arena, "%d of %s are drawn", DRAWN_FINDINGS, uk_counted(out->arena, count, "finding")), "",
-             ", shape=plaintext");
-  if (count == 0) put_node(out, 0, 0, uk_json_string(report, "limit"), "", ", shape=plaintext");
+    put_remark(out, 0, 0,
+               uk_format(out->arena, "%d of %s are drawn", DRAWN_FINDINGS, uk_counted(out->arena, count, "finding")));
+  if (count == 0) put_remark(out, 0, 0, uk_or(report->limit, ""));
   uk_put(out, "}\n");
 }

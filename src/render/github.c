@@ -1,8 +1,5 @@
 /* Workflow commands for GitHub Actions: one line for each finding. */
 #include "render/annotation.h"
-#include "render/render.h"
-
-#include <inttypes.h>
 
 /* The runner decodes only these, and the last two only in a property. */
 #define MESSAGE_ESCAPES "%\r\n"
@@ -17,26 +14,25 @@ static void put_encoded(uk_text *out, const char *text, const char *escapes) {
   }
 }
 
-static void put_place(uk_text *out, const cJSON *finding, const char *file) {
-  uint64_t line = uk_json_number(finding, "line");
-  uk_put(out, "file=");
-  put_encoded(out, file, PROPERTY_ESCAPES);
-  if (line) uk_print(out, ",line=%" PRIu64, line);
-  uk_put(out, ",");
+static void put_command(uk_printer *printer, const uk_annotation *annotation) {
+  const uk_finding_record *finding = annotation->finding;
+  const char *file = annotation->file;
+  uk_arena *scratch = annotation->scratch;
+  uk_text *out = &printer->text;
+  uk_print(out, "::%s ", finding->severity == UNKNOT_NOTE ? "notice" : uk_severity_name(finding->severity));
+  if (*file) {
+    uk_put(out, "file=");
+    put_encoded(out, file, PROPERTY_ESCAPES);
+    if (finding->line) uk_print(out, ",line=%u", finding->line);
+    uk_put(out, ",");
+  }
+  uk_put(out, "title=");
+  put_encoded(out, uk_format(scratch, "unknot: %s", finding->code), PROPERTY_ESCAPES);
+  uk_put(out, "::");
+  /* A job's log shows the message alone. */
+  if (*file) put_encoded(out, uk_format(scratch, "%s: ", uk_show(scratch, uk_bytes_of(file))), MESSAGE_ESCAPES);
+  put_encoded(out, annotation->text, MESSAGE_ESCAPES);
+  uk_put(out, "\n");
 }
 
-void uk_render_github(uk_text *out, const cJSON *report) {
-  const char *file = uk_annotation_file(report);
-  UK_JSON_EACH(finding, report, "findings") {
-    const char *severity = uk_annotation_severity(finding);
-    uk_print(out, "::%s ", strcmp(severity, "note") == 0 ? "notice" : severity);
-    if (*file) put_place(out, finding, file);
-    uk_put(out, "title=");
-    put_encoded(out, uk_format(out->arena, "unknot: %s", uk_json_string(finding, "code")), PROPERTY_ESCAPES);
-    uk_put(out, "::");
-    /* A job's log shows the message alone. */
-    if (*file) put_encoded(out, uk_format(out->arena, "%s: ", uk_show(out->arena, uk_bytes_of(file))), MESSAGE_ESCAPES);
-    put_encoded(out, uk_annotation_text(out->arena, finding), MESSAGE_ESCAPES);
-    uk_put(out, "\n");
-  }
-}
+void uk_render_github(uk_printer *out, const unknot_report *report) { uk_write_annotations(out, report, put_command); }

@@ -30,7 +30,7 @@ static void put_code_block(uk_text *out, uk_bytes text) {
 
 /* A paragraph that begins with our own `lead`, so that `text` cannot begin a list or a heading. */
 static void put_paragraph(uk_text *out, const char *lead, const char *text) {
-  if (!*text) return;
+  if (!text || !*text) return;
   uk_text line = {.arena = out->arena};
   uk_put_escaped(&line, uk_bytes_of(text));
   uk_print(out, "\n**%s:** ", lead);
@@ -41,19 +41,19 @@ static void put_paragraph(uk_text *out, const char *lead, const char *text) {
   uk_put(out, "\n");
 }
 
-void uk_render_markdown(uk_text *out, const cJSON *report) {
-  const char *file = uk_json_string(report, "file");
+void uk_render_markdown(uk_printer *printer, const unknot_report *report) {
+  uk_text *out = &printer->text;
   uk_put(out, "### unknot report");
-  if (*file) {
+  if (report->file && *report->file) {
     uk_put(out, " on ");
-    put_code_span(out, file);
+    put_code_span(out, report->file);
   }
   uk_put(out, "\n");
   /* The other commands' summaries name files, and their text holds them already. */
-  bool is_check = uk_json_is(report, "command", "check") && !uk_json_is(report, "verdict", "unreadable");
-  if (is_check) put_paragraph(out, "Verdict", uk_json_string(report, "summary"));
-  uk_pen pen = {.text = {.arena = out->arena}};
-  uk_text_report(&pen, report, &(uk_listing){0});
-  put_code_block(out, uk_text_bytes(&pen.text));
-  if (is_check) put_paragraph(out, "Next step", uk_json_string(report, "next_step"));
+  bool is_check = strcmp(report->command, "check") == 0 && report->verdict != UNKNOT_VERDICT_UNREADABLE;
+  if (is_check) put_paragraph(out, "Verdict", report->summary);
+  uk_printer block = {.text = {.arena = out->arena}}; /* its fence depends on all of it */
+  uk_render_text(&block, report);
+  put_code_block(out, uk_text_bytes(&block.text));
+  if (is_check) put_paragraph(out, "Next step", report->next_step);
 }

@@ -1,10 +1,5 @@
-#include "render/sarif.h"
-
-#include "findings/rule.h"
+/* SARIF 2.1.0. */
 #include "render/annotation.h"
-#include "render/render.h"
-
-#include <stdlib.h>
 
 #define SCHEMA "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
 
@@ -62,50 +57,26 @@ static const char *message_of(uk_arena *arena, const char *text) {
   return uk_text_string(&message);
 }
 
-static void add_location(uk_arena *arena, cJSON *result, const cJSON *finding, const char *uri) {
+static void add_location(uk_arena *arena, cJSON *result, const char *file, uint32_t line) {
   cJSON *location = uk_json_add_object(arena, uk_json_add_array(arena, result, "locations"), NULL);
   cJSON *physical = uk_json_add_object(arena, location, "physicalLocation");
-  uk_json_add_string(arena, uk_json_add_object(arena, physical, "artifactLocation"), "uri", uri);
-  uint64_t line = uk_json_number(finding, "line");
+  uk_json_add_string(arena, uk_json_add_object(arena, physical, "artifactLocation"), "uri", uri_of(arena, file));
   if (line) uk_json_add_number(arena, uk_json_add_object(arena, physical, "region"), "startLine", line);
 }
 
-static void put_results(uk_text *out, const cJSON *report) {
-  const char *uri = uri_of(out->arena, uk_annotation_file(report));
-  UK_JSON_EACH(finding, report, "findings") {
-    uk_arena *arena = uk_arena_new(out->arena->job);
-    cJSON *result = uk_json_add_object(arena, NULL, NULL);
-    uk_json_add_bytes(arena, result, "ruleId", uk_bytes_of(uk_json_string(finding, "code")));
-    uk_json_add_string(arena, result, "level", uk_annotation_severity(finding));
-    uk_json_add_string(arena, uk_json_add_object(arena, result, "message"), "text",
-                       message_of(arena, uk_annotation_text(arena, finding)));
-    if (*uri) add_location(arena, result, finding, uri);
-    uk_json_print(out, result);
-    if (finding->next) uk_put(out, ",\n");
-    uk_arena_free(arena);
-  }
+static void put_result(uk_printer *out, const uk_annotation *annotation) {
+  const uk_finding_record *finding = annotation->finding;
+  uk_arena *arena = annotation->scratch;
+  cJSON *result = uk_json_add_object(arena, NULL, NULL);
+  uk_json_add_bytes(arena, result, "ruleId", uk_bytes_of(finding->code));
+  uk_json_add_string(arena, result, "level", uk_severity_name(finding->severity));
+  uk_json_add_string(arena, uk_json_add_object(arena, result, "message"), "text", message_of(arena, annotation->text));
+  if (*annotation->file) add_location(arena, result, annotation->file, finding->line);
+  if (finding->fingerprint)
+    uk_json_add_bytes(arena, uk_json_add_object(arena, result, "partialFingerprints"), "unknot/v1",
+                      uk_bytes_of(finding->fingerprint));
+  if (finding != annotation->report->findings.at) uk_put(&out->text, ",\n");
+  uk_json_print(&out->text, result);
 }
 
-void uk_render_sarif(uk_text *out, const cJSON *report) {
-  uk_put(out, uk_sarif_opening(out->arena));
-  put_results(out, report);
-  uk_put(out, UK_SARIF_CLOSING);
-}
-
-typedef struct request {
-  const unknot_report *report;
-  char **text;
-} request;
-
-static void render_results(uk_job *job, void *argument) {
-  const request *self = argument;
-  uk_text results = {.arena = uk_arena_new(job)};
-  put_results(&results, self->report->json);
-  *self->text = strdup(uk_text_string(&results));
-  if (!*self->text) uk_require(job, UNKNOT_OUT_OF_MEMORY);
-}
-
-unknot_status uk_report_sarif_results(const unknot_report *report, char **text) {
-  *text = NULL;
-  return uk_run(render_results, &(request){report, text}, NULL);
-}
+void uk_render_sarif(uk_printer *out, const unknot_report *report) { uk_write_annotations(out, report, put_result); }

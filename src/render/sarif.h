@@ -1,13 +1,11 @@
-/* SARIF 2.1.0 in three parts, so that one document can take the results of many reports as they come. */
+/* The names that render/document.h replaces. */
 #ifndef UK_RENDER_SARIF_H
 #define UK_RENDER_SARIF_H
 
-#include "base/arena.h"
+#include "render/document.h"
+#include "render/render.h"
 
-/* All that comes before the first result. */
-const char *uk_sarif_opening(uk_arena *arena);
-/* The results of one report, with commas between them; empty if it has none. Free it with unknot_text_free. */
-unknot_status uk_report_sarif_results(const unknot_report *report, char **text);
-#define UK_SARIF_CLOSING "\n]}]}\n"
+#define uk_report_sarif_results(report, text) uk_report_render_part(report, UNKNOT_FORMAT_SARIF, text, NULL)
+#define UK_SARIF_CLOSING uk_document_closing(UNKNOT_FORMAT_SARIF)
 
 #endif

@@ -1,152 +1,154 @@
 /* The text of check, sort and fix. */
-#include "findings/rule.h"
 #include "render/render.h"
 
 enum { SHOWN_FINDINGS = 20, SHOWN_CHANGES = 200 }; /* the former, of one code */
 
-static void put_line(uk_pen *pen, uk_ink ink, const char *indent, const char *text) {
-  if (!*text) return;
-  uk_pen_put(pen, UK_PLAIN, indent);
-  uk_pen_quote(pen, ink, text);
-  uk_pen_put(pen, UK_PLAIN, "\n");
+uk_color uk_severity_color(unknot_severity severity) {
+  return severity == UNKNOT_ERROR ? UK_RED : severity == UNKNOT_WARNING ? UK_YELLOW : UK_BLUE;
 }
 
-static uk_code code_of(const cJSON *finding) { return uk_code_named(uk_bytes_of(uk_json_string(finding, "code"))); }
+void uk_render_text(uk_printer *out, const unknot_report *report) {
+  const uk_report_kind *kind = uk_report_kind_of(report);
+  (kind->map && !report->details ? uk_text_check : kind->text)(out, report);
+  UK_EACH_RECORD(uk_notice, notice, report->notices) {
+    uk_write(out, uk_severity_color(notice->severity), uk_severity_name(notice->severity));
+    uk_write_line(out, ": ", notice->severity == UNKNOT_NOTE ? UK_PLAIN : UK_BOLD, uk_or(notice->message, " "));
+  }
+}
 
-void uk_text_findings(uk_pen *pen, const cJSON *report, const char *file) {
-  uk_arena *arena = pen->text.arena;
+void uk_text_findings(uk_printer *out, const unknot_report *report, const char *file) {
+  uk_arena *arena = out->text.arena;
   uint64_t seen[UK_CODE_COUNT + 1] = {0}; /* the last stands for the codes of later releases */
-  UK_JSON_EACH(finding, report, "findings") {
-    if (!uk_json_is(finding, "severity", "note") && seen[code_of(finding)]++ < SHOWN_FINDINGS)
-      uk_text_finding(pen, finding, file);
+  UK_EACH_RECORD(uk_finding_record, finding, report->findings) {
+    if (finding->severity != UNKNOT_NOTE && seen[uk_code_named(uk_bytes_of(finding->code))]++ < SHOWN_FINDINGS)
+      uk_text_finding(out, finding, file);
   }
   for (uk_code code = 0; code <= UK_CODE_COUNT; code++) {
     if (seen[code] <= SHOWN_FINDINGS) continue;
-    const char *name = code < UK_CODE_COUNT ? uk_code_name(code) : "other";
-    uint64_t total = seen[code] + uk_json_number(uk_json_get(report, "unlisted"), name);
-    uk_pen_put(pen, UK_DIM,
-               uk_format(arena, "… %s more %s findings, %s in all. --format json lists %s.",
-                         uk_number(arena, total - SHOWN_FINDINGS), name, uk_number(arena, total),
-                         total > seen[code] ? uk_number(arena, seen[code]) : "them"));
-    uk_pen_put(pen, UK_PLAIN, "\n\n");
+    uint64_t total = seen[code] + (code < UK_CODE_COUNT ? report->unlisted[code] : 0);
+    uk_write(out, UK_DIM,
+             uk_format(arena, "… %s more %s findings, %s in all. --format json lists %s.",
+                       uk_number(arena, total - SHOWN_FINDINGS), code < UK_CODE_COUNT ? uk_code_name(code) : "other",
+                       uk_number(arena, total), total > seen[code] ? uk_number(arena, seen[code]) : "them"));
+    uk_write(out, UK_PLAIN, "\n\n");
   }
 }
 
-static void put_size(uk_pen *pen, const cJSON *report) {
-  const cJSON *stats = uk_json_get(report, "stats");
-  uk_arena *arena = pen->text.arena;
-  uk_print(&pen->text, " in %s, %s", uk_counted(arena, uk_json_number(stats, "nodes"), "node"),
-           uk_counted(arena, uk_json_number(stats, "graphs"), "graph"));
+static void put_size(uk_printer *out, const unknot_report *report) {
+  uk_print(&out->text, " in %s, %s", uk_counted(out->text.arena, report->stats.nodes, "node"),
+           uk_counted(out->text.arena, report->stats.graphs, "graph"));
 }
 
-void uk_text_tally(uk_pen *pen, const cJSON *report) {
-  const cJSON *counts = uk_json_get(report, "counts");
-  uint64_t errors = uk_json_number(counts, "error"), warnings = uk_json_number(counts, "warning");
-  uk_arena *arena = pen->text.arena;
-  uk_pen_put(pen, errors ? UK_RED : UK_GREEN, errors ? uk_counted(arena, errors, "error") : "no error");
+void uk_text_tally(uk_printer *out, const unknot_report *report) {
+  size_t errors = report->counts[UNKNOT_ERROR], warnings = report->counts[UNKNOT_WARNING];
+  uk_write(out, errors ? UK_RED : UK_GREEN, errors ? uk_counted(out->text.arena, errors, "error") : "no error");
   if (warnings) {
-    uk_pen_put(pen, UK_PLAIN, " and ");
-    uk_pen_put(pen, UK_YELLOW, uk_counted(arena, warnings, "warning"));
+    uk_write(out, UK_PLAIN, " and ");
+    uk_write(out, UK_YELLOW, uk_counted(out->text.arena, warnings, "warning"));
   }
-  put_size(pen, report);
+  put_size(out, report);
 }
 
 /* All notes on one line: the first, and how many more there are. */
-static void put_notes(uk_pen *pen, const cJSON *report) {
-  uint64_t count = uk_json_number(uk_json_get(report, "counts"), "note");
-  uk_arena *arena = pen->text.arena;
-  UK_JSON_EACH(finding, report, "findings") {
-    if (!uk_json_is(finding, "severity", "note")) continue;
+static void put_notes(uk_printer *out, const unknot_report *report) {
+  size_t count = report->counts[UNKNOT_NOTE];
+  uk_arena *arena = out->text.arena;
+  UK_EACH_RECORD(uk_finding_record, finding, report->findings) {
+    if (finding->severity != UNKNOT_NOTE) continue;
     const char *more =
         count > 1 ? uk_format(arena, " (--format json lists all %s)", uk_counted(arena, count, "note")) : "";
-    put_line(
-        pen, UK_DIM, "  ",
-        uk_format(arena, "note[%s]: %s%s", uk_json_string(finding, "code"), uk_json_string(finding, "message"), more));
+    uk_write_line(out, "  ", UK_DIM, uk_format(arena, "note[%s]: %s%s", finding->code, finding->message, more));
     return;
   }
 }
 
-static void put_soundness(uk_pen *pen, const cJSON *report) {
-  uint64_t warnings = uk_json_number(uk_json_get(report, "counts"), "warning");
-  uk_pen_put(pen, UK_GREEN, "ok");
-  if (warnings)
-    uk_pen_put(pen, UK_YELLOW,
-               uk_format(pen->text.arena, " with %s", uk_counted(pen->text.arena, warnings, "warning")));
-  uk_pen_put(pen, UK_PLAIN, uk_json_bool(report, "has_cycle") ? ", no error" : ", no cycle");
-  put_size(pen, report);
+static void put_soundness(uk_printer *out, const unknot_report *report) {
+  size_t warnings = report->counts[UNKNOT_WARNING];
+  uk_arena *arena = out->text.arena;
+  uk_write(out, UK_GREEN, "ok");
+  if (warnings) uk_write(out, UK_YELLOW, uk_format(arena, " with %s", uk_counted(arena, warnings, "warning")));
+  uk_write(out, UK_PLAIN, report->has_cycle ? ", no error" : ", no cycle");
+  put_size(out, report);
+  if (report->stats.loops) uk_print(&out->text, ", %s", uk_counted(arena, report->stats.loops, "legal loop"));
 }
 
-static void put_conclusion(uk_pen *pen, const cJSON *report, const char *file) {
-  bool is_ok = uk_json_is(report, "verdict", "ok");
-  uk_pen_quote(pen, UK_BOLD, *file ? file : "the model");
-  uk_pen_put(pen, UK_PLAIN, ": ");
-  if (uk_json_is(report, "verdict", "unreadable")) {
-    uk_pen_put(pen, UK_RED, "unreadable");
-    uk_pen_put(pen, UK_PLAIN, "\n");
+static void put_conclusion(uk_printer *out, const unknot_report *report, const char *file) {
+  bool is_ok = report->verdict == UNKNOT_VERDICT_OK;
+  uk_write_escaped(out, UK_BOLD, uk_or(file, "the model"));
+  if (report->verdict == UNKNOT_VERDICT_UNREADABLE) {
+    uk_write_line(out, ": ", UK_RED, "unreadable");
     return;
   }
-  if (is_ok)
-    put_soundness(pen, report);
-  else
-    uk_text_tally(pen, report);
-  uint64_t loops = uk_json_number(uk_json_get(report, "stats"), "loops"), ignored = uk_json_number(report, "ignored");
-  if (is_ok && loops) uk_print(&pen->text, ", %s", uk_counted(pen->text.arena, loops, "legal loop"));
-  if (ignored) uk_print(&pen->text, " (%s ignored)", uk_counted(pen->text.arena, ignored, "finding"));
-  uk_pen_put(pen, UK_PLAIN, "\n");
-  if (!is_ok && !uk_json_bool(report, "has_cycle")) put_line(pen, UK_PLAIN, "  ", uk_json_string(report, "summary"));
-  put_notes(pen, report);
-  put_line(pen, UK_DIM, "  ", uk_json_string(report, "limit"));
+  uk_write(out, UK_PLAIN, ": ");
+  (is_ok ? put_soundness : uk_text_tally)(out, report);
+  if (report->ignored) uk_print(&out->text, " (%s ignored)", uk_counted(out->text.arena, report->ignored, "finding"));
+  uk_write(out, UK_PLAIN, "\n");
+  if (!is_ok && !report->has_cycle) uk_write_line(out, "  ", UK_PLAIN, report->summary);
+  put_notes(out, report);
+  uk_write_line(out, "  ", UK_DIM, report->limit);
 }
 
-void uk_text_check(uk_pen *pen, const cJSON *report) {
-  const char *file = uk_json_string(report, "file");
-  uk_text_findings(pen, report, file);
-  put_conclusion(pen, report, file);
+void uk_text_check(uk_printer *out, const unknot_report *report) {
+  uk_text_findings(out, report, report->file);
+  put_conclusion(out, report, report->file);
 }
 
-static void put_changes(uk_pen *pen, const cJSON *report) {
-  uint64_t shown = 0, total = uk_json_number(report, "change_count");
-  UK_JSON_EACH(change, report, "changes") {
-    if (shown == SHOWN_CHANGES) break;
-    shown++;
-    uk_pen_put(pen, UK_GREEN, uk_json_is(report, "command", "fix") ? "fixed" : "sorted");
-    uk_pen_put(pen, UK_PLAIN, " ");
-    uk_pen_quote(pen, UK_BOLD, uk_json_string(change, "graph"));
-    put_line(pen, UK_PLAIN, ": ", uk_json_string(change, "message"));
+static void put_changes(uk_printer *out, const unknot_report *report, const char *verb) {
+  uint64_t shown = UK_MIN(report->changes.count, SHOWN_CHANGES), total = report->change_count;
+  for (uint32_t i = 0; i < shown; i++) {
+    const uk_change *change = &report->changes.at[i];
+    uk_write(out, change->guess ? UK_YELLOW : UK_GREEN, change->guess ? "guessed" : verb);
+    uk_write(out, UK_PLAIN, " ");
+    uk_write_escaped(out, UK_BOLD, change->graph);
+    uk_write_line(out, ": ", UK_PLAIN, change->message);
   }
-  uk_arena *arena = pen->text.arena;
+  uk_arena *arena = out->text.arena;
   if (total > shown)
-    put_line(pen, UK_DIM, "",
-             uk_format(arena, "… %s more, %s in all. --format json lists %s.", uk_number(arena, total - shown),
-                       uk_counted(arena, total, "change"), uk_number(arena, uk_json_length(report, "changes"))));
-  if (total > 0) uk_pen_put(pen, UK_PLAIN, "\n");
+    uk_write_line(out, "", UK_DIM,
+                  uk_format(arena, "… %s more, %s in all. --format json lists %s.", uk_number(arena, total - shown),
+                            uk_counted(arena, total, "change"), uk_number(arena, report->changes.count)));
+  bool has_guess = false;
+  UK_EACH_RECORD(uk_change, change, report->changes) has_guess |= change->guess;
+  if (has_guess) uk_write_line(out, "", UK_DIM, "A guess may change what the model computes. Check its outputs.");
+  if (total > 0) uk_write(out, UK_PLAIN, "\n");
 }
 
 /* What was changed, what is left, and where the result is. */
-static void put_rewrite(uk_pen *pen, const cJSON *report, const char *unchanged) {
-  const char *output = uk_json_string(report, "output"), *file = *output ? output : uk_json_string(report, "file");
-  bool is_changed = uk_json_bool(report, "changed");
-  if (!is_changed && !uk_json_is(report, "verdict", "unreadable")) uk_print(&pen->text, "%s\n\n", unchanged);
-  put_changes(pen, report);
-  uk_text_findings(pen, report, file);
-  put_conclusion(
-      pen, report,
-      *output || !is_changed ? file : uk_format(pen->text.arena, "%s, with these changes", *file ? file : "the model"));
-  if (*output)
-    put_line(pen, UK_PLAIN, "", uk_format(pen->text.arena, "Wrote %s%s.", output, is_changed ? "" : ", unchanged"));
+static void put_rewrite(uk_printer *out, const unknot_report *report, const char *verb, const char *unchanged) {
+  const char *output = uk_or(report->output, NULL), *file = uk_or(output, uk_or(report->file, "the model"));
+  uk_arena *arena = out->text.arena;
+  bool is_changed = report->change_count > 0;
+  if (!is_changed && report->verdict != UNKNOT_VERDICT_UNREADABLE) uk_print(&out->text, "%s\n\n", unchanged);
+  put_changes(out, report, verb);
+  uk_text_findings(out, report, file);
+  put_conclusion(out, report, output || !is_changed ? file : uk_format(arena, "%s, with these changes", file));
+  if (output)
+    uk_write_line(out, "", UK_PLAIN, uk_format(arena, "Wrote %s%s.", output, is_changed ? "" : ", unchanged"));
 }
 
-void uk_text_fix(uk_pen *pen, const cJSON *report) {
-  put_rewrite(pen, report, uk_json_is(report, "verdict", "ok") ? "Nothing to repair." : "No repair is safe to make.");
+void uk_text_fix(uk_printer *out, const unknot_report *report) {
+  put_rewrite(out, report, "fixed",
+              report->verdict == UNKNOT_VERDICT_OK ? "Nothing to repair." : "No repair is safe to make.");
 }
 
-void uk_text_sort(uk_pen *pen, const cJSON *report, const uk_listing *listing) {
-  if (uk_json_get(report, "changed")) {
-    put_rewrite(pen, report, "Every graph is already in that order.");
-  } else if (listing->order || uk_json_get(report, "order")) {
-    for (uint32_t i = 0; i < listing->count; i++) put_line(pen, UK_PLAIN, "", listing->labels[i]);
-    UK_JSON_EACH(label, report, "order") put_line(pen, UK_PLAIN, "", uk_json_as_string(label));
+static void put_order(uk_printer *out, const uk_listing *listing) {
+  for (uint32_t i = 0; i < listing->count; i++) {
+    if (listing->labels) {
+      uk_write_line(out, "", UK_PLAIN, listing->labels[i]);
+    } else {
+      uk_put_decimal(&out->text, listing->order[i]);
+      uk_write(out, UK_PLAIN, "\n");
+    }
+  }
+}
+
+void uk_text_sort(uk_printer *out, const unknot_report *report) {
+  if (report->has_changes) {
+    put_rewrite(out, report, "sorted", "Every graph is already in that order.");
+  } else if (report->listing.order || report->listing.labels) {
+    put_order(out, &report->listing);
   } else {
-    uk_text_check(pen, report);
+    uk_text_check(out, report);
+    if (report->output) uk_write_line(out, "Wrote ", UK_PLAIN, uk_format(out->text.arena, "%s.", report->output));
   }
 }

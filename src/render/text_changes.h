@@ -5,8 +5,8 @@
 #include "render/render.h"
 
 /* A line such as "  + edge  relu -> add  (h)". */
-void uk_text_edge_change(uk_pen *pen, const cJSON *edge, bool is_added);
+void uk_text_edge_change(uk_printer *out, const cJSON *edge, bool is_added);
 /* "  … and 12 more", if `total` is more than `shown`. */
-void uk_text_rest(uk_pen *pen, uint64_t shown, uint64_t total, const char *what);
+void uk_text_rest(uk_printer *out, uint64_t shown, uint64_t total, const char *what);
 
 #endif

@@ -4,30 +4,25 @@
 
 enum { LISTED_CHANGES = 100000 };
 
-uk_change_log uk_change_log_new(unknot_report *report) {
-  return (uk_change_log){.report = report, .entries = uk_json_add_array(report->arena, NULL, NULL)};
-}
+uk_change_log uk_change_log_new(unknot_report *report) { return (uk_change_log){.report = report}; }
 
 void uk_change_log_finish(const uk_change_log *self) {
-  uk_json_add_bool(self->report->arena, self->report->json, "changed", self->count > 0);
-  uk_json_add_number(self->report->arena, self->report->json, "change_count", self->count);
-  cJSON_AddItemToObjectCS(self->report->json, "changes", self->entries);
+  self->report->has_changes = true;
+  self->report->change_count = self->count;
 }
 
 uk_round uk_round_new(uk_model *model, uk_change_log *log) {
   uk_arena *arena = uk_arena_new(model->arena->job);
-  return (uk_round){arena, model, {.arena = arena, .source = &model->source}, log, NULL};
+  return (uk_round){arena, model, {.arena = arena, .source = &model->source}, log, NULL, false};
 }
 
 bool uk_count_change(uk_round *self) { return self->log->count++ < LISTED_CHANGES; }
 
 void uk_log_change(uk_round *self, const char *kind, uk_code code, uint32_t scope, const char *message) {
-  uk_arena *arena = self->log->report->arena;
-  cJSON *entry = uk_json_add_object(arena, self->log->entries, NULL);
-  uk_json_add_string(arena, entry, "kind", kind);
-  uk_json_add_string(arena, entry, "code", uk_code_name(code));
-  uk_json_add_string(arena, entry, "graph", uk_show_scope(arena, self->model, scope));
-  uk_json_add_bytes(arena, entry, "message", uk_bytes_of(message));
+  unknot_report *report = self->log->report;
+  const char *graph = uk_report_text(report, uk_show_scope(self->arena, self->model, scope));
+  UK_PUSH(report->arena, report->changes,
+          (uk_change){kind, uk_code_name(code), graph, uk_report_text(report, message), self->is_guess});
 }
 
 void uk_draft_advance(uk_draft *self, uk_round *round) {

@@ -8,7 +8,6 @@
 /* The list of changes in a report, over all rounds. */
 typedef struct uk_change_log {
   unknot_report *report;
-  cJSON *entries;
   uint64_t count;
 } uk_change_log;
 
@@ -18,6 +17,7 @@ typedef struct uk_round {
   uk_edits edits;
   uk_change_log *log;
   const uk_diagnosis *diagnosis; /* that asked for the repairs; NULL for sort */
+  bool is_guess;                 /* its changes rest on what the user meant */
 } uk_round;
 
 uk_change_log uk_change_log_new(unknot_report *report);

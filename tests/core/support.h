@@ -50,7 +50,7 @@ static inline const unknot_source *onnx_with(const char *sketch, uk_bytes more) 
 }
 
 static inline unknot_report *kept(unknot_report *report) {
-  sketch_json(report);
+  sketch_render(report, UNKNOT_FORMAT_TEXT);
   return report;
 }
 
@@ -72,9 +72,9 @@ static inline unknot_report *fix(const unknot_source *source) {
 }
 
 /* "cycle shadowed-name?+": each code, with ? for a warning, . for a note and + if it is fixable. */
-static inline const char *codes_of(const unknot_report *report) {
+static inline const char *codes_of(unknot_report *report) {
   uk_text text = {.arena = sketch_arena()};
-  UK_JSON_EACH(finding, report->json, "findings") {
+  UK_JSON_EACH(finding, sketch_json(report), "findings") {
     uk_print(&text, "%s%s%s%s", text.count ? " " : "", uk_json_string(finding, "code"),
              uk_json_is(finding, "severity", "warning") ? "?"
              : uk_json_is(finding, "severity", "note")  ? "."
@@ -87,7 +87,7 @@ static inline const char *codes_of(const unknot_report *report) {
 
 /* A field of the first finding. */
 static inline const char *first(const unknot_source *source, const char *key) {
-  return sketch_show(uk_json_get(uk_json_first(check(source)->json, "findings"), key), NULL);
+  return sketch_show(uk_json_get(uk_json_first(sketch_json(check(source)), "findings"), key), NULL);
 }
 
 static inline uk_bytes written(const unknot_source *source, const unknot_report *report) {

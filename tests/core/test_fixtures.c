@@ -34,10 +34,10 @@ static bool lists(const cJSON *entry, const char *key, const char *code) {
   return false;
 }
 
-static void compare_codes(const cJSON *entry, const unknot_report *report) {
-  assert_string_equal(uk_json_string(report->json, "verdict"), uk_json_string(entry, "verdict"));
+static void compare_codes(const cJSON *entry, unknot_report *report) {
+  assert_string_equal(uk_json_string(sketch_json(report), "verdict"), uk_json_string(entry, "verdict"));
   if (report->verdict == UNKNOT_VERDICT_UNREADABLE) return;
-  UK_JSON_EACH(finding, report->json, "findings") {
+  UK_JSON_EACH(finding, sketch_json(report), "findings") {
     const char *key = uk_json_is(finding, "severity", "error") ? "errors" : "warnings";
     assert_true(uk_json_is(finding, "severity", "note") || lists(entry, key, uk_json_string(finding, "code")));
   }
@@ -54,7 +54,7 @@ static void examine(const cJSON *entry, uk_text *snapshot) {
   uk_print(snapshot, "$ unknot check %s\n%s\n", path, sketch_render(report, UNKNOT_FORMAT_TEXT));
   report = fix(unknot_file_source(file));
   assert_int_equal(unknot_report_exit_status(report) == 0, uk_json_bool(entry, "fixable"));
-  if (uk_json_bool(report->json, "changed"))
+  if (uk_json_bool(sketch_json(report), "changed"))
     uk_print(snapshot, "$ unknot fix %s\n%s\n", path, sketch_render(report, UNKNOT_FORMAT_TEXT));
   unknot_file_close(file);
 }

@@ -4,7 +4,7 @@
 
 static void assert_repair(const unknot_source *broken, const unknot_source *expected) {
   assert_same_bytes(written(broken, fix(broken)), bytes_of(expected));
-  assert_false(uk_json_bool(fix(expected)->json, "changed"));
+  assert_false(uk_json_bool(sketch_json(fix(expected)), "changed"));
 }
 #define assert_onnx(broken, expected) assert_repair(sketch_onnx("input x;" broken), sketch_onnx("input x;" expected))
 #define assert_text(broken, expected) assert_repair(sketch_bytes(broken), sketch_bytes(expected))

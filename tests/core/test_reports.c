@@ -15,7 +15,7 @@ TEST(ignoring_keeps_numbers_and_never_claims_no_cycle) {
   const char *const codes[] = {"cycle", "undefined-input", "no-such-code"};
   unknot_report *report = NULL;
   assert_int_equal(check_with(FAULTY, (unknot_check_options){.ignore = codes, .ignore_count = 2}, &report), UNKNOT_OK);
-  assert_string_equal(sketch_show(uk_json_get(report->json, "findings"), "number"), "[3]");
+  assert_string_equal(sketch_show(uk_json_get(sketch_json(report), "findings"), "number"), "[3]");
   assert_int_equal(unknot_report_exit_status(report), 0);
   assert_null(strstr(sketch_render(report, UNKNOT_FORMAT_TEXT), "no cycle"));
   check_with(FAULTY, (unknot_check_options){.strict = true, .ignore = codes, .ignore_count = 2}, &report);
@@ -81,7 +81,7 @@ TEST(a_long_cycle_is_cut_short_but_stays_closed) {
   uk_text sketch = {.arena = sketch_arena()};
   for (uint32_t i = 0; i < SIZE; i++) uk_print(&sketch, "n%u = Neg(n%u);", i, (i + SIZE - 1) % SIZE);
   unknot_report *report = check(sketch_tensorflow(uk_text_string(&sketch)));
-  const cJSON *cycle = uk_json_first(report->json, "findings"), *member = uk_json_first(cycle, "nodes");
+  const cJSON *cycle = uk_json_first(sketch_json(report), "findings"), *member = uk_json_first(cycle, "nodes");
   assert_int_equal(uk_json_length(cycle, "nodes"), 10000);
   assert_int_equal(uk_json_number(cycle, "node_count"), SIZE);
   assert_int_equal(uk_json_number(cycle, "path_length"), SIZE);
@@ -102,10 +102,10 @@ TEST(findings_past_the_list_are_counted_and_still_repaired) {
   const unknot_source *model = sketch_tensorflow(uk_format(sketch_arena(), "c = Const(); %s", uk_text_string(&sketch)));
   unknot_report *report = check(model);
   assert_int_equal(unknot_report_count(report, UNKNOT_ERROR), COUNT);
-  assert_string_equal(sketch_show(uk_json_get(report->json, "unlisted"), NULL), "{control-before-data:10}");
+  assert_string_equal(sketch_show(uk_json_get(sketch_json(report), "unlisted"), NULL), "{control-before-data:10}");
   assert_holds(sketch_render(report, UNKNOT_FORMAT_TEXT), "99,990 more control-before-data findings, 100,010 in all");
   report = fix(model);
-  assert_int_equal(uk_json_number(report->json, "change_count"), COUNT);
+  assert_int_equal(uk_json_number(sketch_json(report), "change_count"), COUNT);
   assert_int_equal(unknot_report_verdict(report), UNKNOT_VERDICT_OK);
 }
 

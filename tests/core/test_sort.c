@@ -33,7 +33,7 @@ TEST(orders) {
 TEST(extra_dependencies) {
   assert_prints(sort(sketch_onnx(DIAMOND), (unknot_sort_options){AFTER("a", "#2")}), "c\na\nb\nd\n");
   unknot_report *report = sort(sketch_onnx(DIAMOND), (unknot_sort_options){.rewrite = true, AFTER("a", "d")});
-  assert_string_equal(sketch_show(uk_json_get(uk_json_first(report->json, "findings"), "path"), "kind"),
+  assert_string_equal(sketch_show(uk_json_get(uk_json_first(sketch_json(report), "findings"), "path"), "kind"),
                       "[data,data,extra]");
   assert_int_equal(unknot_report_exit_status(report), 1);
   assert_null(unknot_report_pieces(report, NULL));
@@ -77,7 +77,7 @@ TEST(edge_lists) {
                                        "b c\r\n\ta\n b lone lone \033 c")),
                 "a\nb\n\\x1b\nc\nlone\n");
   assert_prints(sort_list(sketch_bytes("")), "");
-  const cJSON *cycle = uk_json_first(sort_list(sketch_bytes("s a a b b a b t"))->json, "findings");
+  const cJSON *cycle = uk_json_first(sketch_json(sort_list(sketch_bytes("s a a b b a b t"))), "findings");
   assert_string_equal(sketch_show(uk_json_get(cycle, "nodes"), NULL), "[a,b]");
   assert_int_equal(uk_json_number(cycle, "blocked"), 1);
   assert_holds(sketch_render(sort_list(sketch_bytes("a b c")), UNKNOT_FORMAT_TEXT), "\"c\", has no partner");

@@ -34,7 +34,7 @@ TEST(the_suspect_is_the_edge_that_a_rewrite_would_leave) {
 TEST(the_merges_of_one_frame_are_one_loop) {
   const unknot_source *model = with(ENTER("e", "x", "f") ENTER("g", "x", "f"),
                                     TF("m = Merge(e, n); k = Merge(g, n); n = NextIteration(m); w = While(x)"));
-  assert_int_equal(uk_json_number(uk_json_get(check(model)->json, "stats"), "loops"), 2);
+  assert_int_equal(uk_json_number(uk_json_get(sketch_json(check(model)), "stats"), "loops"), 2);
 }
 
 TEST(inputs_and_names) {
@@ -64,7 +64,8 @@ TEST(function_bodies) {
 }
 
 TEST(references_to_functions) {
-  assert_codes(sketch_bytes(CALL("node", "PartitionedCall", "f", "F") FUNCTIONS(DEFINITION("F", "") DEFINITION("F", ""))), "");
+  assert_codes(
+      sketch_bytes(CALL("node", "PartitionedCall", "f", "F") FUNCTIONS(DEFINITION("F", "") DEFINITION("F", ""))), "");
   assert_codes(sketch_bytes(FUNCTIONS(DEFINITION("F", "") DEFINITION("F", "node_def { name: 'a' op: 'NoOp' }"))),
                "duplicate-definition");
   assert_codes(sketch_bytes(CALL("node", "PartitionedCall", "f", "F")), "undefined-function");

@@ -9,7 +9,7 @@
 /* A job that never unwinds: a test has no use for recovering from a lack of memory. */
 static uk_job job;
 static uk_arena *arena;
-static UK_LIST(void *) models, reports;
+static UK_LIST(void *) models, reports, trees;
 
 uk_arena *sketch_arena(void) { return arena ? arena : (arena = uk_arena_new(&job)); }
 
@@ -17,6 +17,8 @@ int sketch_end(void **state) {
   (void)state;
   for (uint32_t i = 0; i < models.count; i++) unknot_model_free(models.at[i]);
   for (uint32_t i = 0; i < reports.count; i++) unknot_report_free(reports.at[i]);
+  for (uint32_t i = 0; i < trees.count; i++) cJSON_Delete(trees.at[i]);
+  memset(&trees, 0, sizeof trees);
   memset(&models, 0, sizeof models);
   memset(&reports, 0, sizeof reports);
   uk_arena_free(sketch_arena());
@@ -228,7 +230,10 @@ const char *sketch_render(unknot_report *report, unknot_format format) {
 
 const cJSON *sketch_json(unknot_report *report) {
   sketch_render(report, UNKNOT_FORMAT_TEXT);
-  return report->json;
+  cJSON *tree = cJSON_Parse(sketch_render(report, UNKNOT_FORMAT_JSON));
+  assert_non_null(tree);
+  UK_PUSH(sketch_arena(), trees, tree);
+  return tree;
 }
 
 const char *sketch_show(const cJSON *item, const char *key) {

@@ -89,8 +89,8 @@ static void try_target(unknot_model *model, unknot_target target) {
   bool is_readable = report->verdict != UNKNOT_VERDICT_UNREADABLE;
   assert_int_equal(uk_view_new(model, target, &view, NULL), is_readable ? UNKNOT_OK : UNKNOT_UNREADABLE);
   if (is_readable) {
-    UK_JSON_EACH(finding, report->json, "findings") try_finding(view, finding);
-    const cJSON *stats = uk_json_get(report->json, "stats");
+    UK_JSON_EACH(finding, sketch_json(report), "findings") try_finding(view, finding);
+    const cJSON *stats = uk_json_get(sketch_json(report), "stats");
     uint32_t scopes = (uint32_t)uk_json_number(stats, "graphs"), nodes = 0;
     for (uint32_t scope = 0; scope < scopes; scope++) nodes += (uint32_t)try_scope(view, scope);
     assert_int_equal(nodes, uk_json_number(stats, "nodes"));
