@@ -1,9 +1,9 @@
 /* What inference does at an ONNX node: it holds the node against its operator, and then runs the operator's rule. */
 #include "formats/onnx/inference/control_flow.h"
+#include "formats/onnx/inference/rules.h"
 #include "formats/onnx/operators/checks.h"
 #include "infer/ops.h"
 
-typedef void uk_onnx_rule(uk_context *context);
 typedef void misfit_finder(const uk_context *context, const uk_onnx_signature *signature, uk_onnx_misfits *found);
 
 static uk_onnx_rule *find_rule(const uk_model *model, const uk_node *node) {
@@ -16,7 +16,7 @@ static uk_onnx_rule *find_rule(const uk_model *model, const uk_node *node) {
                       {"SequenceMap", uk_onnx_infer_sequence_map}};
   for (size_t i = 0; i < UK_COUNT(control_flow) && !node->domain; i++)
     if (uk_name_is(model, node->op, control_flow[i].name)) return control_flow[i].rule;
-  return NULL;
+  return uk_onnx_find_rule(uk_name_bytes(model, node->domain), uk_name_bytes(model, node->op));
 }
 
 static void report(uk_context *context, uk_onnx_misfit misfit, const uk_onnx_signature *signature, unsigned refusal) {

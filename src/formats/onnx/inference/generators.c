@@ -1,0 +1,147 @@
+/* Operators that make a tensor from attributes, sizes or chance. */
+#include "formats/onnx/inference/arithmetic.h"
+
+#include <math.h>
+
+/* Its one attribute is a tensor, a number, a string, or a list of those. */
+static void constant(uk_context *ctx) {
+  const uk_attribute *value = ctx->attributes.at;
+  if (ctx->attributes.count != 1) return;
+  if (value->kind == UK_ATTRIBUTE_TENSOR || value->kind == UK_ATTRIBUTE_SPARSE_TENSOR) {
+    if (!value->tensors) return;
+    *uk_output_fact(ctx, 0) = uk_fact_of_tensor(ctx, value->tensors);
+    uk_output_fact(ctx, 0)->type.kind = UK_TENSOR;
+    return;
+  }
+  uk_element element = value->kind == UK_ATTRIBUTE_INT ? UK_INT64 : value->kind == UK_ATTRIBUTE_FLOAT ? UK_FLOAT32 : UK_STRING;
+  uk_onnx_set_element(ctx, 0, element);
+  uk_onnx_set_shape(ctx, 0, value->is_list ? DIMS(value->count) : SCALAR);
+  uk_onnx_scalars content = uk_onnx_new_content(ctx, 0);
+  for (uint32_t i = 0; i < content.count && value->integers; i++)
+    content.at[i] = element == UK_INT64 ? whole(uk_size_number(value->integers[i])) : uk_onnx_real(value->floats[i], element);
+  uk_onnx_set_content(ctx, 0, content);
+}
+
+static void constant_of_shape(uk_context *ctx) {
+  uk_onnx_list shape = uk_onnx_input_list(ctx, 0, "shape");
+  uk_onnx_need_items_at_least(ctx, shape, 0);
+  uk_onnx_set_shape(ctx, 0, list_shape(shape));
+  const uk_attribute *value = uk_attribute_named(ctx, "value");
+  uk_fact fill = {.type = uk_tensor_type(UK_FLOAT32, NULL, 0), .floats = (const double[]){0}, .count = 1};
+  if (value)
+    fill =
+        value->kind == UK_ATTRIBUTE_TENSOR && value->tensors ? uk_fact_of_tensor(ctx, value->tensors) : uk_unknown_fact;
+  uk_onnx_set_element(ctx, 0, fill.type.element);
+  uk_size count = volume(ctx, shape_of(fill.type));
+  if (uk_size_is_number(count) && count != 1)
+    CONSTANT_FAULT(ctx, "needs a value with 1 element, and has %s", uk_shape_text(ctx, fill.type));
+  uk_onnx_scalars content = uk_onnx_new_content(ctx, 0);
+  for (uint32_t i = 0; i < content.count; i++) content.at[i] = uk_onnx_scalar_at(&fill, 0);
+  uk_onnx_set_content(ctx, 0, content);
+}
+
+static uk_size clamp_axis(int64_t axis, uint32_t rank) {
+  return axis < 0 ? UK_MAX(axis + rank, 0) : UK_MIN(axis, rank);
+}
+
+static void shape(uk_context *ctx) {
+  uk_type x = input_shape(ctx, 0);
+  uk_onnx_set_shape(ctx, 0, DIMS(ANY));
+  if (!x.has_rank) return;
+  uk_size start = clamp_axis(uk_int_attribute(ctx, "start", 0), x.rank),
+          end = clamp_axis(uk_int_attribute(ctx, "end", x.rank), x.rank);
+  uk_onnx_set_shape(ctx, 0, DIMS(UK_MAX(end - start, 0)));
+  uk_onnx_scalars content = uk_onnx_new_content(ctx, 0);
+  for (uint32_t i = 0; i < content.count; i++) content.at[i] = whole(dim(x, start + i));
+  uk_onnx_set_content(ctx, 0, content);
+}
+
+static void size(uk_context *ctx) {
+  uk_onnx_set_shape(ctx, 0, SCALAR);
+  uk_onnx_scalars content = uk_onnx_new_content(ctx, 0);
+  if (content.count > 0) content.at[0] = whole(volume(ctx, input_shape(ctx, 0)));
+  uk_onnx_set_content(ctx, 0, content);
+}
+
+static uk_size range_length(uk_context *ctx, uk_onnx_scalar span, uk_onnx_scalar delta) {
+  if (span.is_real && delta.is_real) {
+    double length = ceil(span.real / delta.real);
+    return length < 0x1p62 ? (int64_t)UK_MAX(length, 0) : ANY;
+  }
+  if (!uk_onnx_is_exact(span) || !uk_onnx_is_exact(delta)) return ANY;
+  uk_size length = uk_size_ceil_div(ctx->sizes, times(ctx, span.numerator, delta.denominator),
+                                    times(ctx, delta.numerator, span.denominator));
+  return uk_size_max(ctx->sizes, length, 0);
+}
+
+static void range(uk_context *ctx) {
+  static const char *const roles[] = {"a start", "a limit", "a delta"};
+  for (uint32_t i = 0; i < UK_COUNT(roles); i++) uk_onnx_match_volume(ctx, i, roles[i], 1);
+  uk_element element = input_element(ctx, 0);
+  uk_onnx_scalar start = uk_onnx_scalar_at(uk_input(ctx, 0), 0), delta = uk_has_input(ctx, 2)
+                                                                             ? uk_onnx_scalar_at(uk_input(ctx, 2), 0)
+                                                                             : uk_onnx_cast(ctx, element, whole(1));
+  if (delta.numerator == 0) {
+    CONSTANT_FAULT(ctx, "has delta 0, so it would never reach its limit");
+    return;
+  }
+  uk_onnx_scalar span = uk_onnx_binary(ctx, ONNX_SUB, element, uk_onnx_scalar_at(uk_input(ctx, 1), 0), start);
+  uk_onnx_set_shape(ctx, 0, DIMS(or_fresh(ctx, range_length(ctx, span, delta), ANY)));
+  uk_onnx_scalars content = uk_onnx_new_content(ctx, 0);
+  for (uint32_t i = 0; i < content.count; i++)
+    content.at[i] = i == 0 ? start : uk_onnx_binary(ctx, ONNX_ADD, element, content.at[i - 1], delta);
+  uk_onnx_set_content(ctx, 0, content);
+}
+
+static void random_tensor(uk_context *ctx) {
+  uk_onnx_list sizes = uk_onnx_attribute_list(ctx, "shape");
+  uk_onnx_need_items_at_least(ctx, sizes, 0);
+  uk_onnx_set_element_from(ctx, 0, "dtype", UK_FLOAT32);
+  uk_onnx_set_shape(ctx, 0, list_shape(sizes));
+}
+
+static void random_like(uk_context *ctx) {
+  uk_onnx_set_element_from(ctx, 0, "dtype", input_element(ctx, 0));
+  uk_onnx_same_shape(ctx);
+}
+
+static void eye_like(uk_context *ctx) {
+  uk_onnx_set_element_from(ctx, 0, "dtype", input_element(ctx, 0));
+  uk_onnx_set_shape(ctx, 0, uk_onnx_match(ctx, 0, "an input", DIMS(ANY, ANY)));
+}
+
+static void multinomial(uk_context *ctx) {
+  uk_onnx_set_element_from(ctx, 0, "dtype", UK_INT32);
+  uk_type x = uk_onnx_match(ctx, 0, "an input", DIMS(ANY, ANY));
+  uk_onnx_set_shape(ctx, 0, DIMS(dim(x, 0), uk_onnx_positive(ctx, "sample_size", 1)));
+}
+
+static void one_hot(uk_context *ctx) {
+  uk_type indices = input_shape(ctx, 0);
+  uk_onnx_match_volume(ctx, 1, "a depth", 1);
+  uk_onnx_match(ctx, 2, "off and on values", DIMS(2));
+  uk_size depth =
+      uk_onnx_at_least(ctx, "depth", uk_onnx_cast(ctx, UK_INT64, uk_onnx_scalar_at(uk_input(ctx, 1), 0)).numerator, 1);
+  uint32_t axis = uk_onnx_axis(ctx, indices, size_attribute(ctx, "axis", -1), 1);
+  uk_onnx_set_shape(ctx, 0, uk_onnx_splice(ctx, indices, axis, 0, DIMS(or_fresh(ctx, depth, ANY))));
+}
+
+static void given_tensor_fill(uk_context *ctx) {
+  if (uk_attribute_named(ctx, "shape")) uk_onnx_set_shape(ctx, 0, list_shape(uk_onnx_attribute_list(ctx, "shape")));
+}
+
+const uk_onnx_entry uk_onnx_generator_rules[] = {
+    {ONNX_AI, "Bernoulli RandomNormalLike RandomUniformLike", random_like},
+    {ONNX_AI, "Constant", constant},
+    {ONNX_AI, "ConstantOfShape", constant_of_shape},
+    {ONNX_AI, "EyeLike", eye_like},
+    {ONNX_AI, "GivenTensorFill", given_tensor_fill},
+    {ONNX_AI, "Multinomial", multinomial},
+    {ONNX_AI, "OneHot", one_hot},
+    {ONNX_AI, "RandomNormal RandomUniform", random_tensor},
+    {ONNX_AI, "Range", range},
+    {ONNX_AI, "Shape", shape},
+    {ONNX_AI, "Size", size},
+    {ONNX_MICROSOFT, "Range", range},
+    {0},
+};

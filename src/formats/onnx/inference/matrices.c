@@ -1,0 +1,146 @@
+/* Matrix products, with their quantized and fused forms, and other linear algebra. */
+#include "formats/onnx/inference/lists.h"
+
+static uk_type transposed(uk_context *ctx, uk_type matrix, bool is_transposed) {
+  if (!is_transposed || matrix.rank < 2) return matrix;
+  return uk_onnx_join(ctx, uk_onnx_before(matrix, -2), DIMS(dim(matrix, -1), dim(matrix, -2)));
+}
+
+static void inner_fault(uk_context *ctx, uk_type a, uk_type b, uk_size rows) {
+  bool would_fit = b.rank > 1 && uk_size_equal(ctx->sizes, dim(a, -1), dim(b, -1)) == UK_YES;
+  uk_fault_help(ctx,
+                SHAPE_FAULT(ctx, "cannot multiply %s by %s%s: the first has %s columns, and the second %s rows",
+                            uk_shape_text(ctx, a), uk_shape_text(ctx, b),
+                            flag(ctx, "transA") || flag(ctx, "transB") ? " (after transposing)" : "",
+                            uk_size_text(ctx, dim(a, -1)), uk_size_text(ctx, rows)),
+                would_fit ? "The second would fit if its last two axes were swapped, so it is probably transposed."
+                          : "Correct the operand whose size is wrong.");
+}
+
+/* As NumPy's matmul: a vector stands for a row or a column, and the leading axes broadcast. */
+static uk_type product(uk_context *ctx, uk_type a, uk_type b) {
+  if (has_rank(a, 0) || has_rank(b, 0)) SHAPE_FAULT(ctx, "cannot multiply a scalar as a matrix");
+  uk_size rows = dim(b, b.rank == 1 ? 0 : -2);
+  if (has_failed(ctx)) return UNRANKED;
+  if (!uk_expect_equal(ctx, dim(a, -1), rows)) inner_fault(ctx, a, b, rows);
+  if (!a.has_rank || !b.has_rank) return UNRANKED;
+  if (b.rank == 1) return uk_onnx_before(a, -1);
+  if (a.rank == 1) return uk_onnx_splice(ctx, b, -2, 1, SCALAR);
+  return uk_onnx_join(ctx, uk_onnx_broadcast(ctx, uk_onnx_before(a, -2), uk_onnx_before(b, -2)),
+                      DIMS(dim(a, -2), dim(b, -1)));
+}
+
+static void matmul(uk_context *ctx) {
+  uk_onnx_set_shape(ctx, 0, product(ctx, input_shape(ctx, 0), input_shape(ctx, 1)));
+}
+static void quantized_matmul(uk_context *ctx) {
+  uk_onnx_set_shape(ctx, 0, product(ctx, input_shape(ctx, 0), input_shape(ctx, 3)));
+}
+
+/* A scale or a zero point is one number, or one for each column of the weight. */
+static void need_per_column(uk_context *ctx, uint32_t input, const char *role) {
+  uk_type shape = input_shape(ctx, input), weight = input_shape(ctx, 1);
+  if (has_rank(shape, 1) && weight.rank > 1) uk_onnx_broadcast_to(ctx, input, role, DIMS(dim(weight, -1)));
+}
+
+static void integer_matmul(uk_context *ctx) {
+  matmul(ctx);
+  need_per_column(ctx, 3, "a zero point");
+}
+
+/* With transBatch, the first axis is the matrix's rows. */
+static uk_type fused_operand(uk_context *ctx, uint32_t input, const char *transpose, const char *transpose_batch) {
+  uk_type shape = input_shape(ctx, input);
+  if (flag(ctx, transpose_batch) && shape.rank > 2)
+    shape = uk_onnx_join(ctx, uk_onnx_from(uk_onnx_before(shape, -1), 1), DIMS(dim(shape, 0), dim(shape, -1)));
+  return transposed(ctx, shape, flag(ctx, transpose));
+}
+
+static void fused_matmul(uk_context *ctx) {
+  uk_onnx_set_shape(
+      ctx, 0,
+      product(ctx, fused_operand(ctx, 0, "transA", "transBatchA"), fused_operand(ctx, 1, "transB", "transBatchB")));
+}
+
+static void gemm_of(uk_context *ctx, uint32_t second, uint32_t bias) {
+
+  uk_type a = uk_onnx_match(ctx, 0, "a first matrix", DIMS(ANY, ANY)),
+          b = uk_onnx_match(ctx, second, "a second matrix", DIMS(ANY, ANY));
+  uk_type y = product(ctx, transposed(ctx, a, flag(ctx, "transA")), transposed(ctx, b, flag(ctx, "transB")));
+  uk_onnx_broadcast_to(ctx, bias, "a bias", y);
+  uk_onnx_set_shape(ctx, 0, y);
+}
+
+static void gemm(uk_context *ctx) { gemm_of(ctx, 1, 2); }
+
+static void quantized_gemm(uk_context *ctx) {
+  uk_onnx_set_element(ctx, 0, uk_has_input(ctx, 8) ? input_element(ctx, 8) : UK_FLOAT32);
+  gemm_of(ctx, 3, 6);
+}
+
+static void float8_gemm(uk_context *ctx) {
+  uk_onnx_set_element_from(ctx, 0, "dtype", UK_FLOAT32);
+  gemm(ctx);
+}
+
+/* The weight is packed, and its shape is in attributes. */
+static void packed_matmul(uk_context *ctx) {
+  uk_size rows = uk_onnx_positive(ctx, "K", ANY), columns = uk_onnx_positive(ctx, "N", ANY);
+  uk_type weight = uk_int_attribute(ctx, "transB", 1) ? DIMS(rows, columns) : DIMS(columns, rows);
+  uk_onnx_set_shape(ctx, 0, product(ctx, input_shape(ctx, 0), weight));
+}
+
+static void matmul_n_bits(uk_context *ctx) {
+  packed_matmul(ctx);
+  uk_size columns = size_attribute(ctx, "N", ANY), block = uk_onnx_positive(ctx, "block_size", ANY);
+  uk_size blocks = times(ctx, columns, uk_size_ceil_div(ctx->sizes, size_attribute(ctx, "K", ANY), block));
+  uk_size block_bytes = uk_size_ceil_div(ctx->sizes, times(ctx, block, uk_onnx_positive(ctx, "bits", 4)), 8);
+  if (input_element(ctx, 1) == UK_UINT8)
+    uk_onnx_match_volume(ctx, 1, "a packed weight", times(ctx, blocks, block_bytes));
+  uk_onnx_match_volume(ctx, 2, "scales", blocks);
+  uk_onnx_match_volume(ctx, 5, "a bias", columns);
+}
+
+static void matmul_with_shape(uk_context *ctx) {
+  uk_onnx_set_shape(ctx, 0, product(ctx, input_shape(ctx, 0), list_shape(uk_onnx_input_list(ctx, 2, "B_shape"))));
+}
+static void ordered_matmul(uk_context *ctx) {
+  uk_onnx_set_shape(ctx, 0, product(ctx, input_shape(ctx, 0), input_shape(ctx, 2)));
+}
+
+static uk_type square_matrices(uk_context *ctx) {
+  uk_type x = uk_onnx_ranked(ctx, 0, "an input", 2, ONNX_MAX_RANK);
+  if (!has_failed(ctx) && !uk_expect_equal(ctx, dim(x, -2), dim(x, -1)))
+    SHAPE_FAULT(ctx, "needs square matrices, and gets %s", uk_shape_text(ctx, x));
+  return x;
+}
+
+static void determinant(uk_context *ctx) { uk_onnx_set_shape(ctx, 0, uk_onnx_before(square_matrices(ctx), -2)); }
+static void inverse(uk_context *ctx) { uk_onnx_set_shape(ctx, 0, square_matrices(ctx)); }
+
+static void distances(uk_context *ctx) {
+  uk_type a = uk_onnx_match(ctx, 0, "first points", DIMS(ANY, ANY)),
+          b = uk_onnx_match(ctx, 1, "second points", DIMS(ANY, dim(a, 1)));
+  uk_onnx_set_shape(ctx, 0, DIMS(dim(a, 0), dim(b, 0)));
+}
+
+const uk_onnx_entry uk_onnx_matrix_rules[] = {
+    {ONNX_AI, "Det", determinant},
+    {ONNX_AI, "Gemm", gemm},
+    {ONNX_AI, "MatMul", matmul},
+    {ONNX_AI, "MatMulInteger", integer_matmul},
+    {ONNX_AI, "QLinearMatMul", quantized_matmul},
+    {ONNX_MICROSOFT, "CDist", distances},
+    {ONNX_MICROSOFT, "DynamicQuantizeMatMul", integer_matmul},
+    {ONNX_MICROSOFT, "FusedGemm", gemm},
+    {ONNX_MICROSOFT, "FusedMatMul FusedMatMulActivation SparseToDenseMatMul TransposeMatMul", fused_matmul},
+    {ONNX_MICROSOFT, "GemmFastGelu MatMulInteger16 MatMulIntegerToFloat", matmul},
+    {ONNX_MICROSOFT, "GemmFloat8", float8_gemm},
+    {ONNX_MICROSOFT, "Inverse", inverse},
+    {ONNX_MICROSOFT, "MatMulBnb4", packed_matmul},
+    {ONNX_MICROSOFT, "MatMulFpQ4", matmul_with_shape},
+    {ONNX_MICROSOFT, "MatMulNBits", matmul_n_bits},
+    {ONNX_MICROSOFT, "QGemm", quantized_gemm},
+    {ONNX_MICROSOFT, "QOrderedMatMul", ordered_matmul},
+    {0},
+};

@@ -1,0 +1,65 @@
+/* Pools, and their reverse. */
+#include "formats/onnx/inference/windows.h"
+
+static uk_onnx_window pool_window(uk_context *ctx, uk_onnx_image x) {
+  uk_onnx_list kernel = uk_onnx_attribute_list(ctx, "kernel_shape");
+  if (x.space.has_rank)
+    uk_onnx_need_count(
+        ctx, kernel, x.space.rank,
+        uk_format(ctx->scratch, "one for each spatial axis of %s", uk_shape_text(ctx, input_shape(ctx, 0))));
+  uk_onnx_need_items_at_least(ctx, kernel, 1);
+  uk_onnx_window window = uk_onnx_window_of(ctx, list_shape(kernel));
+  window.is_pool = true;
+  return window;
+}
+
+static void need_pads_below_kernel(uk_context *ctx, uk_onnx_window window) {
+  for (uint32_t i = 0; i < window.pads.count && window.kernel.rank > 0 && !has_failed(ctx); i++)
+    if (uk_size_at_most(ctx->sizes, dim(window.kernel, i % window.kernel.rank), window.pads.at[i]) == UK_YES) {
+      uk_finding *finding = uk_fault(ctx, UK_CODE_INVALID_CONSTANT, UK_BY_RUNTIME,
+                                     "has pads %s, and ONNX Runtime needs them smaller than the kernel %s",
+                                     uk_onnx_list_text(ctx, window.pads), uk_shape_text(ctx, window.kernel));
+      uk_fault_help(ctx, finding, "Pad the input with a Pad node instead.");
+    }
+}
+
+static void pool_image(uk_context *ctx, bool is_channels_last) {
+  uk_onnx_image image = uk_onnx_image_of(ctx, 0, is_channels_last);
+  uk_onnx_window window = pool_window(ctx, image);
+  need_pads_below_kernel(ctx, window);
+  image.space = uk_onnx_slide(ctx, window, image.space);
+  for (uint32_t i = 0; i < ctx->output_count; i++) uk_onnx_set_shape(ctx, i, uk_onnx_image_shape(ctx, image));
+}
+
+static void pool(uk_context *ctx) { pool_image(ctx, flag(ctx, "channels_last")); }
+static void nhwc_pool(uk_context *ctx) { pool_image(ctx, true); }
+
+static void global_pool(uk_context *ctx) {
+  uk_onnx_image image = uk_onnx_image_of(ctx, 0, flag(ctx, "channels_last"));
+  if (!image.space.has_rank) return;
+  uk_size *ones = uk_onnx_copy_dims(ctx, image.space);
+  for (uint32_t i = 0; i < image.space.rank; i++) ones[i] = 1;
+  image.space.dims = ones;
+  uk_onnx_set_shape(ctx, 0, uk_onnx_image_shape(ctx, image));
+}
+
+static void unpool(uk_context *ctx) {
+  uk_onnx_image image = uk_onnx_image_of(ctx, 0, false);
+  uk_onnx_match(ctx, 1, "indices", input_shape(ctx, 0));
+  image.space = uk_onnx_spread(ctx, pool_window(ctx, image), image.space);
+  uk_onnx_set_shape(ctx, 0,
+                    uk_has_input(ctx, 2) ? list_shape(uk_onnx_vector(ctx, 2, "output_shape"))
+                                         : uk_onnx_image_shape(ctx, image));
+}
+
+const uk_onnx_entry uk_onnx_pooling_rules[] = {
+    {ONNX_AI, "AveragePool LpPool MaxPool", pool},
+    {ONNX_AI, "GlobalAveragePool GlobalLpPool GlobalMaxPool", global_pool},
+    {ONNX_AI, "MaxUnpool", unpool},
+    {ONNX_MICROSOFT, "MaxpoolWithMask QLinearAveragePool", pool},
+    {ONNX_MICROSOFT, "NhwcMaxPool", nhwc_pool},
+    {ONNX_MICROSOFT, "QLinearGlobalAveragePool", global_pool},
+    {ONNX_NCHWC, "AveragePool MaxPool", pool},
+    {ONNX_NCHWC, "GlobalAveragePool GlobalMaxPool", global_pool},
+    {0},
+};

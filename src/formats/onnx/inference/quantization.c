@@ -1,0 +1,88 @@
+/* Quantizing and dequantizing, and the elementwise operators on quantized tensors. */
+#include "formats/onnx/inference/lists.h"
+
+/* A scale is one number, or one for each place along an axis, or one for each block along it. */
+static void check_scale(uk_context *ctx) {
+  uk_type x = input_shape(ctx, 0), scale = input_shape(ctx, 1);
+  uk_size block = uk_onnx_at_least(ctx, "block_size", size_attribute(ctx, "block_size", 0), 0),
+          count = volume(ctx, scale);
+  uk_onnx_same_shape(ctx);
+  if (count == 1) uk_onnx_match_volume(ctx, 2, "a zero point", 1);
+  if (count < 2) return;
+  uint32_t axis = axis_attribute(ctx, x, 1);
+  if (block == 0)
+    scale = uk_onnx_match(ctx, 1, "a scale", DIMS(dim(x, axis)));
+  else
+    scale = uk_onnx_match(ctx, 1, "a scale",
+                          uk_onnx_with_dim(ctx, x, axis, uk_size_ceil_div(ctx->sizes, dim(x, axis), block)));
+  uk_onnx_match(ctx, 2, "a zero point", scale);
+}
+
+static void quantize(uk_context *ctx) {
+  uk_onnx_set_element_from(ctx, 0, "output_dtype", uk_has_input(ctx, 2) ? input_element(ctx, 2) : UK_UINT8);
+  check_scale(ctx);
+}
+
+static void dequantize(uk_context *ctx) {
+  uk_onnx_set_element_from(ctx, 0, "output_dtype", input_element(ctx, 1));
+  check_scale(ctx);
+}
+
+static void dynamic_quantize(uk_context *ctx) {
+  uk_onnx_same_shape(ctx);
+  uk_onnx_set_shape(ctx, 1, SCALAR);
+  uk_onnx_set_shape(ctx, 2, SCALAR);
+}
+
+static void binary(uk_context *ctx) {
+  uk_onnx_set_shape(ctx, 0, uk_onnx_broadcast(ctx, input_shape(ctx, 0), input_shape(ctx, 3)));
+}
+static void integer_product(uk_context *ctx) {
+  uk_onnx_set_shape(ctx, 0, uk_onnx_broadcast(ctx, input_shape(ctx, 0), input_shape(ctx, 2)));
+}
+static void where(uk_context *ctx) {
+  uk_onnx_set_shape(
+      ctx, 0,
+      uk_onnx_broadcast(ctx, uk_onnx_broadcast(ctx, input_shape(ctx, 0), input_shape(ctx, 1)), input_shape(ctx, 4)));
+}
+
+static void softmax(uk_context *ctx) {
+  axis_attribute(ctx, input_shape(ctx, 0), -1);
+  uk_onnx_same_shape(ctx);
+}
+
+static void dequantize_with_order(uk_context *ctx) {
+  uk_onnx_set_element_from(ctx, 0, "to", UK_NO_ELEMENT);
+  uk_onnx_same_shape(ctx);
+}
+
+static void to_block_floats(uk_context *ctx) {
+  uk_type x = input_shape(ctx, 0);
+  uk_onnx_set_shape(ctx, 0, DIMS(ANY));
+  for (uint32_t i = 1; i <= 2; i++) uk_onnx_set_shape(ctx, i, DIMS(x.has_rank ? x.rank : ANY));
+}
+
+static void from_block_floats(uk_context *ctx) {
+  uk_onnx_set_element_from(ctx, 0, "dtype", UK_NO_ELEMENT);
+  uk_onnx_set_shape(ctx, 0, list_shape(uk_onnx_input_list(ctx, 1, "shape")));
+}
+
+const uk_onnx_entry uk_onnx_quantization_rules[] = {
+    {ONNX_AI, "DequantizeLinear", dequantize},
+    {ONNX_AI, "DynamicQuantizeLinear", dynamic_quantize},
+    {ONNX_AI, "QuantizeLinear", quantize},
+    {ONNX_MICROSOFT, "DequantizeBFP", from_block_floats},
+    {ONNX_MICROSOFT, "DequantizeLinear", dequantize},
+    {ONNX_MICROSOFT, "DequantizeWithOrder", dequantize_with_order},
+    {ONNX_MICROSOFT, "MulInteger", integer_product},
+    {ONNX_MICROSOFT, "QLinearAdd QLinearMul", binary},
+    {ONNX_MICROSOFT,
+     "QLinearLeakyRelu QLinearSigmoid QOrderedAttention QOrderedGelu QOrderedLayerNormalization "
+     "QOrderedLongformerAttention QuantizeWithOrder",
+     uk_onnx_same_shape},
+    {ONNX_MICROSOFT, "QLinearSoftmax", softmax},
+    {ONNX_MICROSOFT, "QLinearWhere", where},
+    {ONNX_MICROSOFT, "QuantizeBFP", to_block_floats},
+    {ONNX_MICROSOFT, "QuantizeLinear", quantize},
+    {0},
+};

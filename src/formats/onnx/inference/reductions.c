@@ -1,0 +1,94 @@
+/* Operators that fold axes, or run along one. */
+#include "formats/onnx/inference/arithmetic.h"
+
+static uk_type reduced(uk_context *ctx, uk_type x, uk_onnx_list list) {
+  bool keeps = uk_int_attribute(ctx, "keepdims", 1) != 0;
+  if (is_empty_list(list)) {
+    if (flag(ctx, "noop_with_empty_axes")) return x;
+    if (!keeps) return SCALAR;
+    list.is_given = false;
+  }
+  uk_onnx_axes axes = uk_onnx_axes_of(ctx, x, list, 0);
+  if (!axes.is_known && !keeps)
+    return x.has_rank && list.count == 1 ? uk_onnx_of_rank(ctx, (int64_t)x.rank - 1) : UNRANKED;
+  uk_size *dims = uk_onnx_copy_dims(ctx, x);
+  uint32_t rank = 0;
+  for (uint32_t i = 0; i < x.rank; i++) {
+    if (!axes.is_known)
+      dims[rank++] = x.dims[i] == 1 ? 1 : ANY;
+    else if (!has_axis(axes, i))
+      dims[rank++] = x.dims[i];
+    else if (keeps)
+      dims[rank++] = 1;
+  }
+  return x.has_rank ? shape_from(dims, rank) : UNRANKED;
+}
+
+static void reduce(uk_context *ctx) {
+  uk_onnx_set_shape(ctx, 0, reduced(ctx, input_shape(ctx, 0), uk_onnx_attribute_or_input(ctx, "axes", 1)));
+}
+static void reduce_quantized(uk_context *ctx) {
+  uk_onnx_set_shape(ctx, 0, reduced(ctx, input_shape(ctx, 0), uk_onnx_attribute_list(ctx, "axes")));
+}
+
+/* Content is carried where all of it folds into one element. */
+static void fold(uk_context *ctx, uk_onnx_operation operation) {
+  reduce(ctx);
+  const uk_fact *data = uk_input(ctx, 0);
+  if (!has_content(data) || (uk_element_is_float(data->type.element) && data->count > 2)) return;
+  uk_onnx_scalars content = uk_onnx_new_content(ctx, 0);
+  if (content.count != 1) return;
+  content.at[0] = uk_onnx_scalar_at(data, 0);
+  for (uint32_t i = 1; i < data->count; i++)
+    content.at[0] = uk_onnx_binary(ctx, operation, data->type.element, content.at[0], uk_onnx_scalar_at(data, i));
+  uk_onnx_set_content(ctx, 0, content);
+}
+
+static void reduce_sum(uk_context *ctx) { fold(ctx, ONNX_ADD); }
+static void reduce_product(uk_context *ctx) { fold(ctx, ONNX_MUL); }
+static void reduce_min(uk_context *ctx) { fold(ctx, ONNX_MIN); }
+static void reduce_max(uk_context *ctx) { fold(ctx, ONNX_MAX); }
+
+static void arg_extreme(uk_context *ctx) {
+  uk_size axis = size_attribute(ctx, "axis", 0);
+  uk_onnx_set_shape(ctx, 0, reduced(ctx, input_shape(ctx, 0), (uk_onnx_list){"axis", true, true, 1, &axis}));
+}
+
+static void accumulate(uk_context *ctx, uk_onnx_operation operation) {
+  uk_type x = input_shape(ctx, 0);
+  uk_onnx_axis(ctx, x, uk_onnx_single(ctx, 1, "an axis", ANY), 0);
+  uk_onnx_set_shape(ctx, 0, x);
+  const uk_fact *data = uk_input(ctx, 0);
+  if (!has_content(data) || x.rank != 1 || flag(ctx, "exclusive") || flag(ctx, "reverse")) return;
+  uk_onnx_scalars content = uk_onnx_new_content(ctx, 0);
+  for (uint32_t i = 0; i < content.count; i++)
+    content.at[i] =
+        i == 0 ? uk_onnx_scalar_at(data, 0)
+               : uk_onnx_binary(ctx, operation, data->type.element, content.at[i - 1], uk_onnx_scalar_at(data, i));
+  uk_onnx_set_content(ctx, 0, content);
+}
+
+static void cumulative_sum(uk_context *ctx) { accumulate(ctx, ONNX_ADD); }
+static void cumulative_product(uk_context *ctx) { accumulate(ctx, ONNX_MUL); }
+
+static void softmax(uk_context *ctx) {
+  axis_attribute(ctx, input_shape(ctx, 0), ctx->opset < 13 ? 1 : -1);
+  uk_onnx_same_shape(ctx);
+}
+
+static void all_finite(uk_context *ctx) { uk_onnx_set_shape(ctx, 0, SCALAR); }
+
+const uk_onnx_entry uk_onnx_reduction_rules[] = {
+    {ONNX_AI, "ArgMax ArgMin", arg_extreme},
+    {ONNX_AI, "CumProd", cumulative_product},
+    {ONNX_AI, "CumSum", cumulative_sum},
+    {ONNX_AI, "Hardmax LogSoftmax Softmax", softmax},
+    {ONNX_AI, "ReduceL1 ReduceL2 ReduceLogSum ReduceLogSumExp ReduceMean ReduceSumSquare", reduce},
+    {ONNX_AI, "ReduceMax", reduce_max},
+    {ONNX_AI, "ReduceMin", reduce_min},
+    {ONNX_AI, "ReduceProd", reduce_product},
+    {ONNX_AI, "ReduceSum", reduce_sum},
+    {ONNX_MICROSOFT, "IsAllFinite", all_finite},
+    {ONNX_MICROSOFT, "QLinearReduceMean ReduceSumInteger", reduce_quantized},
+    {0},
+};
