@@ -27,6 +27,7 @@ uk_tensor uk_tf_decode_tensor(uk_arena *arena, uk_model *model, const uk_field *
     tensor.data_length = raw_length;
     tensor.data_fields |= 1U << (TF_TENSOR_CONTENT >> 3);
   }
+  tensor.is_external = !tensor.data_fields && uk_tf_details_of(model)->has_external_weights;
   return tensor;
 }
 
@@ -66,7 +67,7 @@ static uk_numbers read_listed(uk_arena *arena, uk_cursor cursor, uint32_t tag, u
 
 uk_content uk_tf_content(uk_arena *arena, uk_model *model, const uk_tensor *tensor) {
   uk_element element = tensor->type.element;
-  if (!uk_element_has_content(element) || !tensor->type.has_rank) return (uk_content){0};
+  if (tensor->is_external || !uk_element_has_content(element) || !tensor->type.has_rank) return (uk_content){0};
   uint32_t count = (uint32_t)uk_element_count(tensor->type);
   size_t width = uk_element_bits(element) / 8;
   uk_cursor cursor = uk_open_at(&model->source, tensor->span, &uk__tf__tensor_proto__descriptor);

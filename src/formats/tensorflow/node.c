@@ -83,7 +83,8 @@ static void read_list(uk_tf_reader *self, uk_cursor cursor, uk_name attribute, u
   uk_model *model = self->model;
   for (uk_field field; uk_next(&cursor, &field);) {
     if (field.tag == TF_LIST_FUNCTION) read_call(self, uk_enter(&cursor, &field), attribute, node, depth);
-    if (field.tag != TF_LIST_STRING || attribute != self->class_attr || depth > 0) continue;
+    if (field.tag != TF_LIST_STRING || attribute != self->class_attr || depth > 0 || self->details->is_lenient)
+      continue;
     uk_bytes text = uk_field_bytes(&model->source, &field);
     if (!uk_bytes_start(text, UK_TF_COLOCATION_PREFIX)) continue;
     uk_name name = uk_intern(&model->names, uk_bytes_from(text, strlen(UK_TF_COLOCATION_PREFIX)));

@@ -188,12 +188,13 @@ static void add_main_graphs(uk_model *model, uk_cursor file) {
     uk_fail(model->arena->job, UNKNOT_UNREADABLE, "the file is a SavedModel that holds no meta graph");
 }
 
-void uk_tf_read(uk_model *model) {
+void uk_tf_read_with(uk_model *model, uk_tf_details details) {
   uk_cursor file = uk_open_file(&model->source, model->container->schema);
   if (model->source.text) uk_text_validate(file);
 
   uk_tf_reader self = {.model = model, .scratch = uk_arena_new(model->arena->job)};
   model->details = self.details = UK_NEW(model->arena, uk_tf_details, 1);
+  *self.details = details;
   self.seen.arena = self.scratch;
   uk_tf_prepare_nodes(&self);
   add_main_graphs(model, file);
@@ -204,3 +205,5 @@ void uk_tf_read(uk_model *model) {
   }
   uk_arena_free(self.scratch);
 }
+
+void uk_tf_read(uk_model *model) { uk_tf_read_with(model, (uk_tf_details){0}); }

@@ -44,10 +44,14 @@ typedef struct uk_tf_details {
   UK_LIST(uk_tf_graph) graphs;             /* by main scope */
 
   /* For a format that is based on this one. */
-  bool is_lenient;           /* its runtime reads few attributes, converts types, and has its own list of operators */
+  bool is_lenient;           /* its runtime reads few attributes, takes any name, and has its own operators */
+  bool has_external_weights; /* a tensor with no data has it elsewhere, and is not zeros */
   const char *own_operators; /* those that TensorFlow lacks, separated by spaces */
   const void *extension;     /* whatever else it keeps */
 } uk_tf_details;
+
+/* uk_tf_read, for a format that is based on this one. */
+void uk_tf_read_with(uk_model *model, uk_tf_details details);
 
 static inline const uk_tf_details *uk_tf_details_of(const uk_model *model) { return model->details; }
 

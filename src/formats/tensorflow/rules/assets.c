@@ -25,8 +25,9 @@ static void check_file(search *self, uk_bytes filename) {
     return;
   }
   bool is_read = uk_tf_uses_operator(model, "InitializeTableFromTextFile InitializeTableFromTextFileV2 ReadFile");
-  uk_finding *finding = self->finding =
-      uk_add_finding(diagnosis, UK_CODE_ASSETS, is_read ? UNKNOT_ERROR : UNKNOT_WARNING, 0);
+  unknot_severity severity = is_read ? UNKNOT_ERROR : UNKNOT_WARNING;
+  if (uk_tf_is_alone(diagnosis)) severity = is_read ? UNKNOT_WARNING : UNKNOT_NOTE;
+  uk_finding *finding = self->finding = uk_add_finding(diagnosis, UK_CODE_ASSETS, severity, 0);
   if (!finding) return;
   finding->count = 1;
   finding->value = name;
@@ -84,8 +85,8 @@ static void check_assets(uk_diagnosis *diagnosis) {
 const uk_rule uk_rule_assets = {
     .name = "assets",
     .summary = "A file that a SavedModel lists as an asset is missing.",
-    .meaning = "Vocabularies and the like lie in `assets/`, and tables are filled from them when the model loads. This "
-               "is a warning if no node reads a file, or if the `saved_model.pb` lies alone.",
+    .meaning = "Vocabularies and the like lie in `assets/`, and tables are filled from them when the model loads. It "
+               "is less severe if no node reads a file, or if the `saved_model.pb` lies alone.",
     .example = "asset_file_def { filename: \"vocab.txt\" }    # and no assets/vocab.txt",
     .cure = "Copy or download the whole folder again.",
     .level = UNKNOT_LEVEL_OPERATORS,

@@ -12,23 +12,23 @@ bool uk_tf_uses_operator(const uk_model *model, const char *operators) {
   return false;
 }
 
-static bool same_definition(uk_model *model, uk_ref a, uk_ref b) {
+bool uk_tf_same_definition(uk_model *model, uk_ref a, uk_ref b) {
   return uk_same_message(&model->source, model->nodes.at[uk_producer(model, a)].span,
                          model->nodes.at[uk_producer(model, b)].span, &uk__tf__node_def__descriptor, 0);
 }
 
 /* Readers go by the node's name, so they cannot have meant two nodes. */
-static bool is_deterministic(uk_model *model, uint32_t node) {
+bool uk_tf_is_deterministic(uk_model *model, uint32_t node) {
   (void)model, (void)node;
   return true;
 }
 
-static bool is_plain_call(const uk_model *model, const uk_reference *call) {
+bool uk_tf_is_plain_call(const uk_model *model, const uk_reference *call) {
   return uk_name_is(model, call->attribute, "f") && uk_bytes_among(uk_name_bytes(model, model->nodes.at[call->node].op),
                                                                    "PartitionedCall StatefulPartitionedCall");
 }
 
-static const char *judge_recursion(const uk_model *model, uint32_t scope, bool is_endless, unknot_severity *severity) {
+const char *uk_tf_judge_recursion(const uk_model *model, uint32_t scope, bool is_endless, unknot_severity *severity) {
   *severity = is_endless || uk_is_tf2_saved_model(model, scope) ? UNKNOT_ERROR : UNKNOT_WARNING;
   if (uk_is_tf2_saved_model(model, scope))
     return "tf.saved_model.load refuses all recursion, even in a function that nothing calls.";
@@ -37,12 +37,12 @@ static const char *judge_recursion(const uk_model *model, uint32_t scope, bool i
                       "tf.saved_model.load would refuse it.";
 }
 
-static uk_finding *add_duplicate_function(uk_diagnosis *self, uint32_t scope, bool are_identical) {
+uk_finding *uk_tf_add_duplicate_function(uk_diagnosis *self, uint32_t scope, bool are_identical) {
   (void)are_identical;
   return uk_add_finding(self, UK_CODE_DUPLICATE_DEFINITION, UNKNOT_ERROR, scope);
 }
 
-static const uk_check_pass passes[] = {{UK_STAGE_NAMES, uk_check_tf_returns}, {0}};
+const uk_check_pass uk_tf_passes[] = {{UK_STAGE_NAMES, uk_check_tf_returns}, {0}};
 
 #define NOT_UNIQUE "TensorFlow refuses this: \"is not unique\"."
 #define ANY_ORDER                                                                                                      \
@@ -50,14 +50,7 @@ static const uk_check_pass passes[] = {{UK_STAGE_NAMES, uk_check_tf_returns}, {0
   "sorted."
 
 const uk_check_ops uk_tf_check = {
-    .passes = passes,
-    .loop_operators = {"While", "StatelessWhile"},
-    .same_definition = same_definition,
-    .is_deterministic = is_deterministic,
-    .is_plain_call = is_plain_call,
-    .judge_recursion = judge_recursion,
-    .add_duplicate_function = add_duplicate_function,
-    .allows_identical_functions = true,
+    UK_TF_CHECK_HOOKS,
     .add_dangling_colocation = uk_add_dangling_colocation,
     .cycle_note = "TensorFlow refuses to import this, and counts the blocked nodes too as \"nodes in a cycle\".",
     .undefined_note = "TensorFlow refuses this: \"Unknown input node\".",

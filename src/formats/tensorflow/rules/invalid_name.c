@@ -18,6 +18,7 @@ static void report_name(uk_diagnosis *self, uint32_t node) {
 
 static void check_names(uk_diagnosis *self) {
   const uk_model *model = self->model;
+  if (uk_tf_details_of(model)->is_lenient) return;
   for (uint32_t n = 0; n < model->nodes.count; n++) {
     const uk_node *node = &model->nodes.at[n];
     bool in_function = model->scopes.at[node->scope].kind == UK_SCOPE_FUNCTION;

@@ -7,6 +7,19 @@
 
 extern const uk_check_ops uk_tf_check;
 
+/* The members of uk_check_ops that hold for every format with TensorFlow's graphs. */
+#define UK_TF_CHECK_HOOKS                                                                                              \
+  .passes = uk_tf_passes, .loop_operators = {"While", "StatelessWhile"}, .same_definition = uk_tf_same_definition,     \
+  .is_deterministic = uk_tf_is_deterministic, .is_plain_call = uk_tf_is_plain_call,                                    \
+  .judge_recursion = uk_tf_judge_recursion, .add_duplicate_function = uk_tf_add_duplicate_function,                    \
+  .allows_identical_functions = true
+extern const uk_check_pass uk_tf_passes[];
+bool uk_tf_same_definition(uk_model *model, uk_ref a, uk_ref b);
+bool uk_tf_is_deterministic(uk_model *model, uint32_t node);
+bool uk_tf_is_plain_call(const uk_model *model, const uk_reference *call);
+const char *uk_tf_judge_recursion(const uk_model *model, uint32_t scope, bool is_endless, unknot_severity *severity);
+uk_finding *uk_tf_add_duplicate_function(uk_diagnosis *self, uint32_t scope, bool are_identical);
+
 /* In a function, a node's output goes by "node:output" and an argument by its bare name. */
 bool uk_tf_names_wrong_kind(const uk_model *model, uk_name text, uk_ref definition);
 extern const char uk_tf_function_forms[];

@@ -1,0 +1,56 @@
+/* TensorFlow.js graph models. A model.json holds a GraphDef as JSON, and a manifest of the weights that lie in shards
+ * beside it. Reading turns the graph into binary protobuf in memory, which then takes the file's place as the model's
+ * source. So all that TensorFlow's folder does holds here too, and nothing can be written back. */
+#ifndef UK_FORMATS_TFJS_TFJS_H
+#define UK_FORMATS_TFJS_TFJS_H
+
+#include "formats/tensorflow/tensorflow.h"
+
+#include <cjson/cJSON.h>
+
+extern const uk_format_ops uk_tfjs;
+/* The second is for a model that has a graph to initialize it too. */
+extern const uk_container uk_tfjs_model, uk_tfjs_initialized_model;
+extern const struct uk_file_ops uk_tfjs_files;
+extern const struct uk_info_ops uk_tfjs_info;
+
+typedef struct uk_tfjs_weight {
+  uk_name name;
+  uk_element element;
+  uint64_t elements, bytes; /* as stored; for strings the least that they can take */
+  const char *fault;        /* why TensorFlow.js cannot decode it, as shown; or NULL */
+} uk_tfjs_weight;
+
+/* Weights that lie one after the other in the joined shards. */
+typedef struct uk_tfjs_group {
+  uk_ids paths; /* names */
+  uint64_t bytes;
+  bool is_inexact; /* it has strings, or a weight with a fault, so `bytes` is only the least */
+} uk_tfjs_group;
+
+/* What a model.json has besides its graphs. */
+typedef struct uk_tfjs_details {
+  uk_name generated_by, converted_by;
+  UK_LIST(uk_tfjs_group) groups;
+  UK_LIST(uk_tfjs_weight) weights;
+} uk_tfjs_details;
+
+static inline const uk_tfjs_details *uk_tfjs_details_of(const uk_model *model) {
+  return uk_tf_details_of(model)->extension;
+}
+
+/* Whether a file that begins so is a model.json, of a graph model or of layers. */
+bool uk_tfjs_claims(uk_bytes head);
+void uk_tfjs_recognize(uk_model *model, uk_bytes head);
+void uk_tfjs_read(uk_model *model);
+
+/* These fail with UNKNOT_UNREADABLE on what has the wrong form. */
+void uk_tfjs_read_manifest(uk_model *model, const cJSON *manifest, uk_tfjs_details *details);
+/* Appends `object` as the binary field `tag`, whose message has `schema`. */
+void uk_tfjs_put_message(uk_text *out, uint32_t tag, uk_schema *schema, const cJSON *object);
+
+/* By node: whether running the model's outputs runs it. With no signature, every node of a main graph is an output's.
+ */
+const bool *uk_tfjs_find_needed(uk_arena *arena, const uk_model *model);
+
+#endif
