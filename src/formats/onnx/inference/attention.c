@@ -44,8 +44,8 @@ static void attention(uk_context *ctx) {
                         (heads){q.batch, is_flat ? uk_onnx_positive(ctx, "kv_num_heads", ANY) : ANY, ANY, q.size});
   heads v = match_heads(ctx, 2, "a value", (heads){k.batch, k.count, k.length, ANY});
   uk_onnx_divide(ctx, q.count, "query heads", k.count, "key heads");
-  uk_size total = plus(ctx, past_length(ctx, 4, "a past key", k), k.length);
-  past_length(ctx, 5, "a past value", v);
+  uk_size cached = past_length(ctx, 4, "a past key", k), total = plus(ctx, cached, k.length);
+  uk_onnx_match(ctx, 5, "a past value", DIMS(v.batch, v.count, cached, v.size));
   uk_onnx_broadcast_to(ctx, 3, "a mask", DIMS(q.batch, q.count, q.length, ANY)); /* a short one is padded */
   if (is_flat)
     uk_onnx_set_shape(ctx, 0, DIMS(q.batch, q.length, times(ctx, q.count, v.size)));
@@ -88,12 +88,14 @@ static uk_size projected_width(uk_context *ctx, uk_size *key_width) {
   return item(widths, 2, ANY);
 }
 
-static void self_attention(uk_context *ctx, uint32_t mask, uint32_t past, uint32_t bias) {
+static void self_attention(uk_context *ctx, uint32_t mask, uint32_t past, uint32_t bias, bool checks_heads) {
   uk_type x = uk_onnx_match(ctx, 0, "an input", DIMS(ANY, ANY, ANY));
   uk_size count = uk_onnx_positive(ctx, "num_heads", ANY), key_width = ANY,
           value_width = projected_width(ctx, &key_width);
-  heads q = {dim(x, 0), count, dim(x, 1), uk_onnx_divide(ctx, key_width, "features", count, "heads")};
-  uk_onnx_divide(ctx, value_width, "features", count, "heads");
+  heads q = {dim(x, 0), count, dim(x, 1),
+             checks_heads ? uk_onnx_divide(ctx, key_width, "features", count, "heads")
+                          : quotient(ctx, key_width, count)};
+  if (checks_heads) uk_onnx_divide(ctx, value_width, "features", count, "heads");
   uk_size cached = uk_has_input(ctx, past)
                        ? dim(uk_onnx_match(ctx, past, "a past state", DIMS(2, q.batch, count, ANY, q.size)), 3)
                        : 0;
@@ -105,8 +107,10 @@ static void self_attention(uk_context *ctx, uint32_t mask, uint32_t past, uint32
   uk_onnx_set_shape(ctx, 1, DIMS(2, q.batch, count, is_shared && cached != 0 ? cached : total, q.size));
 }
 
-static void fused_attention(uk_context *ctx) { self_attention(ctx, 3, 4, 5); }
-static void quantized_attention(uk_context *ctx) { self_attention(ctx, 5, 8, UK_NONE); }
+static void fused_attention(uk_context *ctx) {
+  self_attention(ctx, 3, 4, 5, uk_attribute_named(ctx, "qkv_hidden_sizes") != NULL);
+}
+static void quantized_attention(uk_context *ctx) { self_attention(ctx, 5, 8, UK_NONE, false); }
 
 static void packed_attention(uk_context *ctx) {
   uk_size key_width = ANY;

@@ -57,7 +57,7 @@ static uk_onnx_image convolve(uk_context *ctx, layout form) {
   uk_onnx_divide(ctx, dim(w, 0), "output channels", groups, "groups");
   check_bias(ctx, form.bias, dim(w, 0));
   y.channels = dim(w, 0);
-  y.space = uk_onnx_slide(ctx, uk_onnx_window_of(ctx, uk_onnx_from(w, 2)), x.space);
+  y.space = uk_onnx_slide(ctx, uk_onnx_window_of(ctx, uk_onnx_from(w, 2), ONNX_CONVOLUTION), x.space);
   uk_onnx_set_shape(ctx, 0, uk_onnx_image_shape(ctx, y));
   return y;
 }
@@ -81,7 +81,7 @@ static void fused_conv(uk_context *ctx) {
 static void blocked_conv(uk_context *ctx) {
   uk_onnx_image y = uk_onnx_image_of(ctx, 0, false);
   y.channels = dim(input_shape(ctx, 1), 0);
-  y.space = uk_onnx_slide(ctx, uk_onnx_window_of(ctx, uk_onnx_from(input_shape(ctx, 1), 2)), y.space);
+  y.space = uk_onnx_slide(ctx, uk_onnx_window_of(ctx, uk_onnx_from(input_shape(ctx, 1), 2), ONNX_CONVOLUTION), y.space);
   uk_onnx_set_shape(ctx, 0, uk_onnx_image_shape(ctx, y));
 }
 
@@ -103,7 +103,7 @@ static void transposed(uk_context *ctx, uint32_t bias, uint32_t pads) {
   uk_onnx_divide(ctx, dim(w, 0), "input channels", groups, "groups");
   y.channels = times(ctx, dim(w, 1), groups);
   check_bias(ctx, bias, y.channels);
-  uk_onnx_window window = uk_onnx_window_of(ctx, uk_onnx_from(w, 2));
+  uk_onnx_window window = uk_onnx_window_of(ctx, uk_onnx_from(w, 2), ONNX_TRANSPOSED);
   if (uk_has_input(ctx, pads)) window.pads = uk_onnx_input_list(ctx, pads, "pads");
   /* ONNX Runtime also takes an output_shape that starts with the batch and the channels. */
   if (stated.rank == 0)
@@ -123,8 +123,9 @@ static void columns_to_image(uk_context *ctx) {
   if (image.has_count) uk_onnx_need_count(ctx, block, image.count, "one for each axis of image_shape");
   uk_onnx_need_items_at_least(ctx, block, 1);
   uk_size channels = uk_onnx_divide(ctx, dim(x, 1), "rows", volume(ctx, list_shape(block)), "places of a block");
-  uk_size blocks = volume(ctx, uk_onnx_slide(ctx, uk_onnx_window_of(ctx, list_shape(block)), list_shape(image)));
-  uk_onnx_match(ctx, 0, "an input", DIMS(ANY, ANY, blocks));
+  uk_onnx_window window = uk_onnx_window_of(ctx, list_shape(block), ONNX_FOLD);
+  uk_onnx_should_match(ctx, 0, "an input",
+                       DIMS(dim(x, 0), dim(x, 1), volume(ctx, uk_onnx_slide(ctx, window, list_shape(image)))));
   uk_onnx_set_shape(ctx, 0, uk_onnx_join(ctx, DIMS(dim(x, 0), channels), list_shape(image)));
 }
 

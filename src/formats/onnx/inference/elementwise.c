@@ -144,8 +144,8 @@ static void identity(uk_context *ctx) {
 static void dropout(uk_context *ctx) {
   uk_onnx_same_shape(ctx);
   uk_onnx_set_shape(ctx, 1, input_shape(ctx, 0));
-  uk_onnx_match_volume(ctx, 1, "a ratio", 1);
-  uk_onnx_match_volume(ctx, 2, "a training mode", 1);
+  uk_onnx_need_scalar(ctx, 1, "a ratio");
+  uk_onnx_need_scalar(ctx, 2, "a training mode");
 }
 
 /* The specification broadcasts only the slope, and ONNX Runtime both. Before opset 7 it may be one for each channel. */

@@ -13,17 +13,21 @@ static void constant(uk_context *ctx) {
     uk_output_fact(ctx, 0)->type.kind = UK_TENSOR;
     return;
   }
-  uk_element element = value->kind == UK_ATTRIBUTE_INT ? UK_INT64 : value->kind == UK_ATTRIBUTE_FLOAT ? UK_FLOAT32 : UK_STRING;
+  uk_element element = value->kind == UK_ATTRIBUTE_INT     ? UK_INT64
+                       : value->kind == UK_ATTRIBUTE_FLOAT ? UK_FLOAT32
+                                                           : UK_STRING;
   uk_onnx_set_element(ctx, 0, element);
   uk_onnx_set_shape(ctx, 0, value->is_list ? DIMS(value->count) : SCALAR);
   uk_onnx_scalars content = uk_onnx_new_content(ctx, 0);
   for (uint32_t i = 0; i < content.count && value->integers; i++)
-    content.at[i] = element == UK_INT64 ? whole(uk_size_number(value->integers[i])) : uk_onnx_real(value->floats[i], element);
+    content.at[i] =
+        element == UK_INT64 ? whole(uk_size_number(value->integers[i])) : uk_onnx_real(value->floats[i], element);
   uk_onnx_set_content(ctx, 0, content);
 }
 
 static void constant_of_shape(uk_context *ctx) {
-  uk_onnx_list shape = uk_onnx_input_list(ctx, 0, "shape");
+  uk_onnx_ranked(ctx, 0, "a shape", 0, 1);
+  uk_onnx_list shape = uk_onnx_input_list(ctx, 0, "the shape");
   uk_onnx_need_items_at_least(ctx, shape, 0);
   uk_onnx_set_shape(ctx, 0, list_shape(shape));
   const uk_attribute *value = uk_attribute_named(ctx, "value");
@@ -76,7 +80,11 @@ static uk_size range_length(uk_context *ctx, uk_onnx_scalar span, uk_onnx_scalar
 
 static void range(uk_context *ctx) {
   static const char *const roles[] = {"a start", "a limit", "a delta"};
-  for (uint32_t i = 0; i < UK_COUNT(roles); i++) uk_onnx_match_volume(ctx, i, roles[i], 1);
+  bool is_computed_at_load = uk_onnx_is_stored(ctx, 1) && uk_onnx_is_stored(ctx, 0) && uk_onnx_is_stored(ctx, 2);
+  for (uint32_t i = 0; i < UK_COUNT(roles); i++) {
+    uk_onnx_match_volume(ctx, i, roles[i], 1);
+    if (is_computed_at_load) uk_onnx_need_scalar(ctx, i, roles[i]);
+  }
   uk_element element = input_element(ctx, 0);
   uk_onnx_scalar start = uk_onnx_scalar_at(uk_input(ctx, 0), 0), delta = uk_has_input(ctx, 2)
                                                                              ? uk_onnx_scalar_at(uk_input(ctx, 2), 0)

@@ -14,18 +14,12 @@ static void affine_grid(uk_context *ctx) {
   uk_onnx_list size = uk_onnx_vector(ctx, 1, "size");
   if (size.has_count && size.count != 4 && size.count != 5)
     CONSTANT_FAULT(ctx, "has %u values in size, and needs 4 or 5", size.count);
-  uk_size axes = size.has_count ? (int64_t)size.count - 2 : dim(input_shape(ctx, 0), 1);
-  uk_type theta = uk_onnx_match(ctx, 0, "a transform", DIMS(ANY, axes, plus(ctx, axes, 1)));
-  uk_type space = size.has_count ? uk_onnx_from(list_shape(size), 2) : uk_onnx_of_rank(ctx, axes);
-  uk_onnx_set_shape(
-      ctx, 0,
-      uk_onnx_join(ctx,
-                   uk_onnx_join(ctx,
-                                DIMS(dim(theta, 0) == item(size, 0, ANY) || !uk_size_is_number(item(size, 0, ANY))
-                                         ? dim(theta, 0)
-                                         : item(size, 0, ANY)),
-                                space),
-                   DIMS(axes)));
+  uk_type target = size.has_count ? list_shape(size) : uk_onnx_of_rank(ctx, plus(ctx, dim(input_shape(ctx, 0), 1), 2));
+  if (target.rank < 2) return;
+  uk_size axes = target.rank - 2;
+  uk_onnx_ranked(ctx, 0, "transforms", 3, 3);
+  uk_onnx_should_match(ctx, 0, "transforms", DIMS(dim(target, 0), axes, axes + 1));
+  uk_onnx_set_shape(ctx, 0, uk_onnx_join(ctx, uk_onnx_splice(ctx, target, 1, 1, SCALAR), DIMS(axes)));
 }
 
 static void crop_regions(uk_context *ctx, uk_size height, uk_size width) {
@@ -41,6 +35,7 @@ static void roi_align(uk_context *ctx) {
 
 static void crop_and_resize(uk_context *ctx) {
   uk_onnx_list size = uk_onnx_vector(ctx, 3, "crop_size");
+  uk_onnx_need_items_at_least(ctx, size, 0);
   crop_regions(ctx, item(size, 0, ANY), item(size, 1, ANY));
 }
 

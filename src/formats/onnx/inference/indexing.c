@@ -141,10 +141,12 @@ static void gather_quantized(uk_context *ctx) {
   uk_size packed = input_element(ctx, 0) == UK_UINT8 ? quotient(ctx, 8, uk_onnx_positive(ctx, "bits", 4))
                    : input_element(ctx, 0)           ? 1
                                                      : ANY;
+  uk_type table = uk_onnx_with_dim(ctx, data, -1, times(ctx, dim(data, -1), packed));
+  uint32_t blocked = uk_onnx_axis(ctx, data, size_attribute(ctx, "quantize_axis", 1), 0);
+  uk_size blocks = uk_size_ceil_div(ctx->sizes, dim(table, blocked), uk_onnx_positive(ctx, "block_size", 128));
+  uk_onnx_match(ctx, 2, "scales", uk_onnx_with_dim(ctx, table, blocked, blocks));
   need_indices(ctx, data, axis, uk_input(ctx, 1));
-  uk_onnx_set_shape(ctx, 0,
-                    uk_onnx_splice(ctx, uk_onnx_with_dim(ctx, data, -1, times(ctx, dim(data, -1), packed)), axis, 1,
-                                   input_shape(ctx, 1)));
+  uk_onnx_set_shape(ctx, 0, uk_onnx_splice(ctx, table, axis, 1, input_shape(ctx, 1)));
 }
 
 static void top_k(uk_context *ctx) {

@@ -30,6 +30,17 @@ uk_size uk_onnx_single(uk_context *ctx, uint32_t input, const char *role, uk_siz
   return item(uk_onnx_input_list(ctx, input, role), 0, fallback);
 }
 
+bool uk_onnx_is_stored(uk_context *ctx, uint32_t input) {
+  uk_tensor tensor;
+  return !uk_input(ctx, input)->is_assumed &&
+         uk_constant_of(ctx->scratch, ctx->model, uk_input_definition(ctx, input), &tensor);
+}
+
+void uk_onnx_need_scalar(uk_context *ctx, uint32_t input, const char *role) {
+  uk_onnx_match_volume(ctx, input, role, 1);
+  if (input_shape(ctx, input).rank > 0 && uk_onnx_is_stored(ctx, input)) uk_onnx_ranked(ctx, input, role, 0, 0);
+}
+
 uk_size uk_onnx_list_sum(uk_context *ctx, uk_onnx_list list) {
   uk_size sum = list.has_count ? 0 : ANY;
   for (uint32_t i = 0; i < list.count; i++) sum = plus(ctx, sum, list.at[i]);

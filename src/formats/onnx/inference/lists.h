@@ -22,6 +22,10 @@ uk_onnx_list uk_onnx_attribute_or_input(uk_context *ctx, const char *name, uint3
 /* The integer in an input that must have one element; `fallback` if it is absent. */
 uk_size uk_onnx_single(uk_context *ctx, uint32_t input, const char *role, uk_size fallback);
 
+/* An input has one element, and if it is stored in the file, no axis: that is checked when the model loads. */
+void uk_onnx_need_scalar(uk_context *ctx, uint32_t input, const char *role);
+bool uk_onnx_is_stored(uk_context *ctx, uint32_t input);
+
 /* `fallback` if the list is not given. */
 static inline uk_size item(uk_onnx_list list, uint32_t index, uk_size fallback) {
   return !list.is_given ? fallback : index < list.count ? list.at[index] : ANY;

@@ -108,15 +108,18 @@ static void ordered_matmul(uk_context *ctx) {
   uk_onnx_set_shape(ctx, 0, product(ctx, input_shape(ctx, 0), input_shape(ctx, 2)));
 }
 
-static uk_type square_matrices(uk_context *ctx) {
+static void determinant(uk_context *ctx) {
   uk_type x = uk_onnx_ranked(ctx, 0, "an input", 2, ONNX_MAX_RANK);
   if (!has_failed(ctx) && !uk_expect_equal(ctx, dim(x, -2), dim(x, -1)))
     SHAPE_FAULT(ctx, "needs square matrices, and gets %s", uk_shape_text(ctx, x));
-  return x;
+  uk_onnx_set_shape(ctx, 0, uk_onnx_before(x, -2));
 }
 
-static void determinant(uk_context *ctx) { uk_onnx_set_shape(ctx, 0, uk_onnx_before(square_matrices(ctx), -2)); }
-static void inverse(uk_context *ctx) { uk_onnx_set_shape(ctx, 0, square_matrices(ctx)); }
+static void inverse(uk_context *ctx) {
+  uk_type x = uk_onnx_ranked(ctx, 0, "an input", 2, ONNX_MAX_RANK);
+  uk_onnx_should_match(ctx, 0, "an input", uk_onnx_with_dim(ctx, x, -1, dim(x, -2)));
+  uk_onnx_set_shape(ctx, 0, x);
+}
 
 static void distances(uk_context *ctx) {
   uk_type a = uk_onnx_match(ctx, 0, "first points", DIMS(ANY, ANY)),

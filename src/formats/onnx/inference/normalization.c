@@ -49,11 +49,11 @@ static uk_type statistics(uk_context *ctx, uk_type x, uint32_t axis) {
   return shape_from(dims, x.rank);
 }
 
-/* ONNX Runtime has long taken any shape with the right number of elements. */
+/* ONNX Runtime has long taken it flattened, too. */
 static void need_parameter(uk_context *ctx, uint32_t input, const char *role, uk_type x, uint32_t axis) {
-  if (uk_size_equal(ctx->sizes, volume(ctx, input_shape(ctx, input)), volume(ctx, uk_onnx_from(x, axis))) != UK_YES ||
-      input_shape(ctx, input).rank > x.rank)
-    uk_onnx_broadcast_to(ctx, input, role, x);
+  uk_type given = input_shape(ctx, input), normalized = uk_onnx_from(x, axis);
+  if (has_rank(given, 1) && normalized.rank > 1 && dim(given, 0) == volume(ctx, normalized)) return;
+  uk_onnx_broadcast_to(ctx, input, role, x);
 }
 
 static void layer_norm(uk_context *ctx) {
@@ -74,7 +74,7 @@ static void skip_layer_norm(uk_context *ctx) {
   if (x.has_rank && skip.has_rank)
     uk_onnx_match(ctx, 1, "a skip input",
                   uk_onnx_join(ctx, uk_onnx_rank_only(ctx, uk_onnx_before(skip, -2)), uk_onnx_from(x, -2)));
-  uk_onnx_broadcast_to(ctx, 1, "a skip input", x);
+  if (dim(skip, 0) != 1 && has_rank(skip, 3)) uk_onnx_should_match(ctx, 1, "a skip input", x);
   for (uint32_t i = 2; i < UK_COUNT(roles); i++) uk_onnx_match(ctx, i, roles[i], DIMS(dim(x, -1)));
   uk_onnx_set_shape(ctx, 0, x);
   uk_onnx_set_shape(ctx, 1, statistics(ctx, x, x.rank - 1));
@@ -109,6 +109,7 @@ static void lp_norm(uk_context *ctx) {
 }
 
 static void local_response_norm(uk_context *ctx) {
+  uk_onnx_positive(ctx, "size", ANY);
   uk_onnx_set_shape(ctx, 0, uk_onnx_ranked(ctx, 0, "an input", 2, ONNX_MAX_RANK));
 }
 

@@ -8,9 +8,7 @@ static uk_onnx_window pool_window(uk_context *ctx, uk_onnx_image x) {
         ctx, kernel, x.space.rank,
         uk_format(ctx->scratch, "one for each spatial axis of %s", uk_shape_text(ctx, input_shape(ctx, 0))));
   uk_onnx_need_items_at_least(ctx, kernel, 1);
-  uk_onnx_window window = uk_onnx_window_of(ctx, list_shape(kernel));
-  window.is_pool = true;
-  return window;
+  return uk_onnx_window_of(ctx, list_shape(kernel), ONNX_POOL);
 }
 
 static void need_pads_below_kernel(uk_context *ctx, uk_onnx_window window) {

@@ -34,9 +34,25 @@ static void dynamic_quantize(uk_context *ctx) {
   uk_onnx_set_shape(ctx, 2, SCALAR);
 }
 
+/* Each pair of inputs from `first` on, `step` apart, is a scale and a zero point for a whole tensor. */
+static void need_single_scales(uk_context *ctx, uint32_t first, uint32_t end, uint32_t step) {
+  for (uint32_t i = first; i < end; i += step) {
+    uk_onnx_match_volume(ctx, i, "a scale", 1);
+    uk_onnx_match_volume(ctx, i + 1, "a zero point", 1);
+  }
+}
+
+static void unary(uk_context *ctx) {
+  need_single_scales(ctx, 1, 5, 2);
+  uk_onnx_same_shape(ctx);
+}
+
 static void binary(uk_context *ctx) {
+  need_single_scales(ctx, 1, 5, 3);
+  need_single_scales(ctx, 6, 7, 2);
   uk_onnx_set_shape(ctx, 0, uk_onnx_broadcast(ctx, input_shape(ctx, 0), input_shape(ctx, 3)));
 }
+
 static void integer_product(uk_context *ctx) {
   uk_onnx_set_shape(ctx, 0, uk_onnx_broadcast(ctx, input_shape(ctx, 0), input_shape(ctx, 2)));
 }
@@ -76,8 +92,9 @@ const uk_onnx_entry uk_onnx_quantization_rules[] = {
     {ONNX_MICROSOFT, "DequantizeWithOrder", dequantize_with_order},
     {ONNX_MICROSOFT, "MulInteger", integer_product},
     {ONNX_MICROSOFT, "QLinearAdd QLinearMul", binary},
+    {ONNX_MICROSOFT, "QLinearLeakyRelu QLinearSigmoid", unary},
     {ONNX_MICROSOFT,
-     "QLinearLeakyRelu QLinearSigmoid QOrderedAttention QOrderedGelu QOrderedLayerNormalization "
+     " QOrderedAttention QOrderedGelu QOrderedLayerNormalization "
      "QOrderedLongformerAttention QuantizeWithOrder",
      uk_onnx_same_shape},
     {ONNX_MICROSOFT, "QLinearSoftmax", softmax},

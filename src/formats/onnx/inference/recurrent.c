@@ -36,13 +36,21 @@ static void recur(uk_context *ctx, int64_t gates) {
 
 static void rnn(uk_context *ctx) { recur(ctx, 1); }
 static void gru(uk_context *ctx) { recur(ctx, 3); }
-static void lstm(uk_context *ctx) { recur(ctx, 4); }
+
+static void lstm(uk_context *ctx) {
+  layer sizes = unroll(ctx, 4);
+  uk_onnx_should_match(ctx, 1, "a weight", DIMS(sizes.directions, times(ctx, sizes.hidden, 4), sizes.features));
+  uk_onnx_should_match(ctx, 2, "a recurrence weight",
+                       DIMS(sizes.directions, times(ctx, sizes.hidden, 4), sizes.hidden));
+}
+
 static void attention_lstm(uk_context *ctx) { unroll(ctx, 4); }
 
 static void quantized_lstm(uk_context *ctx) {
   layer sizes = unroll(ctx, 4);
-  uk_onnx_match(ctx, 1, "a weight", DIMS(sizes.directions, sizes.features, times(ctx, sizes.hidden, 4)));
-  uk_onnx_match(ctx, 2, "a recurrence weight", DIMS(sizes.directions, sizes.hidden, times(ctx, sizes.hidden, 4)));
+  uk_onnx_should_match(ctx, 1, "a weight", DIMS(sizes.directions, sizes.features, times(ctx, sizes.hidden, 4)));
+  uk_onnx_should_match(ctx, 2, "a recurrence weight",
+                       DIMS(sizes.directions, sizes.hidden, times(ctx, sizes.hidden, 4)));
 }
 
 const uk_onnx_entry uk_onnx_recurrent_rules[] = {

@@ -25,8 +25,10 @@ static uk_type reduced(uk_context *ctx, uk_type x, uk_onnx_list list) {
 }
 
 static void reduce(uk_context *ctx) {
+  uk_onnx_ranked(ctx, 1, "axes", 1, 1);
   uk_onnx_set_shape(ctx, 0, reduced(ctx, input_shape(ctx, 0), uk_onnx_attribute_or_input(ctx, "axes", 1)));
 }
+
 static void reduce_quantized(uk_context *ctx) {
   uk_onnx_set_shape(ctx, 0, reduced(ctx, input_shape(ctx, 0), uk_onnx_attribute_list(ctx, "axes")));
 }
@@ -56,7 +58,7 @@ static void arg_extreme(uk_context *ctx) {
 
 static void accumulate(uk_context *ctx, uk_onnx_operation operation) {
   uk_type x = input_shape(ctx, 0);
-  uk_onnx_axis(ctx, x, uk_onnx_single(ctx, 1, "an axis", ANY), 0);
+  uk_onnx_axis(ctx, x, item(uk_onnx_input_list(ctx, 1, "axis"), 0, ANY), 0);
   uk_onnx_set_shape(ctx, 0, x);
   const uk_fact *data = uk_input(ctx, 0);
   if (!has_content(data) || x.rank != 1 || flag(ctx, "exclusive") || flag(ctx, "reverse")) return;

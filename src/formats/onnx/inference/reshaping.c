@@ -120,6 +120,7 @@ static void squeeze(uk_context *ctx) {
 
 static void unsqueeze(uk_context *ctx) {
   uk_type x = input_shape(ctx, 0);
+  uk_onnx_ranked(ctx, 1, "axes", 0, 1);
   uk_onnx_list list = uk_onnx_attribute_or_input(ctx, "axes", 1);
   if (!x.has_rank || !list.has_count) return;
   uk_type result = uk_onnx_of_rank(ctx, (int64_t)x.rank + list.count);
@@ -156,6 +157,7 @@ static void transpose(uk_context *ctx) {
 }
 
 static void expand(uk_context *ctx) {
+  uk_onnx_ranked(ctx, 1, "a shape", 0, 1);
   uk_onnx_list target = uk_onnx_input_list(ctx, 1, "the shape");
   uk_onnx_need_items_at_least(ctx, target, 0);
   uk_onnx_set_shape(ctx, 0, uk_onnx_broadcast(ctx, input_shape(ctx, 0), list_shape(target)));

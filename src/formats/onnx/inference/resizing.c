@@ -50,6 +50,24 @@ static uk_truth is_given(uk_context *ctx, uint32_t input) {
   return count == 0 ? UK_NO : count > 0 ? UK_YES : UK_MAYBE;
 }
 
+static bool changes(uk_context *ctx, uk_type x, uint32_t axis) {
+  return uk_size_equal(ctx->sizes, dim(x, axis), dim(shape_of(uk_output_fact(ctx, 0)->type), axis)) == UK_NO;
+}
+
+/* ONNX Runtime interpolates an image only along its height and width, wherever its channels are. */
+static void check_interpolated_axes(uk_context *ctx, uk_type x) {
+  if (!has_rank(x, 4) || has_failed(ctx) || ctx->reach != UK_ALWAYS_RUNS || uk_input(ctx, 0)->is_assumed) return;
+  if (!attribute_is(ctx, "mode", "linear") && !attribute_is(ctx, "mode", "cubic")) return;
+  if (!changes(ctx, x, 0) && !(changes(ctx, x, 1) && changes(ctx, x, 3))) return;
+  uk_finding *finding = uk_fault(ctx, UK_CODE_SHAPE_MISMATCH, UK_BY_RUNTIME,
+                                 "interpolates %s to %s, and ONNX Runtime can change only an image's height and width",
+                                 uk_shape_text(ctx, x), uk_shape_text(ctx, uk_output_fact(ctx, 0)->type));
+  for (uint32_t i = 0; i < 4; i++) uk_fault_input(ctx, finding, i);
+  uk_fault_help(ctx, finding,
+                "Keep the batch and the channels as they are. If the sizes hold the batch of an example, export again "
+                "with a dynamic batch.");
+}
+
 static void resize(uk_context *ctx) {
   uint32_t scales = ctx->opset < 11 ? 1 : 2;
   uk_type x = input_shape(ctx, 0);
@@ -69,6 +87,7 @@ static void resize(uk_context *ctx) {
     resize_by_scales(ctx, x, axes, uk_input(ctx, scales));
   else
     resize_to_sizes(ctx, x, axes, sizes);
+  check_interpolated_axes(ctx, x);
 }
 
 static void upsample(uk_context *ctx) {
@@ -80,7 +99,14 @@ static void upsample(uk_context *ctx) {
   uk_size count = stated ? stated->count : UK_COUNT(first_version);
   uk_fact scales = {.type = uk_tensor_type(UK_FLOAT32, &count, 1), .floats = first_version, .count = (uint32_t)count};
   if (stated) scales.floats = stated->kind == UK_ATTRIBUTE_FLOAT ? stated->floats : NULL;
-  if (axes.is_known) resize_by_scales(ctx, x, axes, uk_has_input(ctx, 1) ? uk_input(ctx, 1) : &scales);
+  if (uk_has_input(ctx, 1)) scales = *uk_input(ctx, 1);
+  for (uint32_t i = 0; scales.floats && i < scales.count; i++)
+    if (scales.floats[i] < 1)
+      uk_fault_help(ctx,
+                    CONSTANT_FAULT(ctx, "has the scale %s, which must be at least 1",
+                                   uk_show_float(ctx->scratch, scales.floats[i])),
+                    "Use Resize, from opset 10, to make a tensor smaller.");
+  if (axes.is_known) resize_by_scales(ctx, x, axes, &scales);
 }
 
 static void blocked_upsample(uk_context *ctx) {

@@ -143,7 +143,7 @@ static void split_by_step(uk_context *ctx, uk_type x, uint32_t axis, uk_size ste
 }
 
 static void split_to_sequence(uk_context *ctx) {
-  uk_type x = input_shape(ctx, 0), split = uk_onnx_ranked(ctx, 1, "a split", 0, 1);
+  uk_type x = input_shape(ctx, 0), split = input_shape(ctx, 1);
   uint32_t axis = axis_attribute(ctx, x, 0);
   uk_onnx_list sizes = uk_onnx_input_list(ctx, 1, "split");
   bool keeps = uk_int_attribute(ctx, "keepdims", 1) != 0;
@@ -157,7 +157,7 @@ static void split_to_sequence(uk_context *ctx) {
     uk_onnx_need_split(ctx, sizes, dim(x, axis));
     split_into(ctx, x, axis, sizes.at, sizes.count);
   } else {
-    set_sequence(ctx, piece(ctx, uk_onnx_with_dim(ctx, x, axis, ANY)), dim(split, 0));
+    set_sequence(ctx, piece(ctx, uk_onnx_with_dim(ctx, x, axis, ANY)), has_rank(split, 1) ? dim(split, 0) : ANY);
   }
 }
 

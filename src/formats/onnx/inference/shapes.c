@@ -106,6 +106,19 @@ uk_type uk_onnx_match(uk_context *ctx, uint32_t input, const char *role, uk_type
   return shape_from(dims, wanted.rank);
 }
 
+void uk_onnx_should_match(uk_context *ctx, uint32_t input, const char *role, uk_type wanted) {
+  uk_type shape = input_shape(ctx, input);
+  if (!shape.has_rank || !wanted.has_rank) return;
+  bool fits = shape.rank == wanted.rank;
+  for (uint32_t i = 0; fits && i < shape.rank; i++)
+    fits = uk_size_equal(ctx->sizes, shape.dims[i], wanted.dims[i]) != UK_NO;
+  if (!fits)
+    uk_onnx_tolerate(ctx,
+                     uk_format(ctx->scratch, "needs %s of shape %s, and gets %s", role, uk_shape_text(ctx, wanted),
+                               uk_shape_text(ctx, shape)),
+                     "computes with the wrong elements");
+}
+
 void uk_onnx_match_volume(uk_context *ctx, uint32_t input, const char *role, uk_size count) {
   uk_type shape = input_shape(ctx, input);
   if (shape.has_rank && !has_failed(ctx) && !uk_expect_equal(ctx, volume(ctx, shape), count))

@@ -101,6 +101,8 @@ static inline uk_type shape_from(const uk_size *dims, uint32_t rank) {
 uk_type uk_onnx_ranked(uk_context *ctx, uint32_t input, const char *role, uint32_t least, uint32_t most);
 /* Holds an input against a shape. The result has that shape's rank, and the better known of each two sizes. */
 uk_type uk_onnx_match(uk_context *ctx, uint32_t input, const char *role, uk_type wanted);
+/* For what ONNX Runtime takes on trust: a misfit is tolerated. */
+void uk_onnx_should_match(uk_context *ctx, uint32_t input, const char *role, uk_type wanted);
 /* An input has that many elements, in any shape. */
 void uk_onnx_match_volume(uk_context *ctx, uint32_t input, const char *role, uk_size count);
 /* NumPy's broadcasting of two shapes, and of an input to a shape that stays as it is. */

@@ -30,7 +30,7 @@ static void stft(uk_context *ctx) {
   need_signal(ctx, signal);
   uk_size step = uk_onnx_at_least(ctx, "frame_step", uk_onnx_single(ctx, 1, "a frame step", ANY), 1),
           length = uk_onnx_single(ctx, 3, "a frame length", ANY);
-  length = dim(uk_onnx_match(ctx, 2, "a window", DIMS(length)), 0);
+  if (has_rank(input_shape(ctx, 2), 1)) length = dim(uk_onnx_match(ctx, 2, "a window", DIMS(length)), 0);
   if (!has_failed(ctx) && !uk_expect_at_most(ctx, length, dim(signal, 1)))
     SHAPE_FAULT(ctx, "has frames of %s, which are longer than its signal %s", uk_size_text(ctx, length),
                 uk_shape_text(ctx, signal));
@@ -40,6 +40,7 @@ static void stft(uk_context *ctx) {
 }
 
 static void window(uk_context *ctx) {
+  uk_onnx_need_scalar(ctx, 0, "a size");
   uk_onnx_set_element_from(ctx, 0, "output_datatype", UK_FLOAT32);
   uk_onnx_set_shape(ctx, 0, DIMS(uk_onnx_at_least(ctx, "size", uk_onnx_single(ctx, 0, "a size", ANY), 0)));
 }

@@ -60,7 +60,10 @@ static void split_evenly(uk_context *ctx, uk_size total, uk_size *parts) {
   uint32_t count = ctx->output_count;
   uk_size stated = uk_onnx_positive(ctx, "num_outputs", ANY);
   if (uk_size_is_known(stated) && stated != count) {
-    if (stated < count) CONSTANT_FAULT(ctx, "has num_outputs %s, but %u outputs", uk_size_text(ctx, stated), count);
+    uk_onnx_tolerate(ctx,
+                     uk_format(ctx->scratch, "has num_outputs %s, but %s", uk_size_text(ctx, stated),
+                               uk_counted(ctx->scratch, count, "output")),
+                     "leaves out some of the parts");
     total = ANY;
   }
   uk_size part = uk_size_is_known(stated) ? uk_size_ceil_div(ctx->sizes, total, count)
@@ -77,6 +80,7 @@ static void split(uk_context *ctx) {
   if (ctx->output_count == 0) return;
   uk_type x = input_shape(ctx, 0);
   uint32_t axis = axis_attribute(ctx, x, 0);
+  uk_onnx_ranked(ctx, 1, "split sizes", 1, 1);
   uk_onnx_list sizes = uk_onnx_attribute_or_input(ctx, "split", 1);
   uk_size *parts = UK_NEW(ctx->scratch, uk_size, ctx->output_count), start = 0;
   if (is_empty_list(sizes))
@@ -170,6 +174,7 @@ static void pad_content(uk_context *ctx, uk_size before) {
 }
 
 static void pad(uk_context *ctx) {
+  uk_onnx_ranked(ctx, 1, "pads", 1, dim(input_shape(ctx, 1), 0) > 1 ? 1 : 2);
   uk_type x = input_shape(ctx, 0);
   uk_onnx_list pads = uk_onnx_attribute_or_input(ctx, uk_attribute_named(ctx, "paddings") ? "paddings" : "pads", 1);
   uk_onnx_axes axes = uk_onnx_axes_of(ctx, x, uk_onnx_input_list(ctx, 3, "axes"), 0);

@@ -12,22 +12,26 @@ uk_type uk_onnx_image_shape(uk_context *ctx, uk_onnx_image image) {
   return uk_onnx_join(ctx, DIMS(image.batch, image.channels), image.space);
 }
 
-static uk_onnx_list axis_list(uk_context *ctx, const char *name, uk_type kernel, uint32_t each, int64_t least) {
+static uk_onnx_list axis_list(uk_context *ctx, const char *name, uk_onnx_window window, uint32_t each, int64_t least) {
   uk_onnx_list list = uk_onnx_attribute_list(ctx, name);
   list.is_given = !is_empty_list(list);
-  if (list.is_given && kernel.has_rank)
-    uk_onnx_need_count(ctx, list, each * kernel.rank,
+  uint32_t needed = each * window.kernel.rank;
+  if (window.kernel.has_rank && window.use == ONNX_TRANSPOSED && list.count > needed)
+    uk_onnx_tolerate(ctx, uk_format(ctx->scratch, "has %u values in %s, and needs %u", list.count, name, needed),
+                     "uses the first of them");
+  else if (list.is_given && window.kernel.has_rank)
+    uk_onnx_need_count(ctx, list, needed,
                        each == 1 ? "one for each spatial axis" : "a start and an end for each spatial axis");
   uk_onnx_need_items_at_least(ctx, list, least);
   return list;
 }
 
-uk_onnx_window uk_onnx_window_of(uk_context *ctx, uk_type kernel) {
-  uk_onnx_window window = {.kernel = kernel, .rounds_up = uk_int_attribute(ctx, "ceil_mode", 0) == 1};
+uk_onnx_window uk_onnx_window_of(uk_context *ctx, uk_type kernel, uk_onnx_window_use use) {
+  uk_onnx_window window = {.use = use, .kernel = kernel, .rounds_up = uk_int_attribute(ctx, "ceil_mode", 0) == 1};
   window.is_same = attribute_is(ctx, "auto_pad", "SAME_UPPER") || attribute_is(ctx, "auto_pad", "SAME_LOWER");
-  window.strides = axis_list(ctx, "strides", kernel, 1, 1);
-  window.dilations = axis_list(ctx, "dilations", kernel, 1, 1);
-  if (!window.is_same && !attribute_is(ctx, "auto_pad", "VALID")) window.pads = axis_list(ctx, "pads", kernel, 2, 0);
+  window.strides = axis_list(ctx, "strides", window, 1, 1);
+  window.dilations = axis_list(ctx, "dilations", window, 1, 1);
+  if (!window.is_same && !attribute_is(ctx, "auto_pad", "VALID")) window.pads = axis_list(ctx, "pads", window, 2, 0);
   return window;
 }
 
@@ -43,18 +47,19 @@ static uk_size slide_axis(uk_context *ctx, uk_onnx_window window, uk_type space,
   uk_size size = dim(space, axis), stride = item(window.strides, axis, 1), extent = uk_onnx_extent(ctx, window, axis);
   /* ONNX Runtime pads a pool as if it had no dilation, against the specification. */
   if (window.is_same)
-    return window.is_pool && item(window.dilations, axis, 1) != 1 ? ANY : uk_size_ceil_div(ctx->sizes, size, stride);
+    return window.use == ONNX_POOL && item(window.dilations, axis, 1) != 1 ? ANY
+                                                                           : uk_size_ceil_div(ctx->sizes, size, stride);
   uk_size room = minus(ctx, plus(ctx, size, uk_onnx_padding(ctx, window, axis)), extent);
   if (is_below(room, 0)) {
     /* A pool that is a little too large gives an empty or a partial window, by the runtime's way of rounding. */
-    if (!window.is_pool || is_at_most(ctx, room, times(ctx, stride, -2)))
+    if (window.use == ONNX_CONVOLUTION || (window.use == ONNX_POOL && is_at_most(ctx, room, times(ctx, stride, -2))))
       uk_fault_help(
           ctx,
           SHAPE_FAULT(ctx, "has a window of %s, which is larger than its padded input of %s, on spatial axis %u of %s",
                       uk_size_text(ctx, extent), uk_size_text(ctx, plus(ctx, room, extent)), axis,
                       uk_shape_text(ctx, space)),
           "Feed a larger input, or use a smaller kernel or more padding.");
-    return window.is_pool && window.rounds_up && is_at_most(ctx, 1, plus(ctx, room, stride)) ? 1 : ANY;
+    return window.use == ONNX_POOL && window.rounds_up && is_at_most(ctx, 1, plus(ctx, room, stride)) ? 1 : ANY;
   }
   if (!window.rounds_up) return plus(ctx, quotient(ctx, room, stride), 1);
   /* A last window that would start in the padding is dropped. */
@@ -72,7 +77,7 @@ uk_type uk_onnx_slide(uk_context *ctx, uk_onnx_window window, uk_type space) {
 
 uk_type uk_onnx_spread(uk_context *ctx, uk_onnx_window window, uk_type places) {
   if (!window.kernel.has_rank) return uk_onnx_rank_only(ctx, places);
-  uk_onnx_list extra = axis_list(ctx, "output_padding", window.kernel, 1, INT64_MIN);
+  uk_onnx_list extra = axis_list(ctx, "output_padding", window, 1, INT64_MIN);
   uk_size *dims = uk_onnx_copy_dims(ctx, window.kernel);
   for (uint32_t i = 0; i < window.kernel.rank; i++) {
     uk_size stride = item(window.strides, i, 1), reach = plus(ctx, uk_onnx_extent(ctx, window, i), item(extra, i, 0));
