@@ -21,8 +21,9 @@ static const struct {
 
 void uk_tf_prepare_nodes(uk_tf_reader *self) {
   uk_names *names = &self->model->names;
-  self->first_role = names->texts.count; /* so that an op's number gives its role */
-  for (size_t i = 0; i < UK_COUNT(roles); i++) uk_intern(names, uk_bytes_of(roles[i].op));
+  self->roles.arena = self->scratch;
+  for (size_t i = 0; i < UK_COUNT(roles); i++)
+    uk_name_mark(&self->roles, uk_intern(names, uk_bytes_of(roles[i].op)), roles[i].role);
   self->class_attr = uk_intern(names, uk_bytes_of("_class"));
   self->frame_attr = uk_intern(names, uk_bytes_of("frame_name"));
 }
@@ -126,7 +127,7 @@ void uk_tf_read_node(uk_tf_reader *self, const uk_field *message) {
     default: break;
     }
   }
-  if (node->op - self->first_role < UK_COUNT(roles)) node->role = (uint8_t)roles[node->op - self->first_role].role;
+  node->role = (uint8_t)uk_name_marked(&self->roles, node->op);
   node->has_attributes = self->entries.count > first_attr;
   read_attributes(self, first_attr, 0, node, 0);
   uk_add_output(model, node->name);

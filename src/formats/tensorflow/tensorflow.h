@@ -108,7 +108,8 @@ typedef struct uk_tf_reader {
   UK_LIST(uk_tf_map_entry) entries; /* a stack: nested maps lie above the map being read */
   uk_name_marks seen;
   uint32_t generation;
-  uk_name first_role, class_attr, frame_attr;
+  uk_name_marks roles; /* by operator */
+  uk_name class_attr, frame_attr;
 } uk_tf_reader;
 
 void uk_tf_push_entry(uk_tf_reader *self, const uk_cursor *holder, const uk_field *entry);
