@@ -25,7 +25,8 @@ uk_renderer uk_render_text, uk_render_json, uk_render_dot, uk_render_markdown, u
 const char *uk_sarif_opening(uk_arena *arena);
 
 /* The text of each command. */
-uk_renderer uk_text_check, uk_text_sort, uk_text_fix, uk_text_diff, uk_text_blame, uk_text_explain, uk_text_extract;
+uk_renderer uk_text_check, uk_text_info, uk_text_sort, uk_text_fix, uk_text_diff, uk_text_blame, uk_text_explain,
+    uk_text_extract;
 
 uk_map uk_map_blame;
 

@@ -1,0 +1,66 @@
+/* The report of info. docs/info.md says what its fields mean. */
+#ifndef UK_INFO_INFO_REPORT_H
+#define UK_INFO_INFO_REPORT_H
+
+#include "findings/record.h"
+
+/* Values of one type and shape share it. */
+typedef struct uk_type_record {
+  const char *type; /* or NULL */
+  UK_LIST(uk_scalar) shape;
+  bool has_shape, declared;
+} uk_type_record;
+
+typedef struct uk_value_record {
+  const char *name;
+  const uk_type_record *type;
+  const uk_graph_record *graph; /* NULL for an input or output of the model */
+} uk_value_record;
+
+typedef struct uk_terminal_record {
+  uk_value_record value;
+  const char *signature; /* or NULL */
+  bool has_default;
+} uk_terminal_record;
+typedef UK_LIST(uk_terminal_record) uk_terminal_records;
+
+typedef struct uk_property_record {
+  const char *name, *value;
+} uk_property_record;
+typedef UK_LIST(uk_property_record) uk_property_records;
+
+typedef struct uk_operator_record {
+  const char *op, *domain;
+  uint64_t count;
+} uk_operator_record;
+
+typedef struct uk_weight_record {
+  const char *type; /* or NULL */
+  uint64_t tensors, elements, bytes;
+} uk_weight_record;
+
+typedef struct uk_weights_record {
+  uk_weight_record all;
+  UK_LIST(uk_weight_record) types;
+  uk_texts side_files;
+} uk_weights_record;
+
+typedef struct uk_condition_record {
+  const char *condition, *node, *op;
+} uk_condition_record;
+
+typedef struct uk_info_report {
+  const char *producer, *oldest_runtime, *runtime_remark; /* each may be NULL */
+  uk_property_records versions, metadata;
+  uk_terminal_records inputs, outputs;
+  UK_LIST(uk_operator_record) operators;
+  uint32_t functions;
+  uk_weights_record weights;
+  UK_LIST(uk_condition_record) conditions;
+  bool has_values;
+  UK_LIST(uk_value_record) values;
+} uk_info_report;
+
+void uk_map_info_report(uk_mapper *m, void *record);
+
+#endif
