@@ -56,6 +56,24 @@ static void attention(uk_context *ctx) {
   uk_onnx_set_shape(ctx, 3, DIMS(q.batch, q.count, q.length, total));
 }
 
+static void flex_attention(uk_context *ctx) {
+  uk_type query = uk_onnx_match(ctx, 0, "a query", DIMS(ANY, ANY, ANY, ANY));
+  uk_type key = uk_onnx_match(ctx, 1, "a key", DIMS(dim(query, 0), ANY, ANY, dim(query, 3)));
+  uk_onnx_set_shape(
+      ctx, 0,
+      uk_onnx_with_dim(ctx, query, 3, dim(uk_onnx_match(ctx, 2, "a value", uk_onnx_with_dim(ctx, key, 3, ANY)), 3)));
+}
+
+static void linear_attention(uk_context *ctx) {
+  heads q =
+      heads_of(ctx, uk_onnx_match(ctx, 0, "a query", DIMS(ANY, ANY, ANY)), uk_onnx_positive(ctx, "q_num_heads", ANY));
+  heads v = heads_of(ctx, uk_onnx_match(ctx, 2, "a value", DIMS(q.batch, q.length, ANY)),
+                     uk_onnx_positive(ctx, "kv_num_heads", ANY));
+  uk_onnx_match(ctx, 1, "a key", DIMS(q.batch, q.length, ANY));
+  uk_onnx_set_shape(ctx, 0, DIMS(q.batch, q.length, times(ctx, uk_size_max(ctx->sizes, q.count, v.count), v.size)));
+  uk_onnx_set_shape(ctx, 1, uk_onnx_match(ctx, 3, "a past state", DIMS(q.batch, v.count, q.size, v.size)));
+}
+
 static void check_bias(uk_context *ctx, uint32_t input, heads q, uk_size total) {
   uk_onnx_match(ctx, input, "an attention bias", DIMS(ANY, ANY, q.length, total));
   uk_onnx_broadcast_to(ctx, input, "an attention bias", DIMS(q.batch, q.count, ANY, ANY));
@@ -165,9 +183,10 @@ static heads grouped_attention(uk_context *ctx) {
   uk_size count = ANY;
   k.size = grouped_head_size(ctx, &count, &k.count);
   uk_onnx_match(ctx, 2, "a value", uk_onnx_match(ctx, 1, "a key", DIMS(k.batch, ANY, times(ctx, k.count, k.size))));
+  uk_onnx_set_shape(ctx, 0, DIMS(k.batch, dim(query, 1), times(ctx, count, k.size)));
+  if (uk_int_attribute(ctx, "kv_cache_bit_width", 0) == 4) k.size = dim(input_shape(ctx, 3), 3); /* two to a byte */
   k.length = past_length(ctx, 3, "a past key", k);
   past_length(ctx, 4, "a past value", k);
-  uk_onnx_set_shape(ctx, 0, DIMS(k.batch, dim(query, 1), times(ctx, count, k.size)));
   return k;
 }
 
@@ -216,10 +235,13 @@ static void decoder_attention(uk_context *ctx) {
 const uk_onnx_entry uk_onnx_attention_rules[] = {
     {ONNX_AI, "Attention", attention},
     {ONNX_AI, "DisentangledAttention_TRT", uk_onnx_same_shape},
+    {ONNX_AI, "LinearAttention", linear_attention},
+    {ONNX_PREVIEW, "FlexAttention", flex_attention},
     {ONNX_MICROSOFT, "Attention DecoderMaskedSelfAttention", fused_attention},
     {ONNX_MICROSOFT, "DecoderAttention", decoder_attention},
     {ONNX_MICROSOFT, "DecoderMaskedMultiHeadAttention", masked_multi_head_attention},
     {ONNX_MICROSOFT, "GroupQueryAttention", group_query_attention},
+    {ONNX_MICROSOFT, "LinearAttention", linear_attention},
     {ONNX_MICROSOFT, "LongformerAttention", uk_onnx_same_shape},
     {ONNX_MICROSOFT, "MultiHeadAttention", multi_head_attention},
     {ONNX_MICROSOFT, "PackedAttention", packed_attention},

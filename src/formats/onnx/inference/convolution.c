@@ -117,6 +117,17 @@ static void transposed(uk_context *ctx, uint32_t bias, uint32_t pads) {
 static void conv_transpose(uk_context *ctx) { transposed(ctx, 2, UK_NONE); }
 static void conv_transpose_with_pads(uk_context *ctx) { transposed(ctx, 3, 2); }
 
+/* The state holds the last places of the input that the next step's window needs. */
+static void causal_conv(uk_context *ctx) {
+  uk_type x = uk_onnx_ranked(ctx, 0, "an input", 3, ONNX_MAX_RANK);
+  uk_type w =
+      uk_onnx_match(ctx, 1, "a weight", uk_onnx_splice(ctx, uk_onnx_rank_only(ctx, x), 0, 2, DIMS(dim(x, 1), 1)));
+  uk_onnx_match(ctx, 2, "a bias", DIMS(dim(x, 1)));
+  uk_onnx_set_shape(ctx, 0, x);
+  uk_onnx_set_shape(ctx, 1,
+                    uk_onnx_match(ctx, 3, "a past state", uk_onnx_with_dim(ctx, x, -1, minus(ctx, dim(w, -1), 1))));
+}
+
 static void columns_to_image(uk_context *ctx) {
   uk_type x = uk_onnx_match(ctx, 0, "an input", DIMS(ANY, ANY, ANY));
   uk_onnx_list image = uk_onnx_vector(ctx, 1, "image_shape"), block = uk_onnx_vector(ctx, 2, "block_shape");
@@ -130,12 +141,14 @@ static void columns_to_image(uk_context *ctx) {
 }
 
 const uk_onnx_entry uk_onnx_convolution_rules[] = {
+    {ONNX_AI, "CausalConvWithState", causal_conv},
     {ONNX_AI, "Col2Im", columns_to_image},
     {ONNX_AI, "Conv", conv},
     {ONNX_AI, "ConvInteger", integer_conv},
     {ONNX_AI, "ConvTranspose", conv_transpose},
     {ONNX_AI, "DeformConv", deformable_conv},
     {ONNX_AI, "QLinearConv", quantized_conv},
+    {ONNX_MICROSOFT, "CausalConvWithState", causal_conv},
     {ONNX_MICROSOFT, "ConvTransposeWithDynamicPads", conv_transpose_with_pads},
     {ONNX_MICROSOFT, "FusedConv", fused_conv},
     {ONNX_MICROSOFT, "NhwcConv", nhwc_conv},

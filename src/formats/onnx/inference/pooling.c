@@ -11,21 +11,9 @@ static uk_onnx_window pool_window(uk_context *ctx, uk_onnx_image x) {
   return uk_onnx_window_of(ctx, list_shape(kernel), ONNX_POOL);
 }
 
-static void need_pads_below_kernel(uk_context *ctx, uk_onnx_window window) {
-  for (uint32_t i = 0; i < window.pads.count && window.kernel.rank > 0 && !has_failed(ctx); i++)
-    if (uk_size_at_most(ctx->sizes, dim(window.kernel, i % window.kernel.rank), window.pads.at[i]) == UK_YES) {
-      uk_finding *finding = uk_fault(ctx, UK_CODE_INVALID_CONSTANT, UK_BY_RUNTIME,
-                                     "has pads %s, and ONNX Runtime needs them smaller than the kernel %s",
-                                     uk_onnx_list_text(ctx, window.pads), uk_shape_text(ctx, window.kernel));
-      uk_fault_help(ctx, finding, "Pad the input with a Pad node instead.");
-    }
-}
-
 static void pool_image(uk_context *ctx, bool is_channels_last) {
   uk_onnx_image image = uk_onnx_image_of(ctx, 0, is_channels_last);
-  uk_onnx_window window = pool_window(ctx, image);
-  need_pads_below_kernel(ctx, window);
-  image.space = uk_onnx_slide(ctx, window, image.space);
+  image.space = uk_onnx_slide(ctx, pool_window(ctx, image), image.space);
   for (uint32_t i = 0; i < ctx->output_count; i++) uk_onnx_set_shape(ctx, i, uk_onnx_image_shape(ctx, image));
 }
 

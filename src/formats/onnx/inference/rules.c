@@ -10,6 +10,7 @@ static const uk_onnx_entry *const families[] = {
 
 static const char *const domains[] = {[ONNX_AI] = "",
                                       [ONNX_ML] = "ai.onnx.ml",
+                                      [ONNX_PREVIEW] = "ai.onnx.preview",
                                       [ONNX_TRAINING] = "ai.onnx.preview.training",
                                       [ONNX_MICROSOFT] = "com.microsoft",
                                       [ONNX_NCHWC] = "com.microsoft.nchwc"};

@@ -12,7 +12,14 @@ typedef void uk_onnx_rule(uk_context *ctx);
 /* NULL if there is none. The default domain is "". */
 uk_onnx_rule *uk_onnx_find_rule(uk_bytes domain, uk_bytes op);
 
-typedef enum uk_onnx_rule_domain { ONNX_AI, ONNX_ML, ONNX_TRAINING, ONNX_MICROSOFT, ONNX_NCHWC } uk_onnx_rule_domain;
+typedef enum uk_onnx_rule_domain {
+  ONNX_AI,
+  ONNX_ML,
+  ONNX_PREVIEW,
+  ONNX_TRAINING,
+  ONNX_MICROSOFT,
+  ONNX_NCHWC
+} uk_onnx_rule_domain;
 
 /* A family of operators is a file with a list of these, which ends with an empty one. */
 typedef struct uk_onnx_entry {
