@@ -116,6 +116,8 @@ static void add_value(parser *self, uk_flag flag, const char *word) {
   if (flag == UK_FLAG_JOBS || flag == UK_FLAG_FINDING || flag == UK_FLAG_NODES)
     result->numbers[flag] = read_count(self, flag, word);
   if (flag == UK_FLAG_IGNORE || flag == UK_FLAG_GUESS) require_code(self, flag, word);
+  if (!*word && flag != UK_FLAG_OUTPUT && uk_takes_path(flag))
+    misuse(self, "%s is followed by an empty %s", uk_flags[flag].name, uk_flags[flag].values);
   if (flag == UK_FLAG_TARGET) read_target(self, word);
   UK_PUSH(self->arena, result->values[flag], word);
 }
@@ -142,7 +144,8 @@ static void read_flag(parser *self, const char *word) {
 static void require_operands(const parser *self) {
   const uk_arguments *result = self->result;
   const uk_command_syntax *syntax = &uk_commands[result->command];
-  uint32_t least = result->command == UK_COMMAND_CHECK ? !result->given[UK_FLAG_FILES_FROM] : syntax->min_operands;
+  uint32_t least =
+      uk_takes_flag(result->command, UK_FLAG_FILES_FROM) ? !result->given[UK_FLAG_FILES_FROM] : syntax->min_operands;
   if (result->operands.count < least) misuse(self, "a path is missing: unknot %s %s", syntax->name, syntax->usage);
   for (uint32_t i = 0; i < result->operands.count && result->command != UK_COMMAND_EXPLAIN; i++)
     if (!*result->operands.at[i]) misuse(self, "a path is empty");
@@ -167,6 +170,12 @@ static void require_consistent_flags(const parser *self) {
   if (self->result->command == UK_COMMAND_FIX &&
       given[UK_FLAG_OUTPUT] + given[UK_FLAG_IN_PLACE] + given[UK_FLAG_DRY_RUN] != 1)
     misuse(self, "fix needs exactly one of -o OUT, --in-place and --dry-run");
+  if (self->result->command == UK_COMMAND_FIX && given[UK_FLAG_OUTPUT] &&
+      (self->result->operands.count > 1 || given[UK_FLAG_FILES_FROM]))
+    misuse(self, "-o takes one model; for several, use --in-place or --dry-run");
+  if (given[UK_FLAG_CONFIG] && given[UK_FLAG_NO_CONFIG]) misuse(self, "--config and --no-config contradict each other");
+  if (given[UK_FLAG_BASELINE] && given[UK_FLAG_WRITE_BASELINE])
+    misuse(self, "--write-baseline takes every finding, and so no --baseline");
   if (given[UK_FLAG_NODES] && !given[UK_FLAG_EDGES]) misuse(self, "--nodes needs --edges");
   if (self->result->command != UK_COMMAND_EXTRACT) return;
   if (given[UK_FLAG_FINDING] + given[UK_FLAG_NODE] + (given[UK_FLAG_FROM] || given[UK_FLAG_TO]) != 1)

@@ -2,10 +2,10 @@
 #ifndef UK_CLI_ARGUMENTS_H
 #define UK_CLI_ARGUMENTS_H
 
-#include "base/text.h"
 #include "cli/syntax.h"
+#include "files/path.h"
 
-typedef UK_LIST(const char *) uk_words;
+typedef uk_paths uk_words;
 
 typedef struct uk_arguments {
   uk_command command; /* UK_COMMAND_COUNT if there is none */

@@ -2,6 +2,8 @@
 
 #include "files/file.h"
 #include "files/path.h"
+#include "render/amend.h"
+#include "render/document.h"
 
 void uk_cli_require(uk_cli *self, unknot_status status) {
   if (status == UNKNOT_OK) return;
@@ -17,31 +19,9 @@ uk_bytes uk_cli_read_text(uk_cli *self, const char *path) {
   if (uk_path_is_folder(path))
     uk_fail(self->arena->job, UNKNOT_INVALID_ARGUMENT, "%s is a folder, not a text", uk_path_show(self->arena, path));
   uk_cli_require(self, uk_open_input(path, &self->files[0], &self->error));
-  const unknot_source *source = &self->files[0]->source;
-  if (source->length >= SIZE_MAX) uk_require(self->arena->job, UNKNOT_OUT_OF_MEMORY);
-  size_t length = (size_t)source->length;
-  if (source->bytes) return uk_bytes_copy(self->arena, (uk_bytes){source->bytes, length});
-  char *text = UK_NEW(self->arena, char, length + 1);
-  self->error.status = source->read(source->context, 0, text, length) ? UNKNOT_OK : UNKNOT_IO_ERROR;
-  uk_cli_require(self, self->error.status);
-  return (uk_bytes){text, length};
-}
-
-unknot_check_options uk_cli_check_options(const uk_cli *self) {
-  const uk_arguments *arguments = &self->arguments;
-  uk_words pairs = arguments->values[UK_FLAG_INPUT];
-  unknot_input *inputs = UK_NEW(self->arena, unknot_input, pairs.count / 2);
-  for (uint32_t i = 0; i < pairs.count; i += 2) inputs[i / 2] = (unknot_input){pairs.at[i], pairs.at[i + 1]};
-  return (unknot_check_options){.struct_size = sizeof(unknot_check_options),
-                                .target = arguments->target,
-                                .target_version = arguments->target_version,
-                                .only = arguments->numbers[UK_FLAG_ONLY],
-                                .inputs = inputs,
-                                .input_count = pairs.count / 2,
-                                .strict = arguments->given[UK_FLAG_STRICT],
-                                .ignore = arguments->values[UK_FLAG_IGNORE].at,
-                                .ignore_count = arguments->values[UK_FLAG_IGNORE].count,
-                                .sorter = self->sorter};
+  uk_bytes text = uk_file_read_all(self->files[0], self->arena);
+  uk_cli_release(self);
+  return text;
 }
 
 void uk_cli_start_sorter(uk_cli *self) {
@@ -55,17 +35,80 @@ unknot_format uk_cli_format(const uk_cli *self, int file) {
   return format == UNKNOT_FORMAT_TEXT && has_color ? UNKNOT_FORMAT_COLOR_TEXT : format;
 }
 
-void uk_cli_write_report(uk_cli *self, int file, const char *text) {
-  size_t length = strlen(text);
-  uk_console_write(&self->console, file, text);
-  if (length > 0 && text[length - 1] != '\n') uk_console_write(&self->console, file, "\n");
+/* /dev/stdout is a link that may lead to a plain file, which must be written to and not replaced. */
+bool uk_cli_writes_model_to_stdout(const uk_cli *self) {
+  const char *output = uk_flag_value(&self->arguments, UK_FLAG_OUTPUT);
+  return output && uk_bytes_among(uk_bytes_of(output), "- /dev/stdout /dev/fd/1 /proc/self/fd/1");
 }
 
-void uk_cli_free(uk_cli *self) {
+void uk_cli_separate(uk_cli *self, bool is_one_line) {
+  if (self->has_output && uk_cli_prints(self, UNKNOT_FORMAT_TEXT) && !(is_one_line && self->follows_one_line))
+    uk_console_write(&self->console, UK_STDOUT, "\n");
+  self->follows_one_line = is_one_line;
+  self->has_output = true;
+}
+
+typedef struct printing {
+  uk_cli *cli;
+  int file;
+  bool has_begun, ends_line;
+} printing;
+
+/* A short report comes in one part. */
+static bool print_part(void *context, const char *bytes, size_t length) {
+  printing *self = context;
+  uk_cli *cli = self->cli;
+  if (length == 0) return true;
+  if (!self->has_begun) {
+    if (cli->has_output)
+      uk_console_write(&cli->console, self->file, uk_document_separator(uk_cli_format(cli, self->file)));
+    uk_cli_separate(cli, !memchr(bytes, '\n', length - 1));
+  }
+  self->has_begun = true;
+  self->ends_line = bytes[length - 1] == '\n';
+  uk_console_write_bytes(&cli->console, self->file, bytes, length);
+  return !cli->console.output_failure;
+}
+
+void uk_cli_print_report(uk_cli *self, const unknot_report *report) {
+  printing state = {.cli = self, .file = uk_cli_writes_model_to_stdout(self) ? UK_STDERR : UK_STDOUT};
+  unknot_format format = uk_cli_format(self, state.file);
+  self->exit_status = UK_MAX(self->exit_status, unknot_report_exit_status(report));
+  unknot_status status = uk_report_write_part(report, format, print_part, &state, &self->error);
+  if (!self->console.output_failure) uk_cli_require(self, status);
+  if (state.has_begun && !state.ends_line && !*uk_document_closing(format))
+    uk_console_write(&self->console, state.file, "\n");
+}
+
+/* A script that asked for JSON gets a report even of a file that cannot be opened. */
+const unknot_source *uk_cli_open(uk_cli *self, size_t slot, const char *path) {
+  unknot_error error;
+  if (uk_open_input(path, &self->files[slot], &error) == UNKNOT_OK) return &self->files[slot]->source;
+  if (uk_cli_prints(self, UNKNOT_FORMAT_JSON) &&
+      uk_report_unreadable(path, error.message, NULL, &self->report) == UNKNOT_OK)
+    uk_cli_print_report(self, self->report);
+  uk_fail(self->arena->job, error.status, "%s", error.message);
+}
+
+unknot_model *uk_cli_read_model(uk_cli *self, size_t slot, const char *path) {
+  uk_cli_require(self, unknot_model_read(uk_cli_open(self, slot, path), &self->models[slot], &self->error));
+  return self->models[slot];
+}
+
+void uk_cli_release(uk_cli *self) {
   unknot_report_free(self->report);
-  unknot_sorter_free(self->sorter);
+  self->report = NULL;
   for (size_t i = 0; i < UK_COUNT(self->files); i++) {
     unknot_model_free(self->models[i]);
     unknot_file_close(self->files[i]);
+    self->models[i] = NULL;
+    self->files[i] = NULL;
   }
+}
+
+void uk_cli_free(uk_cli *self) {
+  uk_cli_release(self);
+  unknot_sorter_free(self->sorter);
+  uk_json_file_close(&self->config.json);
+  uk_json_file_close(&self->baseline.json);
 }

@@ -5,6 +5,7 @@
 #include "cli/cli.h"
 
 void uk_run_check(uk_cli *cli);
+void uk_run_info(uk_cli *cli);
 void uk_run_sort(uk_cli *cli);
 void uk_run_fix(uk_cli *cli);
 void uk_run_diff(uk_cli *cli);

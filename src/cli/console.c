@@ -30,9 +30,13 @@ void uk_console_clear_progress(uk_console *self) {
 }
 
 void uk_console_write(uk_console *self, int file, const char *text) {
-  if (!*text || (file == UK_STDOUT && self->output_failure)) return;
+  uk_console_write_bytes(self, file, text, strlen(text));
+}
+
+void uk_console_write_bytes(uk_console *self, int file, const char *bytes, size_t length) {
+  if (length == 0 || (file == UK_STDOUT && self->output_failure)) return;
   if (self->has_progress_line && uk_host_is_terminal(file)) uk_console_clear_progress(self);
-  int failure = uk_host_write(file, text, strlen(text));
+  int failure = uk_host_write(file, bytes, length);
   if (file == UK_STDOUT) self->output_failure = failure;
 }
 

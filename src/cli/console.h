@@ -17,6 +17,7 @@ void uk_console_init(uk_console *self);
 bool uk_console_has_color(int file);
 
 void uk_console_write(uk_console *self, int file, const char *text);
+void uk_console_write_bytes(uk_console *self, int file, const char *bytes, size_t length);
 /* One line on standard error. What it quotes must be printable. */
 void uk_console_complain(uk_console *self, const char *format, ...) UK_PRINTF(2);
 

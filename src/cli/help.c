@@ -52,7 +52,7 @@ const char *uk_describe_flag(uk_arena *arena, uk_command command, uk_flag flag) 
 }
 
 static void put_flag(uk_text *text, uk_command command, uk_flag flag) {
-  enum { INDENT = 26, WIDTH = 80 };
+  enum { INDENT = 29, WIDTH = 80 };
   const uk_flag_syntax *syntax = &uk_flags[flag];
   const char *letter = syntax->letter ? uk_format(text->arena, "-%c,", syntax->letter) : "";
   const char *spelling = uk_format(text->arena, "%s %s", syntax->name, syntax->values ? syntax->values : "");

@@ -10,13 +10,20 @@ const uk_command_syntax uk_commands[UK_COMMAND_COUNT] = {
                           "its operators, its types and its shapes. It needs no runtime.\n"
                           "\n"
                           "A PATH is a file, a SavedModel folder, - for standard input, or a folder to\n"
-                          "search for .onnx, .pb, .pbtxt and .meta files and SavedModels.\n"
+                          "search for .onnx, .pb, .pbtxt and .meta files, SavedModels and TensorFlow.js\n"
+                          "models. Settings come from the nearest unknot.json, and flags win over them.\n"
                           "\n"
                           "Exits 0 with no error, 1 with errors, and 2 if an input could not be read.\n",
                           "  unknot check model.onnx\n"
                           "  unknot check model.onnx --target onnxruntime@1.20 --input x '[2,5]'\n"
                           "  unknot check models/ --strict --format sarif > unknot.sarif\n",
                           0, ANY},
+    [UK_COMMAND_INFO] = {"info", "PATH", "Say what a model is, and what it takes to run it",
+                         "Shows a model's producer, versions, inputs and outputs, operators and weights,\n"
+                         "the oldest runtime that loads it, and the conditions on its inputs' sizes.\n",
+                         "  unknot info model.onnx\n"
+                         "  unknot info model.onnx --values --input x '[2,5]'\n",
+                         1, 1},
     [UK_COMMAND_SORT] = {"sort", "PATH [-o OUT]", "Print a model's nodes in order, or write it reordered",
                          "Prints the main graph's node names in topological order, one a line. With -o,\n"
                          "writes the model with every graph reordered and nothing else changed.\n"
@@ -28,18 +35,19 @@ const uk_command_syntax uk_commands[UK_COMMAND_COUNT] = {
                          "  unknot sort --edges pairs.txt\n"
                          "  unknot sort --edges pairs.npy --nodes 1000 -o order.npy\n",
                          1, 1},
-    [UK_COMMAND_FIX] = {"fix", "PATH (-o OUT | --in-place | --dry-run)",
+    [UK_COMMAND_FIX] = {"fix", "(PATH -o OUT | PATH... --in-place | PATH... --dry-run)",
                         "Apply every repair that cannot change what a model computes",
                         "Applies every safe repair, lists each, and checks the result again. It never\n"
                         "cuts a cycle or chooses between two definitions that differ. Repairs that rest\n"
                         "on what you meant are made only with --guess or --rename.\n"
                         "\n"
                         "If errors are left, -o still gets the partly repaired model, while --in-place\n"
-                        "changes nothing. A SavedModel folder is written as a folder.\n",
+                        "changes nothing. A SavedModel folder is written as a folder. Any other folder\n"
+                        "is searched, as by check.\n",
                         "  unknot fix model.onnx -o fixed.onnx\n"
                         "  unknot fix model.onnx --guess type-mismatch -o fixed.onnx\n"
-                        "  unknot fix saved_model/ --in-place\n",
-                        1, 1},
+                        "  unknot fix models/ --in-place\n",
+                        0, ANY},
     [UK_COMMAND_DIFF] = {"diff", "A B", "Show the nodes and edges that differ between two models",
                          "Shows the nodes and edges that were added, removed or changed from A to B,\n"
                          "whatever their order in the files. Exits 1 if there is a difference.\n",
@@ -69,9 +77,10 @@ const uk_command_syntax uk_commands[UK_COMMAND_COUNT] = {
                             0, ANY},
 };
 
-static const uk_choice formats[] = {{"text", UNKNOT_FORMAT_TEXT, false},  {"json", UNKNOT_FORMAT_JSON, false},
-                                    {"sarif", UNKNOT_FORMAT_SARIF, true}, {"github", UNKNOT_FORMAT_GITHUB, true},
-                                    {"dot", UNKNOT_FORMAT_DOT, true},     {0}};
+static const uk_choice formats[] = {{"text", UNKNOT_FORMAT_TEXT, false},      {"json", UNKNOT_FORMAT_JSON, false},
+                                    {"concise", UNKNOT_FORMAT_CONCISE, true}, {"junit", UNKNOT_FORMAT_JUNIT, true},
+                                    {"sarif", UNKNOT_FORMAT_SARIF, true},     {"github", UNKNOT_FORMAT_GITHUB, true},
+                                    {"dot", UNKNOT_FORMAT_DOT, true},         {0}};
 static const uk_choice levels[] = {{"structure", UNKNOT_LEVEL_STRUCTURE, false},
                                    {"operators", UNKNOT_LEVEL_OPERATORS, false},
                                    {"types", UNKNOT_LEVEL_TYPES, false},
@@ -90,6 +99,7 @@ static const uk_choice colors[] = {
 
 enum {
   CHECK = 1 << UK_COMMAND_CHECK,
+  INFO = 1 << UK_COMMAND_INFO,
   SORT = 1 << UK_COMMAND_SORT,
   FIX = 1 << UK_COMMAND_FIX,
   BLAME = 1 << UK_COMMAND_BLAME,
@@ -110,15 +120,25 @@ const uk_flag_syntax uk_flags[UK_FLAG_COUNT] = {
     [UK_FLAG_DRY_RUN] = {"--dry-run", "List the repairs and write nothing", FIX, SWITCH},
     [UK_FLAG_STRICT] = {"--strict", "Exit 1 on warnings too", CHECK, SWITCH},
     [UK_FLAG_IGNORE] = {"--ignore", "Leave out the findings with this code", CHECK, LIST("CODE")},
+    [UK_FLAG_VALUES] = {"--values", "List every value, with its type and shape", INFO, SWITCH},
     [UK_FLAG_TARGET] = {"--target", "The tool that is to load the model, as TOOL or TOOL@VERSION:", CHECK | FIX | BLAME,
                         VALUE("TOOL")},
     [UK_FLAG_ONLY] = {"--only", "Stop after", CHECK | FIX | BLAME, CHOICE("LEVEL", levels)},
-    [UK_FLAG_INPUT] = {"--input", "The shape that an input will be fed with, such as '[2,5]'", CHECK | FIX | BLAME,
-                       PAIRS("NAME SHAPE")},
+    [UK_FLAG_INPUT] = {"--input", "The shape that an input will be fed with, such as '[2,5]'",
+                       CHECK | INFO | FIX | BLAME, PAIRS("NAME SHAPE")},
     [UK_FLAG_GUESS] = {"--guess", "Also make the likely repair of this code's findings", FIX, LIST("CODE")},
     [UK_FLAG_RENAME] = {"--rename", "Make whatever reads OLD read NEW", FIX, PAIRS("OLD NEW")},
+    [UK_FLAG_BASELINE] = {"--baseline", "Leave out the findings that FILE has accepted", CHECK, VALUE("FILE")},
+    [UK_FLAG_WRITE_BASELINE] = {"--write-baseline", "Accept the present findings, by writing them to FILE", CHECK,
+                                VALUE("FILE")},
+    [UK_FLAG_EXCLUDE] = {"--exclude", "Keep a search from the files and folders that match", CHECK | FIX,
+                         LIST("PATTERN")},
+    [UK_FLAG_FORCE_EXCLUDE] = {"--force-exclude",
+                               "Skip even a named file that is excluded, or that a search would not take", CHECK | FIX,
+                               SWITCH},
     [UK_FLAG_JOBS] = {"--jobs", "Check N models at once (default: one a core)", CHECK, VALUE("N"), .letter = 'j'},
-    [UK_FLAG_FILES_FROM] = {"--files-from", "Read paths from FILE, or from - for standard input", CHECK, VALUE("FILE")},
+    [UK_FLAG_FILES_FROM] = {"--files-from", "Read paths from FILE, or from - for standard input", CHECK | FIX,
+                            VALUE("FILE")},
     [UK_FLAG_ORDER] = {"--order", "Use the order", SORT, CHOICE("ORDER", orders)},
     [UK_FLAG_AFTER] = {"--after", "Put node A after node B", SORT, PAIRS("A B")},
     [UK_FLAG_EDGES] = {"--edges", "Read PATH as pairs of names, as tsort does, or as a NumPy array of pairs", SORT,
@@ -132,6 +152,9 @@ const uk_flag_syntax uk_flags[UK_FLAG_COUNT] = {
     [UK_FLAG_TYPE] = {"--type", "Give a cut value its type", EXTRACT, PAIRS("VALUE TYPE")},
     [UK_FLAG_NO_WEIGHTS] = {"--no-weights", "Keep shapes and types, but no weight data", EXTRACT, SWITCH},
     [UK_FLAG_ANONYMIZE] = {"--anonymize", "Replace every name, and keep only the structure", EXTRACT, SWITCH},
+    [UK_FLAG_CONFIG] = {"--config", "Read the settings from FILE, not from the nearest unknot.json",
+                        CHECK | INFO | FIX | BLAME, VALUE("FILE")},
+    [UK_FLAG_NO_CONFIG] = {"--no-config", "Read no settings file", CHECK | INFO | FIX | BLAME, SWITCH},
     [UK_FLAG_FORMAT] = {"--format", "Report as", ALL, CHOICE("FORMAT", formats)},
     [UK_FLAG_COLOR] = {"--color", "Use colour:", ALL, CHOICE("WHEN", colors)},
     [UK_FLAG_HELP] = {"--help", "Show this help", ALL, SWITCH, .letter = 'h'},

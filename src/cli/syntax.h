@@ -2,11 +2,11 @@
 #ifndef UK_CLI_SYNTAX_H
 #define UK_CLI_SYNTAX_H
 
-#include <stdbool.h>
-#include <stdint.h>
+#include "base/text.h"
 
 typedef enum uk_command {
   UK_COMMAND_CHECK,
+  UK_COMMAND_INFO,
   UK_COMMAND_SORT,
   UK_COMMAND_FIX,
   UK_COMMAND_DIFF,
@@ -33,11 +33,16 @@ typedef enum uk_flag {
   UK_FLAG_DRY_RUN,
   UK_FLAG_STRICT,
   UK_FLAG_IGNORE,
+  UK_FLAG_VALUES,
   UK_FLAG_TARGET,
   UK_FLAG_ONLY,
   UK_FLAG_INPUT,
   UK_FLAG_GUESS,
   UK_FLAG_RENAME,
+  UK_FLAG_BASELINE,
+  UK_FLAG_WRITE_BASELINE,
+  UK_FLAG_EXCLUDE,
+  UK_FLAG_FORCE_EXCLUDE,
   UK_FLAG_JOBS,
   UK_FLAG_FILES_FROM,
   UK_FLAG_ORDER,
@@ -52,6 +57,8 @@ typedef enum uk_flag {
   UK_FLAG_TYPE,
   UK_FLAG_NO_WEIGHTS,
   UK_FLAG_ANONYMIZE,
+  UK_FLAG_CONFIG,
+  UK_FLAG_NO_CONFIG,
   UK_FLAG_FORMAT,
   UK_FLAG_COLOR,
   UK_FLAG_HELP,
@@ -81,6 +88,10 @@ typedef struct uk_flag_syntax {
 extern const uk_flag_syntax uk_flags[UK_FLAG_COUNT];
 
 static inline bool uk_takes_flag(uk_command command, uk_flag flag) { return uk_flags[flag].commands >> command & 1; }
+
+static inline bool uk_takes_path(uk_flag flag) {
+  return uk_flags[flag].values && uk_bytes_among(uk_bytes_of(uk_flags[flag].values), "OUT FILE PATH PATTERN");
+}
 
 static inline bool uk_takes_choice(uk_command command, const uk_choice *choice) {
   return !choice->check_only || command == UK_COMMAND_CHECK;

@@ -152,6 +152,16 @@ unknot_status uk_file_open_stdin(unknot_file **file, unknot_error *error) {
   return open_with(open_stdin, "-", file, error);
 }
 
+uk_bytes uk_file_read_all(unknot_file *self, uk_arena *arena) {
+  if (self->source.length >= SIZE_MAX) uk_require(arena->job, UNKNOT_OUT_OF_MEMORY);
+  size_t length = (size_t)self->source.length;
+  if (self->source.bytes) return uk_bytes_copy(arena, (uk_bytes){self->source.bytes, length});
+  char *text = UK_NEW(arena, char, length + 1);
+  if (!read_range(self, 0, text, length))
+    uk_fail(arena->job, UNKNOT_IO_ERROR, "cannot read %s: %s", uk_path_show(arena, self->path), self->read_failure);
+  return (uk_bytes){text, length};
+}
+
 void uk_file_map(unknot_file *self) {
   if (self->source.bytes || self->start > 0 || self->source.length >= SIZE_MAX) return;
   self->source.bytes = uk_host_map(self->handle, (size_t)self->source.length);

@@ -5,7 +5,7 @@
 #ifndef UK_FILES_FILE_H
 #define UK_FILES_FILE_H
 
-#include "base/arena.h"
+#include "base/text.h"
 #include "files/host.h"
 
 struct unknot_file {
@@ -22,6 +22,8 @@ struct unknot_file {
 };
 
 unknot_status uk_file_open_stdin(unknot_file **file, unknot_error *error);
+/* A copy of the whole file, with a NUL after it. */
+uk_bytes uk_file_read_all(unknot_file *self, uk_arena *arena);
 /* Gives the source its `bytes`, if the host can map the file. */
 void uk_file_map(unknot_file *self);
 /* Rewords an UNKNOT_IO_ERROR from a call that read this file, which cannot know why the read failed. */

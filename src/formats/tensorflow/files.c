@@ -32,7 +32,7 @@ static bool is_checkpoint_of(const char *model_name, uk_bytes name) {
 static bool is_loaded_with(const uk_container *container, const char *model_name, uk_bytes name) {
   if (strcmp(container->name, saved_model.container) == 0)
     return uk_bytes_among(name, saved_model.parts) || uk_bytes_among(name, "fingerprint.pb keras_metadata.pb");
-  return container->has_meta_graphs && is_checkpoint_of(model_name, name);
+  return strcmp(container->name, "metagraph") == 0 && is_checkpoint_of(model_name, name);
 }
 
 const uk_file_ops uk_tf_files = {.extensions = extensions, .folder = &saved_model, .is_loaded_with = is_loaded_with};

@@ -1,0 +1,68 @@
+#include "cli/options.h"
+
+#include "model/model.h"
+
+void uk_read_settings(uk_cli *cli) {
+  const uk_arguments *arguments = &cli->arguments;
+  const char *path = uk_flag_value(arguments, UK_FLAG_CONFIG);
+  if (!path && !arguments->given[UK_FLAG_NO_CONFIG]) path = uk_find_config(cli->arena);
+  if (path) uk_config_read(&cli->config, cli->arena, path);
+  if (arguments->command != UK_COMMAND_CHECK) return;
+  const char *baseline =
+      arguments->given[UK_FLAG_BASELINE] ? uk_flag_value(arguments, UK_FLAG_BASELINE) : cli->config.baseline;
+  if (arguments->given[UK_FLAG_WRITE_BASELINE])
+    uk_baseline_read_to_update(&cli->baseline, cli->arena, uk_flag_value(arguments, UK_FLAG_WRITE_BASELINE));
+  else if (baseline)
+    uk_baseline_read(&cli->baseline, cli->arena, baseline);
+}
+
+uk_model_options uk_options_for(const uk_cli *cli, const char *path) {
+  const uk_arguments *arguments = &cli->arguments;
+  uk_model_config flags = {.has_target = arguments->given[UK_FLAG_TARGET],
+                           .target = arguments->target,
+                           .target_version = arguments->target_version,
+                           .only = arguments->numbers[UK_FLAG_ONLY],
+                           .ignore = arguments->values[UK_FLAG_IGNORE]};
+  uk_words pairs = arguments->values[UK_FLAG_INPUT];
+  for (uint32_t i = 0; i < pairs.count; i += 2)
+    UK_PUSH(cli->arena, flags.inputs, (unknot_input){pairs.at[i], pairs.at[i + 1]});
+  uk_model_config config = uk_config_for(&cli->config, cli->arena, path && strcmp(path, "-") != 0 ? path : NULL);
+  uk_model_config_apply(&config, cli->arena, &flags);
+  uk_paths accepted = {0};
+  if (path && !arguments->given[UK_FLAG_WRITE_BASELINE]) accepted = uk_baseline_for(&cli->baseline, cli->arena, path);
+  unknot_check_options check = {.struct_size = sizeof check,
+                                .target = config.target,
+                                .target_version = config.target_version,
+                                .only = config.only,
+                                .strict = arguments->given[UK_FLAG_STRICT] ||
+                                          (cli->config.strict && arguments->command == UK_COMMAND_CHECK),
+                                .ignore = config.ignore.at,
+                                .ignore_count = config.ignore.count,
+                                .baseline = accepted.at,
+                                .baseline_count = accepted.count};
+  return (uk_model_options){check, config.inputs, flags.inputs.count};
+}
+
+static bool has_input(const uk_model *model, const char *text) {
+  if (!model || model->unreadable.message) return false;
+  uk_name name = uk_names_find(&model->names, uk_bytes_of(text));
+  const uk_scope *main_graph = &model->scopes.at[0];
+  UK_EACH_VALUE(i, main_graph) {
+    if (model->values.at[i].kind == UK_VALUE_INPUT && model->values.at[i].name == name) return true;
+  }
+  UK_EACH_NODE(i, main_graph) {
+    if (model->nodes.at[i].role == UK_ROLE_PLACEHOLDER && model->nodes.at[i].name == name) return true;
+  }
+  return false;
+}
+
+unknot_check_options uk_options_fit(uk_model_options *self, const unknot_model *model) {
+  uint32_t kept = 0, first_flag = self->inputs.count - self->flag_input_count;
+  for (uint32_t i = 0; i < self->inputs.count; i++)
+    if (i >= first_flag || has_input(model, self->inputs.at[i].name)) self->inputs.at[kept++] = self->inputs.at[i];
+  self->inputs.count = kept;
+  unknot_check_options options = self->check;
+  options.inputs = self->inputs.at;
+  options.input_count = kept;
+  return options;
+}

@@ -1,0 +1,46 @@
+#include "cli/tally.h"
+
+#include "files/path.h"
+#include "findings/report.h"
+
+void uk_tally_add(uk_tally *self, const char *path, const unknot_report *report) {
+  self->models++;
+  self->by_verdict[report->verdict]++;
+  self->with_warnings += report->verdict == UNKNOT_VERDICT_OK && report->counts[UNKNOT_WARNING] > 0;
+  if (!report->limit || !*report->limit) return;
+  if (self->limit_uses.count == 0) uk_names_init(&self->limits, self->arena);
+  uk_name name = uk_intern(&self->limits, uk_bytes_of(report->limit));
+  if (name > self->limit_uses.count) UK_PUSH(self->arena, self->limit_uses, (uk_limit_use){path, 0});
+  self->limit_uses.at[name - 1].count++;
+}
+
+const char *uk_tally_limits(const uk_tally *self) {
+  uk_text text = {.arena = self->arena};
+  for (uint32_t i = 0; i < self->limit_uses.count; i++) {
+    uk_limit_use use = self->limit_uses.at[i];
+    if (use.count < self->by_verdict[UNKNOT_VERDICT_OK])
+      uk_print(&text, "%s%s: ", uk_path_show(self->arena, use.first_file),
+               use.count > 1 ? uk_format(self->arena, " and %s more", uk_number(self->arena, use.count - 1)) : "");
+    uk_put_escaped(&text, uk_names_bytes(&self->limits, i + 1));
+    uk_put(&text, "\n");
+  }
+  return uk_text_string(&text);
+}
+
+const char *uk_tally_summary(const uk_tally *self) {
+  uk_arena *arena = self->arena;
+  static const char *const verdicts[] = {"ok", "unsorted", "invalid", "unreadable"};
+  uk_text text = {.arena = arena};
+  uk_print(&text, "Checked %s", uk_counted(arena, self->models, "model"));
+  const char *separator = ": ";
+  for (size_t verdict = 0; verdict < UK_COUNT(verdicts); verdict++) {
+    if (self->by_verdict[verdict] == 0) continue;
+    uk_print(&text, "%s%s %s", separator, uk_number(arena, self->by_verdict[verdict]), verdicts[verdict]);
+    if (verdict == UNKNOT_VERDICT_OK && self->with_warnings > 0)
+      uk_print(&text, " (%s with warnings)", uk_number(arena, self->with_warnings));
+    separator = ", ";
+  }
+  if (self->skipped > 0) uk_print(&text, "; skipped %s", uk_counted(arena, self->skipped, "companion file"));
+  uk_put(&text, ".\n");
+  return uk_text_string(&text);
+}
