@@ -1,4 +1,4 @@
-/* Compares twins: their inputs, operators, outputs and declarations. */
+/* Compares what was matched: their inputs, operators, outputs and declarations. */
 #include "compare/changes.h"
 
 #include "model/format.h"
@@ -7,10 +7,10 @@
 typedef struct origin {
   enum { OMITTED, CONTROL_INPUT, NAMED_VALUE, NODE_OUTPUT } kind;
   uint32_t source; /* a name or a node */
-  uint32_t port;   /* an output's position, or in TensorFlow the input as written */
+  uint32_t port;   /* an output's position, or where nodes are read by name, the input as written */
 } origin;
 
-/* TensorFlow reads by the producer's name, whether or not there is one; and "a:0" is "a". */
+/* Where values have no names, an input names its producer, whether or not there is one; and "a:0" is "a". */
 static origin origin_of(const uk_side *side, uint32_t u) {
   const uk_model *model = side->model;
   const uk_use *use = &model->uses.at[u];
@@ -44,8 +44,8 @@ static bool inputs_equal(const uk_changes *self, const uk_node *const nodes[2], 
   return true;
 }
 
-static void mark_uses_lone(uk_side *side, const uk_node *node) {
-  UK_EACH_USE(u, node) side->lone_uses[u] = side->model->uses.at[u].text || !side->model->format->names_values;
+static void mark_uses_unmatched(uk_side *side, const uk_node *node) {
+  UK_EACH_USE(u, node) side->unmatched_uses[u] = side->model->uses.at[u].text || !side->model->format->names_values;
 }
 
 static void build_use_key(uk_matcher *matcher, uint32_t node, origin from) {
@@ -57,22 +57,22 @@ static void build_use_key(uk_matcher *matcher, uint32_t node, origin from) {
 
 static void match_uses(uk_changes *self, uk_matcher *matcher, uint32_t n, const uk_node *const nodes[2]) {
   uk_side *before = &self->sides[UK_BEFORE], *after = &self->sides[UK_AFTER];
-  mark_uses_lone(before, nodes[UK_BEFORE]);
-  mark_uses_lone(after, nodes[UK_AFTER]);
+  mark_uses_unmatched(before, nodes[UK_BEFORE]);
+  mark_uses_unmatched(after, nodes[UK_AFTER]);
   UK_EACH_USE(u, nodes[UK_AFTER]) {
     build_use_key(matcher, n, origin_of(after, u));
     uk_matcher_offer(matcher, u);
   }
   UK_EACH_USE(u, nodes[UK_BEFORE]) {
     build_use_key(matcher, n, origin_of(before, u));
-    uint32_t twin = uk_matcher_claim(matcher);
-    if (twin != UK_NONE) before->lone_uses[u] = after->lone_uses[twin] = false;
+    uint32_t match = uk_matcher_claim(matcher);
+    if (match != UK_NONE) before->unmatched_uses[u] = after->unmatched_uses[match] = false;
   }
 }
 
-static bool has_lone_data_input(const uk_side *side, const uk_node *node) {
+static bool has_unmatched_data_input(const uk_side *side, const uk_node *node) {
   UK_EACH_USE(u, node) {
-    if (side->lone_uses[u] && side->model->uses.at[u].kind != UK_USE_CONTROL) return true;
+    if (side->unmatched_uses[u] && side->model->uses.at[u].kind != UK_USE_CONTROL) return true;
   }
   return false;
 }
@@ -85,21 +85,21 @@ static uint32_t shared_output(const uk_side *side, const uk_node *node, uint32_t
 
 static void compare_nodes(uk_changes *self, uk_matcher *matcher, uint32_t n) {
   const uk_side *before = &self->sides[UK_BEFORE], *after = &self->sides[UK_AFTER];
-  const uk_node *earlier = &before->model->nodes.at[after->node_twins[n]], *later = &after->model->nodes.at[n];
+  const uk_node *earlier = &before->model->nodes.at[after->node_matches[n]], *later = &after->model->nodes.at[n];
   const uk_node *const nodes[] = {earlier, later};
-  bool are_onnx = before->model->format->names_values && after->model->format->names_values;
+  bool name_values = before->model->format->names_values && after->model->format->names_values;
   uint8_t changes = 0;
   if (uk_shared_name(before, earlier->op) != later->op || uk_shared_name(before, earlier->domain) != later->domain ||
-      (are_onnx && uk_shared_name(before, earlier->variant) != later->variant))
+      (name_values && uk_shared_name(before, earlier->variant) != later->variant))
     changes |= UK_OTHER_OPERATOR;
   if (uk_shared_name(before, earlier->name) != later->name) changes |= UK_OTHER_NAME;
-  for (uint32_t i = 0; are_onnx && i < UK_MAX(earlier->output_count, later->output_count); i++)
+  for (uint32_t i = 0; name_values && i < UK_MAX(earlier->output_count, later->output_count); i++)
     if (shared_output(before, earlier, i) != shared_output(after, later, i)) changes |= UK_OTHER_OUTPUTS;
   if (!inputs_equal(self, nodes, false)) {
     match_uses(self, matcher, n, nodes);
     if (inputs_equal(self, nodes, true))
       self->is_reordered[later->scope] = true;
-    else if (!has_lone_data_input(before, earlier) && !has_lone_data_input(after, later))
+    else if (!has_unmatched_data_input(before, earlier) && !has_unmatched_data_input(after, later))
       changes |= UK_OTHER_INPUT_ORDER;
   }
   self->node_changes[n] = changes;
@@ -107,7 +107,8 @@ static void compare_nodes(uk_changes *self, uk_matcher *matcher, uint32_t n) {
 
 /* ---- Declarations ---- */
 
-static bool is_compared(const uk_value *value) { return value->kind < UK_VALUE_INFO; }
+/* A mere remark on a type may come and go. It counts only where both models have it, and it differs. */
+static bool is_essential(const uk_value *value) { return value->kind < UK_VALUE_INFO; }
 
 /* Callers pass these by position. */
 static bool is_positional(const uk_value *value, uk_value_kind kind) { return value->kind == kind && !value->paired; }
@@ -119,9 +120,9 @@ static void build_value_key(uk_matcher *matcher, const uk_side *side, uint32_t s
   uk_key_add(matcher, uk_shared_name(side, value->text));
 }
 
-static bool has_lone_value(const uk_side *side, const uk_scope *scope, uk_value_kind kind) {
+static bool has_unmatched_value(const uk_side *side, const uk_scope *scope, uk_value_kind kind) {
   UK_EACH_VALUE(v, scope) {
-    if (side->lone_values[v] && side->model->values.at[v].kind == kind) return true;
+    if (side->unmatched_values[v] && side->model->values.at[v].kind == kind) return true;
   }
   return false;
 }
@@ -129,33 +130,35 @@ static bool has_lone_value(const uk_side *side, const uk_scope *scope, uk_value_
 /* Where the same inputs or outputs stand in another order, those that moved count as removed and added. */
 static void mark_moved_values(uk_changes *self, const uk_scope *earlier, const uk_scope *later, uk_value_kind kind) {
   uk_side *before = &self->sides[UK_BEFORE], *after = &self->sides[UK_AFTER];
-  if (has_lone_value(before, earlier, kind) || has_lone_value(after, later, kind)) return;
+  if (has_unmatched_value(before, earlier, kind) || has_unmatched_value(after, later, kind)) return;
   const uk_value *old_values = before->model->values.at, *new_values = after->model->values.at;
-  uint32_t twin = later->first_value, end = twin + later->value_count;
+  uint32_t match = later->first_value, end = match + later->value_count;
   UK_EACH_VALUE(v, earlier) {
     if (!is_positional(&old_values[v], kind)) continue;
-    while (twin < end && !is_positional(&new_values[twin], kind)) twin++;
-    if (twin == end) return;
-    if (uk_shared_name(before, old_values[v].text) != new_values[twin].text)
-      before->lone_values[v] = after->lone_values[twin] = true;
-    twin++;
+    while (match < end && !is_positional(&new_values[match], kind)) match++;
+    if (match == end) return;
+    if (uk_shared_name(before, old_values[v].text) != new_values[match].text)
+      before->unmatched_values[v] = after->unmatched_values[match] = true;
+    match++;
   }
 }
 
 static void compare_values(uk_changes *self, uk_matcher *matcher, uint32_t scope) {
   uk_side *before = &self->sides[UK_BEFORE], *after = &self->sides[UK_AFTER];
-  const uk_scope *earlier = &before->model->scopes.at[after->scope_twins[scope]],
+  const uk_scope *earlier = &before->model->scopes.at[after->scope_matches[scope]],
                  *later = &after->model->scopes.at[scope];
   UK_EACH_VALUE(v, later) {
-    if (!after->lone_values[v]) continue;
+    if (after->model->values.at[v].kind > UK_VALUE_INFO) continue;
     build_value_key(matcher, after, scope, &after->model->values.at[v]);
     uk_matcher_offer(matcher, v);
   }
   UK_EACH_VALUE(v, earlier) {
-    if (!before->lone_values[v]) continue;
+    if (before->model->values.at[v].kind > UK_VALUE_INFO) continue;
     build_value_key(matcher, before, scope, &before->model->values.at[v]);
-    uint32_t twin = uk_matcher_claim(matcher);
-    if (twin != UK_NONE) before->lone_values[v] = after->lone_values[twin] = false;
+    uint32_t match = uk_matcher_claim(matcher);
+    if (match == UK_NONE) continue;
+    before->unmatched_values[v] = after->unmatched_values[match] = false;
+    self->value_matches[match] = v;
   }
   mark_moved_values(self, earlier, later, UK_VALUE_INPUT);
   mark_moved_values(self, earlier, later, UK_VALUE_OUTPUT);
@@ -167,10 +170,10 @@ static void compare_scopes(uk_changes *self, uk_matcher *matcher, uint32_t scope
   const uk_side *after = &self->sides[UK_AFTER];
   uint32_t latest = 0;
   UK_EACH_NODE(n, &after->model->scopes.at[scope]) {
-    uint32_t twin = after->node_twins[n];
-    if (twin == UK_NONE) continue;
-    if (twin < latest) self->is_reordered[scope] = true;
-    latest = twin;
+    uint32_t match = after->node_matches[n];
+    if (match == UK_NONE) continue;
+    if (match < latest) self->is_reordered[scope] = true;
+    latest = match;
     compare_nodes(self, matcher, n);
   }
   compare_values(self, matcher, scope);
@@ -179,49 +182,59 @@ static void compare_scopes(uk_changes *self, uk_matcher *matcher, uint32_t scope
 void uk_tally_scope(const uk_changes *self, uk_when when, uint32_t scope, uk_tally *tally) {
   const uk_side *side = &self->sides[when];
   const uk_scope *home = &side->model->scopes.at[scope];
-  tally->graphs[when] += side->scope_twins[scope] == UK_NONE;
+  tally->graphs[when] += side->scope_matches[scope] == UK_NONE;
   UK_EACH_NODE(n, home) {
-    tally->nodes[when] += side->node_twins[n] == UK_NONE;
+    tally->nodes[when] += side->node_matches[n] == UK_NONE;
     tally->changed_nodes += when == UK_AFTER && self->node_changes[n];
-    UK_EACH_USE(u, &side->model->nodes.at[n]) tally->edges[when] += side->lone_uses[u];
+    UK_EACH_USE(u, &side->model->nodes.at[n]) tally->edges[when] += side->unmatched_uses[u];
   }
-  UK_EACH_VALUE(v, home) tally->values[when] += side->lone_values[v];
+  UK_EACH_VALUE(v, home) {
+    tally->values[when] += side->unmatched_values[v];
+    tally->changed_values += when == UK_AFTER && self->changed_values[v];
+  }
+  if (when == UK_AFTER) tally->changed_versions += self->changed_versions[scope];
 }
 
 bool uk_tally_is_empty(const uk_tally *self) { return memcmp(self, &(uk_tally){0}, sizeof *self) == 0; }
 
-static uk_side new_side(uk_arena *arena, const uk_model *model, uk_when when) {
+static uk_side new_side(uk_arena *arena, uk_model *model, uk_when when) {
   uk_side side = {.model = model,
                   .when = when,
-                  .scope_twins = uk_new_ids(arena, model->scopes.count),
-                  .node_twins = uk_new_ids(arena, model->nodes.count),
-                  .lone_uses = UK_NEW(arena, bool, model->uses.count),
-                  .lone_values = UK_NEW(arena, bool, model->values.count)};
-  for (uint32_t v = 0; v < model->values.count; v++) side.lone_values[v] = is_compared(&model->values.at[v]);
+                  .scope_matches = uk_new_ids(arena, model->scopes.count),
+                  .node_matches = uk_new_ids(arena, model->nodes.count),
+                  .unmatched_uses = UK_NEW(arena, bool, model->uses.count),
+                  .unmatched_values = UK_NEW(arena, bool, model->values.count)};
+  for (uint32_t v = 0; v < model->values.count; v++) side.unmatched_values[v] = is_essential(&model->values.at[v]);
   return side;
 }
 
-uk_changes *uk_compare_models(uk_job *job, const uk_model *before, const uk_model *after) {
+uk_changes *uk_compare_models(uk_job *job, uk_model *before, uk_model *after, bool with_contents) {
   uk_arena *arena = uk_arena_new(job);
   uk_changes *self = UK_NEW(arena, uk_changes, 1);
   *self = (uk_changes){.arena = arena,
                        .sides = {new_side(arena, before, UK_BEFORE), new_side(arena, after, UK_AFTER)},
                        .node_changes = UK_NEW(arena, uint8_t, after->nodes.count),
+                       .value_matches = uk_new_ids(arena, after->values.count),
+                       .changed_values = UK_NEW(arena, bool, after->values.count),
+                       .changed_versions = UK_NEW(arena, uint32_t, after->scopes.count),
                        .is_reordered = UK_NEW(arena, bool, after->scopes.count)};
   uk_matcher matcher;
   uk_matcher_init(&matcher, uk_arena_new(job));
-  uk_find_twins(self, &matcher);
+  uk_match_models(self, &matcher);
   uk_arena_free(matcher.arena);
 
   uk_matcher_init(&matcher, uk_arena_new(job));
   for (uint32_t s = 0; s < after->scopes.count; s++)
-    if (self->sides[UK_AFTER].scope_twins[s] != UK_NONE) compare_scopes(self, &matcher, s);
+    if (self->sides[UK_AFTER].scope_matches[s] != UK_NONE) compare_scopes(self, &matcher, s);
   uk_arena_free(matcher.arena);
 
+  /* Reading stepped over the contents, so they may be damaged. */
+  self->has_contents =
+      with_contents && before->format->compare == after->format->compare && uk_try(job, uk_compare_contents, self);
   for (uk_when when = UK_BEFORE; when <= UK_AFTER; when++) {
     uk_side *side = &self->sides[when];
     for (uint32_t n = 0; n < side->model->nodes.count; n++)
-      if (side->node_twins[n] == UK_NONE) mark_uses_lone(side, &side->model->nodes.at[n]);
+      if (side->node_matches[n] == UK_NONE) mark_uses_unmatched(side, &side->model->nodes.at[n]);
     for (uint32_t s = 0; s < side->model->scopes.count; s++) uk_tally_scope(self, when, s, &self->total);
   }
   return self;

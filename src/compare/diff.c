@@ -1,10 +1,11 @@
 /* The diff command. */
-#include "check/check.h"
 #include "compare/listing.h"
+#include "model/describe.h"
 
 typedef struct lister {
-  uk_arena *arena;
+  unknot_report *report;
   const uk_changes *changes;
+  uk_recorder recorders[2]; /* by uk_when */
   uk_tally listed;
 } lister;
 
@@ -20,14 +21,6 @@ static uk_bytes operator_of(uk_arena *arena, const uk_model *model, uint32_t n) 
   uk_put(&text, ":");
   uk_append(&text, uk_name_bytes(model, node->variant));
   return uk_text_bytes(&text);
-}
-
-static cJSON *add_node(lister *self, cJSON *nodes, const uk_model *model, uint32_t n) {
-  cJSON *node = uk_json_add_object(self->arena, nodes, NULL);
-  uk_json_add_bytes(self->arena, node, "name", uk_node_label(self->changes->arena, model, n));
-  uk_json_add_bytes(self->arena, node, "op", operator_of(self->changes->arena, model, n));
-  uk_json_add_number(self->arena, node, "index", uk_node_index(model, n));
-  return node;
 }
 
 /* The part of a node that `change` is about. */
@@ -46,118 +39,159 @@ static uk_bytes aspect_of(uk_arena *arena, const uk_model *model, uint32_t n, un
   return uk_text_bytes(&text);
 }
 
-static void list_changed_nodes(lister *self, cJSON *nodes, uint32_t scope) {
+static uk_difference record_difference(unknot_report *report, const uk_difference *found) {
+  return (uk_difference){found->what, found->name ? uk_report_text(report, found->name) : NULL,
+                         uk_report_text(report, found->before), uk_report_text(report, found->after)};
+}
+
+static uk_node_row record_node(const uk_recorder *recorder, uint32_t n) {
+  return (uk_node_row){.name = uk_record_label(recorder, n),
+                       .op = uk_report_bytes(recorder->report, operator_of(recorder->scratch, recorder->model, n)),
+                       .index = uk_node_index(recorder->model, n)};
+}
+
+static void list_changed_node(lister *self, uk_node_rows *rows, uint32_t n) {
   static const char *const aspects[] = {"operator", "name", "inputs", "outputs"}; /* by bit */
-  const uk_side *before = &self->changes->sides[UK_BEFORE], *after = &self->changes->sides[UK_AFTER];
-  UK_EACH_NODE(n, &after->model->scopes.at[scope]) {
-    if (!self->changes->node_changes[n] || !has_room(&self->listed.changed_nodes)) continue;
-    for (unsigned bit = 0; bit < UK_COUNT(aspects); bit++) {
-      if (!(self->changes->node_changes[n] & 1U << bit)) continue;
-      cJSON *node = add_node(self, nodes, after->model, n);
-      uk_json_add_string(self->arena, node, "what", aspects[bit]);
-      uk_json_add_bytes(self->arena, node, "before",
-                        aspect_of(self->changes->arena, before->model, after->node_twins[n], 1U << bit));
-      uk_json_add_bytes(self->arena, node, "after", aspect_of(self->changes->arena, after->model, n, 1U << bit));
-    }
+  const uk_changes *changes = self->changes;
+  const uk_model *before = changes->sides[UK_BEFORE].model, *after = changes->sides[UK_AFTER].model;
+  uint32_t match = changes->sides[UK_AFTER].node_matches[n];
+  unknot_report *report = self->report;
+  uk_node_row row = record_node(&self->recorders[UK_AFTER], n);
+  row.before_index = uk_node_index(before, match);
+  for (unsigned bit = 0; bit < UK_COUNT(aspects); bit++) {
+    if (!(changes->node_changes[n] & 1U << bit)) continue;
+    row.change = (uk_difference){aspects[bit], NULL,
+                                 uk_report_bytes(report, aspect_of(changes->arena, before, match, 1U << bit)),
+                                 uk_report_bytes(report, aspect_of(changes->arena, after, n, 1U << bit))};
+    UK_PUSH(report->arena, *rows, row);
+  }
+  if (!(changes->node_changes[n] & UK_OTHER_ATTRIBUTES)) return;
+  uk_differences attributes = uk_attribute_differences(changes->arena, changes, n);
+  UK_EACH_RECORD(uk_difference, attribute, attributes) {
+    row.change = record_difference(report, attribute);
+    UK_PUSH(report->arena, *rows, row);
   }
 }
 
-static void list_lone_values(lister *self, cJSON *values, const uk_side *side, uint32_t scope) {
-  static const char *const kinds[] = {"input",  "initializer",    "sparse initializer",
-                                      "output", "control output", "signature"};
-  uint32_t positions[UK_COUNT(kinds)] = {0};
+typedef struct declaration {
+  const uk_recorder *recorder;
+  uint32_t value;
+  const char *type;
+} declaration;
+
+static void read_declaration(uk_job *job, void *argument) {
+  (void)job;
+  declaration *self = argument;
+  self->type = uk_show_declaration(self->recorder->scratch, self->recorder->model, self->value);
+}
+
+static uk_value_row record_value(const uk_recorder *recorder, uint32_t v, uint32_t position) {
+  const uk_value *value = &recorder->model->values.at[v];
+  declaration declared = {recorder, v, ""};
+  (void)uk_try(recorder->scratch->job, read_declaration, &declared); /* damage only costs the type */
+  return (uk_value_row){.name = uk_record_name(recorder, value->text),
+                        .kind = uk_declaration_name(value),
+                        .label = value->label ? uk_record_name(recorder, value->label) : NULL,
+                        .type = *declared.type ? uk_report_text(recorder->report, declared.type) : NULL,
+                        .index = position,
+                        .has_index = value->kind == UK_VALUE_INPUT || value->kind == UK_VALUE_OUTPUT};
+}
+
+static void list_values(lister *self, uk_graph_diff *graph, uk_when when, uint32_t scope) {
+  const uk_changes *changes = self->changes;
+  const uk_side *side = &changes->sides[when];
+  uint32_t positions[UK_VALUE_MENTION + 1] = {0};
   UK_EACH_VALUE(v, &side->model->scopes.at[scope]) {
-    const uk_value *value = &side->model->values.at[v];
-    if (value->kind >= UK_COUNT(kinds)) continue;
-    uint32_t position = positions[value->kind]++;
-    if (!side->lone_values[v] || !has_room(&self->listed.values[side->when])) continue;
-    cJSON *item = uk_json_add_object(self->arena, values, NULL);
-    uk_json_add_bytes(self->arena, item, "name", uk_name_bytes(side->model, value->text));
-    uk_json_add_string(self->arena, item, "kind", kinds[value->kind]);
-    if (value->kind == UK_VALUE_INPUT || value->kind == UK_VALUE_OUTPUT)
-      uk_json_add_number(self->arena, item, "index", position);
-    if (value->label) uk_json_add_bytes(self->arena, item, "label", uk_name_bytes(side->model, value->label));
+    uint32_t position = positions[side->model->values.at[v].kind]++;
+    if (side->unmatched_values[v] && has_room(&self->listed.values[when]))
+      UK_PUSH(self->report->arena, graph->values[when], record_value(&self->recorders[when], v, position));
+    if (when == UK_BEFORE || !changes->changed_values[v] || !has_room(&self->listed.changed_values)) continue;
+    uk_value_row row = record_value(&self->recorders[when], v, position);
+    row.type = NULL;
+    row.change = record_difference(self->report, uk_value_differences(changes->arena, changes, v).at);
+    UK_PUSH(self->report->arena, graph->changed_values, row);
   }
 }
 
-/* `scope` is UK_NONE if only the other model has the graph. */
-static void list_lone_things(lister *self, cJSON *graph, uk_when when, uint32_t scope) {
+static void list_side(lister *self, uk_graph_diff *graph, uk_when when, uint32_t scope) {
   const uk_side *side = &self->changes->sides[when];
-  cJSON *nodes = uk_json_add_array(self->arena, graph, when == UK_AFTER ? "added_nodes" : "removed_nodes");
-  cJSON *edges = uk_json_add_array(self->arena, graph, when == UK_AFTER ? "added_edges" : "removed_edges");
-  cJSON *values = uk_json_add_array(self->arena, graph, when == UK_AFTER ? "added_values" : "removed_values");
-  if (scope == UK_NONE) return;
+  uk_arena *arena = self->report->arena;
+  graph->graph = uk_record_graph(&self->recorders[when], scope);
+  if (when == UK_BEFORE) graph->before = graph->graph;
   UK_EACH_NODE(n, &side->model->scopes.at[scope]) {
-    if (side->node_twins[n] == UK_NONE && has_room(&self->listed.nodes[when])) add_node(self, nodes, side->model, n);
+    if (side->node_matches[n] == UK_NONE && has_room(&self->listed.nodes[when]))
+      UK_PUSH(arena, graph->nodes[when], record_node(&self->recorders[when], n));
+    if (when == UK_AFTER && self->changes->node_changes[n] && has_room(&self->listed.changed_nodes))
+      list_changed_node(self, &graph->changed_nodes, n);
     UK_EACH_USE(u, &side->model->nodes.at[n]) {
-      if (side->lone_uses[u] && has_room(&self->listed.edges[when]))
-        uk_json_add_edge(self->arena, edges, side->model, u, n, true);
+      if (side->unmatched_uses[u] && has_room(&self->listed.edges[when]))
+        UK_PUSH(arena, graph->edges[when], uk_record_edge(&self->recorders[when], u, n));
     }
   }
-  list_lone_values(self, values, side, scope);
+  list_values(self, graph, when, scope);
+  if (when == UK_BEFORE || self->changes->changed_versions[scope] == 0) return;
+  uk_differences versions = uk_version_differences(self->changes->arena, self->changes, scope);
+  for (uint32_t i = 0; i < versions.count && has_room(&self->listed.changed_versions); i++)
+    UK_PUSH(arena, graph->changed_versions, record_difference(self->report, &versions.at[i]));
 }
 
-/* Lists a graph if it differs. Returns whether it does. Either scope may be UK_NONE. */
-static bool list_graph(lister *self, cJSON *graphs, uint32_t earlier, uint32_t later) {
-  uk_tally tally = {0};
-  if (earlier != UK_NONE) uk_tally_scope(self->changes, UK_BEFORE, earlier, &tally);
-  if (later != UK_NONE) uk_tally_scope(self->changes, UK_AFTER, later, &tally);
-  bool is_same = uk_tally_is_empty(&tally);
-  if (is_same && !self->changes->is_reordered[later]) return false;
-  if (!has_room(&self->listed.graphs[0])) return true;
-
-  cJSON *graph = uk_json_add_object(self->arena, graphs, NULL);
-  uk_when home = later == UK_NONE ? UK_BEFORE : UK_AFTER;
-  uk_json_add_scope(self->arena, graph, self->changes->sides[home].model, later == UK_NONE ? earlier : later);
-  uk_json_add_string(self->arena, graph, "change",
-                     earlier == UK_NONE ? "added"
-                     : later == UK_NONE ? "removed"
-                     : is_same          ? "reordered"
-                                        : "changed");
-  uk_json_add_tally(self->arena, graph, "counts", &tally);
-  list_lone_things(self, graph, UK_AFTER, later);
-  list_lone_things(self, graph, UK_BEFORE, earlier);
-  cJSON *changed = uk_json_add_array(self->arena, graph, "changed_nodes");
-  if (later != UK_NONE) list_changed_nodes(self, changed, later);
-  return true;
+/* Lists a graph if it differs, if only in order. Either scope may be UK_NONE. */
+static void list_graph(lister *self, uk_diff_report *diff, uint32_t earlier, uint32_t later) {
+  uk_graph_diff graph = {0};
+  if (earlier != UK_NONE) uk_tally_scope(self->changes, UK_BEFORE, earlier, &graph.counts);
+  if (later != UK_NONE) uk_tally_scope(self->changes, UK_AFTER, later, &graph.counts);
+  bool is_same = uk_tally_is_empty(&graph.counts);
+  if ((is_same && !self->changes->is_reordered[later]) || !has_room(&diff->graph_count)) return;
+  graph.change = earlier == UK_NONE ? UK_GRAPH_ADDED
+                 : later == UK_NONE ? UK_GRAPH_REMOVED
+                 : is_same          ? UK_GRAPH_REORDERED
+                                    : UK_GRAPH_CHANGED;
+  if (earlier != UK_NONE) list_side(self, &graph, UK_BEFORE, earlier);
+  if (later != UK_NONE) list_side(self, &graph, UK_AFTER, later);
+  UK_PUSH(self->report->arena, diff->graphs, graph);
 }
 
-/* Returns how many graphs differ, if only in order. */
-static uint64_t list_graphs(uk_arena *arena, cJSON *graphs, const uk_changes *changes) {
-  lister self = {.arena = arena, .changes = changes};
-  const uk_side *before = &changes->sides[UK_BEFORE], *after = &changes->sides[UK_AFTER];
-  uint64_t count = 0;
-  for (uint32_t s = 0; s < after->model->scopes.count; s++)
-    count += list_graph(&self, graphs, after->scope_twins[s], s);
-  for (uint32_t s = 0; s < before->model->scopes.count; s++)
-    if (before->scope_twins[s] == UK_NONE) count += list_graph(&self, graphs, s, UK_NONE);
-  return count;
-}
-
-static const char *file_of(const uk_model *model) { return model->source.from.name ? model->source.from.name : ""; }
-
-static void report_changes(unknot_report *report, const uk_model *before, const uk_model *after) {
-  uk_arena *arena = report->arena;
-  const uk_changes *changes = uk_compare_models(arena->job, before, after);
-  uk_json_add_bytes(arena, report->json, "before", uk_bytes_of(file_of(before)));
-  uk_json_add_bytes(arena, report->json, "after", uk_bytes_of(file_of(after)));
-  uk_report_set_verdict(report, UNKNOT_VERDICT_OK);
-  bool differs = !uk_tally_is_empty(&changes->total);
-  uint64_t graphs = list_graphs(arena, uk_json_add_array(arena, report->json, "graphs"), changes);
-  report->exit_status = differs;
-  uk_json_add_number(arena, report->json, "graph_count", graphs);
-  uk_json_add_string(arena, report->json, "result", differs ? "different" : graphs > 0 ? "reordered" : "identical");
-  uk_json_add_string(arena, report->json, "summary",
-                     differs      ? uk_show_tally(arena, &changes->total)
-                     : graphs > 0 ? uk_format(arena, "the same nodes and edges; only the order differs, in %s",
-                                              uk_counted(arena, graphs, "graph"))
-                                  : "the same nodes and edges, in the same order");
-  uk_json_add_tally(arena, report->json, "counts", &changes->total);
-  uk_json_add_edge_pairs(arena, report->json, changes);
-  uk_json_add_string(arena, report->json, "not_compared", "attributes, weights, types, shapes, devices and metadata");
-  if ((before->format->names_values) != (after->format->names_values))
+static void add_limits(unknot_report *report, uk_diff_report *diff, const uk_changes *changes) {
+  const uk_format_ops *before = changes->sides[UK_BEFORE].model->format,
+                      *after = changes->sides[UK_AFTER].model->format;
+  diff->not_compared = changes->has_contents ? "the data of weights, devices and metadata"
+                                             : "attributes, weights, types, shapes, devices and metadata";
+  if (before->names_values != after->names_values)
     uk_report_add_notice(report, UNKNOT_WARNING,
-                         "One model is ONNX and the other TensorFlow, so only the names of nodes can match.");
+                         uk_format(changes->arena,
+                                   "One model is %s and the other %s, so only the names of nodes can match.",
+                                   before->title, after->title));
+  else if (before->compare == after->compare && !changes->has_contents)
+    uk_report_add_notice(
+        report, UNKNOT_WARNING,
+        "An attribute or a type is damaged, so not all of them were compared. 'unknot check' says more.");
+}
+
+static void report_changes(unknot_report *report, uk_model *before, uk_model *after) {
+  uk_arena *arena = report->arena;
+  const uk_changes *changes = uk_compare_models(arena->job, before, after, true);
+  uk_diff_report *diff = report->details = UK_NEW(arena, uk_diff_report, 1);
+  lister self = {.report = report,
+                 .changes = changes,
+                 .recorders = {{report, before, changes->arena, NULL}, {report, after, changes->arena, NULL}}};
+  for (uint32_t s = 0; s < after->scopes.count; s++)
+    list_graph(&self, diff, changes->sides[UK_AFTER].scope_matches[s], s);
+  for (uint32_t s = 0; s < before->scopes.count; s++)
+    if (changes->sides[UK_BEFORE].scope_matches[s] == UK_NONE) list_graph(&self, diff, s, UK_NONE);
+
+  bool differs = !uk_tally_is_empty(&changes->total);
+  diff->before = uk_report_text(report, before->source.from.name);
+  diff->after = uk_report_text(report, after->source.from.name);
+  diff->result = differs ? "different" : diff->graph_count > 0 ? "reordered" : "identical";
+  diff->counts = changes->total;
+  uk_record_pairs(report, changes, diff->pairs);
+  report->exit_status = differs;
+  report->summary = differs ? uk_show_tally(arena, &changes->total)
+                    : diff->graph_count > 0
+                        ? uk_format(arena, "the same nodes and edges; only the order differs, in %s",
+                                    uk_counted(arena, diff->graph_count, "graph"))
+                        : "the same nodes and edges, in the same order";
+  add_limits(report, diff, changes);
 }
 
 typedef struct diff_call {
@@ -168,11 +202,11 @@ typedef struct diff_call {
 static void run_diff(uk_job *job, void *argument) {
   diff_call *call = argument;
   uk_report_expect(job, call->report);
-  const uk_model *before = uk_model_use(job, call->before), *after = uk_model_use(job, call->after);
+  uk_model *before = uk_model_use(job, call->before), *after = uk_model_use(job, call->after);
   unknot_report *report = uk_report_new(job, "diff");
   const uk_model *unread = before->unreadable.message ? before : after;
   if (unread->unreadable.message)
-    uk_report_decline(report, file_of(unread), unread->unreadable.message, unread->unreadable.help);
+    uk_report_decline(report, unread->source.from.name, unread->unreadable.message, unread->unreadable.help);
   else
     report_changes(report, before, after);
   uk_report_hand_over(report, call->report);

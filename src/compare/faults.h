@@ -3,8 +3,7 @@
 #define UK_COMPARE_FAULTS_H
 
 #include "compare/changes.h"
-#include "findings/diagnosis.h"
-#include "findings/record.h"
+#include "findings/recorder.h"
 
 /* Two stages in a row. */
 typedef struct uk_transition {
@@ -19,10 +18,21 @@ typedef struct uk_transition {
 uint32_t *uk_find_counterparts(const uk_transition *self, uk_when when);
 
 /* Whether the later stage changed any edge that `finding`, one of its own, depends on. */
-bool uk_has_guilty_edge(const uk_transition *self, const uk_finding *finding);
-/* Appends those edges to `guilty_edges`. Adds `causes` to `json`, the finding, and marks the added steps of its path.
- */
-void uk_report_guilt(uk_arena *arena, const uk_transition *self, const uk_finding *finding, uk_finding_record *record,
-                     cJSON *guilty_edges);
+bool uk_has_causing_edge(const uk_transition *self, const uk_finding *finding);
+/* Adds those edges to the report, and to the finding's record its causes and which steps of its path are new.
+ * `recorder` is the later stage's. */
+void uk_record_causes(uk_recorder *recorder, const uk_transition *self, const uk_finding *finding,
+                      uk_finding_record *record);
+
+enum { UK_LISTED_CAUSES = 5 }; /* of one finding */
+
+/* The changes to nodes, attributes, types and versions that lead to a finding, nearest first, as shown. */
+uk_texts uk_trace_upstream(uk_arena *arena, const uk_transition *transition, const uk_finding *finding);
+/* What the stage did to a node of the later model, apart from its edges and attributes, as shown; or NULL. */
+const char *uk_show_node_change(uk_arena *arena, const uk_changes *changes, uint32_t node);
+
+static inline bool uk_is_structural(const uk_finding *finding) {
+  return uk_rules[finding->code]->level <= UNKNOT_LEVEL_STRUCTURE;
+}
 
 #endif

@@ -1,19 +1,33 @@
-#include "compare/timeline.h"
+#include "compare/ops.h"
 
 /* ---- Names ---- */
 
-static uk_bytes last_part(const char *path) {
-  uk_bytes name = uk_bytes_of(path);
-  while (name.length > 1 && name.at[name.length - 1] == '/') name.length--;
-  size_t start = name.length;
-  while (start > 0 && name.at[start - 1] != '/') start--;
-  return uk_bytes_from(name, start);
+/* Where the part of `path` that holds the byte before `end` begins. */
+static size_t part_start(uk_bytes path, size_t end) {
+  while (end > 0 && path.at[end - 1] != '/') end--;
+  return end;
 }
 
-static bool skip(uk_bytes *text, const char *prefix) {
-  if (!uk_bytes_start(*text, prefix)) return false;
-  *text = uk_bytes_from(*text, strlen(prefix));
-  return true;
+/* Names the entries by their files, or if two of those are alike, by all that follows the folder that they share. */
+static void name_entries(uk_timeline *self, uk_arena *arena, const unknot_stage *stages, bool from_folder) {
+  uk_names names;
+  uk_names_init(&names, arena);
+  size_t shared = SIZE_MAX;
+  bool are_distinct = true;
+  for (size_t i = 0; i < self->count; i++) {
+    uk_bytes path = uk_bytes_of(stages[i].name);
+    while (path.length > 1 && path.at[path.length - 1] == '/') path.length--;
+    size_t start = part_start(path, path.length), same = 0;
+    while (same < UK_MIN(start, shared) && path.at[same] == stages[0].name[same]) same++;
+    shared = part_start(path, same);
+    self->entries[i] = (uk_timeline_entry){
+        .index = i, .name = uk_bytes_from(path, start), .label = path, .time = stages[i].modified_ns};
+    are_distinct &= uk_intern(&names, self->entries[i].name) == i + 1;
+  }
+  for (size_t i = 0; i < self->count; i++) {
+    uk_timeline_entry *entry = &self->entries[i];
+    entry->label = are_distinct && !from_folder ? entry->name : uk_bytes_from(entry->label, shared);
+  }
 }
 
 static uk_bytes leading_digits(uk_bytes text) {
@@ -22,41 +36,10 @@ static uk_bytes leading_digits(uk_bytes text) {
   return (uk_bytes){text.at, length};
 }
 
-/* Takes "_12" off the end. */
-static bool take_last_number(uk_bytes *text, uint64_t *number) {
-  size_t start = text->length;
-  while (start > 0 && uk_is_digit(text->at[start - 1])) start--;
-  if (start == 0 || text->at[start - 1] != '_' || !uk_bytes_decimal(uk_bytes_from(*text, start), number)) return false;
-  text->length = start - 1;
-  return true;
-}
-
-static uk_dump_name read_dump_name(uk_bytes name) {
-  uk_dump_name dump = {0}, none = {0};
-  bool is_start = skip(&name, "before_");
-  if (!(is_start || skip(&name, "after_")) || !skip(&name, "MetaOptimizer")) return none;
-  bool is_result = !skip(&name, "_iteration_");
-  uk_bytes iteration = leading_digits(name);
-  if (is_result ? is_start : !uk_bytes_decimal(iteration, &dump.iteration)) return none;
-  name = uk_bytes_from(name, iteration.length);
-  while (name.length > 0 && !uk_is_digit(name.at[name.length - 1])) name.length--; /* the extension */
-  uint64_t last = 0;
-  if (!take_last_number(&name, &last)) return none;
-  if (take_last_number(&name, &dump.address))
-    dump.repeat = last;
-  else
-    dump.address = last;
-  skip(&name, "_");
-  dump.pass = (uk_bytes){name.at, uk_bytes_find(name, "{")}; /* options follow in braces */
-  dump.phase = is_start ? UK_ITERATION_START : name.length > 0 ? UK_AFTER_PASS : UK_ITERATION_END;
-  if (!is_result) return dump;
-  return name.length > 0 ? none : (uk_dump_name){UK_RESULT, UINT64_MAX, dump.pass, dump.address, dump.repeat};
-}
-
 static uk_bytes take_number(uk_bytes *text) {
   uk_bytes number = leading_digits(*text);
   *text = uk_bytes_from(*text, number.length);
-  while (skip(&number, "0")) continue;
+  while (uk_bytes_start(number, "0")) number = uk_bytes_from(number, 1);
   return number;
 }
 
@@ -76,49 +59,58 @@ static int compare_naturally(uk_bytes a, uk_bytes b) {
   return UK_COMPARE(a.length, b.length);
 }
 
-/* ---- Orders ---- */
-
-/* The order in which TensorFlow 1.14 runs its passes; for dumps whose times cannot tell. Other passes come last. */
-static size_t rank_of(uk_bytes pass) {
-  static const char *const passes[] = {"model_pruner",
-                                       "implementation_selector",
-                                       "function_optimizer",
-                                       "constant folding",
-                                       "constant_folding",
-                                       "shape_optimizer",
-                                       "remapper",
-                                       "arithmetic_optimizer",
-                                       "loop_optimizer",
-                                       "dependency_optimizer",
-                                       "layout",
-                                       "memory_optimizer"};
-  size_t rank = 0;
-  while (rank < UK_COUNT(passes) && !uk_bytes_are(pass, passes[rank])) rank++;
-  return rank;
+/* Whether the labels count the stages: each begins with a number, or with one prefix and then a number of its own.
+ * "model_fp16" and "model_fp32" count nothing, so those numbers must start at 0 or 1, leave no gap, or follow a word
+ * that says what they are. */
+static bool are_numbered(const uk_timeline *self, uk_arena *arena) {
+  uk_bytes prefix = self->entries[0].label;
+  for (size_t i = 0; i < prefix.length; i++)
+    if (uk_is_digit(prefix.at[i])) prefix.length = i;
+  uk_names numbers;
+  uk_names_init(&numbers, arena);
+  uint64_t least = UINT64_MAX, greatest = 0, number = 0;
+  for (size_t i = 0; i < self->count; i++) {
+    uk_bytes label = self->entries[i].label;
+    if (label.length < prefix.length || !uk_bytes_equal((uk_bytes){label.at, prefix.length}, prefix)) return false;
+    uk_bytes digits = leading_digits(uk_bytes_from(label, prefix.length));
+    if (digits.length == 0) return false;
+    if (prefix.length == 0) continue;
+    if (self->dumper || !uk_bytes_decimal(digits, &number) ||
+        uk_intern(&numbers, (uk_bytes){(const char *)&number, sizeof number}) != i + 1)
+      return false;
+    least = UK_MIN(least, number);
+    greatest = UK_MAX(greatest, number);
+  }
+  char *word = (char *)uk_bytes_copy(arena, prefix).at;
+  for (char *c = word; *c; c++) *c = uk_lower(*c);
+  return prefix.length == 0 || least <= 1 || greatest - least < self->count || strstr(word, "step") ||
+         strstr(word, "stage") || strstr(word, "pass");
 }
 
+/* ---- Orders ---- */
+
 /* What the names of two dumps of one run say for certain. */
-static int compare_phases(const uk_moment *a, const uk_moment *b) {
+static int compare_phases(const uk_timeline_entry *a, const uk_timeline_entry *b) {
   if (a->dump.iteration != b->dump.iteration) return UK_COMPARE(a->dump.iteration, b->dump.iteration);
   return UK_COMPARE(a->dump.phase, b->dump.phase);
 }
 
 static int by_name(const void *left, const void *right) {
-  const uk_moment *a = left, *b = right;
-  int order = compare_naturally(a->name, b->name);
-  if (order == 0) order = uk_bytes_compare(a->name, b->name);
+  const uk_timeline_entry *a = left, *b = right;
+  int order = compare_naturally(a->label, b->label);
+  if (order == 0) order = uk_bytes_compare(a->label, b->label);
   return order != 0 ? order : UK_COMPARE(a->index, b->index);
 }
 
 static int by_pass(const void *left, const void *right) {
-  const uk_moment *a = left, *b = right;
+  const uk_timeline_entry *a = left, *b = right;
   int order = compare_phases(a, b);
-  if (order == 0) order = UK_COMPARE(rank_of(a->dump.pass), rank_of(b->dump.pass));
+  if (order == 0) order = UK_COMPARE(a->dump.rank, b->dump.rank);
   return order != 0 ? order : by_name(a, b);
 }
 
 static int by_address_and_time(const void *left, const void *right) {
-  const uk_moment *a = left, *b = right;
+  const uk_timeline_entry *a = left, *b = right;
   if (!a->dump.phase != !b->dump.phase) return a->dump.phase ? 1 : -1;
   if (a->dump.address != b->dump.address) return UK_COMPARE(a->dump.address, b->dump.address);
   if (a->time != b->time) return UK_COMPARE(a->time, b->time);
@@ -126,36 +118,36 @@ static int by_address_and_time(const void *left, const void *right) {
 }
 
 static int by_repeat_and_time(const void *left, const void *right) {
-  const uk_moment *a = left, *b = right;
+  const uk_timeline_entry *a = left, *b = right;
   return a->dump.repeat != b->dump.repeat ? UK_COMPARE(a->dump.repeat, b->dump.repeat) : by_address_and_time(a, b);
 }
 
 /* ---- Runs ---- */
 
-typedef struct stretch {
-  uk_moment *at;
+typedef struct slice {
+  uk_timeline_entry *at;
   size_t count;
-} stretch;
-typedef UK_LIST(stretch) stretches;
+} slice;
+typedef UK_LIST(slice) slices;
 
-static bool starts_run(const uk_moment *moment) {
-  return moment->dump.phase == UK_ITERATION_START && moment->dump.iteration == 0;
+static bool starts_run(const uk_timeline_entry *entry) {
+  return entry->dump.phase == UK_ITERATION_START && entry->dump.iteration == 0;
 }
 
-static bool goes_back(const uk_moment *earlier, const uk_moment *later) {
+static bool goes_back(const uk_timeline_entry *earlier, const uk_timeline_entry *later) {
   return earlier->dump.phase && later->dump.phase && compare_phases(earlier, later) > 0;
 }
 
 /* Whether these are whole runs, one after the other. */
-static bool is_sequence_of_runs(stretch dumps) {
+static bool is_sequence_of_runs(slice dumps) {
   for (size_t i = 1; i < dumps.count; i++) {
-    const uk_moment *earlier = &dumps.at[i - 1], *later = &dumps.at[i];
+    const uk_timeline_entry *earlier = &dumps.at[i - 1], *later = &dumps.at[i];
     if (starts_run(later) ? starts_run(earlier) || !starts_run(&dumps.at[0]) : goes_back(earlier, later)) return false;
   }
   return starts_run(&dumps.at[0]);
 }
 
-static void order_run(uk_timeline *self, stretch run) {
+static void order_run(uk_timeline *self, slice run) {
   for (size_t i = 1; i < run.count; i++) {
     if (!goes_back(&run.at[i - 1], &run.at[i])) continue;
     self->is_shuffled = true;
@@ -166,37 +158,37 @@ static void order_run(uk_timeline *self, stretch run) {
 
 /* Splits the dumps of one address. The times decide if they can, because `repeat` counts each name alone: after a run
  * that stopped early, one run's dumps have different repeats. */
-static void split_runs(uk_timeline *self, uk_arena *arena, stretches *runs, stretch dumps) {
+static void split_runs(uk_timeline *self, uk_arena *arena, slices *runs, slice dumps) {
   bool is_by_time = is_sequence_of_runs(dumps);
   if (!is_by_time) uk_sort(dumps.at, dumps.count, sizeof *dumps.at, by_repeat_and_time);
   for (size_t start = 0, end = 0; start < dumps.count; start = end) {
     do end++;
     while (end < dumps.count &&
            (is_by_time ? !starts_run(&dumps.at[end]) : dumps.at[end].dump.repeat == dumps.at[start].dump.repeat));
-    stretch run = {dumps.at + start, end - start};
+    slice run = {dumps.at + start, end - start};
     order_run(self, run);
     UK_PUSH(arena, *runs, run);
   }
 }
 
 static int by_start(const void *left, const void *right) {
-  const uk_moment *a = ((const stretch *)left)->at, *b = ((const stretch *)right)->at;
+  const uk_timeline_entry *a = ((const slice *)left)->at, *b = ((const slice *)right)->at;
   return a->time != b->time ? UK_COMPARE(a->time, b->time) : UK_COMPARE(a, b);
 }
 
-/* Files that are no dumps of Grappler's make one run. */
+/* Files that are no dumps make one run. */
 static void order_by_time(uk_timeline *self, uk_arena *arena) {
-  uk_moment *all = self->moments;
+  uk_timeline_entry *all = self->entries;
   uk_sort(all, self->count, sizeof *all, by_address_and_time);
-  stretches runs = {0};
+  slices runs = {0};
   for (size_t start = 0, end = 0; start < self->count; start = end) {
     while (end < self->count && !all[end].dump.phase == !all[start].dump.phase &&
            all[end].dump.address == all[start].dump.address)
       end++;
-    split_runs(self, arena, &runs, (stretch){all + start, end - start});
+    split_runs(self, arena, &runs, (slice){all + start, end - start});
   }
   UK_SORT(runs, by_start);
-  uk_moment *next = self->moments = UK_NEW(arena, uk_moment, self->count);
+  uk_timeline_entry *next = self->entries = UK_NEW(arena, uk_timeline_entry, self->count);
   for (uint32_t run = 0; run < runs.count; run++) {
     for (size_t i = 0; i < runs.at[run].count; i++, next++) {
       *next = runs.at[run].at[i];
@@ -206,21 +198,20 @@ static void order_by_time(uk_timeline *self, uk_arena *arena) {
 }
 
 uk_timeline uk_timeline_of(uk_arena *arena, const unknot_stage *stages, size_t count, bool from_folder) {
-  uk_timeline self = {.moments = UK_NEW(arena, uk_moment, count), .count = count};
-  bool are_numbered = true;
-  for (size_t i = 0; i < count; i++) {
-    uk_bytes name = last_part(stages[i].name);
-    self.moments[i] =
-        (uk_moment){.index = i, .name = name, .time = stages[i].modified_ns, .dump = read_dump_name(name)};
-    are_numbered &= leading_digits(name).length > 0;
-    self.is_shuffled |= !from_folder && i > 0 && goes_back(&self.moments[i - 1], &self.moments[i]);
+  uk_timeline self = {.entries = UK_NEW(arena, uk_timeline_entry, count), .count = count};
+  name_entries(&self, arena, stages, from_folder);
+  for (const uk_format_ops *const *format = uk_formats; *format && !self.dumper; format++) {
+    const uk_compare_ops *ops = (*format)->compare;
+    if (ops && ops->read_dump_names && ops->read_dump_names(self.entries, count)) self.dumper = ops;
   }
-  self.order = !from_folder ? UK_AS_GIVEN : are_numbered ? UK_BY_NAME : UK_BY_TIME;
-  if (self.order == UK_BY_NAME) uk_sort(self.moments, count, sizeof *self.moments, by_name);
+  for (size_t i = 1; !from_folder && i < count; i++)
+    self.is_shuffled |= goes_back(&self.entries[i - 1], &self.entries[i]);
+  self.order = !from_folder ? UK_AS_GIVEN : are_numbered(&self, arena) ? UK_BY_NAME : UK_BY_TIME;
+  if (self.order == UK_BY_NAME) uk_sort(self.entries, count, sizeof *self.entries, by_name);
   if (self.order == UK_BY_TIME) order_by_time(&self, arena);
   return self;
 }
 
-bool uk_moments_tie(const uk_timeline *self, const uk_moment *earlier, const uk_moment *later) {
+bool uk_entries_tie(const uk_timeline *self, const uk_timeline_entry *earlier, const uk_timeline_entry *later) {
   return self->order == UK_BY_TIME && earlier->time == later->time && compare_phases(earlier, later) == 0;
 }

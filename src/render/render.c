@@ -1,6 +1,7 @@
 /* Chooses the renderer for a report and a format. */
 #include "render/render.h"
 
+#include "compare/records.h"
 #include "info/info_report.h"
 #include "render/document.h"
 
@@ -12,8 +13,8 @@ const uk_report_kind *uk_report_kind_of(const unknot_report *report) {
       {"sort", uk_text_sort, NULL, 0},
       {"info", uk_text_info, uk_map_info_report, sizeof(uk_info_report)},
       {"fix", uk_text_fix, NULL, 0},
-      {"diff", uk_text_diff, NULL, 0},
-      {"blame", uk_text_blame, uk_map_blame, sizeof(uk_finding_records)},
+      {"diff", uk_text_diff, uk_map_diff, sizeof(uk_diff_report)},
+      {"blame", uk_text_blame, uk_map_blame, sizeof(uk_blame_report)},
       {"explain", uk_text_explain, NULL, 0},
       {"extract", uk_text_extract, NULL, 0},
   };

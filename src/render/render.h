@@ -28,7 +28,7 @@ const char *uk_sarif_opening(uk_arena *arena);
 uk_renderer uk_text_check, uk_text_info, uk_text_sort, uk_text_fix, uk_text_diff, uk_text_blame, uk_text_explain,
     uk_text_extract;
 
-uk_map uk_map_blame;
+uk_map uk_map_diff, uk_map_blame;
 
 /* Parts of the text that commands share. A `file` may be NULL. */
 uk_color uk_severity_color(unknot_severity severity);

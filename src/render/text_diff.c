@@ -15,18 +15,17 @@ static void put_aside(uk_printer *out, const char *lead, const char *name) {
   uk_write(out, UK_DIM, ")");
 }
 
-void uk_text_edge_change(uk_printer *out, const cJSON *edge, bool is_added) {
-  const char *value = uk_json_string(edge, "value");
+void uk_text_edge_change(uk_printer *out, const uk_edge_row *edge, bool is_added) {
   put_sign(out, is_added, "edge  ");
-  uk_write_name(out, UK_PLAIN, uk_json_string(edge, "from"));
+  uk_write_name(out, UK_PLAIN, edge->from);
   uk_write(out, UK_PLAIN, " -> ");
-  uk_write_name(out, UK_PLAIN, uk_json_string(edge, "to"));
-  if (uk_json_is(edge, "kind", "control"))
+  uk_write_name(out, UK_PLAIN, edge->to);
+  if (edge->kind == UK_EDGE_CONTROL)
     put_aside(out, "control", "");
-  else if (uk_json_is(edge, "kind", "capture"))
-    put_aside(out, "a subgraph reads ", value);
-  else if (!uk_json_is(edge, "from", value))
-    put_aside(out, "", value);
+  else if (edge->kind == UK_EDGE_CAPTURE)
+    put_aside(out, "a subgraph reads ", edge->value);
+  else if (strcmp(edge->from, edge->value) != 0)
+    put_aside(out, "", edge->value);
   uk_write(out, UK_PLAIN, "\n");
 }
 
@@ -36,113 +35,120 @@ void uk_text_rest(uk_printer *out, uint64_t shown, uint64_t total, const char *w
     uk_write(out, UK_DIM, uk_format(arena, "  … and %s more %s\n", uk_number(arena, total - shown), what));
 }
 
-static void put_name_and_op(uk_printer *out, const cJSON *node) {
-  const char *op = uk_json_string(node, "op");
-  const char *unnamed = uk_format(out->text.arena, "%s#%llu", op, (unsigned long long)uk_json_number(node, "index"));
-  uk_write_name(out, UK_PLAIN, uk_json_string(node, "name"));
-  if (uk_json_is(node, "name", unnamed) || uk_json_is(node, "what", "operator")) return;
-  uk_write(out, UK_PLAIN, " (");
-  uk_write_name(out, UK_PLAIN, op);
-  uk_write(out, UK_PLAIN, ")");
-}
-
-static void put_node(uk_printer *out, const cJSON *node, bool is_added) {
-  put_sign(out, is_added, "node  ");
-  put_name_and_op(out, node);
+/* Ends a line with "3 became 4". An attribute or a version may also come or go. */
+static void put_difference(uk_printer *out, const uk_difference *change) {
+  bool has_before = *change->before || !change->name, has_after = *change->after || !change->name;
+  if (change->name) uk_write_name(out, UK_PLAIN, change->name);
+  uk_write(out, UK_PLAIN, !has_before ? " was added, as " : has_after ? " " : " was removed, and was ");
+  if (has_before) uk_write_name(out, UK_RED, uk_or(change->before, "\"\""));
+  if (has_before && has_after) uk_write(out, UK_PLAIN, " became ");
+  if (has_after) uk_write_name(out, UK_GREEN, uk_or(change->after, "\"\""));
   uk_write(out, UK_PLAIN, "\n");
 }
 
-static void put_changed_node(uk_printer *out, const cJSON *node, bool is_added) {
-  (void)is_added;
-  const char *before = uk_json_string(node, "before"), *after = uk_json_string(node, "after");
-  uk_write(out, UK_YELLOW, "  ~ node  ");
-  put_name_and_op(out, node);
-  uk_write(out, UK_PLAIN, ": ");
-  uk_write_escaped(out, UK_PLAIN, uk_json_string(node, "what"));
-  uk_write(out, UK_PLAIN, " ");
-  uk_write_name(out, UK_RED, *before ? before : "\"\"");
-  uk_write(out, UK_PLAIN, " became ");
-  uk_write_name(out, UK_GREEN, *after ? after : "\"\"");
-  uk_write(out, UK_PLAIN, "\n");
+/* Ends the line of a node or a value, with how it changed if it did. */
+static void put_change(uk_printer *out, const uk_difference *change) {
+  uk_write(out, UK_PLAIN, change->what ? ": " : "\n");
+  if (!change->what) return;
+  uk_write_escaped(out, UK_PLAIN, change->what);
+  if (change->name) uk_write(out, UK_PLAIN, " ");
+  put_difference(out, change);
 }
 
-static void put_value(uk_printer *out, const cJSON *value, bool is_added) {
-  put_sign(out, is_added, "value ");
-  uk_write_name(out, UK_PLAIN, uk_json_string(value, "name"));
-  const char *kind = uk_json_string(value, "kind"), *label = uk_json_string(value, "label");
+static void put_node(uk_printer *out, const uk_node_row *node, bool is_added) {
+  if (node->change.what)
+    uk_write(out, UK_YELLOW, "  ~ node  ");
+  else
+    put_sign(out, is_added, "node  ");
+  uk_write_name(out, UK_PLAIN, node->name);
+  bool is_unnamed = strcmp(node->name, uk_format(out->text.arena, "%s#%u", node->op, node->index)) == 0;
+  if (!is_unnamed && strcmp(uk_or(node->change.what, ""), "operator") != 0) {
+    uk_write(out, UK_PLAIN, " (");
+    uk_write_name(out, UK_PLAIN, node->op);
+    uk_write(out, UK_PLAIN, ")");
+  }
+  put_change(out, &node->change);
+}
+
+static void put_value(uk_printer *out, const uk_value_row *value, bool is_added) {
+  if (value->change.what)
+    uk_write(out, UK_YELLOW, "  ~ value ");
+  else
+    put_sign(out, is_added, "value ");
+  uk_write_name(out, UK_PLAIN, value->name);
   uk_arena *arena = out->text.arena;
-  if (*label)
-    kind = uk_json_is(value, "kind", "signature") ? label : uk_format(arena, "%s %s", kind, label);
-  else if (uk_json_get(value, "index"))
-    kind = uk_format(arena, "%s %s", kind, uk_number(arena, uk_json_number(value, "index")));
-  put_aside(out, "", kind);
-  uk_write(out, UK_PLAIN, "\n");
+  const char *kind = value->kind;
+  if (uk_or(value->label, NULL))
+    kind = strcmp(kind, "signature") == 0 ? value->label : uk_format(arena, "%s %s", kind, value->label);
+  else if (value->has_index)
+    kind = uk_format(arena, "%s %s", kind, uk_number(arena, value->index));
+  put_aside(out, "", value->type ? uk_format(arena, "%s, %s", kind, value->type) : kind);
+  put_change(out, &value->change);
 }
 
-static const struct {
-  const char *key, *plural;
-  void (*put)(uk_printer *out, const cJSON *item, bool is_added);
-  bool is_added;
-} lists[] = {{"removed_values", "values removed", put_value, false},
-             {"added_values", "values added", put_value, true},
-             {"removed_nodes", "nodes removed", put_node, false},
-             {"added_nodes", "nodes added", put_node, true},
-             {"changed_nodes", "nodes changed", put_changed_node, true},
-             {"removed_edges", "edges removed", uk_text_edge_change, false},
-             {"added_edges", "edges added", uk_text_edge_change, true}};
+static void put_values(uk_printer *out, const uk_value_rows *rows, bool is_added, uint64_t total, const char *plural) {
+  uint32_t shown = UK_MIN(rows->count, SHOWN_CHANGES);
+  for (uint32_t i = 0; i < shown; i++) put_value(out, &rows->at[i], is_added);
+  uk_text_rest(out, shown, total, plural);
+}
 
-static void put_graph(uk_printer *out, const cJSON *graph) {
-  const cJSON *counts = uk_json_get(graph, "counts");
+/* A node that changed in several ways has a row for each, and counts once. */
+static void put_nodes(uk_printer *out, const uk_node_rows *rows, bool is_added, uint64_t total, const char *plural) {
+  uint32_t shown = 0;
+  UK_EACH_RECORD(uk_node_row, node, *rows) {
+    bool is_same_node = node->change.what && node != rows->at && node->index == node[-1].index;
+    if (!is_same_node && shown == SHOWN_CHANGES) break;
+    put_node(out, node, is_added);
+    shown += !is_same_node;
+  }
+  uk_text_rest(out, shown, total, plural);
+}
+
+static void put_changes(uk_printer *out, const uk_graph_diff *graph) {
+  const uk_tally *counts = &graph->counts;
+  uint32_t shown = UK_MIN(graph->changed_versions.count, SHOWN_CHANGES);
+  for (uint32_t i = 0; i < shown; i++) {
+    uk_write(out, UK_YELLOW, "  ~ ");
+    put_difference(out, &graph->changed_versions.at[i]);
+  }
+  uk_text_rest(out, shown, counts->changed_versions, "versions changed");
+  put_values(out, &graph->values[UK_BEFORE], false, counts->values[UK_BEFORE], "values removed");
+  put_values(out, &graph->values[UK_AFTER], true, counts->values[UK_AFTER], "values added");
+  put_values(out, &graph->changed_values, true, counts->changed_values, "values changed");
+  put_nodes(out, &graph->nodes[UK_BEFORE], false, counts->nodes[UK_BEFORE], "nodes removed");
+  put_nodes(out, &graph->nodes[UK_AFTER], true, counts->nodes[UK_AFTER], "nodes added");
+  put_nodes(out, &graph->changed_nodes, true, counts->changed_nodes, "nodes changed");
+  for (uk_when when = UK_BEFORE; when <= UK_AFTER; when++) {
+    shown = UK_MIN(graph->edges[when].count, SHOWN_CHANGES);
+    for (uint32_t i = 0; i < shown; i++) uk_text_edge_change(out, &graph->edges[when].at[i], when == UK_AFTER);
+    uk_text_rest(out, shown, counts->edges[when], when == UK_AFTER ? "edges added" : "edges removed");
+  }
+}
+
+static void put_graph(uk_printer *out, const uk_graph_diff *graph) {
+  uk_arena *arena = out->text.arena;
+  bool is_added = graph->change == UK_GRAPH_ADDED;
   uk_write(out, UK_BOLD, "graph ");
-  uk_write_escaped(out, UK_BOLD, uk_json_string(graph, "graph"));
-  if (!uk_json_is(graph, "change", "changed")) {
-    bool is_added = uk_json_is(graph, "change", "added");
-    const char *nodes =
-        uk_counted(out->text.arena, uk_json_number(counts, is_added ? "added_nodes" : "removed_nodes"), "node");
-    if (uk_json_is(graph, "change", "reordered"))
-      uk_write(out, UK_PLAIN, ": only the order differs");
-    else
-      uk_write(out, is_added ? UK_GREEN : UK_RED,
-               uk_format(out->text.arena, ": %s, with %s", is_added ? "added" : "removed", nodes));
-    uk_write(out, UK_PLAIN, "\n\n");
-    return;
-  }
+  uk_write_escaped(out, UK_BOLD, graph->graph->shown);
+  if (graph->change == UK_GRAPH_REORDERED)
+    uk_write(out, UK_PLAIN, ": only the order differs");
+  else if (graph->change != UK_GRAPH_CHANGED)
+    uk_write(out, is_added ? UK_GREEN : UK_RED,
+             uk_format(arena, ": %s, with %s", is_added ? "added" : "removed",
+                       uk_counted(arena, graph->counts.nodes[is_added ? UK_AFTER : UK_BEFORE], "node")));
   uk_write(out, UK_PLAIN, "\n");
-  for (size_t i = 0; i < UK_COUNT(lists); i++) {
-    uint64_t shown = 0, index = UINT64_MAX;
-    UK_JSON_EACH(item, graph, lists[i].key) {
-      bool is_same_node = uk_json_get(item, "what") && uk_json_number(item, "index") == index;
-      if (!is_same_node && shown == SHOWN_CHANGES) break;
-      lists[i].put(out, item, lists[i].is_added);
-      shown += !is_same_node;
-      index = uk_json_number(item, "index");
-    }
-    uk_text_rest(out, shown, uk_json_number(counts, lists[i].key), lists[i].plural);
-  }
+  if (graph->change == UK_GRAPH_CHANGED) put_changes(out, graph);
   uk_write(out, UK_PLAIN, "\n");
 }
 
-void uk_text_diff(uk_printer *out, const unknot_report *whole) {
-  const cJSON *report = whole->json;
-  if (whole->verdict == UNKNOT_VERDICT_UNREADABLE) {
-    uk_text_check(out, whole);
-    return;
-  }
-  uint64_t shown = 0;
-  UK_JSON_EACH(graph, report, "graphs") {
-    if (shown == SHOWN_GRAPHS) break;
-    put_graph(out, graph);
-    shown++;
-  }
-  uk_text_rest(out, shown, uk_json_number(report, "graph_count"), "graphs\n");
-  uk_write_escaped(out, UK_BOLD, uk_json_string(report, "before"));
+void uk_text_diff(uk_printer *out, const unknot_report *report) {
+  const uk_diff_report *diff = report->details;
+  uint32_t shown = UK_MIN(diff->graphs.count, SHOWN_GRAPHS);
+  for (uint32_t i = 0; i < shown; i++) put_graph(out, &diff->graphs.at[i]);
+  uk_text_rest(out, shown, diff->graph_count, "graphs\n");
+  uk_write_escaped(out, UK_BOLD, diff->before);
   uk_write(out, UK_PLAIN, " -> ");
-  uk_write_escaped(out, UK_BOLD, uk_json_string(report, "after"));
-  uk_write(out, UK_PLAIN, ": ");
-  uk_write_escaped(out, UK_PLAIN, uk_json_string(report, "summary"));
-  uk_write(out, UK_PLAIN, "\n");
-  uk_write(out, UK_DIM, "Not compared: ");
-  uk_write_escaped(out, UK_DIM, uk_json_string(report, "not_compared"));
-  uk_write(out, UK_DIM, ".");
-  uk_write(out, UK_PLAIN, "\n");
+  uk_write_escaped(out, UK_BOLD, diff->after);
+  uk_write_line(out, ": ", UK_PLAIN, report->summary);
+  uk_write_line(out, "", UK_DIM, uk_format(out->text.arena, "Not compared: %s.", diff->not_compared));
 }

@@ -23,11 +23,15 @@ static void close_file(void *context, size_t index) {
   ((folder *)context)->open_count--;
 }
 
+/* A sketch's operators and types are not meant to be valid. */
+static const unknot_check_options structure = {.struct_size = sizeof structure, .only = UNKNOT_LEVEL_STRUCTURE};
+
 static unknot_status try_blame(bool from_folder, const file *files, size_t count, unknot_report **report) {
   unknot_stage *stages = UK_NEW(sketch_arena(), unknot_stage, count);
   for (size_t i = 0; i < count; i++) stages[i] = (unknot_stage){files[i].name, files[i].time};
   folder counts = {.files = files};
-  unknot_blame_options options = {sizeof options, stages, count, from_folder, &counts, open_file, close_file, NULL};
+  unknot_blame_options options = {sizeof options, stages,    count,      from_folder,
+                                  &counts,        open_file, close_file, &structure};
   unknot_status status = unknot_blame(&options, report, NULL);
   assert_int_equal(counts.open_count, 0);
   assert_in_range(counts.most_open, 0, 2);
@@ -174,8 +178,15 @@ static void a_folder_goes_by_number_or_by_time(void **state) {
   report = FOLDER({"1", cyclic, 3}, {"2", cyclic, 2}, {"start", sound, 1});
   assert_field(report, "order", "time");
   assert_field(report, "first_bad", "2");
+  assert_holds(text(), "note: The names do not number the stages");
+  assert_field(FOLDER({"d/step10_a", cyclic, 1}, {"d/step9_b", sound, 2}), "first_bad", "d/step10_a");
+  assert_field(FOLDER({"v2.pb", cyclic, 1}, {"v1.pb", sound, 2}, {"v10.pb", cyclic, 0}), "first_bad", "v2.pb");
+  assert_field(FOLDER({"m_fp16", cyclic, 2}, {"m_fp32", sound, 1}), "order", "time");
+  assert_field(FOLDER({"net1", sound, 1}, {"net1_int8", cyclic, 2}), "order", "time");
+  report = FOLDER({"run/10/model.pb", cyclic, 1}, {"run/1/model.pb", sound, 3}, {"run/2/model.pb", cyclic, 2});
+  assert_each(report, "stages", "label", "[1/model.pb,2/model.pb,10/model.pb]");
   assert_null(uk_json_first(report, "notices"));
-  assert_field(FOLDER({"step10", cyclic, 5}, {"step9", sound, 5}), "first_bad", "step10");
+  assert_field(FOLDER({"b", cyclic, 5}, {"a", sound, 5}), "first_bad", "b");
   assert_holds(text(), "times tie");
 }
 

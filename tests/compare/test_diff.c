@@ -51,7 +51,8 @@ static void nodes_and_edges_are_listed(void **state) {
   assert_field(report, "summary", "1 node and 3 edges added; 1 node and 2 edges removed; 1 node changed");
   assert_listed(report, "added_nodes", NULL, "[{name:new,op:Exp,index:1}]");
   assert_listed(report, "removed_nodes", "name", "[old]");
-  assert_listed(report, "changed_nodes", NULL, "[{name:z,op:Sin,index:3,what:operator,before:Abs,after:Sin}]");
+  assert_listed(report, "changed_nodes", NULL,
+                "[{name:z,op:Sin,index:3,before_index:3,what:operator,before:Abs,after:Sin}]");
   assert_listed(report, "added_edges", "kind", "[data,data,control]");
   assert_field(report, "added_edges", "[[x,new],[new,y],[x,y]]");
   assert_field(report, "removed_edges", "[[x,old],[old,y]]");
@@ -71,7 +72,8 @@ static void a_port_or_a_kind_makes_an_edge_but_no_pair(void **state) {
 static void the_position_of_an_input_counts(void **state) {
   (void)state;
   const cJSON *report = onnx("input a; input b; y = Sub(a, b)", "input a; input b; y = Sub(b, a)");
-  assert_listed(report, "changed_nodes", NULL, "[{name:Sub#0,op:Sub,index:0,what:inputs,before:a, b,after:b, a}]");
+  assert_listed(report, "changed_nodes", NULL,
+                "[{name:Sub#0,op:Sub,index:0,before_index:0,what:inputs,before:a, b,after:b, a}]");
   assert_field(onnx("input a; input b; y = Clip(a, b)", "input a; input b; y = Clip(a, _, b)"), "result", "different");
   assert_listed(onnx("input a; input b; output a", "input b; input a; output a"), "added_values", "name", "[b,a]");
 }
@@ -100,14 +102,15 @@ static void a_new_name_changes_one_node_and_no_edge(void **state) {
 static void declarations_are_compared(void **state) {
   (void)state;
   const cJSON *report = onnx("input w; a = Neg(w); output a", "init w; a = Neg(w); output w");
-  assert_listed(report, "removed_values", NULL, "[{name:w,kind:input,index:0},{name:a,kind:output,index:0}]");
+  assert_listed(report, "removed_values", NULL,
+                "[{name:w,kind:input,index:0,type:float32},{name:a,kind:output,index:0,type:float32}]");
   assert_listed(report, "added_values", "kind", "[initializer,output]");
   report = tensorflow("x = X(); function F { input a; n = Neg(a); output n:y:0 }",
                       "x = X(); function F { input a; n = Neg(a); output a }");
   assert_listed(report, "added_values", "name", "[a]");
 }
 
-static void each_graph_is_compared_with_its_twin(void **state) {
+static void each_graph_is_compared_with_its_match(void **state) {
   (void)state;
   const cJSON *report =
       onnx("p: h = A(); q: g = B(); c: y = If() then_branch{ t: r = Neg(h) } else_branch{ t: r = Abs(h) };"
@@ -146,7 +149,7 @@ static void text_shows_changes_and_limits(void **state) {
                       "  + edge  x -> \\x1bred\n"
                       "  + edge  \\x1bred -> q  (b)\n\n"
                       "sketch -> sketch: 1 node and 2 edges added; 1 node and 2 edges removed; 1 node changed\n"
-                      "Not compared: attributes, weights, types, shapes, devices and metadata.\n");
+                      "Not compared: the data of weights, devices and metadata.\n");
 }
 
 static void bad_input_is_reported(void **state) {
@@ -169,7 +172,7 @@ int main(void) {
                                      SKETCH_TEST(unnamed_nodes_match_by_their_outputs),
                                      SKETCH_TEST(a_new_name_changes_one_node_and_no_edge),
                                      SKETCH_TEST(declarations_are_compared),
-                                     SKETCH_TEST(each_graph_is_compared_with_its_twin),
+                                     SKETCH_TEST(each_graph_is_compared_with_its_match),
                                      SKETCH_TEST(long_lists_are_cut_and_say_so),
                                      SKETCH_TEST(text_shows_changes_and_limits),
                                      SKETCH_TEST(bad_input_is_reported)};

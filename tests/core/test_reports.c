@@ -5,6 +5,7 @@
 #define FAULTY "input x; a = Neg(a); b = Neg(gone); n: c = Constant(); n: d = Neg(x)"
 
 static unknot_status check_with(const char *sketch, unknot_check_options options, unknot_report **report) {
+  options.only = UNKNOT_LEVEL_STRUCTURE;
   if (!options.struct_size) options.struct_size = sizeof options;
   unknot_status status = unknot_check(sketch_read(sketch_onnx(sketch)), &options, report, NULL);
   if (*report) kept(*report);
@@ -29,7 +30,8 @@ TEST(options_from_an_older_header_get_defaults) {
   unknot_report *report = NULL;
   unknot_check_options older = {.struct_size = offsetof(unknot_check_options, ignore), .ignore_count = 99};
   assert_int_equal(check_with(FAULTY, older, &report), UNKNOT_OK);
-  assert_int_equal(unknot_report_count(report, UNKNOT_ERROR), 2);
+  assert_int_equal(uk_json_number(sketch_json(report), "ignored"), 0);
+  assert_string_equal(uk_json_string(sketch_json(report), "level"), "shapes");
   assert_int_equal(unknot_check(NULL, NULL, &report, NULL), UNKNOT_INVALID_ARGUMENT);
 }
 
@@ -53,7 +55,7 @@ TEST(a_prepared_batch_gives_the_same_reports) {
   assert_int_equal(unknot_check_prepare(models, UK_COUNT(models), NULL, NULL), UNKNOT_OK);
   for (size_t i = 0; i < UK_COUNT(models); i++) {
     unknot_report *report = NULL;
-    assert_int_equal(unknot_check(models[i], NULL, &report, NULL), UNKNOT_OK);
+    assert_int_equal(unknot_check(models[i], &check_structure, &report, NULL), UNKNOT_OK);
     const char *prepared = sketch_render(report, UNKNOT_FORMAT_JSON);
     assert_string_equal(prepared, sketch_render(check(sources[i]), UNKNOT_FORMAT_JSON));
   }
@@ -63,7 +65,7 @@ TEST(saved_json_renders_like_its_report) {
   unknot_report *report = fix(sketch_onnx(FAULTY));
   const char *json = sketch_render(report, UNKNOT_FORMAT_JSON);
   char *text = NULL;
-  for (unknot_format format = UNKNOT_FORMAT_TEXT; format <= UNKNOT_FORMAT_SARIF; format++) {
+  for (unknot_format format = UNKNOT_FORMAT_TEXT; format <= UNKNOT_FORMAT_JUNIT; format++) {
     assert_int_equal(unknot_json_render(json, strlen(json), format, &text, NULL), UNKNOT_OK);
     assert_string_equal(text, sketch_render(report, format));
     unknot_text_free(text);

@@ -42,8 +42,8 @@ static bool build_node_key(uk_matcher *matcher, const uk_side *side, uint32_t sc
 }
 
 static void join_nodes(uk_changes *self, uint32_t before, uint32_t after) {
-  self->sides[UK_BEFORE].node_twins[before] = after;
-  self->sides[UK_AFTER].node_twins[after] = before;
+  self->sides[UK_BEFORE].node_matches[before] = after;
+  self->sides[UK_AFTER].node_matches[after] = before;
 }
 
 static bool have_one_key(uk_changes *self, uk_matcher *matcher, uint32_t before, uint32_t after) {
@@ -66,21 +66,21 @@ static void build_output_key(uk_matcher *matcher, const uk_side *side, uint32_t 
 static void match_by_any_output(uk_changes *self, uk_matcher *matcher, uint32_t scope) {
   const uk_side *before = &self->sides[UK_BEFORE], *after = &self->sides[UK_AFTER];
   UK_EACH_NODE(n, &after->model->scopes.at[scope]) UK_EACH_OUTPUT(o, &after->model->nodes.at[n]) {
-    if (after->node_twins[n] != UK_NONE || !after->model->outputs.at[o].name) continue;
+    if (after->node_matches[n] != UK_NONE || !after->model->outputs.at[o].name) continue;
     build_output_key(matcher, after, scope, o);
     uk_matcher_offer(matcher, n);
   }
-  UK_EACH_NODE(n, &before->model->scopes.at[after->scope_twins[scope]]) UK_EACH_OUTPUT(o, &before->model->nodes.at[n]) {
-    if (before->node_twins[n] != UK_NONE) continue;
+  UK_EACH_NODE(n, &before->model->scopes.at[after->scope_matches[scope]]) UK_EACH_OUTPUT(o, &before->model->nodes.at[n]) {
+    if (before->node_matches[n] != UK_NONE) continue;
     build_output_key(matcher, before, scope, o);
-    uint32_t twin = uk_matcher_claim(matcher);
-    if (twin != UK_NONE && after->node_twins[twin] == UK_NONE) join_nodes(self, n, twin);
+    uint32_t match = uk_matcher_claim(matcher);
+    if (match != UK_NONE && after->node_matches[match] == UK_NONE) join_nodes(self, n, match);
   }
 }
 
 static void match_nodes(uk_changes *self, uk_matcher *matcher, uint32_t scope) {
   const uk_side *before = &self->sides[UK_BEFORE], *after = &self->sides[UK_AFTER];
-  const uk_scope *earlier = &before->model->scopes.at[after->scope_twins[scope]],
+  const uk_scope *earlier = &before->model->scopes.at[after->scope_matches[scope]],
                  *later = &after->model->scopes.at[scope];
   /* Most passes leave the two ends of the list alone. */
   uint32_t shorter = UK_MIN(earlier->node_count, later->node_count), head = 0;
@@ -92,11 +92,11 @@ static void match_nodes(uk_changes *self, uk_matcher *matcher, uint32_t scope) {
 
   for (node_key by = 0; by < NODE_KEY_COUNT; by++) {
     for (uint32_t n = later_end; n-- > later->first_node + head;)
-      if (after->node_twins[n] == UK_NONE && build_node_key(matcher, after, scope, n, by)) uk_matcher_offer(matcher, n);
+      if (after->node_matches[n] == UK_NONE && build_node_key(matcher, after, scope, n, by)) uk_matcher_offer(matcher, n);
     for (uint32_t n = earlier->first_node + head; n < earlier_end; n++) {
-      if (before->node_twins[n] != UK_NONE || !build_node_key(matcher, before, scope, n, by)) continue;
-      uint32_t twin = uk_matcher_claim(matcher);
-      if (twin != UK_NONE) join_nodes(self, n, twin);
+      if (before->node_matches[n] != UK_NONE || !build_node_key(matcher, before, scope, n, by)) continue;
+      uint32_t match = uk_matcher_claim(matcher);
+      if (match != UK_NONE) join_nodes(self, n, match);
     }
   }
 }
@@ -114,7 +114,7 @@ static void build_scope_key(const uk_changes *self, uk_matcher *matcher, const u
         has_one_main_graph(self->sides[UK_BEFORE].model) && has_one_main_graph(self->sides[UK_AFTER].model);
     if (!are_alone) uk_key_add(matcher, uk_shared_name(side, scope->attribute));
   } else if (scope->kind == UK_SCOPE_FUNCTION) {
-    uk_key_add(matcher, side->when == UK_AFTER ? scope->main : side->scope_twins[scope->main]);
+    uk_key_add(matcher, side->when == UK_AFTER ? scope->main : side->scope_matches[scope->main]);
     uk_key_add(matcher, uk_shared_name(side, scope->name));
     uk_key_add(matcher, uk_shared_name(side, scope->domain));
     uk_key_add(matcher, uk_shared_name(side, scope->overload));
@@ -125,20 +125,20 @@ static void build_scope_key(const uk_changes *self, uk_matcher *matcher, const u
   }
 }
 
-void uk_find_twins(uk_changes *self, uk_matcher *matcher) {
+void uk_match_models(uk_changes *self, uk_matcher *matcher) {
   uk_side *before = &self->sides[UK_BEFORE], *after = &self->sides[UK_AFTER];
   share_names(self);
   for (uint32_t s = after->model->scopes.count; s-- > 0;) {
     build_scope_key(self, matcher, after, s);
     uk_matcher_offer(matcher, s);
   }
-  /* A scope's owner and its main graph come before it, so they have their twins by then. */
+  /* A scope's owner and its main graph come before it, so they have their matches by then. */
   for (uint32_t s = 0; s < before->model->scopes.count; s++) {
     build_scope_key(self, matcher, before, s);
-    uint32_t twin = before->scope_twins[s] = uk_matcher_claim(matcher);
-    if (twin == UK_NONE) continue;
-    after->scope_twins[twin] = s;
-    match_nodes(self, matcher, twin);
-    match_by_any_output(self, matcher, twin);
+    uint32_t match = before->scope_matches[s] = uk_matcher_claim(matcher);
+    if (match == UK_NONE) continue;
+    after->scope_matches[match] = s;
+    match_nodes(self, matcher, match);
+    match_by_any_output(self, matcher, match);
   }
 }
