@@ -26,13 +26,44 @@ DOMAINS = [
     "com.microsoft.nchwc",
     "com.ms.internal.nhwc",
 ]
-ELEMENTS = (
-    "undefined float uint8 int8 uint16 int16 int32 int64 string bool float16 double uint32 uint64 complex64 complex128 "
-    "bfloat16 float8e4m3fn float8e4m3fnuz float8e5m2 float8e5m2fnuz uint4 int4 float4e2m1 float8e8m0 uint2 int2"
-).split()
+ELEMENTS = [
+    "undefined",
+    "float",
+    "uint8",
+    "int8",
+    "uint16",
+    "int16",
+    "int32",
+    "int64",
+    "string",
+    "bool",
+    "float16",
+    "double",
+    "uint32",
+    "uint64",
+    "complex64",
+    "complex128",
+    "bfloat16",
+    "float8e4m3fn",
+    "float8e4m3fnuz",
+    "float8e5m2",
+    "float8e5m2fnuz",
+    "uint4",
+    "int4",
+    "float4e2m1",
+    "float8e8m0",
+    "uint2",
+    "int2",
+]
 # The runtime does not tell which of its own operators have a function body.
 RUNTIME_FUNCTIONS = [("com.microsoft", name) for name in ("BiasGelu", "FastGelu", "Gelu", "QuickGelu")]
 RUNTIME_FUNCTIONS += [("", "LayerNormalization")]
+# Attributes that choose a body with other kernels. A type counts as taken if any body loads with it.
+OTHER_BODIES: dict[str, list[Json]] = {
+    "Gelu": [{"approximate": "tanh"}],
+    "NegativeLogLikelihoodLoss": [{"reduction": "none"}],
+    "SoftmaxCrossEntropyLoss": [{"reduction": "none"}],
+}
 MOST_TRIALS = 64  # of one operator at one opset
 NO_LIMIT = 100
 INT_MAX = 2**31 - 1
@@ -67,13 +98,15 @@ def fields(message: bytes) -> Iterator[tuple[int, Any]]:
 
 
 def one_node_model(
-    domain: str, op: str, opsets: dict[str, int], ir: int, inputs: Sequence[int], outputs: int, attributes: Sequence[str]
+    domain: str, op: str, opsets: dict[str, int], ir: int, inputs: Sequence[int], outputs: int, attributes: Json
 ) -> bytes:
-    """Its inputs are tensors of the given element types and of any shape, and each attribute is the integer 1."""
+    """Its inputs are tensors of the given element types and of any shape. Its attributes are integers or strings."""
     node = field(4, op) + field(7, domain)
     node += b"".join(field(1, f"x{i}") for i in range(len(inputs)))
     node += b"".join(field(2, f"y{i}") for i in range(outputs))
-    node += b"".join(field(5, field(1, name) + field(3, 1) + field(20, 2)) for name in attributes)
+    for name, value in attributes.items():
+        held = field(3, value) + field(20, 2) if isinstance(value, int) else field(4, value) + field(20, 3)
+        node += field(5, field(1, name) + held)
     graph = field(1, node) + field(2, "trial") + field(12, field(1, "y0"))
     for i, element in enumerate(inputs):
         graph += field(11, field(1, f"x{i}") + field(2, field(1, field(1, element))))
@@ -118,7 +151,7 @@ def takes_any_attribute(schema: Json, refusal: Callable[[bytes], str]) -> bool:
         return False
     opsets = {"": 13, schema["domain"]: schema["since"]}
     inputs, outputs = schema["least"]
-    model = one_node_model(schema["domain"], schema["name"], opsets, 7, [1] * inputs, outputs or 1, ["other"])
+    model = one_node_model(schema["domain"], schema["name"], opsets, 7, [1] * inputs, outputs or 1, {"other": 1})
     return "Unrecognized attribute" not in refusal(model)
 
 
@@ -182,18 +215,23 @@ def expansions(schema: Json, opsets: dict[str, int]) -> list[dict[str, list[str]
     """The input types with which the runtime loads an operator that has a function body. Only a trial tells."""
     inputs = schema["inputs"][: schema["least"][0]]
     choices = {it["type"]: schema["constraints"].get(it["type"], [it["type"]]) for it in inputs}
-    are_tensors = all(it.startswith("tensor(") for types in choices.values() for it in types)
-    if not are_tensors or math.prod(map(len, choices.values())) > MOST_TRIALS:
+    if not all(it.startswith("tensor(") for types in choices.values() for it in types):
         return [{}]
-    required = [name for name, it in schema["attributes"].items() if it["required"]]
-    loaded = []
-    for types in itertools.product(*choices.values()):
-        bound = {name: types[i] for i, name in enumerate(choices)}
+    required = {name: 1 for name, it in schema["attributes"].items() if it["required"]}
+    settings = [required] if schema["domain"] else [required, *OTHER_BODIES.get(schema["name"], [])]
+
+    def loads(bound: dict[str, str]) -> bool:
         elements = [ELEMENTS.index(bound[it["type"]][len("tensor(") : -1]) for it in inputs]
-        model = one_node_model(schema["domain"], schema["name"], opsets, 8, elements, schema["least"][1], required)
-        if not runtime_refusal(model):
-            loaded.append({name: [it] for name, it in bound.items() if name in schema["constraints"]})
-    return loaded
+        call = (schema["domain"], schema["name"], opsets, 8, elements, schema["least"][1])
+        return any(not runtime_refusal(one_node_model(*call, attributes)) for attributes in settings)
+
+    if math.prod(map(len, choices.values())) > MOST_TRIALS:  # then each is tried alone, beside float32
+        plain = dict.fromkeys(choices, "tensor(float)")
+        return [{name: [it for it in types if loads(plain | {name: it})] for name, types in choices.items()}]
+    trials = ({name: types[i] for i, name in enumerate(choices)} for types in itertools.product(*choices.values()))
+    return [
+        {name: [it] for name, it in bound.items() if name in schema["constraints"]} for bound in trials if loads(bound)
+    ]
 
 
 def ask_runtime(functions: Sequence[str]) -> Json:
@@ -203,7 +241,7 @@ def ask_runtime(functions: Sequence[str]) -> Json:
     onnxruntime.set_default_logger_severity(4)
 
     def identity(opsets: dict[str, int], ir: int = 7) -> bytes:
-        return one_node_model("", "Identity", {"": 13} | opsets, ir, [1], 1, [])
+        return one_node_model("", "Identity", {"": 13} | opsets, ir, [1], 1, {})
 
     def newest_opset(domain: str) -> int:
         return newest(1 if domain else 13, lambda version: identity({domain: version}))

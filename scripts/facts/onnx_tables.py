@@ -11,9 +11,23 @@ from onnx_ask import DOMAINS, ELEMENTS, Json
 
 TOOLS = ["onnx", "onnxruntime"]
 DOMAIN_NAMES = ["STANDARD", "ML", "PREVIEW", "PREVIEW_TRAINING", "TRAINING", "MICROSOFT", "NCHWC", "NHWC"]
-ATTRIBUTE_KINDS = (
-    "none float int string tensor graph floats ints strings tensors graphs sparse_tensor sparse_tensors type types"
-).split()
+ATTRIBUTE_KINDS = [
+    "none",
+    "float",
+    "int",
+    "string",
+    "tensor",
+    "graph",
+    "floats",
+    "ints",
+    "strings",
+    "tensors",
+    "graphs",
+    "sparse_tensor",
+    "sparse_tensors",
+    "type",
+    "types",
+]
 # The same words as in operators/type_set.c.
 FORMS = {
     "tensor({})": "",

@@ -71,7 +71,6 @@ static void check_operator(uk_context *context, const uk_onnx_operator *op) {
   context->version = op->signature->schema->since;
   check_against_tools(context, op, uk_onnx_find_form_misfits);
   if (!context->is_faulty && op->has_value_rules) uk_onnx_check_attribute_values(context, op);
-  if (!context->is_faulty && context->model->functions.count > 0) uk_onnx_check_function_opset(context, op);
   if (!context->is_faulty && context->diagnosis->settings.level < UNKNOT_LEVEL_TYPES) return;
   if (!context->is_faulty) check_against_tools(context, op, uk_onnx_find_type_misfits);
   if (!context->is_faulty) {
@@ -87,6 +86,12 @@ static void check_operator(uk_context *context, const uk_onnx_operator *op) {
 static void infer_node(uk_context *context) {
   uk_onnx_state *state = context->state;
   if (context->attributes.count > 0) check_encoding(context);
+  /* The runtime copies a function's body into the graph, where the model's opsets hold. */
+  int64_t own_opset = context->opset;
+  if (own_opset >= 0 && context->model->scopes.at[context->node->scope].root != 0) {
+    uk_onnx_domain domain = uk_onnx_domain_named(uk_name_bytes(context->model, context->node->domain));
+    if (domain != UK_ONNX_DOMAIN_COUNT && state->opsets[domain] >= 0) context->opset = state->opsets[domain];
+  }
   bool is_new = false;
   uk_onnx_operator *op = uk_onnx_resolve(state, context->node, context->opset, &is_new);
   if (is_new) op->infer = find_rule(context->model, context->node);
@@ -100,6 +105,7 @@ static void infer_node(uk_context *context) {
   }
   /* A missing import is a fault of the structure. A standard node then has no version to be held against. */
   if (context->opset < 0 && (!op->signature || op->domain == UK_ONNX_STANDARD)) context->is_faulty = true;
+  if (own_opset != context->opset && !context->is_faulty) uk_onnx_check_function_opset(context, op, own_opset);
   if (context->is_faulty) return;
   if (op->lacking) uk_onnx_report_unknown(context, op);
   if (op->signature) {
@@ -138,6 +144,7 @@ const uk_infer_ops uk_onnx_infer = {
     .begin = begin,
     .node = infer_node,
     .end = end,
+    .compares_sizes_at_load = uk_onnx_compares_sizes_at_load,
     .signature = show_signature,
     .defaults_can_be_fed = defaults_can_be_fed,
 };

@@ -1,14 +1,10 @@
-/* Attribute values that are out of range whatever the shapes, and valid ones that ONNX Runtime's kernels refuse. */
+/* Attribute values that are out of range whatever the shapes. */
 #include "formats/onnx/operators/checks.h"
 
 enum {
   REFUSED = UK_BY_RUNTIME | UK_AT_RUN, /* it has no meaning, and the kernel refuses it while the model loads */
   IGNORED = UK_BY_NOBODY | UK_HARMLESS /* some releases of the runtime take it for another value */
 };
-
-#define CONVOLUTIONS "Conv ConvInteger ConvTranspose QLinearConv"
-#define POOLS "AveragePool LpPool MaxPool"
-#define RECURRENT "GRU LSTM RNN"
 
 typedef struct value_rule {
   const char *operators, *attribute;
@@ -19,15 +15,15 @@ typedef struct value_rule {
 
 /* Of ai.onnx and ai.onnx.ml. The runtime takes a value of a later opset at an earlier one, GridSample's aside. */
 static const value_rule value_rules[] = {
-    {CONVOLUTIONS " " POOLS, "auto_pad", "NOTSET SAME_UPPER SAME_LOWER VALID", 0, 0, REFUSED, false},
+    {UK_ONNX_CONVOLUTIONS " " UK_ONNX_POOLS, "auto_pad", "NOTSET SAME_UPPER SAME_LOWER VALID", 0, 0, REFUSED, false},
     {"BitShift", "direction", "LEFT RIGHT", 0, 0, REFUSED, false},
     {"DepthToSpace", "mode", "DCR CRD", 0, 0, REFUSED, false},
     {"Gelu", "approximate", "none tanh", 0, 0, UK_AT_RUN, false},
     {"GridSample", "mode", "bilinear nearest bicubic", 0, 19, REFUSED, false},
     {"GridSample", "mode", "linear nearest cubic", 20, 0, REFUSED, false},
     {"GridSample", "padding_mode", "zeros border reflection", 0, 0, REFUSED, false},
-    {RECURRENT, "direction", "forward reverse bidirectional", 7, 0, REFUSED, false},
-    {RECURRENT, "activations",
+    {UK_ONNX_RECURRENT, "direction", "forward reverse bidirectional", 7, 0, REFUSED, false},
+    {UK_ONNX_RECURRENT, "activations",
      "Relu Tanh Sigmoid Affine LeakyRelu ThresholdedRelu ScaledTanh HardSigmoid Elu Softsign Softplus", 0, 0, REFUSED,
      true},
     {"LpNormalization", "p", "1 2", 0, 0, REFUSED, false},
@@ -54,20 +50,14 @@ static const value_rule value_rules[] = {
 /* Those with an attribute that names an element type. */
 static const char typed_operators[] = "Bernoulli BitCast Cast EyeLike Multinomial RandomNormal RandomNormalLike "
                                       "RandomUniform RandomUniformLike SequenceEmpty";
-/* Those with a check of their own below. */
-static const char other_operators[] = "Concat Constant LRN Max Mean Min Sum";
+/* Those with a check of their own, below or in kernel_limits.c. */
+static const char other_operators[] = "Concat Constant DFT LRN Max Mean Min Split Sum";
 
 bool uk_onnx_has_value_rules(const uk_onnx_schema *schema) {
   uk_bytes name = uk_bytes_of(schema->name);
   bool has_rules = uk_bytes_among(name, typed_operators) || uk_bytes_among(name, other_operators);
   for (size_t i = 0; i < UK_COUNT(value_rules); i++) has_rules |= uk_bytes_among(name, value_rules[i].operators);
   return has_rules && schema->domain <= UK_ONNX_ML;
-}
-
-/* NULL unless the node has it, with its values. */
-static const uk_attribute *given(const uk_context *context, const char *name) {
-  const uk_attribute *attribute = uk_attribute_named(context, name);
-  return attribute && attribute->integers ? attribute : NULL;
 }
 
 static uk_finding *report(uk_context *context, const uk_onnx_operator *op, const uk_attribute *attribute,
@@ -93,7 +83,10 @@ static void check_choice(uk_context *context, const uk_onnx_operator *op, const 
   if (strcmp(rule->attribute, "nearest_mode") == 0 &&
       !uk_bytes_are(uk_string_attribute(context, "mode", "nearest"), "nearest"))
     return;
-  for (uint32_t i = 0; i < attribute->count; i++) {
+  /* The default of RNN's activations has two, so the runtime passes over a second one in a single direction. */
+  bool reads_first = strcmp(op->signature->schema->name, "RNN") == 0 &&
+                     !uk_bytes_are(uk_string_attribute(context, "direction", ""), "bidirectional");
+  for (uint32_t i = 0; i < (reads_first ? 1 : attribute->count); i++) {
     uk_bytes value =
         is_text ? attribute->strings[i] : uk_bytes_of(uk_format(scratch, "%lld", (long long)attribute->integers[i]));
     if (allows(scratch, rule, value)) continue;
@@ -116,7 +109,7 @@ static void check_choice(uk_context *context, const uk_onnx_operator *op, const 
 }
 
 static void check_element_type(uk_context *context, const uk_onnx_operator *op, const char *name) {
-  const uk_attribute *attribute = given(context, name);
+  const uk_attribute *attribute = uk_onnx_given(context, name);
   if (!attribute || attribute->kind != UK_ATTRIBUTE_INT || uk_onnx_element(attribute->integers[0])) return;
   uk_finding *finding = report(
       context, op, attribute, UK_BY_BOTH,
@@ -150,60 +143,39 @@ static void check_operands(uk_context *context, const uk_onnx_operator *op) {
   }
 }
 
-static void report_unsupported(uk_context *context, const uk_onnx_operator *op, const char *what, const char *help) {
-  uk_onnx_state *state = context->state;
-  if (context->reach <= UK_MAY_RUN) state->runtimes = 0;
-  uk_onnx_fault fault = {.kind = UK_ONNX_NO_KERNEL, .signature = op->signature};
-  unsigned refusal = (context->reach == UK_NEVER_RUNS ? UK_BY_NOBODY : op->judges & UK_BY_RUNTIME) | UK_HARMLESS;
-  uk_fault_help(
-      context,
-      uk_onnx_report(context, fault, refusal,
-                     uk_format(context->scratch, "has %s, which ONNX Runtime's CPU kernel does not take", what)),
-      "%s", help);
-}
-
-static bool has_pad_past_kernel(const uk_context *context) {
-  const uk_attribute *pads = given(context, "pads"), *kernel = given(context, "kernel_shape");
-  for (uint32_t i = 0; pads && kernel && pads->count == 2 * kernel->count && i < pads->count; i++)
-    if (kernel->integers[i % kernel->count] > 0 && pads->integers[i] >= kernel->integers[i % kernel->count])
-      return true;
-  return false;
-}
-
-static void check_kernel_limits(uk_context *context, const uk_onnx_operator *op, uk_bytes name) {
-  uk_bytes auto_pad = uk_string_attribute(context, "auto_pad", "");
-  if (uk_bytes_among(name, RECURRENT)) {
-    if (uk_int_attribute(context, "layout", 0) != 0)
-      report_unsupported(context, op, "layout = 1", "Use layout 0, with a Transpose before and after the node.");
-    if (!uk_attribute_named(context, "hidden_size"))
-      report_unsupported(context, op, "no hidden_size", "Set hidden_size to the last dimension of R.");
-  } else if (uk_bytes_among(name, CONVOLUTIONS)) {
-    if (auto_pad.length > 0 && !uk_bytes_are(auto_pad, "NOTSET") && given(context, "pads"))
-      report_unsupported(context, op, "both auto_pad and pads", "Remove one of the two.");
-  } else if (uk_bytes_among(name, POOLS)) {
-    if (has_pad_past_kernel(context))
-      report_unsupported(context, op, "a pad as large as its kernel", "Pad the input with a Pad node instead.");
-  } else if (uk_bytes_are(name, "LRN")) {
-    if (uk_int_attribute(context, "size", 1) % 2 == 0)
-      report_unsupported(context, op, "an even size", "Use an odd size.");
-  } else if (uk_bytes_are(name, "Resize")) {
-    uk_bytes mode = uk_string_attribute(context, "mode", "nearest");
-    bool antialiases = uk_int_attribute(context, "antialias", 0) != 0;
-    if (antialiases && uk_bytes_are(mode, "nearest"))
-      report_unsupported(context, op, "antialias with the mode nearest",
-                         "Remove antialias, which has no effect in this mode.");
-    if (uk_int_attribute(context, "exclude_outside", 0) == 1 && !uk_bytes_are(mode, "cubic") && !antialiases)
-      report_unsupported(context, op, "exclude_outside without the mode cubic", "Remove exclude_outside.");
-  }
-}
-
 static void check_modulo(uk_context *context, const uk_onnx_operator *op) {
   if (!uk_element_is_float(uk_input(context, 0)->type.element) || uk_int_attribute(context, "fmod", 0) != 0) return;
   uk_finding *finding =
-      report(context, op, given(context, "fmod"), UK_AT_RUN, "needs fmod = 1 for floating-point inputs");
+      report(context, op, uk_onnx_given(context, "fmod"), UK_AT_RUN, "needs fmod = 1 for floating-point inputs");
   uk_fault_input(context, finding, 0);
   uk_fault_help(context, finding,
                 "Set fmod to 1. The result then has the sign of the dividend, as in C and not as in Python.");
+}
+
+/* From opset 18 it needs either sizes or their number. The tools notice a lack of both only where they know the axis's
+ * size. */
+static void check_split(uk_context *context, const uk_onnx_operator *op) {
+  const uk_attribute *count = uk_onnx_given(context, "num_outputs");
+  const uk_fact *input = uk_input(context, 0);
+  if (op->opset < 18 || (count != NULL) != uk_has_input(context, 1)) return;
+  int64_t axis = uk_int_attribute(context, "axis", 0), rank = input->type.rank;
+  bool is_noticed = input->type.kind == UK_TENSOR && !input->is_computed && axis >= -rank && axis < rank &&
+                    uk_size_is_number(input->type.dims[(axis + rank) % rank]);
+  if (count) {
+    uk_fault_help(context,
+                  report(context, op, count, is_noticed ? UK_BY_BOTH : REFUSED,
+                         "has both the input split and the attribute num_outputs"),
+                  "Remove num_outputs.");
+    return;
+  }
+  const uk_onnx_attribute *missing = uk_onnx_attribute_named(op->signature, uk_bytes_of("num_outputs"));
+  uk_onnx_fault fault = {.kind = UK_ONNX_MISSING_ATTRIBUTE,
+                         .index = (uint32_t)(missing - op->signature->attributes.at),
+                         .signature = op->signature};
+  uk_finding *finding = uk_onnx_report(context, fault, is_noticed ? op->judges : IGNORED,
+                                       "has neither the input split nor the attribute num_outputs");
+  uk_fault_note(context, finding, "Before opset 18 that meant equal parts.");
+  uk_fault_help(context, finding, "Set num_outputs to %u.", context->output_count);
 }
 
 void uk_onnx_check_attribute_values(uk_context *context, const uk_onnx_operator *op) {
@@ -231,5 +203,6 @@ void uk_onnx_check_attribute_values(uk_context *context, const uk_onnx_operator 
   check_element_type(context, op, "dtype");
   if (has_reference || context->is_faulty) return;
   if (uk_bytes_are(name, "Mod")) check_modulo(context, op);
-  check_kernel_limits(context, op, name);
+  if (uk_bytes_are(name, "Split")) check_split(context, op);
+  uk_onnx_check_kernel_limits(context, op);
 }

@@ -32,6 +32,7 @@ typedef struct uk_onnx_operator {
 typedef struct uk_onnx_state {
   uk_diagnosis *diagnosis;
   const uk_onnx_release *releases[UK_ONNX_TOOL_COUNT]; /* those that are asked: the target, or the newest */
+  int64_t opsets[UK_ONNX_DOMAIN_COUNT];                /* that the model imports, or -1 */
   const uk_onnx_signature **signatures;                /* by schema, once read */
   uk_name_marks by_name;                               /* an index into `operators`, plus one */
   UK_LIST(uk_onnx_operator *) operators;
@@ -93,7 +94,7 @@ uk_onnx_binding uk_onnx_bind(const uk_context *context, const uk_onnx_signature 
 
 /* ---- The words for each ---- */
 
-/* The tools that `op` lacks in. */
+/* For the tools that lack the operator. */
 void uk_onnx_report_unknown(uk_context *context, const uk_onnx_operator *op);
 void uk_onnx_report_count(uk_context *context, uk_onnx_fault fault, unsigned refusal);
 void uk_onnx_report_attribute(uk_context *context, uk_onnx_fault fault, unsigned refusal);
@@ -101,10 +102,22 @@ void uk_onnx_report_type(uk_context *context, uk_onnx_fault fault, unsigned refu
 
 /* ---- Checks of one node ---- */
 
+#define UK_ONNX_CONVOLUTIONS "Conv ConvInteger ConvTranspose QLinearConv"
+#define UK_ONNX_POOLS "AveragePool LpPool MaxPool"
+#define UK_ONNX_RECURRENT "GRU LSTM RNN"
+
+/* NULL unless the node has it, with its values. */
+static inline const uk_attribute *uk_onnx_given(const uk_context *context, const char *name) {
+  const uk_attribute *attribute = uk_attribute_named(context, name);
+  return attribute && attribute->integers ? attribute : NULL;
+}
+
 bool uk_onnx_has_value_rules(const uk_onnx_schema *schema);
 void uk_onnx_check_attribute_values(uk_context *context, const uk_onnx_operator *op);
+void uk_onnx_check_kernel_limits(uk_context *context, const uk_onnx_operator *op);
 void uk_onnx_check_attribute_tensors(uk_context *context);
-void uk_onnx_check_function_opset(uk_context *context, const uk_onnx_operator *op);
+/* `op` is at the model's opset, and the node's function imports another. */
+void uk_onnx_check_function_opset(uk_context *context, const uk_onnx_operator *op, int64_t own_opset);
 /* Before the operator's rule: the output types that its signature decides. */
 void uk_onnx_set_output_types(uk_context *context, const uk_onnx_signature *signature);
 /* After it. */

@@ -107,6 +107,12 @@ static void find_outputs(const uk_context *context, const uk_onnx_signature *sig
       add(found, UK_ONNX_EMPTY_OUTPUT, i, 0);
 }
 
+/* In a function, so is an input that the call leaves out, unless a branch may guard its use. */
+static bool is_empty(const uk_context *context, uint32_t input) {
+  return !context->model->uses.at[context->node->first_input + input].name ||
+         (context->inputs[input]->is_absent && context->reach == UK_ALWAYS_RUNS);
+}
+
 void uk_onnx_find_form_misfits(const uk_context *context, const uk_onnx_signature *signature, uk_onnx_misfits *found) {
   const uk_node *node = context->node;
   const uk_onnx_parameters *inputs = &signature->inputs;
@@ -116,8 +122,7 @@ void uk_onnx_find_form_misfits(const uk_context *context, const uk_onnx_signatur
     add(found, UK_ONNX_INPUT_COUNT, 0, 0);
   if (node->input_count <= inputs->most && found->count == 0) find_missing_attributes(context, signature, found);
   for (uint32_t i = 0; i < UK_MIN(node->input_count, inputs->count); i++)
-    if (!context->model->uses.at[node->first_input + i].name && !inputs->at[i].is_optional &&
-        !inputs->at[i].is_variadic)
+    if (!inputs->at[i].is_optional && !inputs->at[i].is_variadic && is_empty(context, i))
       add(found, UK_ONNX_EMPTY_INPUT, i, 0);
   find_outputs(context, signature, found);
 }

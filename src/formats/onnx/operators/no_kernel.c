@@ -1,6 +1,8 @@
 /* Valid nodes that ONNX Runtime cannot compute on a CPU. */
 #include "formats/onnx/operators/checks.h"
 
+enum { FIRST_CAST = 6 }; /* the oldest opset whose Cast the runtime can insert */
+
 static bool may_read_float16(const uk_context *context) {
   for (uint32_t i = 0; i < context->input_count; i++) {
     uk_onnx_plain_type type = uk_onnx_plain(context->inputs[i]->type);
@@ -14,7 +16,7 @@ static bool may_read_float16(const uk_context *context) {
 static bool has_kernel(const uk_context *context, const uk_onnx_variant *variant, uk_onnx_binding binding) {
   uint32_t count = variant->signature->constraints.count;
   if (uk_onnx_kernels_take(variant->kernels, binding.types, count)) return true;
-  if (!may_read_float16(context)) return false;
+  if (!may_read_float16(context) || (!context->node->domain && context->opset < FIRST_CAST)) return false;
   for (uint32_t i = 0; i < count; i++)
     if (binding.types[i].form == UK_ONNX_OF_TENSOR && binding.types[i].element == UK_FLOAT16)
       binding.types[i].element = UK_FLOAT32;
@@ -93,10 +95,17 @@ static uk_finding *report_types(uk_context *context, const uk_onnx_variant *vari
   if (culprit == UK_NONE)
     uk_fault_help(context, finding, "It takes each of these types, but not together. Cast the inputs to one type.");
   else
-    uk_fault_help(context, finding,
-                  "Use a type that has a kernel, in the source or with a Cast on each side of the node: %s.",
+    uk_fault_help(context, finding, "Give it %s, in the model's source or with a Cast.",
                   uk_onnx_show_type_set(scratch, &taken));
   return finding;
+}
+
+/* Unless its optimizations are off, the runtime drops a branch that a constant condition rules out, and most nodes that
+ * compute nothing. It keeps a node that nothing reads, and folds constants only with a kernel. */
+static bool may_be_dropped(const uk_context *context) {
+  return context->reach == UK_NEVER_RUNS ||
+         (!context->node->domain &&
+          uk_bytes_among(uk_name_bytes(context->model, context->node->op), "Dropout Identity Shape"));
 }
 
 void uk_onnx_check_kernels(uk_context *context, const uk_onnx_operator *op) {
@@ -112,8 +121,7 @@ void uk_onnx_check_kernels(uk_context *context, const uk_onnx_operator *op) {
                   has_kernel(context, variant, uk_onnx_bind(context, variant->signature)))
       runtimes |= variant->runtimes;
   }
-  /* Unless its optimizations are off, the runtime drops a branch that a constant condition rules out. */
-  bool is_dropped = context->reach == UK_NEVER_RUNS;
+  bool is_dropped = runtimes != uk_onnx_runtimes_with(op) && may_be_dropped(context);
   if (!is_dropped && !context->model->scopes.at[context->node->scope].is_training) state->runtimes &= runtimes;
   if (context->is_faulty || !op->judged || op->judged->runtimes & runtimes) return;
 
@@ -121,8 +129,12 @@ void uk_onnx_check_kernels(uk_context *context, const uk_onnx_operator *op) {
   unsigned refusal = (is_dropped ? UK_BY_NOBODY : UK_BY_RUNTIME) | UK_HARMLESS;
   uk_finding *finding = op->judged->kernels->count ? report_types(context, op->judged, refusal, runtime)
                                                    : report_none(context, op, refusal, runtime);
+  if (is_dropped)
+    uk_fault_note(context, finding, "The model loads if the runtime's optimizer removes this node, as it often can.");
   const uk_onnx_release *later = uk_onnx_oldest_of(runtimes & ~(uk_onnx_runtime_bit(runtime) - 1));
-  if (later) uk_fault_note(context, finding, "The kernel is in %s.", uk_onnx_show_release(context->scratch, later));
+  if (later && finding)
+    uk_fault_help(context, finding, "%s Or use %s, which has this kernel.", finding->help,
+                  uk_onnx_show_release(context->scratch, later));
   uk_fault_note(context, finding, "ONNX Runtime reports this as \"Could not find an implementation for %s(%u) node\".",
                 op->judged->signature->schema->name, op->judged->signature->schema->since);
 }

@@ -2,18 +2,22 @@
 #include "formats/onnx/operators/checks.h"
 #include "infer/infer.h"
 
-/* As bits. Each version's own releases speak for it, the checker's before the runtime's. */
-static uint64_t valid_opsets(const uk_context *context, uk_onnx_state *state, uk_onnx_schemas history,
-                             uint64_t wanted) {
+static const char node_note[] = "The node is valid at ";
+
+static bool fits_schema(const uk_context *context, const uk_onnx_schema *schema) {
+  return schema && !(schema->flags & UK_ONNX_DEPRECATED) &&
+         uk_onnx_fits(context, uk_onnx_cached_signature(context->state, schema));
+}
+
+/* As bits, among those that are wanted. */
+static uint64_t valid_opsets(const uk_context *context, uk_onnx_schemas history, uint64_t wanted) {
   uint64_t valid = 0;
   const uk_onnx_schema *tried = NULL;
   bool fits = false;
   for (uint32_t opset = 1; history.count > 0 && opset <= uk_onnx_newest_opset(history.at->domain); opset++) {
     if (!(wanted >> opset & 1)) continue;
     const uk_onnx_schema *schema = uk_onnx_schema_at(history, opset, NULL);
-    if (schema != tried)
-      fits = schema && !(schema->flags & UK_ONNX_DEPRECATED) &&
-             uk_onnx_fits(context, uk_onnx_cached_signature(state, schema));
+    if (schema != tried) fits = fits_schema(context, schema);
     tried = schema;
     valid |= (uint64_t)fits << opset;
   }
@@ -35,7 +39,6 @@ static const char *show_nearest_run(uk_arena *arena, uint64_t valid, int64_t ops
 }
 
 void uk_onnx_note_other_versions(uk_context *context, uk_finding *finding, const uk_onnx_signature *signature) {
-  uk_onnx_state *state = context->state;
   const uk_onnx_schema *schema = signature->schema;
   if (finding->is_brief) return;
   uk_onnx_schemas history = uk_onnx_history(schema->domain, uk_bytes_of(schema->name));
@@ -43,16 +46,15 @@ void uk_onnx_note_other_versions(uk_context *context, uk_finding *finding, const
   const uk_onnx_release *runtimes = uk_onnx_releases(UK_ONNX_RUNTIME, &count);
   for (uint32_t i = 0; i < count; i++) {
     const uk_onnx_schema *other = uk_onnx_schema_at(history, context->opset, &runtimes[i]);
-    if (!other || other->since != schema->since || !uk_onnx_fits(context, uk_onnx_cached_signature(state, other)))
-      continue;
+    if (!other || other->since != schema->since || !fits_schema(context, other)) continue;
     uk_fault_note(context, finding, "%s takes the node as it is.",
                   uk_onnx_show_release(context->scratch, &runtimes[i]));
     return;
   }
-  uint64_t valid = valid_opsets(context, state, history, UINT64_MAX);
+  uint64_t valid = valid_opsets(context, history, UINT64_MAX);
   bool is_lower = false;
   if (valid)
-    uk_fault_note(context, finding, "The node is valid at %s.",
+    uk_fault_note(context, finding, "%s%s.", node_note,
                   show_nearest_run(context->scratch, valid, context->opset, schema->domain, &is_lower));
 }
 
@@ -70,11 +72,12 @@ static uint64_t valid_for_all(uk_onnx_state *state, const uk_inference *inferenc
     const uk_fact **inputs = UK_NEW(scratch, const uk_fact *, node->input_count);
     for (uint32_t i = 0; i < node->input_count; i++) inputs[i] = uk_fact_of_use(inference, node->first_input + i);
     uk_context context = {.model = model,
+                          .state = state,
                           .node = node,
                           .attributes = uk_node_attributes(scratch, model, n),
                           .inputs = inputs,
                           .input_count = node->input_count};
-    valid = valid_opsets(&context, state, uk_onnx_history(domain, uk_name_bytes(model, node->op)), valid);
+    valid = valid_opsets(&context, uk_onnx_history(domain, uk_name_bytes(model, node->op)), valid);
   }
   uk_arena_free(scratch);
   return valid;
@@ -107,32 +110,35 @@ void uk_onnx_explain_opsets(uk_onnx_state *self) {
   if (!valid || opset < 0 || opset > uk_onnx_newest_opset(UK_ONNX_STANDARD) || valid >> opset & 1) return;
   bool is_lower = false;
   const char *run = show_nearest_run(diagnosis->arena, valid, opset, UK_ONNX_STANDARD, &is_lower);
-  uk_add_note(diagnosis, first->finding,
-              uk_format(diagnosis->arena,
-                        "Every node is valid at %s, so the opset was probably %s to %lld without converting them.", run,
-                        is_lower ? "raised" : "set", (long long)opset));
+  uk_finding *finding = first->finding;
+  if (finding->notes.count > 0 && uk_bytes_start(uk_bytes_of(finding->notes.at[finding->notes.count - 1]), node_note))
+    finding->notes.count--;
+  uk_add_note(
+      diagnosis, finding,
+      uk_format(
+          diagnosis->arena,
+          is_lower
+              ? "Every node is valid at %s, so the opset was probably raised to %lld without converting them."
+              : "Every node is valid at %s, so the opset was probably lowered to %lld, or this node was added later.",
+          run, (long long)opset));
 }
 
-void uk_onnx_check_function_opset(uk_context *context, const uk_onnx_operator *op) {
-  uk_onnx_state *state = context->state;
-  int64_t outer = uk_opset_version(context->model, 0, context->node->domain);
-  if (outer < 0 || outer == op->opset || context->opset < 0) return;
-  const uk_onnx_schema *own = uk_onnx_schema_at(op->history, op->opset, NULL),
-                       *other = uk_onnx_schema_at(op->history, outer, NULL);
-  if (!own || (other && other->since == own->since)) return;
-  /* The runtime copies the body into the graph, where the model's opset holds. */
-  bool loads =
-      other && !(other->flags & UK_ONNX_DEPRECATED) && uk_onnx_fits(context, uk_onnx_cached_signature(state, other));
-  unsigned refusal = (op->of_tool[UK_ONNX_CHECKER] ? UK_BY_CHECKER : 0) | (loads ? 0 : UK_BY_RUNTIME);
+void uk_onnx_check_function_opset(uk_context *context, const uk_onnx_operator *op, int64_t own_opset) {
+  const uk_onnx_schema *own = uk_onnx_schema_at(op->history, own_opset, NULL),
+                       *other = uk_onnx_schema_at(op->history, op->opset, NULL);
+  if ((own ? own->since : 0) == (other ? other->since : 0)) return;
+  bool loads = fits_schema(context, other), is_cause = !loads && fits_schema(context, own);
+  uk_onnx_fault fault = {.kind = UK_ONNX_OPSET_CONFLICT,
+                         .signature = own ? uk_onnx_cached_signature(context->state, own) : NULL};
   uk_finding *finding = uk_onnx_report(
-      context, (uk_onnx_fault){.kind = UK_ONNX_OPSET_CONFLICT, .signature = op->signature}, refusal | UK_HARMLESS,
+      context, fault, is_cause ? op->judges : (op->judges & UK_BY_CHECKER) | UK_HARMLESS,
       uk_format(context->scratch, "differs between opset %lld, which its function imports, and the model's %lld",
-                (long long)op->opset, (long long)outer));
+                (long long)own_opset, (long long)op->opset));
   if (loads)
     uk_fault_note(context, finding,
                   "ONNX Runtime loads the model, and computes the node as the model's opset defines it.");
-  uk_fault_help(context, finding, "Convert the function to opset %lld, or the model to opset %lld.", (long long)outer,
-                (long long)op->opset);
+  uk_fault_help(context, finding, "Convert the function to opset %lld, or the model to opset %lld.",
+                (long long)op->opset, (long long)own_opset);
 }
 
 const uk_rule uk_rule_opset_conflict = {

@@ -46,6 +46,10 @@ uk_onnx_state *uk_onnx_new_state(uk_diagnosis *diagnosis) {
   self->by_name.arena = self->function_names.arena = self->function_domains.arena = arena;
   self->custom = (uk_onnx_operator){.domain = UK_ONNX_DOMAIN_COUNT, .lacking = UK_BY_RUNTIME, .judges = UK_BY_BOTH};
   self->runtimes = UINT32_MAX;
+  for (uk_onnx_domain domain = UK_ONNX_STANDARD; domain < UK_ONNX_DOMAIN_COUNT; domain++) {
+    uk_name name = domain ? uk_names_find(&diagnosis->model->names, uk_bytes_of(uk_onnx_domain_name(domain))) : 0;
+    self->opsets[domain] = name == UK_NONE ? -1 : uk_opset_version(diagnosis->model, 0, name);
+  }
   for (uint32_t i = 0; i < diagnosis->model->functions.count; i++) {
     const uk_function_key *function = &diagnosis->model->functions.at[i];
     uk_name_mark(&self->function_names, function->name, function->scope + 1);
@@ -114,7 +118,8 @@ static void look_up(uk_onnx_state *self, uk_onnx_operator *op, const uk_node *no
   uk_bytes name = uk_name_bytes(self->diagnosis->model, node->op);
   const uk_onnx_release *checker = self->releases[UK_ONNX_CHECKER], *runtime = self->releases[UK_ONNX_RUNTIME];
   uint32_t newest = uk_onnx_newest_opset(op->domain);
-  op->history = uk_onnx_history(op->domain, name);
+  /* The runtime has schemas for some of TensorRT's plugins, only to pass them on to it. */
+  if (uk_bytes_find(name, "_TRT") == name.length) op->history = uk_onnx_history(op->domain, name);
   op->judges = op->opset > newest ? UK_BY_NOBODY : UK_BY_BOTH;
   if (self->diagnosis->settings.target == UNKNOT_TARGET_ONNX) op->judges |= UK_BY_CHECKER;
   op->of_tool[UK_ONNX_CHECKER] = signature_in(self, op, checker);
@@ -171,7 +176,7 @@ uk_finding *uk_onnx_report(uk_context *context, uk_onnx_fault fault, unsigned re
   uk_onnx_state *self = context->state;
   uk_finding *finding = uk_fault(context, codes[fault.kind], refusal, "%s", words);
   fault.node = context->index;
-  fault.finding = finding;
+  fault.finding = context->finding;
   if (context->is_new_fault) UK_PUSH(self->diagnosis->arena, self->faults, fault);
   return finding;
 }

@@ -32,6 +32,8 @@ static void help_to_convert(uk_context *context, uk_finding *finding, uint32_t i
     uk_fault_help(context, finding, "Check that %s is the value that was meant: it must be %s.", name, type);
   else if (is_constant(context, input))
     uk_fault_help(context, finding, "Convert %s to %s.", name, type);
+  else if (!producer_of(context, input))
+    uk_fault_help(context, finding, "Declare %s as %s and feed it so, or insert a Cast.", name, type);
   else if (is_cast(context, input))
     uk_fault_help(context, finding, "Make the Cast that gives %s convert to %s.", name, type);
   else
@@ -78,11 +80,14 @@ static uk_finding *report_not_allowed(uk_context *context, uk_onnx_fault fault, 
   return finding;
 }
 
-/* How likely an input is the one whose type went wrong. */
-static int suspicion(const uk_context *context, uint32_t input, uk_element other) {
+/* How likely an input is the one whose type went wrong: the rest of the model's weights have a say, and then whether
+ * its type was written down or computed. */
+static int suspicion(const uk_context *context, uint32_t input, uint32_t other) {
   const uk_onnx_state *state = context->state;
-  uk_element own = input_type(context, input).element;
-  bool is_rarer = state->initializers[own] < state->initializers[other];
+  uk_element own = input_type(context, input).element, others = input_type(context, other).element;
+  bool is_rarer = uk_element_is_float(own) && uk_element_is_float(others) &&
+                  state->initializers[own] + is_initializer(context, other) <
+                      state->initializers[others] + is_initializer(context, input);
   return 2 * is_rarer + (is_constant(context, input) || is_cast(context, input));
 }
 
@@ -126,7 +131,7 @@ static void report_mismatch(uk_context *context, uk_onnx_fault fault, unsigned r
     sharing++;
     votes += (input_type(context, i).element == a.element) - (input_type(context, i).element == b.element);
   }
-  if (votes < 0 || (votes == 0 && suspicion(context, first, b.element) > suspicion(context, second, a.element)))
+  if (votes < 0 || (votes == 0 && suspicion(context, first, second) > suspicion(context, second, first)))
     fault.index = first, fault.other = second;
 
   const char *which = "inputs";

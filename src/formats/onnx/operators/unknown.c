@@ -191,16 +191,18 @@ static void report_stranger(uk_context *context, const uk_onnx_operator *op, uns
   const char *plugin = plugin_of(context), *domain = show_domain(context, context->node->domain);
   bool is_custom = op->domain == UK_ONNX_DOMAIN_COUNT;
   if (plugin && target != UNKNOT_TARGET_ONNX && target != UNKNOT_TARGET_ONNXRUNTIME) refusal = UK_BY_NOBODY;
-  if (target == UNKNOT_TARGET_TENSORRT) refusal = UK_BY_NOBODY; /* it looks for a plugin of any name that it lacks */
-  uk_finding *finding = uk_onnx_report(
-      context, (uk_onnx_fault){.kind = UK_ONNX_UNKNOWN_OP}, refusal,
-      uk_format(context->scratch,
-                is_custom ? "is a custom operator of %s, which a plugin must supply" : "is not an operator of %s",
-                domain));
+  uk_finding *finding =
+      uk_onnx_report(context, (uk_onnx_fault){.kind = UK_ONNX_UNKNOWN_OP}, refusal,
+                     uk_format(context->scratch,
+                               !is_custom ? "is not an operator of %s"
+                               : plugin   ? "is a custom operator of %s, which a plugin must supply"
+                                          : "is of the custom domain %s, and no function of the model defines it",
+                               domain));
   if (!finding) return;
   if (plugin) uk_fault_note(context, finding, "It seems to come from %s.", plugin);
   if (is_custom)
-    uk_fault_note(context, finding, "Without one, ONNX Runtime reports that it \"is not a registered function/op\".");
+    uk_fault_note(context, finding,
+                  "Without a plugin, ONNX Runtime reports that it \"is not a registered function/op\".");
   if (!plugin && !finding->is_brief && help_with_name(context, finding, op)) return;
   if (is_custom && !plugin)
     uk_fault_help(context, finding,
@@ -215,9 +217,9 @@ void uk_onnx_report_unknown(uk_context *context, const uk_onnx_operator *op) {
   unsigned refusal = (op->lacking & op->judges) | (op->signature ? UK_HARMLESS : 0);
   uk_onnx_tool tool = op->lacking & UK_BY_RUNTIME ? UK_ONNX_RUNTIME : UK_ONNX_CHECKER;
   if (op->history.count > 0 && report_version(context, op, refusal, tool)) return;
-  if (op->signature && !plugin_of(context))
+  if (op->signature)
     report_private(context, op, refusal);
-  else if (op->signature || !report_missing_function(context, op, refusal))
+  else if (!report_missing_function(context, op, refusal))
     report_stranger(context, op, refusal);
 }
 

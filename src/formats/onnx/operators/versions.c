@@ -106,9 +106,8 @@ static void name_oldest_runtime(uk_onnx_state *self) {
   const uk_onnx_release *asked = self->releases[UK_ONNX_RUNTIME];
   const uk_onnx_release *oldest = uk_onnx_oldest_of(self->runtimes & ~(uk_onnx_runtime_bit(asked) - 1));
   if (!oldest || oldest == asked) return;
-  const char *note =
-      uk_format(diagnosis->arena, "%s is the oldest known release whose operators and versions cover this model.",
-                uk_onnx_show_release(diagnosis->arena, oldest));
+  const char *note = uk_format(diagnosis->arena, "%s is the oldest known release that has all that this model needs.",
+                               uk_onnx_show_release(diagnosis->arena, oldest));
   for (uint32_t i = 0; i < self->faults.count; i++) {
     uk_finding *finding = self->faults.at[i].finding;
     if (!finding || finding->severity != UNKNOT_ERROR || finding->code == UK_CODE_TENSOR_SIZE ||
