@@ -25,7 +25,7 @@ uk_onnx_scalar uk_onnx_real(double real, uk_element element) {
   uk_onnx_scalar scalar = {.numerator = ANY, .denominator = 1, .real = real, .is_real = true};
   for (int denominator = 1; denominator <= MAX_DENOMINATOR; denominator *= 2) {
     double numerator = real * denominator;
-    if (numerator != floor(numerator) || fabs(numerator) > MAX_NUMERATOR) continue;
+    if (numerator != floor(numerator) || fabs(numerator) > (double)MAX_NUMERATOR) continue;
     scalar.numerator = (int64_t)numerator;
     scalar.denominator = denominator;
     break;
