@@ -72,7 +72,8 @@ static uk_ref input_named(const uk_model *model, uk_name name) {
 
 static void report_pin(uk_context *self, uk_pin pin, uk_size size, uk_size number) {
   uk_diagnosis *diagnosis = self->diagnosis;
-  if (diagnosis->settings.level < UNKNOT_LEVEL_SHAPES) return;
+  /* Beside shapes that are fed, a size may be pinned by those, and not by the model. */
+  if (diagnosis->settings.level < UNKNOT_LEVEL_SHAPES || self->inference->feeds.count > 0) return;
   uk_finding *finding = uk_add_finding(diagnosis, UK_CODE_FIXED_SIZE, UNKNOT_WARNING, self->node->scope);
   if (!finding) return;
   uk_atom atom = *uk_atom_of(self->sizes, pin.symbol);

@@ -52,7 +52,7 @@ TEST(a_loop_keeps_the_sizes_that_its_body_keeps) {
 
 TEST(a_counter_is_not_taken_for_its_first_value) {
   const char *model = X "y = Loop _,c,two body={" COUNTERS "input v int64[]; w = Add v,two; output w int64[]; };";
-  assert_fact(model, "y", "int64[] = ?");
+  assert_fact(model, "y", "int64[]");
 }
 
 TEST(a_loop_must_fit_its_body) {

@@ -22,7 +22,7 @@ TEST(a_cycle_leaves_the_rest_inferred) {
 TEST(names_with_no_one_definition_are_blamed_for_nothing_more) {
   assert_found(X "a = Relu gone; b = MatMul a,x;", "", "undefined-input");
   assert_found(X "init w float32[3,2]; a = Transpose w; a = Relu x; b = MatMul a,w; c = Add a,x;", "",
-               "duplicate-definition");
+               "duplicate-definition duplicate-node-name");
 }
 
 TEST(shapes_that_are_computed_keep_their_symbols) {
