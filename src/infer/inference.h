@@ -110,6 +110,12 @@ void uk_set_fact(uk_inference *self, const uk_frame *frame, uk_ref definition, c
 /* The index in `subgraphs` at which a node's begin. */
 uint32_t uk_first_subgraph(const uk_inference *self, uint32_t node);
 
+/* order.c */
+/* Indices within the scope. */
+const uint32_t *uk_visiting_order(uk_arena *arena, const uk_model *model, uint32_t scope);
+/* Starts to fetch what the visits of the nodes that are `left` in the order will soon need. */
+void uk_fetch_ahead(const uk_inference *self, const uk_scope *scope, const uint32_t *order, uint32_t left);
+
 /* fact.c */
 uk_fact uk_stored_fact(uk_arena *arena, uk_model *model, const uk_tensor *tensor);
 bool uk_same_fact(const uk_fact *a, const uk_fact *b);

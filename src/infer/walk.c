@@ -9,34 +9,6 @@ enum {
   SPARE_WORK = 2000000
 };
 
-/* Depth first, producers before readers. The edge that closes a cycle is passed over. */
-static const uint32_t *sorted_order(uk_inference *self, uint32_t scope) {
-  uk_arena *scratch = uk_arena_new(self->arena->job);
-  uk_scope_graph graph = uk_scope_graph_of(scratch, self->model, scope, 0);
-  uk_csr incoming = uk_group_edges(scratch, &graph.edges, graph.to);
-  uint32_t count = graph.edges.node_count, done = 0;
-  uint32_t *order = UK_NEW(self->arena, uint32_t, count), *stack = UK_NEW(scratch, uint32_t, count);
-  uint32_t *next_edge = uk_new_ids(scratch, count);
-  for (uint32_t root = 0; root < count; root++) {
-    if (next_edge[root] != UK_NONE) continue;
-    next_edge[root] = incoming.offsets[root];
-    stack[0] = root;
-    for (uint32_t height = 1; height > 0;) {
-      uint32_t node = stack[height - 1];
-      if (next_edge[node] == incoming.offsets[node + 1]) {
-        order[done++] = stack[--height];
-        continue;
-      }
-      uint32_t producer = graph.from[incoming.edges[next_edge[node]++]];
-      if (next_edge[producer] != UK_NONE) continue;
-      next_edge[producer] = incoming.offsets[producer];
-      stack[height++] = producer;
-    }
-  }
-  uk_arena_free(scratch);
-  return order;
-}
-
 /* A name with two different definitions may mean either. */
 static bool is_contested(const uk_inference *self, uk_ref definition) {
   const uk_ids *contested = &self->diagnosis->contested;
@@ -242,7 +214,7 @@ void uk_walk_scope(uk_inference *self, uk_frame *frame, uk_facts inputs) {
   frame->scratch = self->scratch.at[frame->depth];
   frame->is_first_visit = !frame->is_trial && !state->is_visited;
   frame->domain = UK_NONE;
-  if (!state->is_prepared && scope->order != UK_IN_ORDER) state->order = sorted_order(self, frame->scope);
+  if (!state->is_prepared && scope->order != UK_IN_ORDER) state->order = uk_visiting_order(self->arena, self->model, frame->scope);
   if (state->is_prepared && state->order) { /* a cycle must not read the last visit's facts */
     UK_EACH_NODE(n, scope) UK_EACH_OUTPUT(o, &self->model->nodes.at[n]) self->facts[o] = NULL;
   }
@@ -252,6 +224,7 @@ void uk_walk_scope(uk_inference *self, uk_frame *frame, uk_facts inputs) {
   state->is_visited |= !frame->is_trial;
   for (uint32_t i = 0; i < scope->node_count; i++) {
     if (++self->visits % POLL_INTERVAL == 0) uk_source_poll(&self->model->source);
+    if (state->order) uk_fetch_ahead(self, scope, state->order + i, scope->node_count - i);
     visit(self, frame, scope->first_node + (state->order ? state->order[i] : i));
   }
   state->is_running = false;

@@ -31,8 +31,8 @@ static const uk_fact *widened(const uk_context *context, const uk_fact *before, 
   return uk_keep_fact(context->inference, &joined);
 }
 
-/* Tries the body until the carried facts hold for every pass. */
-static void settle(loop *self) {
+/* Tries the body until the carried facts hold for every pass. Returns its outputs for those, or none. */
+static uk_facts settle(loop *self) {
   const uk_fact **carried = self->inputs.at + self->first_carried;
   for (uint32_t i = 0; i < self->carried_count; i++) carried[i] = widened(self->context, carried[i], carried[i]);
   uk_facts results = {0};
@@ -50,6 +50,7 @@ static void settle(loop *self) {
   }
   for (uint32_t i = 0; i < self->carried_count && !is_stable; i++)
     carried[i] = without_shape(self->context, carried[i]);
+  return is_stable ? results : (uk_facts){0};
 }
 
 static uk_type unwrapped(uk_type type) { return type.kind == UK_OPTIONAL ? *type.item : type; }
@@ -57,8 +58,9 @@ static uk_type unwrapped(uk_type type) { return type.kind == UK_OPTIONAL ? *type
 /* Infers the body and sets the outputs that are carried. Returns the body's outputs, or none after a fault. */
 static uk_facts run(loop *self, uk_reach reach) {
   uk_context *context = self->context;
-  settle(self);
-  uk_facts results = uk_infer_subgraph(context, self->body, self->inputs, reach);
+  /* Within an outer loop's trial there is nothing to report, and a further visit would double at each level. */
+  uk_facts results = settle(self);
+  if (!context->is_trial || results.count == 0) results = uk_infer_subgraph(context, self->body, self->inputs, reach);
   for (uint32_t i = 0; i < self->carried_count; i++) {
     const uk_fact *before = self->inputs.at[self->first_carried + i], *after = results.at[self->first_result + i];
     if (uk_types_conflict(unwrapped(before->type), unwrapped(after->type))) {
