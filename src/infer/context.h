@@ -51,7 +51,7 @@ typedef struct uk_context {
   struct uk_frame *frame; /* the rest is the walk's */
   uk_size clash[2];
   bool has_clash;
-  bool is_unknown_operator, has_open_reference;
+  bool is_unknown_operator, has_open_reference, has_assumed_input;
   const char *clash_note;
 
 } uk_context;

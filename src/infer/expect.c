@@ -5,62 +5,11 @@
 
 #include <inttypes.h>
 
-typedef enum relation { EQUAL, AT_MOST, MULTIPLE, BROADCAST, BROADCAST_TO } relation;
-
 static bool clash(uk_context *self, uk_size a, uk_size b) {
   self->clash[0] = a;
   self->clash[1] = b;
   self->has_clash = true;
   return false;
-}
-
-/* Whether every run of the model needs it, of the inputs alone. */
-static bool binds_inputs(const uk_context *self, uk_size a, uk_size b) {
-  if (self->is_trial || self->reach != UK_ALWAYS_RUNS || self->has_bad_shape) return false;
-  for (uint32_t i = 0; i < self->input_count && i < UK_MAX_CONTENT; i++)
-    if (self->inputs[i]->is_assumed) return false;
-  return uk_size_is_of_inputs(self->sizes, a) && uk_size_is_of_inputs(self->sizes, b);
-}
-
-static const char *show_relation(const uk_context *self, relation kind, uk_size a, uk_size b) {
-  const char *left = uk_size_text(self, a), *right = uk_size_text(self, b);
-  uk_arena *arena = self->inference->arena;
-  switch (kind) {
-  case EQUAL: return uk_format(arena, "%s == %s", left, right);
-  case AT_MOST:
-    return uk_size_is_number(a) ? uk_format(arena, "%s >= %s", right, left) : uk_format(arena, "%s <= %s", left, right);
-  case MULTIPLE:
-    return uk_format(arena, "%s%s%s %% %s%s%s == 0", strchr(left, ' ') ? "(" : "", left, strchr(left, ' ') ? ")" : "",
-                     strpbrk(right, " */%") ? "(" : "", right, strpbrk(right, " */%") ? ")" : "");
-  case BROADCAST_TO: return uk_format(arena, "%s in (1, %s)", left, right);
-  default: return uk_format(arena, "%s == %s or 1 in (%s, %s)", left, right, left, right);
-  }
-}
-
-static void record(uk_context *self, relation kind, uk_size a, uk_size b) {
-  uk_inference *inference = self->inference;
-  if (inference->conditions.count == UK_LISTED_CONDITIONS || !binds_inputs(self, a, b)) return;
-  if (kind == EQUAL && uk_size_is_number(a)) {
-    record(self, kind, b, a);
-    return;
-  }
-  /* A slice that is cut off at 512, min(seq, 512), matches seq while seq is at most that. */
-  for (int i = 0; i < 2 && kind != AT_MOST && kind != MULTIPLE; i++) {
-    const uk_atom *atom = uk_atom_of(self->sizes, i ? b : a);
-    uk_size other = i ? a : b;
-    if (!atom || atom->kind != UK_ATOM_MIN || (atom->a != other && atom->b != other)) continue;
-    record(self, AT_MOST, other, atom->a == other ? atom->b : atom->a);
-    return;
-  }
-  if (kind == AT_MOST && uk_size_at_most_unless_empty(self->sizes, a, b) == UK_YES) return;
-  uint64_t hash = uk_mix(uk_mix(kind, (uint64_t)a), (uint64_t)b);
-  UK_EACH_MATCH(id, &inference->condition_table, hash) {
-    const uk_relation *known = &inference->relations.at[id];
-    if (known->kind == kind && known->a == a && known->b == b) return;
-  }
-  uk_table_add(inference->arena, &inference->condition_table, hash, inference->conditions.count);
-  UK_PUSH(inference->arena, inference->relations, (uk_relation){a, b, kind});
-  UK_PUSH(inference->arena, inference->conditions, (uk_condition){show_relation(self, kind, a, b), self->index});
 }
 
 static uk_ref input_named(const uk_model *model, uk_name name) {
@@ -82,14 +31,20 @@ static void report_pin(uk_context *self, uk_pin pin, uk_size size, uk_size numbe
   finding->message =
       uk_format(diagnosis->arena, "the model runs only when %s is %" PRId64 ", though %s declares %s free", symbol,
                 pin.value, uk_show_name(self->scratch, self->model, atom.input), atom.name ? symbol : "it");
-  finding->help = uk_format(diagnosis->arena,
-                            "An exporter that traces one example keeps its sizes. Export again with %s dynamic, or "
-                            "declare it as %" PRId64 ".",
-                            symbol, pin.value);
   uk_add_site(diagnosis, finding, self->index, "");
-  if (finding->is_brief) return;
-  uk_fault_definition(self, finding, input_named(self->model, atom.input));
-  uk_show_pinning_constant(self, finding, size, number);
+  bool is_built_in = false;
+  if (!finding->is_brief) {
+    uk_fault_definition(self, finding, input_named(self->model, atom.input));
+    is_built_in = uk_show_pinning_constant(self, finding, size, number);
+  }
+  if (is_built_in)
+    uk_fault_help(self, finding,
+                  "The exporter traced one example and kept its size. Export again with %s dynamic, or make the "
+                  "constant follow the input, as -1 does in a new shape.",
+                  symbol);
+  else
+    uk_fault_help(self, finding, "Declare %s as %" PRId64 ". If it is meant to vary, correct %s or what it reads.",
+                  symbol, pin.value, uk_show_node_and_op(self->scratch, self->model, self->index));
 }
 
 /* False if an earlier node needs another value of the symbol. */
@@ -107,7 +62,7 @@ static bool pin_symbol(uk_context *self, uk_pin pin, uk_size a, uk_size b) {
   }
   uk_table_add(inference->arena, &inference->pin_table, hash, inference->pins.count);
   UK_PUSH(inference->arena, inference->pins, pin);
-  record(self, EQUAL, pin.symbol, pin.value);
+  uk_record_condition(self, UK_EQUAL, pin.symbol, pin.value);
   report_pin(self, pin, uk_size_is_number(a) ? b : a, uk_size_is_number(a) ? a : b);
   return true;
 }
@@ -124,21 +79,21 @@ bool uk_expect_equal(uk_context *self, uk_size a, uk_size b) {
   if (truth == UK_YES || !uk_size_is_known(a) || !uk_size_is_known(b)) return true;
   if (truth == UK_NO || differ_by_a_factor(self->sizes, a, b)) return clash(self, a, b);
   uk_pin pin = {.node = self->index};
-  if (binds_inputs(self, a, b) && uk_solve(self->sizes, a, b, &pin.symbol, &pin.value))
+  if (uk_binds_inputs(self, a, b) && uk_solve(self->sizes, a, b, &pin.symbol, &pin.value))
     return pin_symbol(self, pin, a, b);
-  record(self, EQUAL, a, b);
+  uk_record_condition(self, UK_EQUAL, a, b);
   return true;
 }
 
 bool uk_expect_at_most(uk_context *self, uk_size a, uk_size b) {
   uk_truth truth = uk_size_at_most(self->sizes, a, b);
-  if (truth == UK_MAYBE) record(self, AT_MOST, a, b);
+  if (truth == UK_MAYBE) uk_record_condition(self, UK_AT_MOST, a, b);
   return truth != UK_NO || clash(self, a, b);
 }
 
 bool uk_expect_multiple(uk_context *self, uk_size size, uk_size divisor) {
   uk_truth truth = uk_size_divides(self->sizes, divisor, size);
-  if (truth == UK_MAYBE) record(self, MULTIPLE, size, divisor);
+  if (truth == UK_MAYBE) uk_record_condition(self, UK_MULTIPLE, size, divisor);
   return truth != UK_NO || clash(self, size, divisor);
 }
 
@@ -159,7 +114,7 @@ bool uk_expect_same(uk_context *self, uk_size *size, uk_size other) {
 bool uk_expect_broadcast_to(uk_context *self, uk_size size, uk_size target) {
   if (size == 1 || size == target) return true;
   if (target == 1 || uk_size_equal(self->sizes, size, 1) == UK_NO) return uk_expect_equal(self, size, target);
-  record(self, BROADCAST_TO, size, target);
+  uk_record_condition(self, UK_BROADCAST_TO, size, target);
   return true;
 }
 
@@ -171,7 +126,7 @@ bool uk_expect_broadcast(uk_context *self, uk_size *size, uk_size other) {
     } else if (uk_size_equal(self->sizes, a, 1) == UK_NO) {
       if (!uk_expect_broadcast_to(self, other, a)) return false;
     } else {
-      record(self, BROADCAST, a, other);
+      uk_record_condition(self, UK_BROADCAST, a, other);
     }
   }
   *size = uk_size_broadcast(self->sizes, a, other);

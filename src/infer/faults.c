@@ -77,19 +77,13 @@ void uk_finish_groups(uk_inference *self) {
   }
 }
 
-static bool has_assumed_input(const uk_context *self) {
-  for (uint32_t i = 0; i < self->input_count; i++)
-    if (self->inputs[i]->is_assumed) return true;
-  return false;
-}
-
 /* Why a fault that would be an error is none here, or NULL. */
 static const char *excuse(const uk_context *self, unsigned refusal) {
   if (self->reach == UK_NEVER_CALLED) return "Nothing calls this function, so the model loads until something does.";
   if (!(refusal & UK_AT_RUN)) return NULL;
   if (self->reach != UK_ALWAYS_RUNS)
     return "This fails only if the subgraph runs, which depends on the model's inputs.";
-  if (!has_assumed_input(self)) return NULL;
+  if (!self->has_assumed_input) return NULL;
   return "This rests on a declared shape that could not be checked, or on an input's default value, which may be "
          "replaced.";
 }
@@ -107,7 +101,7 @@ __attribute__((format(printf, 4, 0))) static uk_finding *report(uk_context *self
   if (!(refusal & UK_HARMLESS))
     *(uk_rules[code]->level == UNKNOT_LEVEL_SHAPES ? &self->has_bad_shape : &self->is_faulty) = true;
   unsigned met =
-      refusal & ~(refusal & UK_AT_RUN && has_assumed_input(self) && self->reach < UK_NEVER_RUNS ? UK_AT_RUN : 0U);
+      refusal & ~(refusal & UK_AT_RUN && self->has_assumed_input && self->reach < UK_NEVER_RUNS ? UK_AT_RUN : 0U);
   self->is_new_fault = false;
   self->finding = NULL;
   if (!uk_is_reported(self->inference, self->frame, code, &met)) return NULL;

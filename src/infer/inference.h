@@ -39,9 +39,11 @@ typedef struct uk_fault_group {
   unknot_severity severity;
 } uk_fault_group;
 
+typedef enum uk_relation_kind { UK_EQUAL, UK_AT_MOST, UK_MULTIPLE, UK_BROADCAST, UK_BROADCAST_TO } uk_relation_kind;
+
 typedef struct uk_relation {
+  uk_relation_kind kind;
   uk_size a, b;
-  unsigned kind;
 } uk_relation;
 
 /* A symbol that can have only one value. */
@@ -88,8 +90,8 @@ struct uk_inference {
   uint64_t shape_faults; /* a hash of the nodes and values that have one */
   UK_LIST(uk_stale_declaration) stale;
   UK_LIST(uk_condition) conditions;
-  UK_LIST(uk_relation) relations; /* of the conditions */
-  uk_table condition_table;
+  UK_LIST(uk_relation) relations; /* that have been looked at for conditions */
+  uk_table relation_table;
   UK_LIST(uk_pin) pins;
   uk_table pin_table;
   uk_table unknown_operators;
@@ -148,11 +150,16 @@ uk_finding *uk_group_fault(uk_inference *self, uk_code code, unknot_severity sev
                            const char *noun);
 void uk_finish_groups(uk_inference *self);
 
+/* conditions.c */
+/* Whether every run of the model needs something of these sizes, which are of its inputs alone. */
+bool uk_binds_inputs(const uk_context *self, uk_size a, uk_size b);
+void uk_record_condition(uk_context *self, uk_relation_kind kind, uk_size a, uk_size b);
+
 /* origins.c */
 /* Adds to the table the value from which a size of the node's inputs came. */
 void uk_show_size_origin(uk_context *self, uk_finding *finding, uk_size size);
-/* Adds the constant that holds a size of the node's inputs to a number. */
-void uk_show_pinning_constant(uk_context *self, uk_finding *finding, uk_size size, uk_size number);
+/* Adds what holds a size of the node's inputs to a number. Returns whether that is the content of a constant. */
+bool uk_show_pinning_constant(uk_context *self, uk_finding *finding, uk_size size, uk_size number);
 
 /* limit.c */
 const char *uk_describe_limit(const uk_inference *self);

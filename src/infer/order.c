@@ -31,7 +31,8 @@ const uint32_t *uk_visiting_order(uk_arena *arena, const uk_model *model, uint32
           continue;
         }
       }
-      while (height > 0 && nodes[stack[height - 1]].next == nodes[stack[height - 1]].end) order[done++] = stack[--height];
+      while (height > 0 && nodes[stack[height - 1]].next == nodes[stack[height - 1]].end)
+        order[done++] = stack[--height];
       if (height == 0) break;
       node = graph.from[nodes[stack[height - 1]].next++];
     }
@@ -60,5 +61,3 @@ void uk_fetch_ahead(const uk_inference *self, const uk_scope *scope, const uint3
   if (last != UK_NONE) UK_FETCH_NEXT(&self->facts[uk_slot(self, last)]);
 #endif
 }
-
-

@@ -113,20 +113,22 @@ void uk_show_size_origin(uk_context *self, uk_finding *finding, uk_size size) {
   if (found.reader != self->index) show_origin(self, finding, found, true);
 }
 
-void uk_show_pinning_constant(uk_context *self, uk_finding *finding, uk_size size, uk_size number) {
-  origin found = {UK_NONE, UK_NONE};
-  /* A size in a shape, or else the product of the numbers in a computed shape. */
-  for (uint32_t i = UK_MIN(self->input_count, FOLLOWED_INPUTS); i-- > 0 && found.definition == UK_NONE;) {
+bool uk_show_pinning_constant(uk_context *self, uk_finding *finding, uk_size size, uk_size number) {
+  uint32_t count = UK_MIN(self->input_count, FOLLOWED_INPUTS);
+  /* The number is a size in a shape, or else the product of the numbers in a computed shape. */
+  for (uint32_t i = count; i-- > 0;) {
     const uk_fact *input = self->inputs[i];
     bool is_plain = uk_size_is_number(number) && has_size(input, number) && !has_size(input, size);
     if (!is_plain && !holds_number(input, 0)) continue;
-    uk_ref definition = uk_input_definition(self, i);
-    found =
-        trace(self->inference, uk_producer(self->model, definition), is_plain ? has_size : holds_number, number, true);
-    show_origin(self, finding, found, true);
-    found = (origin){definition, self->index};
-    show_origin(self, finding, found, true);
+    origin read = {uk_input_definition(self, i), self->index};
+    origin first = trace(self->inference, uk_producer(self->model, read.definition), is_plain ? has_size : holds_number,
+                         number, true);
+    show_origin(self, finding, first, true);
+    show_origin(self, finding, read, true);
+    const uk_fact *source = first.definition == UK_NONE ? input : uk_fact_of(self->inference, first.definition);
+    return source->is_stored && source->integers;
   }
-  for (uint32_t i = 0; i < UK_MIN(self->input_count, FOLLOWED_INPUTS) && found.definition == UK_NONE; i++)
-    uk_fault_input(self, finding, i);
+  uk_show_size_origin(self, finding, number);
+  for (uint32_t i = 0; i < count; i++) uk_fault_input(self, finding, i);
+  return false;
 }

@@ -48,6 +48,7 @@ static void read_inputs(uk_context *context) {
     else if (!fact)
       fact = use->name ? &uk_poisoned_fact : &uk_absent_fact;
     inputs[context->input_count++] = fact;
+    context->has_assumed_input |= fact->is_assumed;
   }
   context->inputs = inputs;
 }
@@ -214,7 +215,8 @@ void uk_walk_scope(uk_inference *self, uk_frame *frame, uk_facts inputs) {
   frame->scratch = self->scratch.at[frame->depth];
   frame->is_first_visit = !frame->is_trial && !state->is_visited;
   frame->domain = UK_NONE;
-  if (!state->is_prepared && scope->order != UK_IN_ORDER) state->order = uk_visiting_order(self->arena, self->model, frame->scope);
+  if (!state->is_prepared && scope->order != UK_IN_ORDER)
+    state->order = uk_visiting_order(self->arena, self->model, frame->scope);
   if (state->is_prepared && state->order) { /* a cycle must not read the last visit's facts */
     UK_EACH_NODE(n, scope) UK_EACH_OUTPUT(o, &self->model->nodes.at[n]) self->facts[o] = NULL;
   }

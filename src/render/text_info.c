@@ -219,5 +219,5 @@ void uk_text_info(uk_printer *out, const unknot_report *report) {
   if (report->exit_status != 0) uk_text_findings(out, report, report->file);
   uk_write(out, UK_PLAIN, "The model has ");
   uk_text_tally(out, report);
-  uk_write(out, UK_PLAIN, report->exit_status != 0 ? ".\n" : ". 'unknot check' shows them.\n");
+  uk_write(out, UK_PLAIN, report->exit_status != 0 ? ".\n" : ". 'unknot check' says more.\n");
 }

@@ -65,6 +65,15 @@ TEST(what_holds_for_some_sizes_is_a_condition) {
   assert_string_equal(sketch_conditions("input x float32[1,a]; input w float32[b,1]; y = MatMul x,w;"), "a == b");
 }
 
+TEST(conditions_are_put_simply) {
+#define HALF                                                                                                           \
+  "input x float32[n]; init zero int64[1] 0; init two int64[1] 2; init end int64[1] 9999999999; half = Slice "         \
+  "x,zero,end,zero,two;"
+  assert_string_equal(sketch_conditions(HALF "again = Concat half,half axis=0; y = MatMul x,again;"), "n % 2 == 0");
+  assert_string_equal(sketch_conditions(HALF "init k int64[1] 3; y,at = TopK half,k;"), "n >= 5");
+  assert_string_equal(sketch_conditions(HALF "init w float32[4]; y = MatMul half,w;"), "n >= 7; n <= 8");
+}
+
 TEST(stale_declarations_are_one_finding_for_each_sort) {
 #define HALVED                                                                                                         \
   X "a = Cast x to=10; b = Relu a; info a float32; info b float32; y = Cast b to=1; output y float32[?,?,?];"
@@ -87,6 +96,7 @@ int main(void) {
       SKETCH_TEST(a_size_that_is_built_in_names_its_constant),
       SKETCH_TEST(a_model_that_runs_for_no_size_is_an_error),
       SKETCH_TEST(what_holds_for_some_sizes_is_a_condition),
+      SKETCH_TEST(conditions_are_put_simply),
       SKETCH_TEST(stale_declarations_are_one_finding_for_each_sort),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);

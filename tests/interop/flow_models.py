@@ -28,7 +28,9 @@ class Builder:
         return self.add(nodes, "Constant", **{"value_ints" if isinstance(value, list) else "value_int": value})
 
     def size(self, nodes, value):
-        return self.add(nodes, "Gather", self.add(nodes, "Shape", value), self.constant(nodes, self.random.randrange(2)))
+        return self.add(
+            nodes, "Gather", self.add(nodes, "Shape", value), self.constant(nodes, self.random.randrange(2))
+        )
 
     def condition(self, nodes, value):
         if self.random.random() < 0.3:
@@ -44,7 +46,9 @@ class Builder:
         if kind == 1:
             return self.add(nodes, "Transpose", value)
         if kind == 2:
-            start, end, step = self.random.choice([(0, 3, 1), (-1, 2**63 - 1, 1), (0, 2**31 - 1, 2), (-1, -(2**63), -2)])
+            start, end, step = self.random.choice(
+                [(0, 3, 1), (-1, 2**63 - 1, 1), (0, 2**31 - 1, 2), (-1, -(2**63), -2)]
+            )
             return self.add(nodes, "Slice", value, *(self.constant(nodes, [n]) for n in (start, end, axis, step)))
         if kind == 3:
             return self.add(nodes, "Pad", value, self.constant(nodes, [axis, 1 - axis, 0, 1]))

@@ -125,7 +125,9 @@ class Inference(InteropTest):
             fed = [word for name, dims in shapes.items() for word in ("--input", name, json.dumps(dims))]
             with self.trying(f"flow-{seed}.onnx", model):
                 for flags in ([], fed):
-                    exact += self.assert_shapes_hold(unknot("info", "-", "--values", *flags, stdin=model), real.values, sizes)
+                    exact += self.assert_shapes_hold(
+                        unknot("info", "-", "--values", *flags, stdin=model), real.values, sizes
+                    )
                     total += len(real.values)
         self.assertGreater(total, 4 * len(seeds(150)))
         self.assertGreater(exact, total / 2)

@@ -121,21 +121,28 @@ static void check_condition(uk_context *context, uint32_t body, const uk_fact *r
   uk_onnx_show_result(context, finding, body, 0);
 }
 
+/* The count of passes or the condition. At load the latter has the shape of the node's own; at run, both have the rank,
+ * 0 or 1, that the body declares. */
+static const uk_fact *counter(const uk_context *context, uint32_t body, uint32_t position, uk_element element) {
+  static const uk_size one = 1;
+  uk_type declared =
+      uk_declared_type(context->scratch, context->model, uk_nth_value(context->model, body, UK_VALUE_INPUT, position));
+  uk_fact fact = {.type = uk_tensor_type(element, &one, declared.has_rank && declared.rank > 0)};
+  fact.type.has_rank = declared.has_rank && declared.rank <= 1;
+  const uk_fact *given = uk_input(context, position);
+  if (element == UK_BOOL && !given->is_computed && uk_type_is_tensor(declared) && given->type.has_rank &&
+      declared.has_rank && given->type.rank != declared.rank)
+    fact.type = uk_tensor_type(element, given->type.dims, given->type.rank);
+  return uk_keep_fact(context->inference, &fact);
+}
+
 void uk_onnx_infer_loop(uk_context *context) {
   uint32_t carried = context->input_count > 2 ? context->input_count - 2 : 0;
   loop self = {context, UK_NONE, new_facts(context, 2 + carried), 2, 1, carried};
   self.body = uk_onnx_body(context, "body", 2 + carried, 1 + UK_MAX(context->output_count, carried));
   if (self.body == UK_NONE) return;
-  /* The runtime gives these two the rank, 0 or 1, that the body declares. */
-  for (uint32_t i = 0; i < 2; i++) {
-    uk_type declared =
-        uk_declared_type(context->scratch, context->model, uk_nth_value(context->model, self.body, UK_VALUE_INPUT, i));
-    static const uk_size one = 1;
-    uk_fact counter = {.type = uk_tensor_type(i ? UK_BOOL : UK_INT64, &one, declared.has_rank && declared.rank > 0),
-                       .is_computed = true};
-    counter.type.has_rank = declared.has_rank && declared.rank <= 1;
-    self.inputs.at[i] = uk_keep_fact(context->inference, &counter);
-  }
+  self.inputs.at[0] = counter(context, self.body, 0, UK_INT64);
+  self.inputs.at[1] = counter(context, self.body, 1, UK_BOOL);
   for (uint32_t i = 2; i < self.inputs.count; i++)
     self.inputs.at[i] = uk_has_input(context, i) ? context->inputs[i] : &uk_unknown_fact;
 
