@@ -61,16 +61,34 @@ static void each_message_is_known_as_itself_alone(void **state) {
   }
 }
 
-static void each_known_message_is_tested_and_leads_somewhere(void **state) {
+static void each_phrase_finds_its_own_message(void **state) {
   (void)state;
-  for (size_t m = 0; m < uk_known_message_count; m++) {
-    const uk_known_message *message = &uk_known_messages[m];
-    size_t samples = 0;
-    for (size_t i = 0; i < UK_COUNT(pasted); i++) samples += strcmp(pasted[i].id, message->id) == 0;
-    assert_true(samples > 0);
-    assert_holds(message->commands[0], "unknot ");
-    for (size_t i = 0; i < UK_COUNT(message->codes) && message->codes[i]; i++)
-      assert_int_not_equal(uk_code_named(uk_bytes_of(message->codes[i])), UK_CODE_COUNT);
+  uk_known_messages known = uk_list_known_messages(sketch_arena());
+  assert_true(known.count > 100);
+  for (uint32_t m = 0; m < known.count; m++) {
+    const uk_known_message *message = known.at[m];
+    for (const char *phrases = message->phrases; *phrases;) {
+      uk_bytes phrase = uk_take_part(&phrases, '|');
+      const char *text = uk_format(sketch_arena(), "E: %.*s x %s", (int)phrase.length, phrase.at,
+                                   message->followed_by ? message->followed_by : "");
+      uk_matches found = uk_scan_log(sketch_arena(), uk_bytes_of(text));
+      if (phrase.length < UK_SHORTEST_PHRASE || found.count != 1 || found.at->message != message)
+        fail_msg("%s is not what \"%s\" finds", message->id, text);
+    }
+  }
+}
+
+static void each_known_message_leads_somewhere(void **state) {
+  (void)state;
+  uk_known_messages known = uk_list_known_messages(sketch_arena());
+  for (uint32_t m = 0; m < known.count; m++) {
+    const uk_known_message *message = known.at[m];
+    assert_holds(message->commands, "unknot ");
+    for (uint32_t other = 0; other < m; other++) assert_string_not_equal(known.at[other]->id, message->id);
+    for (const char *codes = message->codes; codes && *codes;) {
+      uk_bytes code = uk_take_part(&codes, ' ');
+      if (uk_code_named(code) == UK_CODE_COUNT) fail_msg("%s: no code %.*s", message->id, (int)code.length, code.at);
+    }
   }
 }
 
@@ -158,13 +176,11 @@ static void a_mistyped_code_gets_a_suggestion(void **state) {
 }
 
 int main(void) {
-  const struct CMUnitTest tests[] = {SKETCH_TEST(each_message_is_known_as_itself_alone),
-                                     SKETCH_TEST(each_known_message_is_tested_and_leads_somewhere),
-                                     SKETCH_TEST(a_whole_log),
-                                     SKETCH_TEST(a_message_as_people_paste_it),
-                                     SKETCH_TEST(a_long_line_is_cut_around_the_message),
-                                     SKETCH_TEST(codes_are_explained_and_listed),
-                                     SKETCH_TEST(unknown_text_is_not_guessed_at),
-                                     SKETCH_TEST(a_mistyped_code_gets_a_suggestion)};
+  const struct CMUnitTest tests[] = {
+      SKETCH_TEST(each_message_is_known_as_itself_alone), SKETCH_TEST(each_phrase_finds_its_own_message),
+      SKETCH_TEST(each_known_message_leads_somewhere),    SKETCH_TEST(a_whole_log),
+      SKETCH_TEST(a_message_as_people_paste_it),          SKETCH_TEST(a_long_line_is_cut_around_the_message),
+      SKETCH_TEST(codes_are_explained_and_listed),        SKETCH_TEST(unknown_text_is_not_guessed_at),
+      SKETCH_TEST(a_mistyped_code_gets_a_suggestion)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

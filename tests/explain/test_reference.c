@@ -9,18 +9,17 @@
 static void put_code(uk_text *page, uk_code code) {
   const uk_rule *entry = uk_rules[code];
   uk_print(page, "\n### %s\n\n%s\n\n%s\n\n```text\n%s\n```\n\n**Cure:** %s\n", uk_code_name(code),
-           uk_code_summary(code), entry->meaning, entry->example, entry->cure);
+           uk_code_summary(code), uk_rule_meaning(page->arena, code), entry->example, entry->cure);
 }
 
 static void put_message(uk_text *page, const uk_known_message *message) {
   uk_put(page, "| ");
-  for (size_t i = 0; i < UK_COUNT(message->phrases) && message->phrases[i]; i++)
-    uk_print(page, "%s`%s`", i > 0 ? "; " : "", message->phrases[i]);
+  for (const char *phrases = message->phrases; *phrases;) {
+    uk_bytes phrase = uk_take_part(&phrases, '|');
+    uk_print(page, "`%.*s`%s", (int)phrase.length, phrase.at, *phrases ? "; " : "");
+  }
   if (message->followed_by) uk_print(page, ", then `%s`", message->followed_by);
-  uk_print(page, " | %s | %s | ", message->tool, message->meaning);
-  for (size_t i = 0; i < UK_COUNT(message->commands) && message->commands[i]; i++)
-    uk_print(page, "%s`%s`", i > 0 ? "<br>" : "", message->commands[i]);
-  uk_put(page, " |\n");
+  uk_print(page, " | %s | %s |\n", message->tool, message->meaning);
 }
 
 static const char *reference_page(void) {
@@ -46,8 +45,9 @@ static const char *reference_page(void) {
                 "Case, colours and line breaks do not matter, and a log may be up to 256 MiB. Text that holds no known "
                 "message or code\n"
                 "exits 2. [explain.schema.json](schemas/explain.schema.json) describes the JSON form.\n\n"
-                "| The message holds | From | It usually means | Run next |\n|---|---|---|---|\n");
-  for (size_t i = 0; i < uk_known_message_count; i++) put_message(&page, &uk_known_messages[i]);
+                "| The message holds | From | It usually means |\n|---|---|---|\n");
+  uk_known_messages known = uk_list_known_messages(page.arena);
+  for (uint32_t i = 0; i < known.count; i++) put_message(&page, known.at[i]);
   return uk_text_string(&page);
 }
 
