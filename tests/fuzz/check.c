@@ -17,8 +17,8 @@ static void require_same_report_by_range(const subject *input) {
   unknot_report_free(report);
 }
 
-static void require_same_text_from_saved_json(const subject *input) {
-  char *json = render(input->report, UNKNOT_FORMAT_JSON), *direct = render(input->report, UNKNOT_FORMAT_TEXT);
+static void require_same_text_from_saved_json(const unknot_report *report) {
+  char *json = render(report, UNKNOT_FORMAT_JSON), *direct = render(report, UNKNOT_FORMAT_TEXT);
   char *saved = NULL;
   REQUIRE(unknot_json_render(json, strlen(json), UNKNOT_FORMAT_TEXT, &saved, NULL) == UNKNOT_OK);
   REQUIRE(strcmp(direct, saved) == 0);
@@ -27,12 +27,35 @@ static void require_same_text_from_saved_json(const subject *input) {
   unknot_text_free(saved);
 }
 
-static void require_target_adds_no_error(const subject *input, unknot_target target) {
-  unknot_check_options options = {.struct_size = sizeof options, .target = target};
+static unknot_verdict verdict_of(const subject *input, unknot_target target, unknot_level only) {
+  unknot_check_options options = {.struct_size = sizeof options, .target = target, .only = only};
   unknot_report *report = NULL;
   REQUIRE(unknot_check(input->model, &options, &report, NULL) == UNKNOT_OK);
-  REQUIRE(unknot_report_verdict(report) == unknot_report_verdict(input->report));
+  unknot_verdict verdict = unknot_report_verdict(report);
   unknot_text_free(render(report, UNKNOT_FORMAT_TEXT));
+  unknot_report_free(report);
+  return verdict;
+}
+
+static void require_levels_only_to_add_errors(const subject *input, unknot_target target) {
+  if (verdict_of(input, target, UNKNOT_LEVEL_SHAPES) == UNKNOT_VERDICT_OK)
+    REQUIRE(verdict_of(input, target, UNKNOT_LEVEL_STRUCTURE) == UNKNOT_VERDICT_OK);
+}
+
+static void require_info(const subject *input) {
+  unknot_info_options options = {.struct_size = sizeof options, .values = true};
+  unknot_report *report = NULL;
+  unknot_status status = unknot_info(input->model, &options, &report, NULL);
+  REQUIRE(status == UNKNOT_OK || unknot_report_verdict(input->report) != UNKNOT_VERDICT_OK);
+  if (report) require_same_text_from_saved_json(report);
+  unknot_report_free(report);
+}
+
+static void require_explanation(const subject *input) {
+  unknot_report *report = NULL;
+  REQUIRE(unknot_explain_model((const char *)input->bytes, input->size, input->model, NULL, &report, NULL) ==
+          UNKNOT_OK);
+  require_same_text_from_saved_json(report);
   unknot_report_free(report);
 }
 
@@ -52,12 +75,13 @@ void fuzz_check(const uint8_t *data, size_t size) {
   bool has_errors = unknot_report_count(input.report, UNKNOT_ERROR) > 0;
   REQUIRE(has_errors == (unknot_report_verdict(input.report) != UNKNOT_VERDICT_OK));
   require_renders(input.report, choose(&choices, UINT32_MAX));
-  switch (choose(&choices, 5)) {
+  switch (choose(&choices, 8)) {
   case 0: require_same_report_by_range(&input); break;
-  case 1: require_same_text_from_saved_json(&input); break;
-  case 2: require_target_adds_no_error(&input, UNKNOT_TARGET_TENSORFLOW); break;
-  case 3: require_target_adds_no_error(&input, UNKNOT_TARGET_TENSORRT); break;
-  default: require_no_difference_from_a_copy(&input);
+  case 1: require_same_text_from_saved_json(input.report); break;
+  case 2: require_info(&input); break;
+  case 3: require_explanation(&input); break;
+  case 4: require_no_difference_from_a_copy(&input); break;
+  default: require_levels_only_to_add_errors(&input, (unknot_target)choose(&choices, UNKNOT_TARGET_TFJS + 1));
   }
   subject_free(&input);
 }

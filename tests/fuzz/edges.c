@@ -1,3 +1,4 @@
+#include "formats/edges/edge_list.h"
 #include "subject.h"
 #include "targets.h"
 
@@ -13,9 +14,15 @@ static void require_each_node_once(const uint32_t *order, size_t count) {
   free(seen);
 }
 
+/* A few bytes of an array can ask for seconds of honest work. */
+static void refuse_large_graph(uk_job *job, void *source) {
+  if (uk_edge_list_read(job, source, 0, 0).node_count > 100000) uk_fail(job, UNKNOT_INVALID_ARGUMENT, "too large");
+}
+
 void fuzz_edges(const uint8_t *data, size_t size) {
   uint64_t choices = choices_of(data, size);
   unknot_source source = {.struct_size = sizeof source, .length = size, .bytes = data};
+  if (uk_run(refuse_large_graph, &source, NULL) != UNKNOT_OK) return;
   int first_status = 0;
   for (unknot_order kind = UNKNOT_ORDER_STABLE; kind <= UNKNOT_ORDER_KAHN; kind++) {
     unknot_sort_options options = {.struct_size = sizeof options, .order = kind};

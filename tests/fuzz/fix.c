@@ -11,28 +11,41 @@ static bool is_ambiguous(unknot_status status, const unknot_error *error) {
   return status != UNKNOT_OK;
 }
 
-static bool fix(const subject *input, unknot_target target, uint32_t format_choice, subject *output) {
-  unknot_fix_options options = {.struct_size = sizeof options, .target = target};
+static unknot_verdict verdict_for(const subject *input, unknot_target target) {
+  unknot_check_options options = {.struct_size = sizeof options, .target = target};
+  unknot_report *report = NULL;
+  REQUIRE(unknot_check(input->model, &options, &report, NULL) == UNKNOT_OK);
+  unknot_verdict verdict = unknot_report_verdict(report);
+  unknot_report_free(report);
+  return verdict;
+}
+
+static bool fix(const subject *input, unknot_fix_options options, uint32_t format_choice, subject *output) {
   unknot_report *report = NULL;
   unknot_error error;
   if (is_ambiguous(unknot_fix(input->model, &options, &report, &error), &error)) return false;
   require_renders(report, format_choice);
   *output = subject_written(input, report);
   REQUIRE(unknot_report_verdict(output->report) != UNKNOT_VERDICT_UNREADABLE);
-  REQUIRE(unknot_report_verdict(output->report) == unknot_report_verdict(report));
+  REQUIRE(verdict_for(output, options.target) == unknot_report_verdict(report));
   unknot_report_free(report);
   return true;
 }
 
 static void try_fix(const subject *input, uint64_t *choices) {
-  unknot_target target = (unknot_target)choose(choices, UNKNOT_TARGET_TENSORRT + 1);
+  static const char *const guesses[] = {"type-mismatch", "undefined-input", "fixed-size"};
+  unknot_fix_options options = {.struct_size = sizeof options,
+                                .target = (unknot_target)choose(choices, UNKNOT_TARGET_TFJS + 1),
+                                .guesses = guesses,
+                                .guess_count = choose(choices, 3) ? 0 : sizeof guesses / sizeof *guesses};
   subject once, twice;
-  if (!fix(input, target, choose(choices, UINT32_MAX), &once)) return;
-  REQUIRE(fix(&once, target, 0, &twice));
+  if (!fix(input, options, choose(choices, UINT32_MAX), &once)) return;
+  REQUIRE(fix(&once, options, 0, &twice));
   REQUIRE(same_bytes(&once, &twice));
   if (unknot_report_verdict(input->report) == UNKNOT_VERDICT_OK) {
     REQUIRE(unknot_report_verdict(once.report) == UNKNOT_VERDICT_OK);
-    if (!target && unknot_report_count(input->report, UNKNOT_WARNING) == 0) REQUIRE(same_bytes(input, &once));
+    if (!options.target && !options.guess_count && unknot_report_count(input->report, UNKNOT_WARNING) == 0)
+      REQUIRE(same_bytes(input, &once));
   }
   subject_free(&once);
   subject_free(&twice);

@@ -83,7 +83,7 @@ cJSON *report_tree(const unknot_report *report) {
 
 void require_renders(const unknot_report *report, uint32_t choice) {
   unknot_text_free(render(report, UNKNOT_FORMAT_TEXT));
-  unknot_text_free(render(report, (unknot_format)(1 + choice % UNKNOT_FORMAT_SARIF)));
+  unknot_text_free(render(report, (unknot_format)(1 + choice % UNKNOT_FORMAT_JUNIT)));
 }
 
 uint32_t choose(uint64_t *state, uint32_t bound) {

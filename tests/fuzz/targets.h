@@ -5,7 +5,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
-/* check, in every format, and diff. Its seeds and mutations decide whether it tries the wire or the text reader. */
+/* check, in every format, with info, explain and diff. Its seeds and mutations decide whether it tries the wire or the
+ * text reader. */
 void fuzz_check(const uint8_t *data, size_t size);
 void fuzz_edges(const uint8_t *data, size_t size);
 /* fix, and sort with a rewrite. */

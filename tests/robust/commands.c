@@ -79,6 +79,8 @@ static unknot_status call(run *self, command which) {
   unknot_sort_options sort = {.struct_size = sizeof sort, .rewrite = which == COMMAND_SORT};
   unknot_extract_options node = {sizeof node, .nodes = (const char *[]){"#0"}, .node_count = 1};
   unknot_extract_options finding = {sizeof finding, .finding = 1, .anonymize = true};
+  unknot_info_options info = {sizeof info, .values = true};
+  const char *message = "This is an invalid model. Error: the graph is not acyclic.";
   switch (which) {
   case COMMAND_CHECK: return check(self, UNKNOT_TARGET_NONE);
   case COMMAND_CHECK_TENSORFLOW: return check(self, UNKNOT_TARGET_TENSORFLOW);
@@ -90,6 +92,8 @@ static unknot_status call(run *self, command which) {
   case COMMAND_BLAME: return blame(self);
   case COMMAND_EXTRACT_NODE: return unknot_extract(model, &node, report, error);
   case COMMAND_EXTRACT_FINDING: return unknot_extract(model, &finding, report, error);
+  case COMMAND_EXPLAIN_MODEL: return unknot_explain_model(message, strlen(message), model, NULL, report, error);
+  case COMMAND_INFO: return unknot_info(model, &info, report, error);
   default: return unknot_explain((const char *)self->subject->bytes, self->subject->size, report, error);
   }
 }
