@@ -24,6 +24,7 @@ class Builder:
         self.random = random
         self.numbers = itertools.count()
         self.functions = []
+        self.defaulted = None
 
     def name(self, prefix="v"):
         return f"{prefix}{next(self.numbers)}"
@@ -52,7 +53,9 @@ class Builder:
             return self.add(nodes, pick(self.functions).name, [pick(visible), pick(visible)], domain="local")
         if roll < 0.6:
             return self.add(nodes, "Constant", [], value=self.tensor())
-        if roll < 0.65:
+        if roll < 0.63 and self.defaulted:
+            return self.add(nodes, self.defaulted.name, [self.condition(nodes, visible)], domain="local")
+        if roll < 0.67:
             output = self.add(nodes, "Dropout", [pick(visible), ""])
             nodes[-1].output.append("")
             return output
@@ -92,14 +95,29 @@ class Builder:
         result = self.body(nodes, inputs, 1)
         return helper.make_function("local", self.name("Function"), inputs, [result], nodes, OPSETS)
 
+    def function_with_default(self):
+        """Its branches are an attribute's default, which alone calls a second function. Gives both."""
+        helper_function, nodes = self.function(), []
+        constant = self.add(nodes, "Constant", [], value=self.tensor())
+        result = self.add(nodes, helper_function.name, [constant, constant], domain="local")
+        default = helper.make_attribute("branch", helper.make_graph(nodes, self.name("graph"), [], [typed(result)]))
+        choice = helper.make_node("If", [self.name("b")], [self.name()])
+        for side in ("then_branch", "else_branch"):
+            choice.attribute.add(name=side, ref_attr_name="branch", type=onnx.AttributeProto.GRAPH)
+        self.defaulted = helper.make_function(
+            "local", self.name("Function"), choice.input, choice.output, [choice], OPSETS, attribute_protos=[default]
+        )
+        return [helper_function, self.defaulted]
+
 
 def sound_model(random):
     builder = Builder(random)
+    others = builder.function_with_default() if random.random() < 0.3 else []
     for _ in range(random.choice([0, 1, 2])):
         builder.functions.append(builder.function())
     x = builder.name()
     graph = builder.graph([], [x], [], [x], random.choice([1, 2, 2, 3]))
-    return helper.make_model(graph, ir_version=8, opset_imports=OPSETS, functions=builder.functions)
+    return helper.make_model(graph, ir_version=9, opset_imports=OPSETS, functions=others + builder.functions)
 
 
 @dataclass
@@ -219,7 +237,26 @@ def return_outer_value(model, random):
         branch.output[0].name = branch.node.pop().input[0]
 
 
+def unname_graph(model, random):
+    random.choice([scope for scope in scopes(model) if not scope.is_function]).body.name = ""
+
+
+def copy_initializer_inwards(model, random):
+    """A subgraph gets its own copy of an outer initializer."""
+    pairs = [(s, o) for s in scopes(model) for o in s.outer if o.initializers()]
+    for scope, outer in one_of(random, pairs):
+        scope.body.initializer.append(random.choice(outer.body.initializer))
+
+
+def spell_domain_out(model, random):
+    for node in one_of(random, [n for s in scopes(model) for n in s.body.node if n.op_type in ARITIES]):
+        node.domain = "ai.onnx"
+
+
 REPAIRABLE = [
+    unname_graph,
+    copy_initializer_inwards,
+    spell_domain_out,
     shuffle,
     repeat_node,
     repeat_initializer,
@@ -259,6 +296,18 @@ def shadow_by_anything(model, random):
     shadow(model, random, random.choice([Scope.initializers, Scope.results]))
 
 
+def repeat_run(model, random):
+    """Repeats some nodes in a row with another first operator, as a layer is that was pasted and edited."""
+    for nodes in one_of(random, [scope.body.node for scope in scopes(model) if len(scope.body.node) > 2]):
+        start = random.randrange(len(nodes) - 1)
+        copies = [onnx.NodeProto.FromString(node.SerializeToString()) for node in nodes[start : start + 3]]
+        for copy in copies:
+            copy.name = ""
+        copies[0].op_type = {"Add": "Mul", "Sub": "Max", "Neg": "Sin"}.get(copies[0].op_type, copies[0].op_type)
+        for offset, copy in enumerate(copies):
+            nodes.insert(start + len(copies) + offset, copy)
+
+
 def move_node(model, random):
     for nodes in one_of(random, [scope.body.node for scope in scopes(model) if scope.body.node]):
         nodes.insert(random.randrange(len(nodes)), nodes.pop(random.randrange(len(nodes))))
@@ -269,4 +318,44 @@ def delete_node(model, random):
         del nodes[random.randrange(len(nodes))]
 
 
-ARBITRARY = [rewire, reuse_name, reuse_name, redefine, shadow_by_anything, move_node, delete_node]
+ARBITRARY = [rewire, reuse_name, reuse_name, redefine, shadow_by_anything, repeat_run, move_node, delete_node]
+
+
+def greedy_search():
+    """A GreedySearch that runs. Its decoder's inputs hide the outer ones, and are found by their names."""
+    info, int32 = helper.make_tensor_value_info, TensorProto.INT32
+    table = helper.make_tensor("table", TensorProto.FLOAT, [4, 4], [(5 * i + i // 4) % 7 for i in range(16)])
+    state = [2, "batch", 1, "length", 1]
+    decoder = helper.make_graph(
+        [
+            helper.make_node("Gather", ["table", "input_ids"], ["logits"], "look_up"),
+            helper.make_node("Identity", ["past_0"], ["present_0"], "keep"),
+        ],
+        "decoder",
+        [info(name, int32, ["batch", "new"]) for name in ("input_ids", "position_ids")]
+        + [info("attention_mask", int32, ["batch", "total"]), info("past_0", TensorProto.FLOAT, state)],
+        [info("logits", TensorProto.FLOAT, ["batch", "new", 4]), info("present_0", TensorProto.FLOAT, state)],
+        [table],
+    )
+    nodes = [
+        helper.make_node("Cast", ["x"], ["input_ids"], "cast", to=int32),
+        helper.make_node(
+            "GreedySearch",
+            ["input_ids", "max_length"],
+            ["sequences"],
+            "search",
+            domain="com.microsoft",
+            decoder=decoder,
+            eos_token_id=9,
+            pad_token_id=9,
+        ),
+    ]
+    graph = helper.make_graph(
+        nodes,
+        "main",
+        [info("x", TensorProto.FLOAT, [1, 2])],
+        [info("sequences", int32, [1, "made"])],
+        [helper.make_tensor("max_length", int32, [1], [5])],
+    )
+    opsets = [helper.make_opsetid("", 18), helper.make_opsetid("com.microsoft", 1)]
+    return helper.make_model(graph, ir_version=8, opset_imports=opsets)

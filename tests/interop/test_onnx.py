@@ -50,6 +50,17 @@ class Repairs(InteropTest):
                     repairs += 1
         self.assertGreater(repairs, len(seeds(150)) * 0.7)
 
+    def test_a_custom_operators_subgraph_survives_any_repairs(self):
+        sound = onnx_models.greedy_search().SerializeToString()
+        self.assertEqual(self.fix(sound).model, sound)
+        faults = [onnx_models.shuffle, onnx_models.repeat_initializer, onnx_models.unname_graph]
+        for seed in seeds(10):
+            model, random = onnx_models.greedy_search(), Random(seed)
+            for fault in random.sample(faults, 2):
+                fault(model, random)
+            with self.trying(f"search-{seed}.onnx", model.SerializeToString()):
+                self.assert_as_good_as(self.fix(model.SerializeToString()).model, sound)
+
     def test_every_order_gives_the_same_outputs(self):
         for seed in seeds(20):
             sound, shuffled = broken_model(seed, lambda _: [onnx_models.shuffle])
