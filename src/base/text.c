@@ -27,6 +27,12 @@ bool uk_bytes_among(uk_bytes word, const char *words) {
   return false;
 }
 
+uk_bytes uk_take_part(const char **rest, char separator) {
+  uk_bytes part = {*rest, strcspn(*rest, (const char[]){separator, '\0'})};
+  *rest += part.length + (part.at[part.length] != '\0');
+  return part;
+}
+
 bool uk_bytes_decimal(uk_bytes bytes, uint64_t *value) {
   *value = 0;
   for (size_t i = 0; i < bytes.length; i++) {

@@ -38,6 +38,8 @@ int uk_bytes_compare(uk_bytes a, uk_bytes b);
 size_t uk_bytes_find(uk_bytes bytes, const char *needle);
 /* Whether `word` is one of the space-separated `words`. */
 bool uk_bytes_among(uk_bytes word, const char *words);
+/* The text up to the next `separator` or the end. Steps `rest` past both. */
+uk_bytes uk_take_part(const char **rest, char separator);
 /* Reads one or more digits, and nothing else, that fit in 63 bits. */
 bool uk_bytes_decimal(uk_bytes bytes, uint64_t *value);
 /* A NUL-terminated copy. */

@@ -33,12 +33,17 @@ static void examine(uk_job *job, void *argument) {
   uk_number_findings(self);
 }
 
+bool uk_loads(unknot_target target, const uk_model *model) {
+  const uk_check_ops *ops = model->format->check;
+  for (size_t i = 0; target && i < UK_COUNT(ops->targets); i++)
+    if (ops->targets[i] == target) return true;
+  return false;
+}
+
 /* A target that does not load the format has nothing to say of the model. */
 static void drop_foreign_target(uk_diagnosis *self) {
   const uk_check_ops *ops = self->model->format->check;
-  if (!self->settings.target) return;
-  for (size_t i = 0; i < UK_COUNT(ops->targets); i++)
-    if (ops->targets[i] == self->settings.target) return;
+  if (!self->settings.target || uk_loads(self->settings.target, self->model)) return;
   UK_PUSH(self->arena, self->notices,
           uk_format(self->arena, ops->other_target_notice, uk_targets[self->settings.target].title));
   self->settings.target = UNKNOT_TARGET_NONE;
@@ -91,15 +96,14 @@ static void hint_at_hazards(uk_job *job, void *argument) {
   for (uk_code code = 0; code < UK_CODE_COUNT; code++) count += self->is_ignored[code] ? 0 : uk_count_code(trial, code);
   if (count == 0) return;
   const char *target = uk_targets[ops->hazard_target].name;
-  uk_report_set_string(self->report, "suggested_target", target);
+  self->report->suggested_target = target;
   uk_report_add_notice(self->report, UNKNOT_NOTE,
                        uk_format(trial->arena, "The model meets %s of %s: see --target %s.",
                                  uk_counted(trial->arena, count, "known hazard"), ops->hazard_tool, target));
 }
 
 void uk_report_backend(unknot_report *report, const unknot_sorter *sorter) {
-  uk_report_set_string(report, "backend",
-                       sorter && unknot_sorter_backend(sorter) == UNKNOT_BACKEND_CUDA ? "cuda" : "cpu");
+  report->backend = sorter && unknot_sorter_backend(sorter) == UNKNOT_BACKEND_CUDA ? "cuda" : "cpu";
 }
 
 void uk_read_codes(uk_arena *arena, const char *const *names, size_t count, const char *verb, bool *is_named) {
@@ -125,6 +129,7 @@ unknot_report *uk_check(uk_job *job, uk_model *model, const unknot_check_options
   bool is_sound = uk_verdict_of(diagnosis) == UNKNOT_VERDICT_OK;
   for (uk_code code = 0; code < UK_CODE_COUNT; code++)
     if (is_ignored[code]) uk_ignore_code(diagnosis, code);
+  if (options.baseline_count > 0) uk_apply_baseline(diagnosis, options.baseline, options.baseline_count);
   uk_report_diagnosis(report, diagnosis);
   uk_report_backend(report, options.sorter);
   if (options.strict && report->counts[UNKNOT_WARNING] > 0) report->exit_status = UK_MAX(report->exit_status, 1);

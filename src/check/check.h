@@ -12,6 +12,8 @@ uk_diagnosis *uk_diagnose(uk_model *model, uk_settings settings, unknot_sorter *
 
 /* All of unknot_check but handing over the report, for a job that wants the diagnosis too. */
 unknot_report *uk_check(uk_job *job, uk_model *model, const unknot_check_options *given, uk_diagnosis **result);
+/* Whether a target loads models of this one's format. */
+bool uk_loads(unknot_target target, const uk_model *model);
 /* Marks, by code, those that a caller names in order to `verb` them. Fails on a name that is no code. */
 void uk_read_codes(uk_arena *arena, const char *const *names, size_t count, const char *verb, bool *is_named);
 

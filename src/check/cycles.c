@@ -151,8 +151,7 @@ const uk_rule uk_rule_cycle = {
     .name = "cycle",
     .summary = "Nodes wait for each other, so no order can run them.",
     .meaning = "One finding stands for one group of nodes that all depend on each other, and draws a closed path "
-               "through it. Control inputs count as edges, and so does a subgraph's read of an outer value. The way "
-               "back of a TensorFlow v1 while loop, from NextIteration to Merge, is legal.",
+               "through it. Control inputs count as edges, and so does a subgraph's read of an outer value.",
     .example = "a = Add(x, b)    # needs b\n"
                "b = Relu(a)      # needs a",
     .cure = "No order cures a cycle, and unknot never cuts one. Correct the edge that the finding names as the likely "

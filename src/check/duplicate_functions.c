@@ -44,8 +44,8 @@ static void check_duplicate_functions(uk_diagnosis *self) {
 
 const uk_rule uk_rule_duplicate_function = {
     .name = "duplicate-function",
-    .summary = "Two ONNX functions have the same domain, name and overload.",
-    .meaning = "Tools disagree on which one a call means: ONNX Runtime takes the last, and TensorRT the first.",
+    .summary = "Two functions have the same domain, name and overload.",
+    .meaning = "Tools disagree on which one a call means. Identical copies are only a warning.",
     .example = "function local.Gelu(x) { ... }\n"
                "function local.Gelu(x) { ... }    # again",
     .cure = "`unknot fix` drops an identical copy. If they differ, rename one or give it an overload, and update its "

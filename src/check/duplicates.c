@@ -180,14 +180,12 @@ static void check_duplicates(uk_diagnosis *self) {
 const uk_rule uk_rule_duplicate_definition = {
     .name = "duplicate-definition",
     .summary = "A name is defined more than once.",
-    .meaning = "A reader cannot tell which one is meant. In ONNX the name is a value's, and the twin may be an input "
-               "or an initializer; an input with an initializer as its default value is legal. In TensorFlow it is a "
-               "node's, an argument's or a function's.",
+    .meaning = "A reader cannot tell which one is meant.",
     .example = "h = Relu(x)\n"
                "h = Tanh(x)    # h again\n"
                "y = Neg(h)",
-    .cure = "`unknot fix` drops a copy where the two are sure to be the same. Otherwise rename one, with the readers "
-            "that mean it.",
+    .cure = "`unknot fix` drops a copy where the two are sure to be the same: they are written alike, draw no random "
+            "numbers, and all that they read has one meaning. Otherwise rename one, with the readers that mean it.",
     .level = UNKNOT_LEVEL_STRUCTURE,
     .stage = UK_STAGE_NAMES,
     .check = check_duplicates,

@@ -45,12 +45,12 @@ const uk_rule uk_rule_unreadable = {
 
 const uk_rule uk_rule_malformed = {
     .name = "malformed",
-    .summary = "The model lacks a required field, or is past one of protobuf's limits.",
-    .meaning = "An ONNX model needs an `ir_version`, and a name for each graph, graph input and initializer. Up to IR "
-               "version 3, each initializer must be an input too. Protobuf parses no file of 2 GiB or more, and no "
-               "more than 32 levels of subgraphs.",
+    .summary = "The model lacks a required field, is damaged inside, or is past one of protobuf's limits.",
+    .meaning = "Protobuf parses no file of 2 GiB or more, and no more than 32 levels of subgraphs. An attribute, a "
+               "type or a tensor whose bytes do not parse is reported here too.",
     .example = "graph { name: \"\" ... }    # a graph needs a name",
-    .cure = "Set the field that the finding names. Save a large model with its weights as external data.",
+    .cure = "Set the field that the finding names; `unknot fix` names a graph. Save a large model with its weights as "
+            "external data.",
     .level = UNKNOT_LEVEL_STRUCTURE,
     .stage = UK_STAGE_SYNTAX,
     .check = check_file,

@@ -76,8 +76,7 @@ static void check_order(uk_diagnosis *self) {
 const uk_rule uk_rule_out_of_order = {
     .name = "out-of-order",
     .summary = "A node is listed before a node that it reads from.",
-    .meaning = "The graph has no cycle, so a valid order exists. ONNX requires one, and float16 and quantization tools "
-               "often break it by appending nodes. TensorFlow takes nodes in any order, so there this is only a note.",
+    .meaning = "The graph has no cycle, so a valid order exists.",
     .example = "y = Relu(h)    # h comes later\n"
                "h = MatMul(x, w)",
     .cure =

@@ -115,8 +115,7 @@ static void check_recursion(uk_diagnosis *self) {
 const uk_rule uk_rule_recursive_function = {
     .name = "recursive-function",
     .summary = "A function calls itself, directly or through others.",
-    .meaning = "ONNX forbids recursion, and ONNX Runtime crashes on it. TensorFlow can run recursion that is behind an "
-               "If, a Case or a While, so that is a warning, except in a TF2 SavedModel, whose loader refuses it.",
+    .meaning = "Calls inside subgraphs count too.",
     .example = "function F(x) { y = G(x) }\n"
                "function G(x) { y = F(x) }    # back to F",
     .cure = "Write the recursion as a loop, or correct the call that names the wrong function.",

@@ -44,7 +44,7 @@ static const char *explain_edge(uk_arena *arena, const uk_model *model, uk_step 
   const char *from = uk_show_node(arena, model, step.from), *to = uk_show_node(arena, model, step.to);
   if (spoils_loop(model, step)) return explain_loop(arena, model, step);
   if (step.use == UK_NONE)
-    return uk_format(arena, "the pair \"%s %s\", which leads back to an earlier name.", from, to);
+    return uk_format(arena, "the pair \"%s %s\", which leads back to an earlier node.", from, to);
   if (step.kind == UK_EDGE_CONTROL)
     return uk_format(arena, "the control input ^%s of %s: rewrites often leave a stale one behind.", from, to);
   uint32_t reader = uk_reader(model, step.use);

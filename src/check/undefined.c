@@ -129,11 +129,11 @@ const uk_rule uk_rule_undefined_input = {
     .name = "undefined-input",
     .summary = "A node reads a name that nothing defines.",
     .meaning = "No node, input or initializer of the node's graph, or of a graph around it, has that name. A rewrite "
-               "has usually removed or renamed the producer and missed a reader. onnx.checker reports this as \"must "
-               "be topologically sorted\", but sorting does not help.",
+               "has usually removed or renamed the producer and missed a reader.",
     .example = "h = Relu(x)\n"
                "y = Add(h_old, bias)    # nothing makes h_old",
-    .cure = "Point the input at the right value, or restore its producer. The finding suggests similar names.",
+    .cure = "Point the input at the right value, or restore its producer. The finding suggests similar names, and "
+            "`unknot fix --rename OLD NEW` rebinds the readers of one.",
     .level = UNKNOT_LEVEL_STRUCTURE,
     .stage = UK_STAGE_NAMES,
     .check = check_undefined,
@@ -142,9 +142,7 @@ const uk_rule uk_rule_undefined_input = {
 const uk_rule uk_rule_undefined_output = {
     .name = "undefined-output",
     .summary = "A graph, function or signature returns a name that it does not define.",
-    .meaning = "An ONNX graph must define each of its outputs itself: a value of an enclosing graph will not do, and a "
-               "function's output must come from one of its nodes. In TensorFlow, each entry of a function's `ret` and "
-               "`control_ret`, and of a signature, must name something that exists.",
+    .meaning = "Its producer was removed or renamed, or lies where the output cannot reach it.",
     .example = "logits = MatMul(x, w)\n"
                "output scores    # nothing makes scores",
     .cure = "Correct the name, or restore its producer. Where a subgraph returns an outer value, `unknot fix` adds an "

@@ -1,12 +1,13 @@
 #include "extract/emit.h"
 
 #include "base/limits.h"
+#include "extract/ops.h"
 #include "wire/message.h"
 #include "wire/text_format.h"
 
 #include <inttypes.h>
 
-/* An ONNX subgraph is three messages deep, and the innermost still has types. */
+/* A subgraph is three messages deep, and the innermost still has types. */
 enum { DEEPEST = 4 * UK_MAX_NESTING };
 
 void uk_emit_span(uk_emitter *self, uk_span span) {
@@ -23,8 +24,8 @@ static void begin_field(uk_emitter *self, uint32_t tag, const char *name, const 
     uk_put_varint(&self->bytes, tag);
 }
 
-uk_opening uk_emit_open(uk_emitter *self, uint32_t number, const char *name) {
-  begin_field(self, UK_LENGTH(number), name, " {\n");
+uk_opening uk_emit_open(uk_emitter *self, uint32_t tag, const char *name) {
+  begin_field(self, UK_PACKED(tag), name, " {\n");
   if (++self->depth > DEEPEST)
     uk_refuse(self->plan->arena->job, UK_PAST_LIMIT, "the model is past the limit of %d levels of nested messages",
               DEEPEST);
@@ -48,17 +49,17 @@ void uk_emit_close(uk_emitter *self, uk_opening opening) {
   for (uint32_t i = opening.hole; i < self->holes.count; i++) self->holes.at[i].position += size;
 }
 
-void uk_emit_number(uk_emitter *self, uint32_t number, const char *name, uint64_t value) {
-  begin_field(self, UK_VARINT(number), name, ": ");
+void uk_emit_number(uk_emitter *self, uint32_t tag, const char *name, uint64_t value) {
+  begin_field(self, UK_VARINT(tag >> 3), name, ": ");
   if (self->source->text)
     uk_print(&self->bytes, "%" PRId64 "\n", (int64_t)value);
   else
     uk_put_varint(&self->bytes, value);
 }
 
-void uk_emit_string(uk_emitter *self, uint32_t number, const char *name, uk_bytes value) {
+void uk_emit_string(uk_emitter *self, uint32_t tag, const char *name, uk_bytes value) {
   if (!self->source->text) {
-    uk_put_bytes_field(&self->bytes, UK_LENGTH(number), value);
+    uk_put_bytes_field(&self->bytes, UK_PACKED(tag), value);
     return;
   }
   begin_field(self, 0, name, ": \"");
@@ -69,13 +70,17 @@ void uk_emit_string(uk_emitter *self, uint32_t number, const char *name, uk_byte
   uk_put(&self->bytes, "\"\n");
 }
 
+void uk_emit_zeros(uk_emitter *self, uint32_t tag, size_t length) {
+  uk_put_bytes_field(&self->bytes, tag, (uk_bytes){UK_NEW(self->plan->arena, char, length + 1), length});
+}
+
 uk_bytes uk_emitted_name(uk_emitter *self, uk_alias_kind kind, uk_bytes name) {
   bool is_private = kind == UK_ALIAS_OPERATOR && self->place.is_private;
   return self->aliases ? uk_alias(self->aliases, kind, name, is_private) : name;
 }
 
-void uk_emit_name(uk_emitter *self, uint32_t number, const char *name, uk_alias_kind kind, uk_bytes value) {
-  uk_emit_string(self, number, name, uk_emitted_name(self, kind, value));
+void uk_emit_name(uk_emitter *self, uint32_t tag, const char *name, uk_alias_kind kind, uk_bytes value) {
+  uk_emit_string(self, tag, name, uk_emitted_name(self, kind, value));
 }
 
 uk_bytes uk_fresh_name(const uk_plan *plan, uk_port port) {
@@ -91,10 +96,10 @@ uk_bytes uk_fresh_name(const uk_plan *plan, uk_port port) {
 static bool has_form(const uk_source *source, const uk_field *field, uint8_t form) {
   bool has_length = uk_field_wire(field) == UK_WIRE_LENGTH;
   switch (form) {
-  case UK_NUMBER: return uk_field_wire(field) == UK_WIRE_VARINT;
-  case UK_NUMBERS: return uk_field_wire(field) == UK_WIRE_VARINT || (has_length && !source->text);
-  case UK_TEXT_FORM: return has_length && !(source->text && uk_field_may_be_message(source, field));
-  case UK_MESSAGE: return uk_field_may_be_message(source, field);
+  case UK_FORM_NUMBER: return uk_field_wire(field) == UK_WIRE_VARINT;
+  case UK_FORM_NUMBERS: return uk_field_wire(field) == UK_WIRE_VARINT || (has_length && !source->text);
+  case UK_FORM_STRING: return has_length && !(source->text && uk_field_may_be_message(source, field));
+  case UK_FORM_MESSAGE: return uk_field_may_be_message(source, field);
   default: return true;
   }
 }
@@ -102,48 +107,48 @@ static bool has_form(const uk_source *source, const uk_field *field, uint8_t for
 bool uk_next_ruled(uk_cursor *cursor, const uk_field_rule *rules, uk_field *field, const uk_field_rule **rule) {
   if (!uk_next(cursor, field)) return false;
   const uk_source *source = cursor->source;
-  for (*rule = rules; *rule && (*rule)->number; ++*rule) {
+  for (*rule = rules; *rule && (*rule)->tag; ++*rule) {
     bool is_named = source->text ? uk_bytes_are(uk_text_at(source, cursor->name), (*rule)->name)
-                                 : uk_field_number(field) == (*rule)->number;
+                                 : uk_field_number(field) == (*rule)->tag >> 3;
     if (is_named && has_form(source, field, (*rule)->form)) return true;
   }
   *rule = NULL;
   return true;
 }
 
-bool uk_find_ruled(uk_source *source, const uk_field *holder, const uk_field_rule *rules, uint32_t number,
+bool uk_find_ruled(uk_source *source, const uk_field *holder, const uk_field_rule *rules, uint32_t tag,
                    uk_field *found) {
   bool is_found = false;
   uk_cursor cursor = uk_open(source, holder, NULL);
   const uk_field_rule *rule = NULL;
   for (uk_field field; uk_next_ruled(&cursor, rules, &field, &rule);) {
-    if (!rule || rule->number != number) continue;
+    if (!rule || rule->tag != tag) continue;
     *found = field;
     is_found = true;
   }
   return is_found;
 }
 
-void uk_sift_message(uk_emitter *self, const uk_field_rule *rule, const uk_field *field) {
-  uk_opening opening = uk_emit_open(self, rule->number, rule->name);
-  uk_sift(self, uk_open(self->source, field, NULL), rule->inner);
+void uk_filter_message(uk_emitter *self, const uk_field_rule *rule, const uk_field *field) {
+  uk_opening opening = uk_emit_open(self, rule->tag, rule->name);
+  uk_filter_fields(self, uk_open(self->source, field, NULL), rule->inner);
   uk_emit_close(self, opening);
 }
 
 void uk_strip_message(uk_emitter *self, const uk_field_rule *rule, const uk_field *field) {
-  bool was_strict = self->is_strict;
-  self->is_strict = true;
-  uk_sift_message(self, rule, field);
-  self->is_strict = was_strict;
+  bool was_listing = self->lists_only;
+  self->lists_only = true;
+  uk_filter_message(self, rule, field);
+  self->lists_only = was_listing;
 }
 
 void uk_copy_whole(uk_emitter *self, const uk_field_rule *rule, const uk_field *field) {
   if (self->source->text && uk_field_may_be_message(self->source, field)) {
     /* Text is laid out afresh, so that it does not depend on the source's line ends or depth. */
-    uk_sift_message(self, &(uk_field_rule){.name = rule->name}, field);
+    uk_filter_message(self, &(uk_field_rule){.name = rule->name}, field);
     return;
   }
-  begin_field(self, rule->number << 3 | uk_field_wire(field), rule->name, ": ");
+  begin_field(self, (rule->tag & ~7U) | uk_field_wire(field), rule->name, ": ");
   if (!self->source->text && uk_field_wire(field) == UK_WIRE_LENGTH)
     uk_put_varint(&self->bytes, field->value.end - field->value.start);
   uk_emit_span(self, field->value);
@@ -151,26 +156,36 @@ void uk_copy_whole(uk_emitter *self, const uk_field_rule *rule, const uk_field *
 }
 
 void uk_copy_message(uk_emitter *self, const uk_field_rule *rule, const uk_field *field) {
-  (self->is_lean ? uk_sift_message : uk_copy_whole)(self, rule, field);
+  (self->drops_large_fields ? uk_filter_message : uk_copy_whole)(self, rule, field);
 }
 
 void uk_copy_number(uk_emitter *self, const uk_field_rule *rule, const uk_field *field) {
-  if (!self->aliases || (self->source->text && uk_bytes_start(uk_text_at(self->source, field->value), "DT_"))) {
+  if (!self->aliases ||
+      (self->source->text &&
+       self->model->format->extract->is_public(self->plan, UK_ALIAS_ENUM, uk_text_at(self->source, field->value)))) {
     uk_copy_whole(self, rule, field);
   } else if (uk_field_wire(field) == UK_WIRE_VARINT) {
-    uk_emit_number(self, rule->number, rule->name, field->varint);
+    uk_emit_number(self, rule->tag, rule->name, field->varint);
   } else {
     for (uk_cursor packed = uk_open(self->source, field, NULL); packed.at < packed.end;)
-      uk_emit_number(self, rule->number, rule->name, uk_read_varint(&packed));
+      uk_emit_number(self, rule->tag, rule->name, uk_read_varint(&packed));
+  }
+}
+
+void uk_blank_floats(uk_emitter *self, const uk_field_rule *rule, const uk_field *field) {
+  uint64_t count = self->source->text ? 1 : (field->value.end - field->value.start) / sizeof(float);
+  for (; count > 0 && uk_is_short(field); count--) {
+    begin_field(self, UK_FIXED32(rule->tag >> 3), rule->name, ": ");
+    uk_append(&self->bytes, self->source->text ? uk_bytes_of("1\n") : (uk_bytes){"\0\0\x80\x3f", sizeof(float)});
   }
 }
 
 void uk_copy_name(uk_emitter *self, const uk_field_rule *rule, const uk_field *field) {
-  uk_emit_name(self, rule->number, rule->name, rule->kind, uk_field_bytes(self->source, field));
+  uk_emit_name(self, rule->tag, rule->name, rule->kind, uk_field_bytes(self->source, field));
 }
 
 static void copy_unlisted(uk_emitter *self, const uk_cursor *cursor, const uk_field *field) {
-  if (self->is_strict || (self->is_lean && uk_is_heavy(field))) return;
+  if (self->lists_only || (self->drops_large_fields && uk_is_large(field))) return;
   if (self->source->text)
     uk_copy_whole(self,
                   &(uk_field_rule){.name = uk_bytes_copy(self->plan->arena, uk_text_at(self->source, cursor->name)).at},
@@ -180,7 +195,7 @@ static void copy_unlisted(uk_emitter *self, const uk_cursor *cursor, const uk_fi
 }
 
 /* Recurses once for each level of nesting, which uk_emit_open limits. */
-void uk_sift(uk_emitter *self, uk_cursor cursor, const uk_field_rule *rules) {
+void uk_filter_fields(uk_emitter *self, uk_cursor cursor, const uk_field_rule *rules) {
   const uk_field_rule *rule = NULL;
   for (uk_field field; uk_next_ruled(&cursor, rules, &field, &rule);) {
     if (!rule)

@@ -1,8 +1,8 @@
 /* unknot_extract: chooses a part, writes it, and checks what was written. */
 #include "check/check.h"
+#include "check/rules.h"
 #include "extract/choose.h"
-#include "extract/emit.h"
-#include "model/format.h"
+#include "extract/ops.h"
 
 enum {
   SMALL_EXTRACT = 32, /* nodes: up to here, the subgraphs and functions around a finding stay whole */
@@ -30,15 +30,16 @@ static draft *new_draft(const uk_diagnosis *source, const unknot_extract_options
   self->plan = (uk_plan){.arena = arena,
                          .model = source->model,
                          .diagnosis = source,
+                         .inference = source->inference,
                          .no_weights = options->no_weights || options->anonymize};
-  self->emitter =
-      (uk_emitter){.plan = &self->plan,
-                   .model = source->model,
-                   .source = &source->model->source,
-                   .aliases = options->anonymize ? uk_aliases_new(arena, source->model->format->names_values) : NULL,
-                   .is_lean = self->plan.no_weights || options->finding,
-                   .is_strict = options->anonymize,
-                   .bytes.arena = arena};
+  self->emitter = (uk_emitter){.plan = &self->plan,
+                               .model = source->model,
+                               .source = &source->model->source,
+                               .aliases = options->anonymize ? uk_aliases_new(&self->plan) : NULL,
+                               .drops_large_fields = self->plan.no_weights || options->finding,
+                               .lists_only = options->anonymize,
+                               .scratch = uk_arena_new(arena->job),
+                               .bytes.arena = arena};
   return self;
 }
 
@@ -52,16 +53,13 @@ static void free_draft(draft *self) {
   uk_arena_free(self->plan.arena);
 }
 
-static void emit(draft *self) {
-  (self->plan.model->format->names_values ? uk_emit_onnx : uk_emit_tensorflow)(&self->emitter);
-}
+static void emit(draft *self) { self->plan.model->format->extract->emit(&self->emitter); }
 
-static void read_back(draft *self, uk_arena *storage, unknot_target target) {
+static void read_back(draft *self, uk_arena *storage, uk_settings settings) {
   uk_plan *plan = &self->plan;
   self->pieces = uk_emit_finish(&self->emitter, storage);
   uk_spliced *spliced = uk_spliced_new(plan->arena, &plan->model->source.from, self->pieces);
-  self->diagnosis = uk_diagnose(uk_model_read(plan->arena->job, &spliced->source),
-                                (uk_settings){.target = target, .level = UNKNOT_LEVEL_STRUCTURE}, NULL);
+  self->diagnosis = uk_diagnose(uk_model_read(plan->arena->job, &spliced->source), settings, NULL);
 }
 
 /* An error of a kind that the source does not have, and so one that cutting made; or NULL. */
@@ -88,15 +86,13 @@ static void require_types(const draft *self) {
   const uk_ports *untyped = &self->emitter.untyped;
   if (untyped->count == 0) return;
   uk_fail(self->plan.arena->job, UNKNOT_INVALID_ARGUMENT,
-          "an input needs a type, and the model declares none for %s. Give %s with --type VALUE 'float32[1,3]', or %s",
-          show_ports(&self->plan, untyped), untyped->count == 1 ? "it" : "each",
-          self->plan.model->format->names_values
-              ? "run shape inference first: onnx.shape_inference.infer_shapes_path(model, output)"
-              : "cut elsewhere. TensorFlow's shape inference knows it: import the graph and print the tensor");
+          "an input needs a type, and that of %s is neither declared nor can it be inferred. Give %s with --type VALUE "
+          "'float32[1,3]', or cut elsewhere",
+          show_ports(&self->plan, untyped), untyped->count == 1 ? "it" : "each");
 }
 
 static void require_sound_cut(const draft *self) {
-  if (self->diagnosis->model->unreadable.message)
+  if (self->diagnosis->unreadable.message)
     uk_fail(self->plan.arena->job, UNKNOT_INVALID_ARGUMENT,
             "this segment's nodes are so damaged that a file of them would not be taken for a model. Cut elsewhere");
   const uk_finding *error = find_new_error(self);
@@ -123,9 +119,8 @@ static void note_segment(const draft *self, unknot_report *report) {
                                    show_ports(plan, &variables)));
   if (self->emitter.untyped_outputs.count > 0)
     uk_report_add_notice(report, UNKNOT_NOTE,
-                         uk_format(plan->arena,
-                                   "ONNX Runtime infers the type of an output, but onnx.checker wants it declared. "
-                                   "--type can give it for %s.",
+                         uk_format(plan->arena, "%s --type can give it for %s.",
+                                   plan->model->format->extract->untyped_output_note,
                                    show_ports(plan, &self->emitter.untyped_outputs)));
 }
 
@@ -135,7 +130,7 @@ static draft *extract_segment(const uk_diagnosis *source, const unknot_extract_o
   uk_choose_segment(&self->plan, options, report);
   emit(self);
   require_types(self);
-  read_back(self, report->arena, UNKNOT_TARGET_NONE);
+  read_back(self, report->arena, UK_STRUCTURE_ONLY);
   require_sound_cut(self);
   uk_report_diagnosis(report, self->diagnosis);
   uk_report_reentry(&self->plan, report);
@@ -144,10 +139,6 @@ static draft *extract_segment(const uk_diagnosis *source, const unknot_extract_o
 }
 
 /* ---- A finding ---- */
-
-static unknot_target target_of(const uk_model *model) {
-  return model->format->names_values ? UNKNOT_TARGET_TENSORRT : UNKNOT_TARGET_TENSORFLOW;
-}
 
 static const uk_finding *find_number(const uk_diagnosis *diagnosis, uint32_t number) {
   for (uint32_t i = 0; i < diagnosis->findings.count; i++)
@@ -162,7 +153,8 @@ static const uk_finding *find_counterpart(draft *self) {
   const uk_model *source = self->plan.model, *part = self->diagnosis->model;
   uk_aliases *aliases = self->emitter.aliases;
   uk_bytes name = uk_name_bytes(source, wanted->value);
-  bool needs_name = !aliases && wanted->code != UK_CODE_CYCLE && wanted->code != UK_CODE_OUT_OF_ORDER;
+  bool needs_name =
+      !aliases && wanted->code != UK_CODE_CYCLE && wanted->code != UK_CODE_OUT_OF_ORDER && !self->plan.is_detailed;
   for (uint32_t i = 0; i < self->diagnosis->findings.count; i++) {
     const uk_finding *found = self->diagnosis->findings.at[i];
     if (found->code != wanted->code || found->severity != wanted->severity ||
@@ -176,79 +168,84 @@ static const uk_finding *find_counterpart(draft *self) {
 }
 
 /* Whether the extract is fit to send: cutting has made no error of a new kind, and whole bodies brought in no other. */
-static bool is_clean(const draft *self, uk_reach reach) {
-  if (reach == UK_REACH_SITES_WHOLE)
+static bool is_clean(const draft *self, uk_extent extent) {
+  if (extent == UK_EXTENT_SITES_WHOLE)
     return uk_count_severity(self->diagnosis, UNKNOT_ERROR) == (self->plan.finding->severity == UNKNOT_ERROR);
-  return reach != UK_REACH_SITES || !find_new_error(self);
+  return (extent != UK_EXTENT_SITES && (extent != UK_EXTENT_PATHS || !self->plan.is_detailed)) || !find_new_error(self);
 }
 
 static draft *extract_finding(const uk_diagnosis *source, const unknot_extract_options *options,
                               unknot_report *report) {
   uk_job *job = report->arena->job;
-  /* Hazards are numbered after the other findings, and each format has one target. */
-  if (!find_number(source, options->finding))
-    source = uk_diagnose(source->model,
-                         (uk_settings){.target = target_of(source->model), .level = UNKNOT_LEVEL_STRUCTURE}, NULL);
+  /* Hazards are numbered after the other findings, and each format has one target that has any. */
+  if (!find_number(source, options->finding) && !source->settings.target) {
+    uk_settings with_hazards = source->settings;
+    with_hazards.target = source->model->format->check->hazard_target;
+    source = uk_diagnose(source->model, with_hazards, NULL);
+  }
   const uk_finding *finding = find_number(source, options->finding);
   if (!finding)
     uk_fail(job, UNKNOT_INVALID_ARGUMENT, "there is no finding %u: the model has %s", options->finding,
             source->findings.count ? uk_counted(source->arena, source->findings.count, "finding") : "none");
-  unknot_target target = uk_code_is_hazard(finding->code) ? target_of(source->model) : UNKNOT_TARGET_NONE;
+  bool is_detailed = uk_rules[finding->code]->level > UNKNOT_LEVEL_STRUCTURE;
+  /* The shapes that were given for the inputs are written into the extract. */
+  uk_settings settings = {source->settings.target, source->settings.version,
+                          is_detailed ? source->settings.level : UNKNOT_LEVEL_STRUCTURE, NULL, 0};
   bool drops_data = options->no_weights || options->anonymize;
   bool is_hopeless = drops_data && finding->code == UK_CODE_EXTERNAL_DATA;
 
-  for (uk_reach reach = UK_REACH_SITES_WHOLE; reach <= UK_REACH_EVERYTHING && !is_hopeless; reach++) {
+  for (uk_extent extent = UK_EXTENT_SITES_WHOLE; extent <= UK_EXTENT_EVERYTHING && !is_hopeless; extent++) {
     draft *self = new_draft(source, options);
     self->plan.finding = finding;
-    /* TensorFlow would complain of a Const without its value before it came to the finding. */
-    self->plan.cuts_constants = options->anonymize && !source->model->format->names_values;
-    uk_choose_finding(&self->plan, reach);
+    self->plan.is_detailed = is_detailed;
+    self->plan.cuts_constants =
+        options->anonymize && !is_detailed && source->model->format->extract->needs_constant_values;
+    uk_choose_finding(&self->plan, extent);
     const uk_finding *shown = NULL;
-    if (reach != UK_REACH_SITES_WHOLE || self->plan.node_count <= SMALL_EXTRACT) {
+    if (extent != UK_EXTENT_SITES_WHOLE || self->plan.node_count <= SMALL_EXTRACT) {
       emit(self);
-      read_back(self, self->storage = uk_arena_new(job), target);
+      read_back(self, self->storage = uk_arena_new(job), settings);
       shown = find_counterpart(self);
     }
-    if (shown && is_clean(self, reach)) {
+    if (shown && is_clean(self, extent)) {
       self->pieces = uk_emit_finish(&self->emitter, report->arena);
       uk_report_diagnosis(report, self->diagnosis);
       report->exit_status = 0; /* the error is what was asked for */
-      cJSON *json = uk_json_add_object(report->arena, report->json, "finding");
-      uk_json_add_number(report->arena, json, "number", finding->number);
-      uk_json_add_string(report->arena, json, "code", uk_code_name(finding->code));
-      uk_json_add_number(report->arena, json, "shown_as", shown->number);
+      uk_extract_report *details = report->details;
+      details->finding = UK_NEW(report->arena, uk_shown_finding, 1);
+      *details->finding = (uk_shown_finding){finding->number, shown->number, uk_code_name(finding->code)};
       return self;
     }
     free_draft(self);
   }
   uk_fail(job, UNKNOT_INVALID_ARGUMENT, "no extract can show finding %u (%s): it rests on %s", finding->number,
           uk_code_name(finding->code),
-          drops_data ? "data that --no-weights and --anonymize leave out"
-                     : "large tensors, or on the size of the file");
+          drops_data    ? "data that --no-weights and --anonymize leave out"
+          : is_detailed ? "large tensors, or on the shapes that are fed"
+                        : "large tensors, or on the size of the file");
 }
 
 /* ---- The command ---- */
 
 static void describe(const draft *self, unknot_report *report) {
   const uk_plan *plan = &self->plan;
-  uk_arena *arena = report->arena;
-  uk_json_add_number(arena, report->json, "bytes", self->diagnosis->model->source.from.length);
-  uk_json_add_bool(arena, report->json, "text", plan->model->source.text != NULL);
-  uk_json_add_bool(arena, report->json, "weights", !plan->no_weights);
-  uk_json_add_bool(arena, report->json, "anonymized", self->emitter.aliases != NULL);
-  cJSON *inputs = uk_json_add_array(arena, report->json, "inputs");
+  const uk_extract_ops *ops = plan->model->format->extract;
+  uk_extract_report *details = report->details;
+  details->is_written = true;
+  details->bytes = self->diagnosis->model->source.from.length;
+  details->text = plan->model->source.text != NULL;
+  details->weights = !plan->no_weights;
+  details->anonymized = self->emitter.aliases != NULL;
   for (uint32_t i = 0; i < plan->inputs.count; i++) {
     uk_port port = plan->inputs.at[i];
-    bool is_placeholder = !plan->model->format->names_values && uk_ports_find(&plan->cuts, port);
-    cJSON *input = uk_json_add_object(arena, inputs, NULL);
-    uk_json_add_bytes(arena, input, "name", (is_placeholder ? uk_placeholder_name : uk_port_name)(plan, port));
-    uk_json_add_bytes(arena, input, "value", uk_port_name(plan, port));
+    uk_bytes value = uk_port_name(plan, port),
+             name = ops->input_name && uk_ports_find(&plan->cuts, port) ? ops->input_name(plan, port) : value;
+    UK_PUSH(report->arena, details->inputs,
+            (uk_input_record){uk_report_bytes(report, name), uk_report_bytes(report, value)});
   }
-  cJSON *outputs = uk_json_add_array(arena, report->json, "outputs");
   for (uint32_t i = 0; i < plan->outputs.count; i++)
-    uk_json_add_bytes(arena, outputs, NULL, uk_port_name(plan, plan->outputs.at[i]));
-  if (self->emitter.aliases)
-    uk_json_add_aliases(arena, uk_json_add_array(arena, report->json, "mapping"), self->emitter.aliases);
+    UK_PUSH(report->arena, details->outputs, uk_report_bytes(report, uk_port_name(plan, plan->outputs.at[i])));
+  if (self->emitter.aliases) uk_report_aliases(report, self->emitter.aliases);
   report->pieces = self->pieces;
 }
 
@@ -264,9 +261,21 @@ static void run_extract(uk_job *job, void *argument) {
   if (options.to_count) uk_require_argument(job, options.to, "to");
   if (options.type_count) uk_require_argument(job, options.types, "types");
 
-  const uk_diagnosis *source = uk_diagnose(uk_model_use(job, call->model), UK_STRUCTURE_ONLY, NULL);
+  unknot_check_options check = {0};
+  uk_read_options(job, &check, sizeof check, options.check);
+  uk_model *model = uk_model_use(job, call->model);
+  if (!model->unreadable.message && !model->format->extract)
+    uk_fail(job, UNKNOT_INVALID_ARGUMENT,
+            "extract does not write %s models: cut the model that this one was converted from", model->format->title);
+  uk_diagnosis *source = uk_diagnose(model, uk_settings_of(job, &check), NULL);
+  /* Cut values need their types, whichever levels the findings are numbered by. */
+  if (check.only && check.only < UNKNOT_LEVEL_SHAPES && !source->unreadable.message) {
+    check.only = 0;
+    source->inference = uk_infer_model(model, uk_settings_of(job, &check));
+  }
   unknot_report *report = uk_report_new(job, "extract");
-  if (source->model->unreadable.message)
+  report->details = UK_NEW(report->arena, uk_extract_report, 1);
+  if (source->unreadable.message)
     uk_report_diagnosis(report, source);
   else
     describe((options.finding ? extract_finding : extract_segment)(source, &options, report), report);

@@ -166,19 +166,38 @@ static void choose_captures(uk_plan *plan) {
   }
 }
 
-void uk_choose_finding(uk_plan *plan, uk_reach reach) {
+/* A function's values have their types from a call of it, and so on up to the main graph. */
+static void choose_callers(uk_plan *plan) {
+  const uk_model *model = plan->model;
+  uint32_t *caller = uk_new_ids(plan->arena, model->scopes.count);
+  for (uint32_t n = model->nodes.count; n-- > 0;) {
+    uint32_t callee = uk_callee(model, n);
+    if (callee != UK_NONE && (caller[callee] == UK_NONE || !plan->nodes[caller[callee]])) caller[callee] = n;
+  }
+  for (uint32_t s = model->scopes.at[plan->finding->scope].root, steps = 0;
+       caller[s] != UK_NONE && steps < model->functions.count; steps++) {
+    choose(plan, caller[s]);
+    s = model->scopes.at[model->nodes.at[caller[s]].scope].root;
+  }
+}
+
+void uk_choose_finding(uk_plan *plan, uk_extent extent) {
   const uk_model *model = plan->model;
   uk_code code = plan->finding->code;
   plan->main = model->scopes.at[plan->finding->scope].main;
-  plan->prunes_bodies = reach == UK_REACH_SITES || reach == UK_REACH_PATHS;
-  plan->is_everything = reach == UK_REACH_EVERYTHING;
+  plan->prunes_bodies = extent == UK_EXTENT_SITES || extent == UK_EXTENT_PATHS;
+  plan->is_everything = extent == UK_EXTENT_EVERYTHING;
+  plan->follows_inputs = plan->is_detailed && extent >= UK_EXTENT_PATHS;
   uk_plan_begin(plan);
-  choose_sites(plan, reach >= UK_REACH_PATHS ? UK_NONE : FEW_NODES);
-  if (code == UK_CODE_MALFORMED_INPUT || code == UK_CODE_FRAME_MISMATCH) choose_producers(plan);
+  choose_sites(plan, extent >= UK_EXTENT_PATHS && !plan->is_detailed ? UK_NONE : FEW_NODES);
+  if (plan->is_detailed) choose_callers(plan);
+  if (code == UK_CODE_MALFORMED_INPUT || code == UK_CODE_FRAME_MISMATCH ||
+      (plan->is_detailed && !model->format->names_values))
+    choose_producers(plan);
   uk_plan_close(plan);
   for (uint32_t s = 0; s < model->scopes.count; s++) {
     if (plan->is_everything && model->scopes.at[s].main == plan->main) uk_keep_scope(plan, s);
-    if (plan->scopes[s] && (reach >= UK_REACH_PATHS || code == UK_CODE_FRAME_MISMATCH)) choose_paths(plan, s);
+    if (plan->scopes[s] && (extent >= UK_EXTENT_PATHS || code == UK_CODE_FRAME_MISMATCH)) choose_paths(plan, s);
   }
   choose_captures(plan);
   uk_plan_close(plan);

@@ -1,5 +1,7 @@
 #include "extract/plan.h"
 
+#include "extract/ops.h"
+
 /* ---- Ports ---- */
 
 static int compare_ports(const void *left, const void *right) {
@@ -65,8 +67,8 @@ uint32_t uk_first_reference(const uk_reference *references, uint32_t count, uint
 }
 
 bool uk_is_variable(const uk_model *model, uint32_t node) {
-  return !model->format->names_values &&
-         uk_bytes_among(uk_name_bytes(model, model->nodes.at[node].op), "VarHandleOp VariableV2 Variable");
+  const char *operators = model->format->extract->variable_operators;
+  return operators && uk_bytes_among(uk_name_bytes(model, model->nodes.at[node].op), operators);
 }
 
 bool uk_plan_defines(const uk_plan *self, uk_ref definition) {
@@ -80,12 +82,12 @@ void uk_plan_begin(uk_plan *self) {
   for (uint32_t s = model->scopes.count; s-- > 0;)
     if (model->scopes.at[s].owner != UK_NONE) first_owned[model->scopes.at[s].owner] = s;
   /* Functions of one identity form a ring. Tools disagree on which of them counts, so all are kept. */
-  uint32_t *twin = self->twins = uk_new_ids(self->arena, model->scopes.count);
+  uint32_t *namesake = self->namesakes = uk_new_ids(self->arena, model->scopes.count);
   for (uint32_t i = 0; i < model->functions.count; i++) {
     const uk_function_key *key = &model->functions.at[i];
     uint32_t first = uk_find_function(model, key->scope, key->name, key->domain, key->overload);
-    twin[key->scope] = first == key->scope ? first : twin[first];
-    twin[first] = key->scope;
+    namesake[key->scope] = first == key->scope ? first : namesake[first];
+    namesake[first] = key->scope;
   }
   self->nodes = UK_NEW(self->arena, uint8_t, model->nodes.count);
   self->values = UK_NEW(self->arena, uint8_t, model->values.count);
@@ -123,7 +125,9 @@ void uk_keep_definition(uk_plan *self, uk_port value) {
       (!self->cuts_constants && (role == UK_ROLE_CONSTANT || uk_is_variable(model, producer))))
     uk_keep_node(self, producer, UK_NEEDED);
   else if (self->follows_inputs)
-    uk_keep_node(self, producer, UK_CHOSEN);
+    uk_keep_node(self, producer, self->finding ? UK_NEEDED : UK_CHOSEN);
+  else if (self->is_detailed && uk_fact_of(self->inference, value.definition)->integers)
+    uk_keep_node(self, producer, UK_NEEDED); /* a computed shape, which an input could not stand for */
 }
 
 /* A control input is followed like any other, but not into a node that the extract starts from. */
@@ -148,15 +152,33 @@ static void close_node(uk_plan *self, uint32_t n) {
     uk_keep_scope(self, uk_find_function(model, node->scope, model->calls.at[c].name, 0, 0));
 }
 
+/* They are listed by scope. */
+static uint32_t first_default_call(const uk_model *model, uint32_t scope) {
+  uint32_t low = 0, high = model->default_calls.count;
+  while (low < high) {
+    uint32_t middle = low + (high - low) / 2;
+    if (model->default_calls.at[middle].scope < scope)
+      low = middle + 1;
+    else
+      high = middle;
+  }
+  return low;
+}
+
 static void close_scope(uk_plan *self, uint32_t s) {
   const uk_model *model = self->model;
   const uk_scope *scope = &model->scopes.at[s];
   uk_keep_node(self, scope->owner, UK_CHOSEN);
-  uk_keep_scope(self, self->twins[s]);
+  uk_keep_scope(self, self->namesakes[s]);
+  for (uint32_t i = first_default_call(model, s);
+       i < model->default_calls.count && model->default_calls.at[i].scope == s; i++) {
+    const uk_function_key *call = &model->default_calls.at[i];
+    uk_keep_scope(self, uk_find_function(model, s, call->name, call->domain, call->overload));
+  }
   bool is_whole = scope->kind == UK_SCOPE_MAIN ? self->is_everything : !self->prunes_bodies;
   if (scope->kind == UK_SCOPE_MAIN && !is_whole) return;
   UK_EACH_VALUE(v, scope) {
-    /* Inputs go by position, and so do the outputs of a TensorFlow function. */
+    /* Inputs go by position, and so do the outputs of a function whose values have no names. */
     const uk_value *value = &model->values.at[v];
     if (is_whole || value->kind == UK_VALUE_INPUT || !model->format->names_values) keep_value(self, v);
     if (is_whole && uk_value_uses(value)) uk_keep_definition(self, (uk_port){.definition = value->definition});
@@ -244,7 +266,8 @@ void uk_plan_outputs(uk_plan *self) {
       if (!self->nodes[n]) UK_PUSH(self->arena, others, port);
     }
   }
-  /* A node that nothing reads is an output in TensorFlow. In ONNX it is dead, and serves only for want of any other. */
+  /* A node that nothing reads is an output where graphs list none. Elsewhere it is dead, and serves only for want of
+   * any other. */
   bool lists_unread = !model->format->names_values || self->outputs.count + others.count == 0;
   UK_EACH_NODE(n, &model->scopes.at[self->main]) {
     UK_EACH_OUTPUT(o, &model->nodes.at[n]) {

@@ -3,7 +3,7 @@
 #define UK_EXTRACT_PLAN_H
 
 #include "extract/types.h"
-#include "findings/diagnosis.h"
+#include "infer/infer.h"
 
 /* How a node, a value or a scope stands to the extract. */
 enum { UK_LEFT_OUT, UK_NEEDED, UK_CHOSEN };
@@ -11,8 +11,8 @@ enum { UK_LEFT_OUT, UK_NEEDED, UK_CHOSEN };
 /* A value at the edge of the extract. */
 typedef struct uk_port {
   uk_ref definition;
-  uint32_t index;          /* which output of a node in a TensorFlow main graph; else 0 */
-  const uk_cut_type *type; /* as the user gave it, or NULL */
+  uint32_t index;      /* which output of a main graph's node that has ports; else 0 */
+  const uk_type *type; /* as the user gave it, or NULL */
 } uk_port;
 typedef UK_LIST(uk_port) uk_ports;
 
@@ -21,7 +21,9 @@ typedef struct uk_plan {
   uk_model *model;
   const uk_diagnosis *diagnosis; /* of the whole model */
   const uk_finding *finding;     /* the one to show; NULL for a segment */
+  const uk_inference *inference; /* of the whole model; may be NULL */
   bool no_weights;
+  bool is_detailed;    /* the finding is past the structure, so attributes and small integer constants are kept */
   bool follows_inputs; /* the producers of what a node reads are needed, up to `starts` */
   bool prunes_bodies;  /* a subgraph or a function holds only its chosen nodes */
   bool cuts_constants; /* constants and variables become inputs like any other value */
@@ -32,7 +34,7 @@ typedef struct uk_plan {
   uint32_t node_count;
   uk_ids pending_nodes, pending_scopes;
   uint32_t *first_owned; /* by node: its first subgraph, or UK_NONE */
-  uint32_t *twins;       /* by scope: the next function of the same identity, in a ring */
+  uint32_t *namesakes;   /* by scope: the next function of the same identity, in a ring */
 
   uk_ports starts, types; /* what --from and --type name, sorted */
   uk_ports cuts;          /* what is read and not made, in any scope, sorted; with `starts` */
@@ -57,7 +59,7 @@ const uint32_t *uk_plan_order(const uk_plan *self, uint32_t scope);
 
 /* What a use reads. */
 uk_port uk_port_of(const uk_model *model, uk_ref use);
-/* As users write it: "h", or in TensorFlow "split" or "split:1". */
+/* As users write it: "h", or with ports, "split" or "split:1". */
 uk_bytes uk_port_name(const uk_plan *self, uk_port port);
 /* Sorts the ports and drops repeats. */
 void uk_ports_sort(uk_ports *ports);
@@ -73,7 +75,7 @@ bool uk_plan_defines(const uk_plan *self, uk_ref definition);
 static inline bool uk_plan_cuts_controls(const uk_plan *self) {
   return self->finding && self->finding->code == UK_CODE_CONTROL_BEFORE_DATA;
 }
-/* Whether a TensorFlow node stands for a variable, whose value is in a checkpoint. */
+/* Whether a node stands for a variable, whose value is in a checkpoint. */
 bool uk_is_variable(const uk_model *model, uint32_t node);
 /* The first of the `count` references, which are by node, whose node is not before `node`. */
 uint32_t uk_first_reference(const uk_reference *references, uint32_t count, uint32_t node);

@@ -35,22 +35,19 @@ void uk_report_reentry(const uk_plan *plan, unknot_report *report) {
     UK_PUSH(plan->arena, backwards, edge);
   if (backwards.count == 0) return;
 
-  cJSON *reentry = uk_json_add_object(arena, report->json, "reentry");
-  uk_json_add_string(arena, reentry, "message",
-                     uk_format(arena, "a path leaves the segment at %s and re-enters it at %s",
+  uk_reentry *reentry = ((uk_extract_report *)report->details)->reentry = UK_NEW(arena, uk_reentry, 1);
+  reentry->message = uk_format(arena, "a path leaves the segment at %s and re-enters it at %s",
                                uk_show_node(plan->arena, model, graph.from[backwards.at[backwards.count - 1]]),
-                               uk_show_node(plan->arena, model, graph.to[backwards.at[0]])));
-  uk_json_add_string(arena, reentry, "help",
-                     "Fusing this segment into one node would make a cycle. Add the nodes on the path to the segment, "
-                     "or split it in two.");
-  uk_json_add_number(arena, reentry, "length", backwards.count);
-  cJSON *path = uk_json_add_array(arena, reentry, "path");
+                               uk_show_node(plan->arena, model, graph.to[backwards.at[0]]));
+  reentry->help = "Fusing this segment into one node would make a cycle. Add the nodes on the path to the segment, or "
+                  "split it in two.";
+  reentry->length = backwards.count;
   for (uint32_t i = 0; i < UK_MIN(backwards.count, LISTED_STEPS); i++) {
     uint32_t edge = backwards.at[backwards.count - 1 - i];
-    cJSON *step = uk_json_add_object(arena, path, NULL);
-    uk_json_add_bytes(arena, step, "from", uk_node_label(plan->arena, model, graph.from[edge]));
-    uk_json_add_bytes(arena, step, "to", uk_node_label(plan->arena, model, graph.to[edge]));
-    uk_json_add_bytes(arena, step, "value", uk_port_name(plan, uk_port_of(model, graph.uses[edge])));
-    uk_json_add_string(arena, step, "kind", uk_edge_kind_name(uk_edge_kind_of(model, 0, graph.uses[edge])));
+    UK_PUSH(arena, reentry->path,
+            (uk_reentry_step){uk_report_bytes(report, uk_node_label(plan->arena, model, graph.from[edge])),
+                              uk_report_bytes(report, uk_node_label(plan->arena, model, graph.to[edge])),
+                              uk_report_bytes(report, uk_port_name(plan, uk_port_of(model, graph.uses[edge]))),
+                              uk_edge_kind_name(uk_edge_kind_of(model, 0, graph.uses[edge]))});
   }
 }

@@ -7,6 +7,7 @@ typedef struct chooser {
   const uk_model *model;
   const uk_scope *main;
   uk_ref *definitions; /* of each name, in the main graph */
+  uint32_t name_count; /* when they were indexed: a type may bring more */
 } chooser;
 
 static void index_definitions(chooser *self) {
@@ -36,12 +37,13 @@ static uk_port pick_value(const chooser *self, const char *text) {
     if (colon && uk_bytes_decimal(uk_bytes_of(colon + 1), &index) && index <= INT32_MAX)
       text = uk_bytes_copy(arena, (uk_bytes){text, (size_t)(colon - text)}).at;
     uk_name known = uk_names_find(&model->names, uk_bytes_of(text));
-    uk_ref found = known == UK_NONE ? UK_NONE : self->definitions[known];
+    uk_ref found = known < self->name_count ? self->definitions[known] : UK_NONE;
     if (found == UK_NONE) found = model->nodes.at[uk_pick_node(model, 0, text)].first_output;
     return (uk_port){.definition = found, .index = (uint32_t)index};
   }
   uk_name known = name.length ? uk_names_find(&model->names, name) : UK_NONE;
-  if (known != UK_NONE && self->definitions[known] != UK_NONE) return (uk_port){.definition = self->definitions[known]};
+  if (known < self->name_count && self->definitions[known] != UK_NONE)
+    return (uk_port){.definition = self->definitions[known]};
   const char *hint = "";
   UK_EACH_NODE(n, self->main) {
     const uk_node *node = &model->nodes.at[n];
@@ -73,7 +75,7 @@ static void read_types(const chooser *self, const unknot_extract_options *option
   for (size_t i = 0; i < options->type_count; i++) {
     uk_port port = pick_value(self, options->types[i].value);
     uk_require_argument(plan->arena->job, options->types[i].type, "a type");
-    port.type = uk_parse_type(plan->arena, options->types[i].type, self->model->format->names_values);
+    port.type = uk_parse_type(plan->arena, plan->model, options->types[i].type);
     UK_PUSH(plan->arena, plan->types, port);
   }
   uk_ports_sort(&plan->types);
@@ -103,7 +105,8 @@ static uint32_t outermost(const uk_model *model, uint32_t node) {
   return scope == 0 ? node : uk_enclosing_node(model, scope, 0);
 }
 
-/* Without --to, the outputs are those of the model that depend on a start; in TensorFlow, the nodes that end a path. */
+/* Without --to, the outputs are those of the model that depend on a start; where it lists none, the nodes that end a
+ * path. */
 static void choose_ends(const chooser *self) {
   uk_plan *plan = self->plan;
   const uk_model *model = self->model;
@@ -181,7 +184,7 @@ static void note_idle_starts(const uk_plan *plan, unknot_report *report) {
 
 void uk_choose_segment(uk_plan *plan, const unknot_extract_options *options, unknot_report *report) {
   const uk_model *model = plan->model;
-  chooser self = {plan, model, &model->scopes.at[0], NULL};
+  chooser self = {plan, model, &model->scopes.at[0], NULL, model->names.texts.count};
   uk_plan_begin(plan);
   index_definitions(&self);
   read_types(&self, options);

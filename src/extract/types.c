@@ -1,28 +1,24 @@
 #include "extract/types.h"
 
-static const uk_cut_element elements[] = {
-    {"float32", 1, 1},        {"float", 1, 1},        {"float16", 10, 19}, {"bfloat16", 16, 14}, {"float64", 11, 2},
-    {"double", 11, 2},        {"int8", 3, 6},         {"int16", 5, 5},     {"int32", 6, 3},      {"int64", 7, 9},
-    {"uint8", 2, 4},          {"uint16", 4, 17},      {"uint32", 12, 22},  {"uint64", 13, 23},   {"bool", 9, 10},
-    {"string", 8, 7},         {"int4", 22, 29},       {"uint4", 21, 30},   {"complex64", 14, 8}, {"complex128", 15, 18},
-    {"float8e4m3fn", 17, 25}, {"float8e5m2", 19, 24}, {"qint8", 0, 11},    {"quint8", 0, 12},    {"qint32", 0, 13},
-    {"resource", 0, 20},      {"variant", 0, 21},
-};
+#include "extract/ops.h"
 
-const uk_cut_element *uk_cut_element_named(uk_bytes name) {
-  for (size_t i = 0; i < UK_COUNT(elements); i++)
-    if (uk_bytes_are(name, elements[i].name)) return &elements[i];
-  return NULL;
+static uk_element element_named(uk_bytes name) {
+  static const struct {
+    const char *name;
+    uk_element element;
+  } other_names[] = {{"float", UK_FLOAT32},
+                     {"double", UK_FLOAT64},
+                     {"float8e4m3fn", UK_FLOAT8_E4M3FN},
+                     {"float8e5m2", UK_FLOAT8_E5M2}};
+  for (size_t i = 0; i < UK_COUNT(other_names); i++)
+    if (uk_bytes_are(name, other_names[i].name)) return other_names[i].element;
+  return uk_element_named(name);
 }
 
-static uint8_t number_of(const uk_cut_element *element, bool for_onnx) {
-  return for_onnx ? element->onnx : element->tensorflow;
-}
-
-static _Noreturn void refuse(uk_arena *arena, const char *text, bool for_onnx) {
+static _Noreturn void refuse(uk_arena *arena, const uk_model *model, const char *text) {
   uk_text names = {.arena = arena};
-  for (size_t i = 0; i < UK_COUNT(elements); i++)
-    if (number_of(&elements[i], for_onnx)) uk_print(&names, " %s", elements[i].name);
+  for (uk_element element = UK_FLOAT32; element < UK_ELEMENT_COUNT; element++)
+    if (model->format->extract->has_element(element)) uk_print(&names, " %s", uk_element_name(element));
   uk_fail(arena->job, UNKNOT_INVALID_ARGUMENT,
           "\"%s\" is no type: write one like float32[1,3], int64[batch,?] or bool[], with an element type from:%s",
           uk_show(arena, uk_bytes_of(text)), uk_text_string(&names));
@@ -37,27 +33,30 @@ static uk_bytes take_word(const char **rest) {
   return word;
 }
 
-const uk_cut_type *uk_parse_type(uk_arena *arena, const char *text, bool for_onnx) {
+const uk_type *uk_parse_type(uk_arena *arena, uk_model *model, const char *text) {
   const char *rest = text;
-  const uk_cut_element *element = uk_cut_element_named(take_word(&rest));
-  if (!element || !number_of(element, for_onnx)) refuse(arena, text, for_onnx);
-  uk_cut_type *type = UK_NEW(arena, uk_cut_type, 1);
-  *type = (uk_cut_type){.element = *element, .has_shape = *rest == '['};
+  uk_element element = element_named(take_word(&rest));
+  if (!element || !model->format->extract->has_element(element)) refuse(arena, model, text);
+  uk_type *type = UK_NEW(arena, uk_type, 1);
+  *type = (uk_type){.kind = UK_TENSOR, .element = (uint8_t)element, .has_rank = *rest == '['};
   if (!*rest) return type;
+  UK_LIST(uk_size) dims = {0};
   for (char opener = '['; *rest == opener; opener = ',') {
     rest++;
     uk_bytes word = take_word(&rest);
     if (word.length == 0 && opener == '[' && *rest == ']') break;
-    uk_dimension dimension = {.size = -1};
-    uint64_t size = 0;
-    if (uk_bytes_decimal(word, &size))
-      dimension.size = (int64_t)size;
+    uk_size size = UK_SIZE_UNKNOWN;
+    uint64_t number = 0;
+    if (uk_bytes_decimal(word, &number))
+      size = (uk_size)number;
     else if (word.length > 0 && (uk_is_letter(word.at[0]) || word.at[0] == '_'))
-      dimension.symbol = word;
+      size = uk_size_tagged(UK_SIZE_IS_NAME, uk_intern(&model->names, word));
     else if (!uk_bytes_among(word, "? -1"))
-      refuse(arena, text, for_onnx);
-    UK_PUSH(arena, type->shape, dimension);
+      refuse(arena, model, text);
+    UK_PUSH(arena, dims, size);
   }
-  if (!type->has_shape || strcmp(rest, "]") != 0) refuse(arena, text, for_onnx);
+  if (!type->has_rank || strcmp(rest, "]") != 0) refuse(arena, model, text);
+  type->dims = dims.at;
+  type->rank = dims.count;
   return type;
 }

@@ -2,8 +2,7 @@
 
 #include "base/suggest.h"
 
-/* Reads "1", "1.24", "1.24.2" or "1.24.0.dev1". What follows the minor number changes no fact. */
-static uint32_t parse_version(uk_job *job, const char *text) {
+uint32_t uk_parse_version(uk_job *job, const char *text) {
   enum { LARGEST = 999 };
   const char *digits = "0123456789", *at = text + (*text == 'v');
   uint64_t major = 0, minor = 0;
@@ -38,7 +37,7 @@ uk_settings uk_settings_of(uk_job *job, const unknot_check_options *options) {
     uk_require_argument(job, options->inputs[i].name, "an input's name");
     uk_require_argument(job, options->inputs[i].shape, "an input's shape");
   }
-  return (uk_settings){options->target, options->target_version ? parse_version(job, options->target_version) : 0,
+  return (uk_settings){options->target, options->target_version ? uk_parse_version(job, options->target_version) : 0,
                        options->only ? options->only : UNKNOT_LEVEL_SHAPES, options->inputs, options->input_count};
 }
 
@@ -63,7 +62,7 @@ static void parse_target(uk_job *job, void *argument) {
   uk_text all = {.arena = uk_arena_new(job)};
   for (uint32_t i = 1; uk_targets[i].name; i++) {
     if (uk_bytes_are(name, uk_targets[i].name)) {
-      if (*call->version) (void)parse_version(job, *call->version);
+      if (*call->version) (void)uk_parse_version(job, *call->version);
       *call->target = (unknot_target)i;
       return;
     }

@@ -28,6 +28,8 @@ typedef struct uk_target {
 } uk_target;
 extern const uk_target uk_targets[];
 
+/* Reads "1", "1.24", "1.24.2" or "1.24.0.dev1", or fails. What follows the minor number changes no fact. */
+uint32_t uk_parse_version(uk_job *job, const char *text);
 /* "1.24". */
 const char *uk_show_version(uk_arena *arena, uint32_t version);
 

@@ -442,8 +442,9 @@ typedef struct unknot_extract_options {
   size_t from_count;
   const char *const *to; /* values that become outputs */
   size_t to_count;
-  const unknot_value_type *types; /* for cut values whose type the model does not declare */
+  const unknot_value_type *types; /* for cut values whose type is neither declared nor inferred */
   size_t type_count;
+  const unknot_check_options *check; /* the target, inputs and level that `finding` was found with; may be NULL */
 } unknot_extract_options;
 
 /* Makes a part of a model into a model of its own. */

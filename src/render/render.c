@@ -2,6 +2,8 @@
 #include "render/render.h"
 
 #include "compare/records.h"
+#include "explain/explain_report.h"
+#include "extract/extract_report.h"
 #include "info/info_report.h"
 #include "render/document.h"
 
@@ -15,8 +17,8 @@ const uk_report_kind *uk_report_kind_of(const unknot_report *report) {
       {"fix", uk_text_fix, NULL, 0},
       {"diff", uk_text_diff, uk_map_diff, sizeof(uk_diff_report)},
       {"blame", uk_text_blame, uk_map_blame, sizeof(uk_blame_report)},
-      {"explain", uk_text_explain, NULL, 0},
-      {"extract", uk_text_extract, NULL, 0},
+      {"explain", uk_text_explain, uk_map_explain_report, sizeof(uk_explain_report)},
+      {"extract", uk_text_extract, uk_map_extract_report, sizeof(uk_extract_report)},
   };
   for (size_t i = 0; i < UK_COUNT(kinds); i++)
     if (strcmp(report->command, kinds[i].command) == 0) return &kinds[i];

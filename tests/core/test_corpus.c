@@ -9,7 +9,7 @@ TEST(no_model_is_called_broken_or_changed) {
   for (size_t i = 0; i < models.gl_pathc; i++) {
     unknot_file *file = NULL;
     assert_int_equal(unknot_file_open(models.gl_pathv[i], &file, NULL), UNKNOT_OK);
-    const unknot_report *report = fix(unknot_file_source(file));
+    unknot_report *report = fix(unknot_file_source(file));
     if (uk_json_bool(sketch_json(report), "changed") || *codes_of(report))
       fail_msg("%s: %s", models.gl_pathv[i], codes_of(check(unknot_file_source(file))));
     unknot_file_close(file);

@@ -50,6 +50,29 @@ for (const folder of ["onnx", "tensorflow", "targets", "files"]) {
   });
 }
 
+scenario("every refusal is shown by its extract, anonymous too", (box) => {
+  const aboutOtherFiles = ["variables", "assets"];
+  for (const { file, flags } of readJson(fixture("refusals"), "refusals.json")) {
+    const choice = [fixture(`refusals/${file}`), ...flags];
+    const [finding] = box.json("check", ...choice).report.findings;
+    if (aboutOtherFiles.includes(finding.code)) continue;
+    for (const options of [[], ["--anonymize"]]) {
+      const { bytes } = extract(box, ...choice, "--finding", "1", ...options);
+      const target = flags.slice(0, flags.includes("--target") ? 2 : 0);
+      const shown = box.json("check", "part", ...target).report.findings.map(kindOf);
+      assert.ok(shown.includes(kindOf(finding)), `${file} ${options}: ${shown}`);
+      if (options.length > 0 && finding.nodes[0]?.length > 6) assert.ok(!bytes.includes(finding.nodes[0]), file);
+    }
+  }
+});
+
+scenario("a name that looks like a TensorFlow type is not kept in an anonymous extract", (box) => {
+  const attribute = 'attr { key: "frame_name" value { s: "DT_SECRET" } }';
+  box.write({ m: `node { name: "DT_PRIVATE" op: "Enter" input: "DT_HIDDEN" ${attribute} }` });
+  const { bytes } = extract(box, "m", "--finding", "1", "--anonymize");
+  assert.doesNotMatch(bytes.toString(), /SECRET|PRIVATE|HIDDEN/);
+});
+
 scenario("a cycle through a large subgraph keeps only its nodes, and no large weight", (box) => {
   const inner = [...chain("p", 200, "X"), node("reader", ["P199", "ACT"]), ...chain("q", 200, "READER")];
   const nodes = [...chain("u", 200, "X"), branch("if", "U199", inner), node("act", ["IF", "big", "small"])];

@@ -1,4 +1,5 @@
 /* Whether two definitions are copies of each other. */
+#include "formats/onnx/operators/schemas.h"
 #include "formats/onnx/rules/rules.h"
 #include "wire/compare.h"
 
@@ -43,4 +44,10 @@ bool uk_onnx_same_definition(uk_model *model, uk_ref a, uk_ref b) {
   return uk_same_message(&model->source, model->nodes.at[uk_producer(model, a)].span,
                          model->nodes.at[uk_producer(model, b)].span, &uk__onnx__node_proto__descriptor,
                          ONNX_NODE_NAME >> 3);
+}
+
+bool uk_onnx_is_deterministic(uk_model *model, uint32_t node) {
+  const uk_onnx_schema *schema = uk_onnx_schema_of(model, node);
+  return schema && schema->flags & UK_ONNX_DETERMINISTIC && !model->nodes.at[node].owns_graphs &&
+         uk_callee(model, node) == UK_NONE;
 }

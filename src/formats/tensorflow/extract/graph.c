@@ -1,84 +1,91 @@
 /* Writes a TensorFlow extract. The rules below are the allow-list of an anonymous one. */
-#include "extract/tensorflow_attributes.h"
-#include "model/build.h"
+#include "formats/tensorflow/extract/attributes.h"
+#include "formats/tensorflow/operators/operator.h"
 #include "wire/text_format.h"
 
 static uk_copier copy_input, copy_if_faulty;
 
 static const uk_field_rule node_rules[] = {
-    UK_KEEP_NAME(1, "name", NODE),
-    UK_KEEP_NAME(2, "op", OPERATOR),
-    UK_HANDLE(3, "input", UK_TEXT_FORM, copy_input, NULL),
-    UK_HANDLE(5, "attr", UK_MESSAGE, uk_tf_copy_attribute, NULL),
+    UK_KEEP_NAME(TF_NODE_NAME, "name", NODE),
+    UK_KEEP_NAME(TF_NODE_OP, "op", OPERATOR),
+    UK_HANDLE(TF_NODE_INPUT, "input", UK_FORM_STRING, copy_input, NULL),
+    UK_HANDLE(TF_NODE_ATTR, "attr", UK_FORM_MESSAGE, uk_tf_copy_attribute, NULL),
     {0},
 };
 
-#define ARGUMENT_RULES(kind)                                                                                           \
-  {                                                                                                                    \
-    UK_KEEP_NAME(1, "name", kind), UK_KEEP_NUMBER(3, "type"), UK_KEEP_NAME(4, "type_attr", ATTRIBUTE),                 \
-        UK_KEEP_NAME(5, "number_attr", ATTRIBUTE), UK_KEEP_NAME(6, "type_list_attr", ATTRIBUTE), {                     \
-      0                                                                                                                \
-    }                                                                                                                  \
-  }
-static const uk_field_rule input_rules[] = ARGUMENT_RULES(NODE), output_rules[] = ARGUMENT_RULES(OUTPUT);
+#define ARGUMENT_TYPE_RULES                                                                                            \
+  UK_KEEP_NUMBER(TF_ARGUMENT_TYPE, "type"), UK_KEEP_NAME(TF_ARGUMENT_TYPE_ATTR, "type_attr", ATTRIBUTE),               \
+      UK_KEEP_NAME(TF_ARGUMENT_NUMBER_ATTR, "number_attr", ATTRIBUTE),                                                 \
+      UK_KEEP_NAME(TF_ARGUMENT_TYPE_LIST_ATTR, "type_list_attr", ATTRIBUTE)
+static const uk_field_rule input_rules[] = {UK_KEEP_NAME(TF_ARGUMENT_NAME, "name", NODE), ARGUMENT_TYPE_RULES, {0}};
+static const uk_field_rule output_rules[] = {UK_KEEP_NAME(TF_ARGUMENT_NAME, "name", OUTPUT), ARGUMENT_TYPE_RULES, {0}};
 static const uk_field_rule parameter_rules[] = {
-    UK_KEEP_NAME(1, "name", ATTRIBUTE), UK_KEEP_NAME(2, "type", ATTRIBUTE), {0}};
+    UK_KEEP_NAME(TF_ATTR_DEF_NAME, "name", ATTRIBUTE), UK_KEEP_NAME(TF_ATTR_DEF_TYPE, "type", ATTRIBUTE), {0}};
 static const uk_field_rule signature_rules[] = {
-    UK_KEEP_NAME(1, "name", OPERATOR),
-    UK_KEEP_MESSAGE(2, "input_arg", input_rules),
-    UK_KEEP_MESSAGE(3, "output_arg", output_rules),
-    UK_KEEP_MESSAGE(4, "attr", parameter_rules),
-    UK_KEEP_NAME(20, "control_output", OUTPUT),
+    UK_KEEP_NAME(TF_OP_NAME, "name", OPERATOR),
+    UK_KEEP_MESSAGE(TF_OP_INPUT, "input_arg", input_rules),
+    UK_KEEP_MESSAGE(TF_OP_OUTPUT, "output_arg", output_rules),
+    UK_KEEP_MESSAGE(TF_OP_ATTR, "attr", parameter_rules),
+    UK_KEEP_NAME(TF_OP_CONTROL_OUTPUT, "control_output", OUTPUT),
     {0},
 };
 
 /* Nodes and returns are written from the plan. */
 static const uk_field_rule function_rules[] = {
-    UK_KEEP_MESSAGE(1, "signature", signature_rules),
-    UK_DROP(3, "node_def"),
-    UK_DROP(4, "ret"),
-    UK_HANDLE(5, "attr", UK_MESSAGE, uk_tf_copy_attribute, NULL),
-    UK_DROP(6, "control_ret"),
+    UK_KEEP_MESSAGE(TF_FUNCTION_SIGNATURE, "signature", signature_rules),
+    UK_DROP(TF_FUNCTION_NODE, "node_def"),
+    UK_DROP(TF_FUNCTION_RET, "ret"),
+    UK_HANDLE(TF_FUNCTION_ATTR, "attr", UK_FORM_MESSAGE, uk_tf_copy_attribute, NULL),
+    UK_DROP(TF_FUNCTION_CONTROL_RET, "control_ret"),
     {0},
 };
 
-static const uk_field_rule version_rules[] = {UK_KEEP_NUMBER(1, "producer"), UK_KEEP_NUMBER(2, "min_consumer"), {0}};
+static const uk_field_rule version_rules[] = {
+    UK_KEEP_NUMBER(TF_VERSIONS_PRODUCER, "producer"), UK_KEEP_NUMBER(TF_VERSIONS_MIN_CONSUMER, "min_consumer"), {0}};
 static const uk_field_rule graph_rules[] = {
-    UK_DROP(1, "node"),           UK_DROP(2, "library"),
-    UK_KEEP_NUMBER(3, "version"), UK_KEEP_MESSAGE(4, "versions", version_rules),
-    UK_DROP(5, "debug_info"),     {0},
+    UK_DROP(TF_GRAPH_NODE, "node"),
+    UK_DROP(TF_GRAPH_LIBRARY, "library"),
+    UK_KEEP_NUMBER(TF_GRAPH_VERSION, "version"),
+    UK_KEEP_MESSAGE(TF_GRAPH_VERSIONS, "versions", version_rules),
+    UK_DROP(TF_GRAPH_DEBUG_INFO, "debug_info"),
+    {0},
 };
 
 /* Of a meta graph's signatures, only the way down to a name at fault is written. */
-static const uk_field_rule tensor_info_rules[4];
+static const uk_field_rule tensor_info_rules[5];
 static const uk_field_rule sparse_rules[] = {
-    UK_HANDLE(1, "values_tensor_name", UK_TEXT_FORM, copy_if_faulty, NULL),
-    UK_HANDLE(2, "indices_tensor_name", UK_TEXT_FORM, copy_if_faulty, NULL),
-    UK_HANDLE(3, "dense_shape_tensor_name", UK_TEXT_FORM, copy_if_faulty, NULL),
+    UK_HANDLE(TF_SPARSE_VALUES_NAME, "values_tensor_name", UK_FORM_STRING, copy_if_faulty, NULL),
+    UK_HANDLE(TF_SPARSE_INDICES_NAME, "indices_tensor_name", UK_FORM_STRING, copy_if_faulty, NULL),
+    UK_HANDLE(TF_SPARSE_LAST_NAME, "dense_shape_tensor_name", UK_FORM_STRING, copy_if_faulty, NULL),
     {0},
 };
 static const uk_field_rule composite_rules[] = {
-    UK_HANDLE(2, "components", UK_MESSAGE, copy_if_faulty, tensor_info_rules), {0}};
-static const uk_field_rule tensor_info_rules[4] = {
-    UK_HANDLE(1, "name", UK_TEXT_FORM, copy_if_faulty, NULL),
-    UK_HANDLE(4, "coo_sparse", UK_MESSAGE, copy_if_faulty, sparse_rules),
-    UK_HANDLE(5, "composite_tensor", UK_MESSAGE, copy_if_faulty, composite_rules),
+    UK_HANDLE(TF_COMPOSITE_COMPONENT, "components", UK_FORM_MESSAGE, copy_if_faulty, tensor_info_rules), {0}};
+static const uk_field_rule tensor_info_rules[5] = {
+    UK_HANDLE(TF_TENSOR_INFO_NAME, "name", UK_FORM_STRING, copy_if_faulty, NULL),
+    UK_KEEP_NUMBER(TF_TENSOR_INFO_TYPE, "dtype"),
+    UK_HANDLE(TF_TENSOR_INFO_SPARSE, "coo_sparse", UK_FORM_MESSAGE, copy_if_faulty, sparse_rules),
+    UK_HANDLE(TF_TENSOR_INFO_COMPOSITE, "composite_tensor", UK_FORM_MESSAGE, copy_if_faulty, composite_rules),
     {0},
 };
 static const uk_field_rule tensor_entry_rules[] = {
-    UK_KEEP_NAME(1, "key", SIGNATURE), UK_HANDLE(2, "value", UK_MESSAGE, copy_if_faulty, tensor_info_rules), {0}};
+    UK_KEEP_NAME(TF_MAP_KEY, "key", SIGNATURE),
+    UK_HANDLE(TF_MAP_VALUE, "value", UK_FORM_MESSAGE, copy_if_faulty, tensor_info_rules),
+    {0}};
 static const uk_field_rule signature_def_rules[] = {
-    UK_HANDLE(1, "inputs", UK_MESSAGE, copy_if_faulty, tensor_entry_rules),
-    UK_HANDLE(2, "outputs", UK_MESSAGE, copy_if_faulty, tensor_entry_rules),
+    UK_HANDLE(TF_SIGNATURE_INPUT, "inputs", UK_FORM_MESSAGE, copy_if_faulty, tensor_entry_rules),
+    UK_HANDLE(TF_SIGNATURE_OUTPUT, "outputs", UK_FORM_MESSAGE, copy_if_faulty, tensor_entry_rules),
     {0}};
 static const uk_field_rule signature_entry_rules[] = {
-    UK_KEEP_NAME(1, "key", SIGNATURE), UK_HANDLE(2, "value", UK_MESSAGE, copy_if_faulty, signature_def_rules), {0}};
+    UK_KEEP_NAME(TF_MAP_KEY, "key", SIGNATURE),
+    UK_HANDLE(TF_MAP_VALUE, "value", UK_FORM_MESSAGE, copy_if_faulty, signature_def_rules),
+    {0}};
 static const uk_field_rule meta_graph_rules[] = {
-    UK_HANDLE(5, "signature_def", UK_MESSAGE, copy_if_faulty, signature_entry_rules), {0}};
+    UK_HANDLE(TF_META_SIGNATURE, "signature_def", UK_FORM_MESSAGE, copy_if_faulty, signature_entry_rules), {0}};
 
 /* ---- Inputs ---- */
 
-uk_bytes uk_placeholder_name(const uk_plan *plan, uk_port port) {
+static uk_bytes placeholder_name(const uk_plan *plan, uk_port port) {
   bool is_taken = port.index > 0 || uk_plan_defines(plan, port.definition);
   return is_taken ? uk_fresh_name(plan, port) : uk_port_name(plan, port);
 }
@@ -105,7 +112,7 @@ static uk_bytes alias_input(uk_emitter *self, uk_bytes input) {
 }
 
 /* Writes a node's input or a function's return, and points it at the placeholder if it was cut. */
-static void emit_use(uk_emitter *self, uint32_t number, const char *name, uk_ref use, uk_name text, bool is_control) {
+static void emit_use(uk_emitter *self, uint32_t tag, const char *name, uk_ref use, uk_name text, bool is_control) {
   const uk_plan *plan = self->plan;
   uk_port port = uk_port_of(self->model, use);
   uk_bytes input = uk_name_bytes(self->model, text);
@@ -114,9 +121,9 @@ static void emit_use(uk_emitter *self, uint32_t number, const char *name, uk_ref
     if (!in_main)
       input = uk_bytes_of(uk_format(plan->arena, "%s:output:0", uk_port_name(plan, port).at));
     else if (port.index > 0 || uk_plan_defines(plan, port.definition))
-      input = uk_placeholder_name(plan, port);
+      input = placeholder_name(plan, port);
   }
-  uk_emit_string(self, number, name, self->aliases ? alias_input(self, input) : input);
+  uk_emit_string(self, tag, name, self->aliases ? alias_input(self, input) : input);
 }
 
 static bool is_dropped_control(const uk_plan *plan, uint32_t use) {
@@ -130,7 +137,7 @@ static void copy_input(uk_emitter *self, const uk_field_rule *rule, const uk_fie
   uint32_t use = self->place.next++;
   const uk_use *input = &self->model->uses.at[use];
   if (!is_dropped_control(self->plan, use))
-    emit_use(self, rule->number, rule->name, use, input->text, input->kind == UK_USE_CONTROL);
+    emit_use(self, rule->tag, rule->name, use, input->text, input->kind == UK_USE_CONTROL);
 }
 
 static void copy_if_faulty(uk_emitter *self, const uk_field_rule *rule, const uk_field *field) {
@@ -139,15 +146,15 @@ static void copy_if_faulty(uk_emitter *self, const uk_field_rule *rule, const uk
   if (rule->inner)
     uk_strip_message(self, rule, field);
   else
-    emit_use(self, rule->number, rule->name, self->place.next | UK_VALUE_BIT, fault->text, false);
+    emit_use(self, rule->tag, rule->name, self->place.next | UK_VALUE_BIT, fault->text, false);
 }
 
 /* ---- Scopes ---- */
 
 static void emit_new_node(uk_emitter *self, const uk_field_rule *rule, uk_bytes name, const uk_port *port) {
-  uk_opening opening = uk_emit_open(self, rule->number, rule->name);
-  uk_emit_name(self, 1, "name", UK_ALIAS_NODE, name);
-  uk_emit_string(self, 2, "op", uk_bytes_of(port ? "Placeholder" : "NoOp"));
+  uk_opening opening = uk_emit_open(self, rule->tag, rule->name);
+  uk_emit_name(self, TF_NODE_NAME, "name", UK_ALIAS_NODE, name);
+  uk_emit_string(self, TF_NODE_OP, "op", uk_bytes_of(port ? "Placeholder" : "NoOp"));
   if (port) uk_tf_emit_placeholder_type(self, *port);
   uk_emit_close(self, opening);
 }
@@ -155,7 +162,7 @@ static void emit_new_node(uk_emitter *self, const uk_field_rule *rule, uk_bytes 
 static void emit_node(uk_emitter *self, const uk_field_rule *rule, uint32_t n) {
   const uk_model *model = self->model;
   const uk_node *node = &model->nodes.at[n];
-  bool changes = self->is_lean || self->source->text || uk_tf_loses_colocations(self, n);
+  bool changes = self->drops_large_fields || self->source->text || uk_tf_loses_colocations(self, n);
   UK_EACH_USE(u, node) {
     changes |= is_dropped_control(self->plan, u) || uk_ports_find(&self->plan->cuts, uk_port_of(model, u));
   }
@@ -165,15 +172,15 @@ static void emit_node(uk_emitter *self, const uk_field_rule *rule, uint32_t n) {
   }
   self->place = (uk_place){.node = n, .next = node->first_input};
   uk_field field = uk_field_at(self->source, node->span);
-  uk_sift_message(self, rule, &field);
+  uk_filter_message(self, rule, &field);
   self->place.node = UK_NONE;
 }
 
 /* A placeholder takes the place of the node that it stands for. Returns whether any node was written. */
-static bool emit_nodes(uk_emitter *self, uint32_t s, uint8_t number, const char *name) {
+static bool emit_nodes(uk_emitter *self, uint32_t s, uint16_t tag, const char *name) {
   uk_plan *plan = self->plan;
   const uk_scope *scope = &self->model->scopes.at[s];
-  const uk_field_rule rule = {.number = number, .name = name, .inner = node_rules};
+  const uk_field_rule rule = {.tag = tag, .name = name, .inner = node_rules};
   const uint32_t *order = uk_plan_order(plan, s);
   bool has_nodes = false;
   for (uint32_t i = 0; i < scope->node_count; i++) {
@@ -182,7 +189,7 @@ static bool emit_nodes(uk_emitter *self, uint32_t s, uint8_t number, const char 
     for (uint32_t c = uk_ports_seek(&plan->cuts, first);
          c < plan->cuts.count && plan->cuts.at[c].definition == first.definition; c++) {
       const uk_port *cut = &plan->cuts.at[c];
-      emit_new_node(self, &rule, uk_placeholder_name(plan, *cut), cut);
+      emit_new_node(self, &rule, placeholder_name(plan, *cut), cut);
       if (s == plan->main && !uk_ports_find(&plan->starts, *cut)) UK_PUSH(plan->arena, plan->inputs, *cut);
       has_nodes = true;
     }
@@ -197,22 +204,23 @@ static bool emit_nodes(uk_emitter *self, uint32_t s, uint8_t number, const char 
 
 static void emit_function(uk_emitter *self, uint32_t s) {
   const uk_model *model = self->model;
-  uk_opening opening = uk_emit_open(self, 1, "function");
-  uk_sift(self, uk_open_at(self->source, model->scopes.at[s].span, NULL), function_rules);
+  uk_opening opening = uk_emit_open(self, TF_LIBRARY_FUNCTION, "function");
+  uk_filter_fields(self, uk_open_at(self->source, model->scopes.at[s].span, NULL), function_rules);
   /* TensorFlow accepts identical copies, and what set these apart may have been left out. */
   const uk_finding *finding = self->plan->finding;
   uk_name name = model->scopes.at[s].name;
   if (finding && finding->code == UK_CODE_DUPLICATE_DEFINITION && finding->value == name &&
       uk_find_function(model, s, name, 0, 0) != s)
     uk_tf_emit_flag(self, "_differs_from_the_first");
-  emit_nodes(self, s, 3, "node_def");
+  emit_nodes(self, s, TF_FUNCTION_NODE, "node_def");
   UK_EACH_VALUE(v, &model->scopes.at[s]) {
     const uk_value *value = &model->values.at[v];
     if (!uk_value_uses(value) || !value->span.end) continue;
     bool is_control = value->kind == UK_VALUE_CONTROL_OUTPUT;
-    uk_opening entry = uk_emit_open(self, is_control ? 6 : 4, is_control ? "control_ret" : "ret");
-    uk_emit_name(self, 1, "key", UK_ALIAS_OUTPUT, uk_name_bytes(model, value->label));
-    emit_use(self, 2, "value", v | UK_VALUE_BIT, value->text, is_control);
+    uk_opening entry =
+        uk_emit_open(self, is_control ? TF_FUNCTION_CONTROL_RET : TF_FUNCTION_RET, is_control ? "control_ret" : "ret");
+    uk_emit_name(self, TF_MAP_KEY, "key", UK_ALIAS_OUTPUT, uk_name_bytes(model, value->label));
+    emit_use(self, TF_MAP_VALUE, "value", v | UK_VALUE_BIT, value->text, is_control);
     uk_emit_close(self, entry);
   }
   uk_emit_close(self, opening);
@@ -221,22 +229,23 @@ static void emit_function(uk_emitter *self, uint32_t s) {
 static void emit_graph(uk_emitter *self) {
   const uk_plan *plan = self->plan;
   /* A file is told by its nodes, so the main graph has one even if the finding lies elsewhere. */
-  if (!emit_nodes(self, plan->main, 1, "node"))
-    emit_new_node(self, &(uk_field_rule){.number = 1, .name = "node"}, uk_bytes_of("unknot_empty_graph"), NULL);
+  if (!emit_nodes(self, plan->main, TF_GRAPH_NODE, "node"))
+    emit_new_node(self, &(uk_field_rule){.tag = TF_GRAPH_NODE, .name = "node"}, uk_bytes_of("unknot_empty_graph"),
+                  NULL);
   uk_opening library = {0};
   bool has_library = false;
   for (uint32_t s = 0; s < self->model->scopes.count; s++) {
     if (!plan->scopes[s] || s == plan->main) continue;
-    if (!has_library) library = uk_emit_open(self, 2, "library");
+    if (!has_library) library = uk_emit_open(self, TF_GRAPH_LIBRARY, "library");
     has_library = true;
     emit_function(self, s);
   }
   if (has_library) uk_emit_close(self, library);
   uk_parts parts = uk_parts_of(self->model, plan->main);
-  for (uk_cursor part; uk_next_part(&parts, &part);) uk_sift(self, part, graph_rules);
+  for (uk_cursor part; uk_next_part(&parts, &part);) uk_filter_fields(self, part, graph_rules);
 }
 
-void uk_emit_tensorflow(uk_emitter *self) {
+static void emit(uk_emitter *self) {
   const uk_plan *plan = self->plan;
   const uk_scope *main = &self->model->scopes.at[plan->main];
   uk_code code = plan->finding ? plan->finding->code : UK_CODE_COUNT;
@@ -254,14 +263,42 @@ void uk_emit_tensorflow(uk_emitter *self) {
     emit_graph(self);
     return;
   }
-  if (is_saved_model) uk_emit_number(self, 1, "saved_model_schema_version", 1);
-  uk_opening meta_graph = is_saved_model ? uk_emit_open(self, 2, "meta_graphs") : (uk_opening){0};
-  uk_opening graph = uk_emit_open(self, 2, "graph_def");
+  if (is_saved_model) uk_emit_number(self, TF_SAVED_MODEL_VERSION, "saved_model_schema_version", 1);
+  uk_opening meta_graph =
+      is_saved_model ? uk_emit_open(self, TF_SAVED_MODEL_META_GRAPH, "meta_graphs") : (uk_opening){0};
+  uk_opening graph = uk_emit_open(self, TF_META_GRAPH, "graph_def");
   emit_graph(self);
   uk_emit_close(self, graph);
-  self->is_strict = true;
+  self->lists_only = true;
   self->place.next = signature;
-  if (signature != UK_NONE) uk_sift(self, uk_parts_of(self->model, plan->main).holder, meta_graph_rules);
-  if (needs_tf2) uk_emit_close(self, uk_emit_open(self, 7, "object_graph_def"));
+  if (signature != UK_NONE) uk_filter_fields(self, uk_parts_of(self->model, plan->main).holder, meta_graph_rules);
+  if (needs_tf2) uk_emit_close(self, uk_emit_open(self, TF_META_OBJECT_GRAPH, "object_graph_def"));
   if (is_saved_model) uk_emit_close(self, meta_graph);
 }
+
+static bool is_public(const uk_plan *plan, uk_alias_kind kind, uk_bytes name) {
+  (void)plan;
+  if (kind == UK_ALIAS_OPERATOR) return uk_tf_is_operator(name);
+  if (kind == UK_ALIAS_ENUM) return uk_tf_is_type_name(name);
+  return (kind == UK_ALIAS_ATTRIBUTE || kind == UK_ALIAS_OUTPUT || kind == UK_ALIAS_STRING) &&
+         uk_tf_is_public_word(name);
+}
+
+/* Findings depend on what makes a name invalid or special. */
+static const char *alias_prefix(uk_alias_kind kind, uk_bytes name) {
+  if (kind == UK_ALIAS_NODE) return uk_tf_is_valid_name(name, false) ? "" : uk_tf_is_valid_name(name, true) ? "_" : "!";
+  if (kind == UK_ALIAS_OPERATOR && uk_bytes_start(name, "__inference_")) return "__inference_";
+  return kind == UK_ALIAS_ATTRIBUTE && name.at[0] == '_' ? "_" : "";
+}
+
+static bool has_element(uk_element element) { return uk_tf_data_type(element) != 0; }
+
+const uk_extract_ops uk_tf_extract = {
+    .emit = emit,
+    .is_public = is_public,
+    .alias_prefix = alias_prefix,
+    .has_element = has_element,
+    .input_name = placeholder_name,
+    .variable_operators = "VarHandleOp VariableV2 Variable",
+    .needs_constant_values = true,
+};

@@ -1,8 +1,9 @@
 /* TensorFlow attributes in an extract: which are copied, and the new ones of placeholders. */
-#ifndef UK_EXTRACT_TENSORFLOW_ATTRIBUTES_H
-#define UK_EXTRACT_TENSORFLOW_ATTRIBUTES_H
+#ifndef UK_FORMATS_TENSORFLOW_EXTRACT_ATTRIBUTES_H
+#define UK_FORMATS_TENSORFLOW_EXTRACT_ATTRIBUTES_H
 
-#include "extract/emit.h"
+#include "extract/ops.h"
+#include "formats/tensorflow/tensorflow.h"
 
 /* Copies an entry of an `attr` map, as far as the extract may hold it. */
 uk_copier uk_tf_copy_attribute;

@@ -1,4 +1,0 @@
-#include "extract/ops.h"
-#include "formats/onnx/onnx.h"
-
-const uk_extract_ops uk_onnx_extract = {0};
