@@ -21,7 +21,7 @@ static uk_facts enter(const uk_context *self, uk_frame *frame, uk_facts inputs, 
   const uk_model *model = self->model;
   frame->depth++;
   uk_walk_scope(inference, frame, inputs);
-  uk_facts outputs = {UK_NEW(arena, const uk_fact *, uk_count_values(model, frame->scope, UK_VALUE_OUTPUT)), 0};
+  uk_facts outputs = {UK_NEW(arena, const uk_fact *, uk_count_values(self, frame->scope, UK_VALUE_OUTPUT)), 0};
   UK_EACH_VALUE(v, &model->scopes.at[frame->scope]) {
     if (model->values.at[v].kind != UK_VALUE_OUTPUT) continue;
     uk_ref definition = model->values.at[v].definition;
@@ -104,7 +104,7 @@ uk_facts uk_infer_call(uk_context *self, uint32_t function) {
   frame.scope = function;
   frame.caller = self->index;
   frame.arguments = arguments_of(self, function);
-  uk_facts inputs = {NULL, uk_count_values(self->model, function, UK_VALUE_INPUT)};
+  uk_facts inputs = {NULL, uk_count_values(self, function, UK_VALUE_INPUT)};
   inputs.at = UK_NEW(self->scratch, const uk_fact *, inputs.count);
   for (uint32_t i = 0; i < inputs.count; i++) inputs.at[i] = uk_input(self, i);
   uint64_t fresh_before = inference->sizes->fresh_count;

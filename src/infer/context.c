@@ -77,10 +77,9 @@ const char *uk_size_text(const uk_context *self, uk_size size) {
   return uk_show_size(self->scratch, self->sizes, size);
 }
 
-uint32_t uk_count_values(const uk_model *model, uint32_t scope, uk_value_kind kind) {
-  uint32_t count = 0;
-  UK_EACH_VALUE(v, &model->scopes.at[scope]) count += model->values.at[v].kind == kind;
-  return count;
+uint32_t uk_count_values(const uk_context *self, uint32_t scope, uk_value_kind kind) {
+  const uk_scope_state *state = &self->inference->scopes[scope];
+  return kind == UK_VALUE_INPUT ? state->input_count : state->output_count;
 }
 
 uint32_t uk_nth_value(const uk_model *model, uint32_t scope, uk_value_kind kind, uint32_t position) {

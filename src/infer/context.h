@@ -155,7 +155,7 @@ bool uk_try_subgraph(uk_context *self, uint32_t scope, uk_facts inputs, uk_facts
  * the allowance. A call like an earlier one costs nothing. */
 uk_facts uk_infer_call(uk_context *self, uint32_t function);
 /* How many inputs or outputs a scope declares, and the index in the model's `values` of one of them, or UK_NONE. */
-uint32_t uk_count_values(const uk_model *model, uint32_t scope, uk_value_kind kind);
+uint32_t uk_count_values(const uk_context *self, uint32_t scope, uk_value_kind kind);
 uint32_t uk_nth_value(const uk_model *model, uint32_t scope, uk_value_kind kind, uint32_t position);
 /* A lasting copy. Equal facts give one pointer. */
 const uk_fact *uk_keep_fact(uk_inference *inference, const uk_fact *fact);

@@ -127,12 +127,13 @@ static bool states_all_numbers(uk_type declared, uk_type inferred) {
 }
 
 static void fill_in(uk_inference *self, uk_arena *scratch, uk_fact *fact, uk_type declared, bool trusts_shape) {
-  if (fact->is_poisoned || !declared.kind) return;
+  if (fact->is_poisoned || !declared.kind || (fact->type.has_rank && fact->type.element)) return;
   declared = uk_adopt_type(self, scratch, declared);
   if (!uk_type_is_tensor(declared)) {
     if (uk_type_is_complete(fact->type)) return;
-    fact->type = declared;
+    fact->type = trusts_shape ? declared : uk_without_shape(scratch, declared);
     fact->is_declared = true;
+    fact->is_assumed |= trusts_shape;
     return;
   }
   fact->type.kind = fact->type.kind ? fact->type.kind : declared.kind;

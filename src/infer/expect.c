@@ -78,8 +78,11 @@ bool uk_expect_equal(uk_context *self, uk_size a, uk_size b) {
   uk_truth truth = uk_size_equal(self->sizes, a, b);
   if (truth == UK_YES || !uk_size_is_known(a) || !uk_size_is_known(b)) return true;
   if (truth == UK_NO || differ_by_a_factor(self->sizes, a, b)) return clash(self, a, b);
+  /* past + seq == past + 1 pins seq only if both mean the same past, which a shared name does not prove. */
+  bool is_certain = uk_size_is_number(a) || uk_size_is_number(b) || !self->inference->shares_names ||
+                    !self->inference->has_shared_name;
   uk_pin pin = {.node = self->index};
-  if (uk_binds_inputs(self, a, b) && uk_solve(self->sizes, a, b, &pin.symbol, &pin.value))
+  if (is_certain && uk_binds_inputs(self, a, b) && uk_solve(self->sizes, a, b, &pin.symbol, &pin.value))
     return pin_symbol(self, pin, a, b);
   uk_record_condition(self, UK_EQUAL, a, b);
   return true;

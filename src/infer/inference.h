@@ -27,6 +27,7 @@ typedef struct uk_frame {
 
 typedef struct uk_scope_state {
   const uint32_t *order; /* of its nodes, if not the file's */
+  uint32_t input_count, output_count;
   bool is_prepared, is_visited, is_running;
 } uk_scope_state;
 
@@ -70,6 +71,7 @@ struct uk_inference {
   uk_pairs subgraphs;          /* owners, and their scopes */
   UK_LIST(uk_arena *) scratch; /* by depth */
   uint64_t visits, work, allowance;
+  uint64_t tracing; /* work spent on the origins of sizes and types */
 
   UK_LIST(const uk_fact *) kept;
   uk_table kept_table;

@@ -156,23 +156,27 @@ void uk_prepare_inputs(uk_inference *self) {
   uk_arena_free(scratch);
 }
 
-uk_type uk_adopt_type(uk_inference *self, uk_arena *scratch, uk_type declared) {
+/* In an item of a sequence a name tells nothing, since it may stand for another size in each item. */
+static uk_type adopt(uk_inference *self, uk_arena *scratch, uk_type declared, bool is_item) {
   if (uk_type_has_item(declared)) {
-    /* Runtimes do not hold the items of a sequence to their declared shape. */
-    return uk_without_shape(scratch, declared);
+    uk_type *item = UK_NEW(scratch, uk_type, 1);
+    *item = adopt(self, scratch, *declared.item, true);
+    declared.item = item;
   }
   if (!declared.has_rank) return declared;
   uk_size *dims = UK_NEW(scratch, uk_size, declared.rank);
   for (uint32_t i = 0; i < declared.rank; i++) {
-    uk_name name = name_of(self, declared.dims[i]);
-    if (!name)
-      dims[i] = uk_size_is_number(declared.dims[i]) ? declared.dims[i] : UK_SIZE_UNKNOWN;
-    else
-      dims[i] =
-          uk_name_marked(&self->input_names, name) || !self->shares_names ? size_named(self, name) : declared.dims[i];
+    uk_name name = is_item || !self->shares_names ? 0 : name_of(self, declared.dims[i]);
+    dims[i] = name || uk_size_is_number(declared.dims[i]) ? declared.dims[i] : UK_SIZE_UNKNOWN;
+    if (name && uk_name_marked(&self->input_names, name)) dims[i] = size_named(self, name);
+    self->has_shared_name |= name != 0;
   }
   declared.dims = dims;
   return declared;
+}
+
+uk_type uk_adopt_type(uk_inference *self, uk_arena *scratch, uk_type declared) {
+  return adopt(self, scratch, declared, false);
 }
 
 static void report_clash(uk_inference *self, uk_ref definition, uk_type declared, uk_type fed) {
@@ -208,6 +212,8 @@ uk_fact uk_fed_fact(uk_inference *self, uk_arena *scratch, uk_ref definition, uk
       fact.is_computed |= declared.dims[i] != fed->dims[i];
     return fact;
   }
+  /* No runtime holds the items of a sequence to their declared shape. */
+  if (uk_type_has_item(declared)) return (uk_fact){.type = uk_adopt_type(self, scratch, declared), .is_assumed = true};
   if (!declared.has_rank || declared.rank > UK_MAX_CONTENT) return (uk_fact){.type = declared};
   uk_fact fact = {.type = declared};
   uk_size *dims = UK_NEW(scratch, uk_size, declared.rank);

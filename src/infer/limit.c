@@ -48,7 +48,9 @@ const char *uk_describe_limit(const uk_inference *self) {
   uint32_t unknown = self->unknown_operators.count;
   if (unknown > 0)
     uk_print(&text, " %s %s unknown%s", uk_counted(arena, unknown, "operator"), unknown == 1 ? "is" : "are",
-             found.untyped ? ", and" : ".");
+             !found.untyped                                     ? "."
+             : uk_count_severity(self->diagnosis, UNKNOT_ERROR) ? ", and"
+                                                                : ", so");
   if (found.untyped > 0) uk_print(&text, " %s no known type.", values_have(arena, found.untyped));
   if (has_shapes && found.unshaped > 0)
     uk_print(&text, " The shape%s of %s of the %s %s not fully known.", found.unshaped == 1 ? "" : "s",

@@ -3,7 +3,7 @@
 
 #include "model/describe.h"
 
-enum { LONGEST_TRACE = 1000, FOLLOWED_INPUTS = 16 };
+enum { LONGEST_TRACE = 1000, FOLLOWED_INPUTS = 16, ALL_TRACES = 50000000 /* sizes looked at, for one model */ };
 
 static uk_operand operand_of_port(const uk_inference *self, uk_ref definition, uint32_t port) {
   const uk_model *model = self->model;
@@ -51,15 +51,16 @@ typedef bool has_property(const uk_fact *fact, int64_t property);
 
 /* Goes back for as long as an input has the property too. Of several, `from_last` takes the last: a node's data comes
  * first, and the weights and constants that set its sizes after that. */
-static origin trace(const uk_inference *self, uint32_t node, has_property *has, int64_t property, bool from_last) {
+static origin trace(uk_inference *self, uint32_t node, has_property *has, int64_t property, bool from_last) {
   origin found = {UK_NONE, UK_NONE};
-  for (uint32_t step = 0; step < LONGEST_TRACE && node != UK_NONE; step++) {
+  for (uint32_t step = 0; step < LONGEST_TRACE && self->tracing < ALL_TRACES && node != UK_NONE; step++) {
     const uk_node *reader = &self->model->nodes.at[node];
     uk_ref source = UK_NONE;
     UK_EACH(u, reader->first_input, UK_MIN(reader->input_count, FOLLOWED_INPUTS)) {
       const uk_use *use = &self->model->uses.at[u];
-      if (use->kind == UK_USE_DATA && (from_last || source == UK_NONE) && has(uk_fact_of_use(self, u), property))
-        source = use->definition;
+      const uk_fact *fact = uk_fact_of_use(self, u);
+      self->tracing += 8 + (uint64_t)fact->count + fact->type.rank;
+      if (use->kind == UK_USE_DATA && (from_last || source == UK_NONE) && has(fact, property)) source = use->definition;
     }
     if (source == UK_NONE) break;
     found = (origin){source, node};

@@ -67,6 +67,7 @@ static void read_attributes(uk_context *context) {
       attribute = frame->arguments.at[given - 1];
       attribute.name = all.at[i].name;
     }
+    context->inference->work += attribute.count / 16;
     context->has_open_reference |= attribute.reference != 0;
     all.at[kept++] = attribute;
   }
@@ -249,14 +250,19 @@ void uk_walk_model(uk_inference *self) {
     if (model->scopes.at[s].owner != UK_NONE)
       UK_PUSH(self->arena, self->subgraphs, (uk_pair){model->scopes.at[s].owner, s});
   uk_pairs_sort(&self->subgraphs);
+  for (uint32_t v = 0; v < model->values.count && model->scopes.count > 1; v++) {
+    self->scopes[model->values.at[v].scope].input_count += model->values.at[v].kind == UK_VALUE_INPUT;
+    self->scopes[model->values.at[v].scope].output_count += model->values.at[v].kind == UK_VALUE_OUTPUT;
+  }
   if (self->ops->checks_declarations) uk_index_declarations(self);
 
   for (uint32_t s = 0; s < model->scopes.count; s++)
     if (model->scopes.at[s].kind != UK_SCOPE_FUNCTION) walk_remaining(self, s);
   for (uint32_t s = 0; s < model->scopes.count; s++) walk_remaining(self, s);
 
+  /* What held at the calls that were followed need not hold at the others. */
   for (size_t slot = 0; self->joined && slot < slots; slot++)
-    if (self->joined[slot]) self->facts[slot] = self->joined[slot];
+    if (self->joined[slot]) self->facts[slot] = self->skipped_calls ? NULL : self->joined[slot];
   uk_release((void *)self->joined, self->joined ? slots * sizeof(uk_fact *) : 0);
   for (uint32_t i = 0; i < self->scratch.count; i++) uk_arena_free(self->scratch.at[i]);
 }

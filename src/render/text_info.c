@@ -205,6 +205,18 @@ static void put_values(uk_printer *out, const uk_info_report *info) {
   }
 }
 
+static void put_faults(uk_printer *out, const unknot_report *report) {
+  size_t errors = report->counts[UNKNOT_ERROR], warnings = report->counts[UNKNOT_WARNING];
+  if (errors + warnings == 0) return;
+  uk_write(out, UK_PLAIN, "\n");
+  if (report->exit_status != 0) uk_text_findings(out, report, report->file);
+  uk_write(out, UK_PLAIN, "The model has ");
+  if (errors) uk_write(out, UK_RED, uk_counted(out->text.arena, errors, "error"));
+  if (errors && warnings) uk_write(out, UK_PLAIN, " and ");
+  if (warnings) uk_write(out, UK_YELLOW, uk_counted(out->text.arena, warnings, "warning"));
+  uk_write(out, UK_PLAIN, report->exit_status != 0 ? " for these shapes.\n" : ": see 'unknot check'.\n");
+}
+
 void uk_text_info(uk_printer *out, const unknot_report *report) {
   const uk_info_report *info = report->details;
   put_header(out, report, info);
@@ -214,10 +226,5 @@ void uk_text_info(uk_printer *out, const unknot_report *report) {
   put_operators(out, info);
   put_metadata(out, &info->metadata);
   put_values(out, info);
-  if (report->counts[UNKNOT_ERROR] + report->counts[UNKNOT_WARNING] == 0) return;
-  uk_write(out, UK_PLAIN, "\n");
-  if (report->exit_status != 0) uk_text_findings(out, report, report->file);
-  uk_write(out, UK_PLAIN, "The model has ");
-  uk_text_tally(out, report);
-  uk_write(out, UK_PLAIN, report->exit_status != 0 ? ".\n" : ". 'unknot check' says more.\n");
+  put_faults(out, report);
 }

@@ -60,6 +60,13 @@ TEST(dimensions_that_share_a_name_or_have_none_may_differ) {
       "float32[n,3]");
 }
 
+TEST(a_name_that_promises_too_much_pins_nothing) {
+  const char *model = "input new float32[seq]; input old float32[past]; input mask float32[past + 1];"
+                      "all = Concat old,new axis=0; y = MatMul all,mask;";
+  assert_found(model, "", "");
+  assert_found(model, "new=5 old=2 mask=7", "");
+}
+
 TEST(a_default_that_can_be_replaced_proves_no_error) {
 #define RESHAPED X "init s int64[1] 5; y = Reshape x,s;"
   assert_found(RESHAPED, "", "shape-mismatch");
@@ -74,7 +81,7 @@ TEST(a_declaration_is_trusted_only_where_nothing_is_inferred) {
   assert_fact(model, "b", "int64[7,batch]");
   assert_fact(model, "e", "float32[batch,3]");
   assert_holds(uk_json_string(check_sketch(model, ""), "limit"),
-               "1 operator is unknown, and 2 values have no known type.");
+               "1 operator is unknown, so 2 values have no known type.");
 }
 
 static unknot_error refusal(const char *flags) {
@@ -137,6 +144,7 @@ int main(void) {
       SKETCH_TEST(shapes_that_are_computed_keep_their_symbols),
       SKETCH_TEST(a_name_may_be_an_expression_or_no_identifier),
       SKETCH_TEST(dimensions_that_share_a_name_or_have_none_may_differ),
+      SKETCH_TEST(a_name_that_promises_too_much_pins_nothing),
       SKETCH_TEST(a_default_that_can_be_replaced_proves_no_error),
       SKETCH_TEST(a_declaration_is_trusted_only_where_nothing_is_inferred),
       SKETCH_TEST(fed_shapes_are_read_as_people_write_them),

@@ -15,11 +15,11 @@ uint32_t uk_onnx_body(uk_context *context, const char *attribute, uint32_t input
   uint32_t scope = uk_subgraph(context, attribute);
   if (scope == UK_NONE) return UK_NONE;
   uk_arena *scratch = context->scratch;
-  uint32_t outputs = uk_count_values(context->model, scope, UK_VALUE_OUTPUT);
+  uint32_t outputs = uk_count_values(context, scope, UK_VALUE_OUTPUT);
   if (!takes_inputs(context->model, scope, input_count)) {
     (void)uk_fault(context, UK_CODE_SUBGRAPH_SIGNATURE, UK_BY_BOTH, "passes %s to its %s, which takes %s",
                    uk_counted(scratch, input_count, "value"), attribute,
-                   uk_number(scratch, uk_count_values(context->model, scope, UK_VALUE_INPUT)));
+                   uk_number(scratch, uk_count_values(context, scope, UK_VALUE_INPUT)));
   } else if (outputs != output_count) {
     (void)uk_fault(context, UK_CODE_SUBGRAPH_SIGNATURE, UK_BY_BOTH, "needs %s from its %s, which returns %s",
                    uk_counted(scratch, output_count, "value"), attribute, uk_number(scratch, outputs));

@@ -2,7 +2,7 @@
 #include "formats/onnx/inference/control_flow.h"
 
 static bool check_count(uk_context *context, uint32_t function, uk_value_kind kind, uint32_t given) {
-  uint32_t declared = uk_count_values(context->model, function, kind);
+  uint32_t declared = uk_count_values(context, function, kind);
   if (given <= declared) return true;
   const char *noun = kind == UK_VALUE_INPUT ? "input" : "output";
   uk_finding *finding = uk_fault(context, UK_CODE_CALL_SIGNATURE, UK_BY_RUNTIME, "has %s, and its function has %s",
