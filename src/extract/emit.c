@@ -57,6 +57,14 @@ void uk_emit_number(uk_emitter *self, uint32_t tag, const char *name, uint64_t v
     uk_put_varint(&self->bytes, value);
 }
 
+void uk_emit_enum(uk_emitter *self, uint32_t tag, const char *name, const ProtobufCEnumValue *value) {
+  begin_field(self, UK_VARINT(tag >> 3), name, ": ");
+  if (self->source->text)
+    uk_print(&self->bytes, "%s\n", value->name);
+  else
+    uk_put_varint(&self->bytes, (uint64_t)value->value);
+}
+
 void uk_emit_string(uk_emitter *self, uint32_t tag, const char *name, uk_bytes value) {
   if (!self->source->text) {
     uk_put_bytes_field(&self->bytes, UK_PACKED(tag), value);

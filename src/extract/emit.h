@@ -104,6 +104,7 @@ typedef struct uk_opening {
 uk_opening uk_emit_open(uk_emitter *self, uint32_t tag, const char *name);
 void uk_emit_close(uk_emitter *self, uk_opening opening);
 void uk_emit_number(uk_emitter *self, uint32_t tag, const char *name, uint64_t value);
+void uk_emit_enum(uk_emitter *self, uint32_t tag, const char *name, const ProtobufCEnumValue *value);
 void uk_emit_string(uk_emitter *self, uint32_t tag, const char *name, uk_bytes value);
 /* A name, or in an anonymous extract its alias. */
 uk_bytes uk_emitted_name(uk_emitter *self, uk_alias_kind kind, uk_bytes name);

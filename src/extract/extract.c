@@ -218,11 +218,13 @@ static draft *extract_finding(const uk_diagnosis *source, const unknot_extract_o
     }
     free_draft(self);
   }
+  bool is_about_files = finding->code == UK_CODE_VARIABLES || finding->code == UK_CODE_ASSETS;
   uk_fail(job, UNKNOT_INVALID_ARGUMENT, "no extract can show finding %u (%s): it rests on %s", finding->number,
           uk_code_name(finding->code),
-          drops_data    ? "data that --no-weights and --anonymize leave out"
-          : is_detailed ? "large tensors, or on the shapes that are fed"
-                        : "large tensors, or on the size of the file");
+          is_about_files ? "the files beside the model"
+          : drops_data   ? "data that --no-weights and --anonymize leave out"
+          : is_detailed  ? "large tensors, or on the shapes that are fed"
+                         : "large tensors, or on the size of the file");
 }
 
 /* ---- The command ---- */

@@ -67,7 +67,7 @@ static inline uk_name uk_intern_field(uk_model *model, const uk_field *field) {
  * most of the work. `prefetched_to` remembers how far that has got, and starts at 0. */
 void uk_prefetch_names(uk_model *model, const uk_cursor *cursor, uint64_t *prefetched_to);
 
-/* The messages that make up a scope: usually one GraphProto, FunctionProto, GraphDef or FunctionDef. */
+/* The messages that make up a scope: usually just one, of a graph or a function. */
 typedef struct uk_parts {
   uk_cursor holder;
   uint32_t tag;

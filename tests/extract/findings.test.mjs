@@ -7,6 +7,7 @@ import { fixture, root, scenario } from "../cli/support.mjs";
 import { branch, extract, graphOf, model, names, node, weight } from "./support.mjs";
 
 const readJson = (...parts) => JSON.parse(fs.readFileSync(path.join(...parts)));
+const aboutOtherFiles = ["variables", "assets"];
 const kindOf = ({ code, severity }) => `${severity} ${code}`;
 const chain = (name, length, first) =>
   Array.from({ length }, (_, i) => node(`${name}${i}`, [i ? `${name.toUpperCase()}${i - 1}` : first]));
@@ -24,6 +25,10 @@ for (const folder of ["onnx", "tensorflow", "targets", "files"]) {
       for (const { file, findings, verdict } of box.json("check", ...files, ...target).reports) {
         for (const finding of verdict === "unreadable" ? [] : findings) {
           const choice = [file, "--finding", String(finding.number)];
+          if (aboutOtherFiles.includes(finding.code)) {
+            box.refuses(/rests on the files beside the model/, "extract", ...choice, "-o", "refused");
+            continue;
+          }
           const shows = (...options) => {
             const report = extract(box, ...choice, ...options);
             const shown = report.findings[report.finding.shown_as - 1];
@@ -51,7 +56,6 @@ for (const folder of ["onnx", "tensorflow", "targets", "files"]) {
 }
 
 scenario("every refusal is shown by its extract, anonymous too", (box) => {
-  const aboutOtherFiles = ["variables", "assets"];
   for (const { file, flags } of readJson(fixture("refusals"), "refusals.json")) {
     const choice = [fixture(`refusals/${file}`), ...flags];
     const [finding] = box.json("check", ...choice).report.findings;

@@ -59,9 +59,13 @@ scenario("--from and --to default to the model's inputs and outputs", (box) => {
   refuses(box, /has no node "e"/, "m", "--node", "e");
 });
 
-scenario("a type is declared or given, and never guessed", (box) => {
-  box.write({ m: model(diamond, { valueInfo: [{ name: "A" }] }) });
-  refuses(box, /declares none for "A", "C"\. .*--type.*shape inference/, "m", "--node", "d");
+scenario("a type is declared, inferred or given, and never guessed", (box) => {
+  box.write({ m: model(diamond, { valueInfo: [] }) });
+  const [inferred] = graphOf(extract(box, "m", "--node", "d").bytes).input;
+  assert.deepEqual([inferred.type.tensorType.elemType, inferred.type.tensorType.shape.dim.length], [1, 1]);
+  const custom = diamond.map((each) => ({ ...each, opType: "Plugin" }));
+  box.write({ m: model(custom, { valueInfo: [{ name: "A" }] }) });
+  refuses(box, /that of "A", "C" is neither declared nor can it be inferred\. .*--type/, "m", "--node", "d");
   const typeOf = (text) => {
     const { tensorType } = graphOf(extract(box, "m", "--node", "b", "--type", "A", text).bytes).input[0].type;
     return [tensorType.elemType, tensorType.shape?.dim.map((dim) => dim.value && String(dim[dim.value]))];
@@ -151,7 +155,7 @@ scenario("TensorFlow: cut edges become placeholders, and text stays text", (box)
   for (const other of ["crlf", "saved"]) assert.deepEqual(extract(box, other, "--node", "y").bytes, bytes);
   assert.doesNotMatch(extract(box, "m", "--node", "y", "--no-weights").bytes.toString(), /7777/);
   assert.match(extract(box, "m", "--from", "split:1", "--to", "y").bytes.toString(), /input: "\^gate"/);
-  refuses(box, /declares none for "split_1"/, "m", "--node", "split");
+  refuses(box, /that of "split_1" is neither/, "m", "--node", "split");
   assert.match(
     extract(box, "m", "--node", "split", "--type", "split_1:0", "int32[2,?]").bytes.toString(),
     /size: 2\s+}\s+dim {\s+size: -1/,

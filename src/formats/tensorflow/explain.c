@@ -1,4 +1,4 @@
-/* The error messages of TensorFlow, TensorFlow.js and the tools that read their graphs. */
+/* The error messages of TensorFlow and the tools that read its graphs. */
 #include "explain/ops.h"
 #include "formats/tensorflow/tensorflow.h"
 
@@ -171,7 +171,7 @@ static const uk_known_message messages[] = {
          "bytes than requested|Read fewer bytes than requested|Checksum does not match|not found in checkpoint",
      .meaning = "The values of the variables could not be read: the index or a shard is missing, cut short, a Git LFS "
                 "pointer, or from another model.",
-     .codes = "variables",
+     .codes = "variables assets",
      .commands = "unknot check saved_model_folder",
      .suspect = "unknot reads the index and the shards' sizes, and no data. Suspect damaged data, or another model's "
                 "checkpoint."},
@@ -225,59 +225,6 @@ static const uk_known_message messages[] = {
      .commands = "unknot check graph.pb",
      .is_general = true,
      .has_any_cause = true},
-    {.id = "tfjs-unknown-op",
-     .tool = "TensorFlow.js",
-     .phrases = "Unknown op '|Unsupported Ops in the model|is not registered.|File an issue at "
-                "https://github.com/tensorflow/tfjs/issues",
-     .meaning =
-         "TensorFlow.js does not run this operator. Converting with `--skip_op_check` lets such a model through.",
-     .codes = "unsupported-op unknown-op",
-     .commands = "unknot check --target tfjs model.json",
-     .suspect = "Suspect an older TensorFlow.js than the one that unknot knows.",
-     .target = UNKNOT_TARGET_TFJS},
-    {.id = "tfjs-weights",
-     .tool = "TensorFlow.js",
-     .phrases = "Based on the provided shape|byte length of Float32Array should be a multiple of 4|Byte length of "
-                "Int32Array|buffer length for Float32Array should be a multiple of 4|Invalid typed array length|Could "
-                "not find weights in manifest with names|is not provided.|Unsupported dtype in weight",
-     .meaning = "The shards do not hold what the manifest lists. One is missing or cut short, or a server sent a web "
-                "page in its place.",
-     .codes = "weights",
-     .commands = "unknot check --target tfjs model.json",
-     .suspect = "Suspect the server: a bundler or a fallback page may answer for the shards.",
-     .target = UNKNOT_TARGET_TFJS},
-    {.id = "tfjs-model-json",
-     .tool = "TensorFlow.js",
-     .phrases = "Failed to parse model JSON|Model JSON is missing|contains neither model topology|Improper config "
-                "format|Unknown layer:|reading 'producer'|property 'producer' of undefined",
-     .meaning = "What was fetched is no model of the kind that the call loads. `loadGraphModel` takes a graph model, "
-                "and `loadLayersModel` a layers model.",
-     .codes = "unreadable",
-     .commands = "unknot check --target tfjs model.json",
-     .suspect = "The file is a graph model: load it with `tf.loadGraphModel`, and check what the server sends.",
-     .target = UNKNOT_TARGET_TFJS},
-    {.id = "tfjs-dynamic-op",
-     .tool = "TensorFlow.js",
-     .phrases = "which has the dynamic op|please use executeAsync method|Please use model.executeAsync() instead",
-     .meaning = "The model has control flow, or an operator whose shape depends on data. Call `executeAsync`.",
-     .commands = "unknot info model.json",
-     .suspect = "The fault is in the call."},
-    {.id = "tfjs-feed",
-     .tool = "TensorFlow.js",
-     .phrases = "provided in model.execute(dict)|Input tensor count mismatch|Cannot compute the outputs|is not found "
-                "in the graph",
-     .meaning = "What was fed or asked for does not fit the model: a name, a type or a shape. \"Cannot compute the "
-                "outputs\" can also mean that a node never gets an input.",
-     .codes = "input-shape undefined-input cycle",
-     .commands = "unknot info model.json\nunknot check --target tfjs model.json",
-     .suspect = "Suspect the call. 'unknot info' shows the inputs and outputs.",
-     .target = UNKNOT_TARGET_TFJS},
-    {.id = "tfjs-kernel",
-     .tool = "TensorFlow.js",
-     .phrases = "not registered for backend|Cannot find registered kernel",
-     .meaning = "This backend has no kernel for the operator. Try the `cpu` or `webgl` backend.",
-     .commands = "unknot info model.json",
-     .suspect = "unknot does not check backends."},
     {0},
 };
 

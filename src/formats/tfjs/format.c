@@ -37,5 +37,5 @@ const uk_format_ops uk_tfjs = {
     .info = &uk_tfjs_info,
     .compare = &uk_tf_compare,
     .files = &uk_tfjs_files,
-    .explain = &uk_tf_explain,
+    .explain = &uk_tfjs_explain,
 };

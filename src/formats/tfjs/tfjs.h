@@ -39,6 +39,8 @@ static inline const uk_tfjs_details *uk_tfjs_details_of(const uk_model *model) {
   return uk_tf_details_of(model)->extension;
 }
 
+extern const struct uk_explain_ops uk_tfjs_explain;
+
 /* Whether a file that begins so is a model.json, of a graph model or of layers. */
 bool uk_tfjs_claims(uk_bytes head);
 void uk_tfjs_recognize(uk_model *model, uk_bytes head);

@@ -68,8 +68,8 @@ const uk_known_message uk_onnx_loading_messages[] = {
      .tool = "onnx.checker or ONNX Runtime",
      .phrases =
          "No opset import for domain|No opset registered for domain|must specify opset_import for ONNX|Missing opset "
-         "in the model|Cannot infer type and shape for node name|is not compatible with the version imported by model",
-     .meaning = "A node uses a domain that the model or its function does not import, or imports at another version. "
+         "in the model|Cannot infer type and shape for node name",
+     .meaning = "A node uses a domain that the model or its function does not import. "
                 "Tools that insert `com.microsoft` operators often forget the import.",
      .codes = "missing-opset domain-alias",
      .commands = "unknot check model.onnx\nunknot fix model.onnx -o fixed.onnx"},

@@ -188,7 +188,8 @@ void uk_tf_emit_placeholder_type(uk_emitter *self, uk_port port) {
     return;
   }
   open_attribute opened = begin_attribute(self, "dtype");
-  uk_emit_number(self, TF_ATTR_TYPE, "type", uk_tf_data_type(element));
+  uk_emit_enum(self, TF_ATTR_TYPE, "type",
+               protobuf_c_enum_descriptor_get_value(&uk__tf__data_type__descriptor, (int)uk_tf_data_type(element)));
   end_attribute(self, opened);
   if (self->aliases) return;
 
