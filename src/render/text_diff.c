@@ -150,5 +150,7 @@ void uk_text_diff(uk_printer *out, const unknot_report *report) {
   uk_write(out, UK_PLAIN, " -> ");
   uk_write_escaped(out, UK_BOLD, diff->after);
   uk_write_line(out, ": ", UK_PLAIN, report->summary);
-  uk_write_line(out, "", UK_DIM, uk_format(out->text.arena, "Not compared: %s.", diff->not_compared));
+  uk_write(out, UK_DIM, "Not compared: ");
+  uk_write_escaped(out, UK_DIM, diff->not_compared);
+  uk_write_line(out, "", UK_DIM, ".");
 }

@@ -248,6 +248,17 @@ static void dumps_that_lost_their_times(void **state) {
   assert_holds(text(), "Pass their folder");
 }
 
+static void ties_go_by_the_order_of_that_version(void **state) {
+  (void)state;
+  const unknot_source *sound = sketch_tensorflow(SOUND), *cyclic = sketch_tensorflow(CYCLIC);
+  const cJSON *report =
+      FOLDER({START(0, "1"), sound, 7}, {"after_MetaOptimizer_iteration_0_remapper_1.pbtxt", cyclic, 7},
+             {"after_MetaOptimizer_iteration_0_arithmetic_optimizer_1.pbtxt", cyclic, 7},
+             {"after_MetaOptimizer_iteration_0_common_subgraph_elimination_1.pbtxt", sound, 7});
+  assert_each(report, "stages", "index", "[0,3,2,1]");
+  assert_holds(uk_json_string(report, "first_bad"), "arithmetic_optimizer");
+}
+
 static void what_only_the_importer_refuses_is_no_fault_in_a_dump(void **state) {
   (void)state;
   const unknot_source *sound = sketch_tensorflow(SOUND);
@@ -255,6 +266,8 @@ static void what_only_the_importer_refuses_is_no_fault_in_a_dump(void **state) {
       sketch_bytes("node { name: '_a' op: 'A' attr { key: '_class' value { list { s: 'loc:@gone' } } } }");
   assert_field(FOLDER({START(0, "11"), sound, 1}, {AFTER(0, "dependency_optimizer", "11"), stale, 2}), "first_bad",
                "null");
+  assert_each(sketch_json(latest), "stages", "errors", "[0,0]");
+  assert_holds(text(), "note: The dumps' invalid-name and dangling-colocation errors");
   assert_each(FOLDER({"1", sound, 0}, {"2", stale, 0}), "findings", "code", "[invalid-name,dangling-colocation]");
 }
 
@@ -305,6 +318,7 @@ int main(void) {
                                      SKETCH_TEST(the_names_of_dumps_are_read),
                                      SKETCH_TEST(runs_are_kept_apart),
                                      SKETCH_TEST(dumps_that_lost_their_times),
+                                     SKETCH_TEST(ties_go_by_the_order_of_that_version),
                                      SKETCH_TEST(what_only_the_importer_refuses_is_no_fault_in_a_dump),
                                      SKETCH_TEST(very_many_inherited_errors_stay_inherited),
                                      SKETCH_TEST(files_that_are_no_model),

@@ -135,6 +135,16 @@ static void long_lists_are_cut_and_say_so(void **state) {
   assert_int_equal(uk_json_number(uk_json_get(json, "counts"), "added_nodes"), 10050);
 }
 
+static void a_moved_subgraph_is_found_in_the_earlier_model(void **state) {
+  (void)state;
+  const cJSON *report = onnx("input x; k = Constant(); i: y = If(x) then_branch{ a = Neg(x); b = Abs(x); output a }",
+                             "input x; i: y = If(x) then_branch{ a = Neg(x); output a }");
+  const cJSON *branch = uk_json_first(report, "graphs")->next;
+  assert_string_equal(sketch_show(uk_json_get(branch, "removed_nodes"), "index"), "[1]");
+  assert_string_equal(sketch_show(uk_json_get(branch, "scope"), "node_index"), "[0]");
+  assert_string_equal(sketch_show(uk_json_get(branch, "before_scope"), "node_index"), "[1]");
+}
+
 static void text_shows_changes_and_limits(void **state) {
   (void)state;
   assert_string_equal(sketch_render(diff(sketch_onnx("input x; p: a = Relu(x); q: y = Neg(a)"),
@@ -174,6 +184,7 @@ int main(void) {
                                      SKETCH_TEST(declarations_are_compared),
                                      SKETCH_TEST(each_graph_is_compared_with_its_match),
                                      SKETCH_TEST(long_lists_are_cut_and_say_so),
+                                     SKETCH_TEST(a_moved_subgraph_is_found_in_the_earlier_model),
                                      SKETCH_TEST(text_shows_changes_and_limits),
                                      SKETCH_TEST(bad_input_is_reported)};
   return cmocka_run_group_tests(tests, NULL, NULL);

@@ -51,7 +51,12 @@ export async function outcomeOf(program, args) {
 
 export function commandsOnFixtures() {
   const index = (folder, name) => JSON.parse(fs.readFileSync(path.join(fixtures, folder, name), "utf8"));
-  const commands = [["sort", "--edges", "-"], ["check", "missing.onnx"], ["check", "--no-such-flag"], ["explain", "cycle"]];
+  const commands = [
+    ["sort", "--edges", "-"],
+    ["check", "missing.onnx"],
+    ["check", "--no-such-flag"],
+    ["explain", "cycle"],
+  ];
   for (const folder of ["onnx", "tensorflow", "files", "targets"]) {
     for (const { file, cycles } of index(folder, "cases.json")) {
       const model = `${folder}/${file}`;

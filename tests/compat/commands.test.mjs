@@ -19,7 +19,8 @@ function narrowed(actual, expected) {
 /** diff has since learnt to compare attributes, which the release said that it left out. */
 function withoutAttributes({ report }) {
   for (const holder of [report, ...report.graphs]) delete holder.counts.changed_nodes;
-  for (const graph of report.graphs) graph.changed_nodes = graph.changed_nodes.filter(({ what }) => what !== "attribute");
+  for (const graph of report.graphs)
+    graph.changed_nodes = graph.changed_nodes.filter(({ what }) => what !== "attribute");
 }
 
 async function compare({ args, ...expected }) {

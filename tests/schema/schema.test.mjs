@@ -64,6 +64,17 @@ test("diff, blame and explain", () => {
     obeys("explain", "explain", words);
 });
 
+test("errors of operators, types and shapes", () => {
+  const twins = fs.readdirSync(path.join(fixtures, "refusals")).filter((name) => name.includes(".sound."));
+  const pairs = twins.map((name) => [`refusals/${name}`, `refusals/${name.replace(".sound", "")}`]);
+  obeys("report", "check", ...pairs.flat(), "--target", "onnxruntime@1.17");
+  for (const [sound, faulty] of pairs) {
+    obeys("diff", "diff", sound, faulty);
+    obeys("blame", "blame", sound, faulty);
+    obeys("report", "fix", faulty, "--guess", "type-mismatch", "--dry-run");
+  }
+});
+
 test("extract", () => {
   for (const { file } of cases.filter(({ cycles }) => cycles?.length > 0))
     obeys("extract", "extract", file, "--finding", "1", "--anonymize", "-o", output());
