@@ -67,7 +67,6 @@ static void check_encoding(uk_context *context) {
 }
 
 static void check_operator(uk_context *context, const uk_onnx_operator *op) {
-  uk_onnx_state *state = context->state;
   context->version = op->signature->schema->since;
   check_against_tools(context, op, uk_onnx_find_form_misfits);
   if (!context->is_faulty && op->has_value_rules) uk_onnx_check_attribute_values(context, op);
@@ -79,8 +78,6 @@ static void check_operator(uk_context *context, const uk_onnx_operator *op) {
   }
   if (!context->is_faulty) uk_onnx_check_output_types(context, op);
   uk_onnx_check_kernels(context, op);
-  for (uint32_t i = 0; i < context->output_count; i++)
-    state->elements |= 1U << uk_onnx_plain(context->outputs[i].type).element;
 }
 
 static void infer_node(uk_context *context) {

@@ -75,6 +75,15 @@ void uk_onnx_report_count(uk_context *context, uk_onnx_fault fault, unsigned ref
     finding = report_input_count(context, fault, refusal);
   } else if (fault.kind == UK_ONNX_OUTPUT_COUNT) {
     finding = report_output_count(context, fault, refusal);
+  } else if (fault.kind == UK_ONNX_EMPTY_INPUT &&
+             context->model->uses.at[context->node->first_input + fault.index].name) {
+    finding =
+        uk_onnx_report(context, fault, refusal & ~(unsigned)UK_BY_CHECKER,
+                       uk_format(context->scratch, "needs its input %.*s, which the call of its function leaves out",
+                                 UK_BYTES(fault.signature->inputs.at[fault.index].name)));
+    uk_fault_help(context, finding, "Pass a value for the function's input %s.",
+                  uk_show_name(context->scratch, context->model,
+                               context->model->uses.at[context->node->first_input + fault.index].name));
   } else {
     bool is_input = fault.kind == UK_ONNX_EMPTY_INPUT;
     uk_bytes name =

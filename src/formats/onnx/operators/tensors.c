@@ -107,7 +107,6 @@ static void check_initializer(uk_onnx_state *self, uk_arena *scratch, uint32_t v
   uk_tensor tensor;
   if (!uk_constant_of(scratch, model, v | UK_VALUE_BIT, &tensor)) return;
   self->initializers[tensor.type.element]++;
-  self->elements |= 1U << tensor.type.element;
   verdict it = judge(scratch, model, &tensor);
   if (!it.words) return;
 

@@ -64,7 +64,7 @@ static uk_finding *report_not_allowed(uk_context *context, uk_onnx_fault fault, 
   /* Another input of the same parameter tells which of the allowed types is wanted. */
   for (uint32_t i = 0; i < context->input_count && !only.element && !parameter->is_mixed; i++) {
     const uk_onnx_parameter *other = uk_onnx_parameter_at(&fault.signature->inputs, i);
-    if (other->constraint == parameter->constraint && uk_onnx_is_known(input_type(context, i)) &&
+    if (other && other->constraint == parameter->constraint && uk_onnx_is_known(input_type(context, i)) &&
         uk_onnx_set_admits(allowed, input_type(context, i)))
       only = input_type(context, i);
   }
@@ -127,7 +127,8 @@ static void report_mismatch(uk_context *context, uk_onnx_fault fault, unsigned r
   uint8_t constraint = uk_onnx_parameter_at(&signature->inputs, first)->constraint;
   int votes = 0; /* for the first one's type, less those for the second's */
   for (uint32_t i = 0; i < context->input_count; i++) {
-    if (uk_onnx_parameter_at(&signature->inputs, i)->constraint != constraint) continue;
+    const uk_onnx_parameter *parameter = uk_onnx_parameter_at(&signature->inputs, i);
+    if (!parameter || parameter->constraint != constraint) continue;
     sharing++;
     votes += (input_type(context, i).element == a.element) - (input_type(context, i).element == b.element);
   }

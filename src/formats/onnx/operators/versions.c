@@ -2,6 +2,13 @@
 #include "formats/onnx/operators/checks.h"
 #include "infer/infer.h"
 
+static uint32_t ir_of_type(uk_type type) {
+  enum { WITH_SPARSE_TENSORS = 6, WITH_OPTIONALS = 8 };
+  uint32_t needed = type.kind == UK_OPTIONAL ? WITH_OPTIONALS : type.kind == UK_SPARSE_TENSOR ? WITH_SPARSE_TENSORS : 0;
+  while (uk_type_has_item(type)) type = *type.item;
+  return type.has_strange_element ? UINT8_MAX : UK_MAX(needed, uk_onnx_ir_of_element(type.element));
+}
+
 /* The oldest IR version that has the model's opsets, element types and kinds of function. */
 static uint32_t ir_needed(const uk_onnx_state *self) {
   enum { WITH_OPSETS = 3, WITH_FUNCTIONS = 8, WITH_DEFAULTS = 9, WITH_OVERLOADS = 10 };
@@ -9,17 +16,24 @@ static uint32_t ir_needed(const uk_onnx_state *self) {
   uint32_t needed = WITH_OPSETS + 1; /* before that, each initializer had to be an input */
   for (uint32_t i = 0; i < model->opsets.count; i++) {
     const uk_opset *it = &model->opsets.at[i];
-    needed = UK_MAX(needed, uk_onnx_ir_of_opset(uk_onnx_domain_named(uk_name_bytes(model, it->domain)), it->version));
+    uint32_t own = uk_onnx_ir_of_opset(uk_onnx_domain_named(uk_name_bytes(model, it->domain)), it->version);
+    needed = UK_MAX(needed, own);
   }
-  for (uk_element element = UK_FLOAT32; element <= UK_INT2; element++)
-    if (self->elements >> element & 1) needed = UK_MAX(needed, uk_onnx_ir_of_element(element));
+  /* An operator makes no type that is newer than its opset. */
+  uk_arena *scratch = uk_arena_new(model->arena->job);
+  for (uint32_t v = 0; v < model->values.count; v++) {
+    uint32_t own = ir_of_type(uk_declared_type(scratch, model, v));
+    needed = UK_MAX(needed, own);
+    uk_arena_clear(scratch);
+  }
   for (uint32_t i = 0; i < model->functions.count; i++) {
     const uk_function_key *function = &model->functions.at[i];
     needed = UK_MAX(needed, function->overload ? WITH_OVERLOADS : WITH_FUNCTIONS);
-    uk_attributes attributes = uk_function_attributes(self->diagnosis->arena, model, function->scope);
+    uk_attributes attributes = uk_function_attributes(scratch, model, function->scope);
     for (uint32_t a = 0; a < attributes.count; a++)
       if (attributes.at[a].kind) needed = UK_MAX(needed, WITH_DEFAULTS);
   }
+  uk_arena_free(scratch);
   return needed;
 }
 
@@ -31,7 +45,8 @@ static void check_ir(uk_onnx_state *self) {
   const uk_onnx_release *release = self->releases[is_checkers ? UK_ONNX_CHECKER : UK_ONNX_RUNTIME];
   if (ir <= release->ir) return;
   /* With no target this is a warning even past every known release, since a later one may take it. */
-  uk_onnx_fault fault = {.kind = UK_ONNX_IR_TOO_NEW, .index = release->ir, .other = ir_needed(self)};
+  uint32_t needed = ir_needed(self);
+  uk_onnx_fault fault = {.kind = UK_ONNX_IR_TOO_NEW, .index = release->ir, .other = (uint32_t)UK_MIN(needed, ir)};
   uk_finding *finding =
       uk_onnx_report_in_scope(self, fault, is_checkers ? UK_BY_CHECKER : UK_BY_RUNTIME, 0,
                               uk_format(arena, "the model has IR version %lld, and %s takes at most %u", ir,
