@@ -7,6 +7,7 @@ project(
 
 option(UNKNOT_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 option(UNKNOT_WERROR "Treat compiler warnings as errors" OFF)
+option(UNKNOT_PORTABLE "Compile protobuf-c and cJSON in, so that the results need only the C library" OFF)
 
 include(GNUInstallDirs)
 include(cmake/Compiler.cmake)
@@ -35,7 +36,7 @@ target_include_directories(
 target_include_directories(unknot_core SYSTEM PUBLIC "$<BUILD_INTERFACE:${UNKNOT_GENERATED_DIR}>")
 
 # All of the command line but main(), which each host brings.
-file(GLOB_RECURSE UNKNOT_CLI_SOURCES CONFIGURE_DEPENDS src/cli/*.c)
+file(GLOB UNKNOT_CLI_SOURCES CONFIGURE_DEPENDS src/cli/*.c)
 list(FILTER UNKNOT_CLI_SOURCES EXCLUDE REGEX "/main\\.c$")
 
 if(EMSCRIPTEN)
@@ -44,7 +45,7 @@ if(EMSCRIPTEN)
 endif()
 
 set_target_properties(unknot_core PROPERTIES POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
-target_link_libraries(unknot_core PUBLIC PkgConfig::UNKNOT_DEPS Threads::Threads m)
+target_link_libraries(unknot_core PUBLIC ${unknot_libraries} Threads::Threads m)
 include(src/cuda/cuda.cmake)
 
 include(cmake/Shared.cmake)
@@ -52,6 +53,13 @@ include(cmake/Shared.cmake)
 add_executable(unknot src/cli/main.c ${UNKNOT_CLI_SOURCES})
 target_link_libraries(unknot PRIVATE unknot_core)
 
+if(SKBUILD)
+  install(TARGETS unknot_shared DESTINATION unknot)
+  install(TARGETS unknot DESTINATION unknot/bin)
+  install(FILES "${UNKNOT_NOTICES}" DESTINATION "${SKBUILD_METADATA_DIR}/licenses")
+  return()
+endif()
+include(cmake/Manual.cmake)
 include(cmake/Install.cmake)
 
 if(CMAKE_SOURCE_DIR STREQUAL PROJECT_SOURCE_DIR)

@@ -1,5 +1,12 @@
 # Installs the program, both libraries, their header, and the files by which CMake and pkg-config find them.
 
+install(TARGETS unknot)
+install(FILES LICENSE ${UNKNOT_NOTICES} TYPE DOC)
+# A portable build is for the program alone.
+if(UNKNOT_PORTABLE)
+  return()
+endif()
+
 include(CMakePackageConfigHelpers)
 
 set(package_dir "${CMAKE_INSTALL_LIBDIR}/cmake/unknot")
@@ -21,7 +28,6 @@ configure_file(cmake/unknot-shared.pc.in unknot-shared.pc @ONLY)
 configure_package_config_file(cmake/unknot-config.cmake.in unknot-config.cmake INSTALL_DESTINATION "${package_dir}")
 write_basic_package_version_file(unknot-config-version.cmake COMPATIBILITY SameMajorVersion)
 
-install(TARGETS unknot)
 install(TARGETS unknot_core unknot_shared EXPORT unknot-targets)
 install(EXPORT unknot-targets NAMESPACE unknot:: DESTINATION "${package_dir}")
 install(FILES src/include/unknot.h TYPE INCLUDE)

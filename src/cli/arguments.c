@@ -115,7 +115,7 @@ static void add_value(parser *self, uk_flag flag, const char *word) {
   if (uk_flags[flag].choices) result->numbers[flag] = read_choice(self, flag, word);
   if (flag == UK_FLAG_JOBS || flag == UK_FLAG_FINDING || flag == UK_FLAG_NODES)
     result->numbers[flag] = read_count(self, flag, word);
-  if (flag == UK_FLAG_IGNORE || flag == UK_FLAG_GUESS) require_code(self, flag, word);
+  if (uk_takes_code(flag)) require_code(self, flag, word);
   if (!*word && flag != UK_FLAG_OUTPUT && uk_takes_path(flag))
     misuse(self, "%s is followed by an empty %s", uk_flags[flag].name, uk_flags[flag].values);
   if (flag == UK_FLAG_TARGET) read_target(self, word);
@@ -162,7 +162,11 @@ static void require_one_use_of_stdin(const parser *self) {
   uint32_t uses = list && strcmp(list, "-") == 0;
   for (uint32_t i = 0; i < result->operands.count; i++) uses += strcmp(result->operands.at[i], "-") == 0;
   if (uses > 0 && result->command == UK_COMMAND_BLAME) misuse(self, "blame reads files, not standard input");
-  if (uses > 1 && result->command != UK_COMMAND_EXPLAIN) misuse(self, "standard input can be read only once");
+  const char *model = uk_flag_value(result, UK_FLAG_MODEL);
+  /* In a message of several words, a dash is one of them. */
+  if (result->command == UK_COMMAND_EXPLAIN)
+    uses = (result->operands.count == uses && uses <= 1) + (model && strcmp(model, "-") == 0);
+  if (uses > 1) misuse(self, "standard input can be read only once");
 }
 
 static void require_consistent_flags(const parser *self) {
@@ -177,6 +181,9 @@ static void require_consistent_flags(const parser *self) {
   if (given[UK_FLAG_BASELINE] && given[UK_FLAG_WRITE_BASELINE])
     misuse(self, "--write-baseline takes every finding, and so no --baseline");
   if (given[UK_FLAG_NODES] && !given[UK_FLAG_EDGES]) misuse(self, "--nodes needs --edges");
+  for (uk_flag flag = UK_FLAG_TARGET; flag <= UK_FLAG_INPUT; flag++)
+    if (self->result->command == UK_COMMAND_EXPLAIN && given[flag] && !given[UK_FLAG_MODEL])
+      misuse(self, "%s needs --model", uk_flags[flag].name);
   if (self->result->command != UK_COMMAND_EXTRACT) return;
   if (given[UK_FLAG_FINDING] + given[UK_FLAG_NODE] + (given[UK_FLAG_FROM] || given[UK_FLAG_TO]) != 1)
     misuse(self, "extract needs exactly one of --finding, --node, and --from with --to");

@@ -65,6 +65,9 @@ void uk_run_extract(uk_cli *cli) {
   uk_words pairs = arguments->values[UK_FLAG_TYPE];
   unknot_value_type *types = UK_NEW(cli->arena, unknot_value_type, pairs.count / 2);
   for (uint32_t i = 0; i < pairs.count; i += 2) types[i / 2] = (unknot_value_type){pairs.at[i], pairs.at[i + 1]};
+  uk_read_settings(cli);
+  unknot_model *model = read_operand(cli, 0);
+  unknot_check_options check = options_of(cli, arguments->operands.at[0]);
   unknot_extract_options options = {.struct_size = sizeof options,
                                     .finding = (uint32_t)arguments->numbers[UK_FLAG_FINDING],
                                     .no_weights = arguments->given[UK_FLAG_NO_WEIGHTS],
@@ -76,8 +79,9 @@ void uk_run_extract(uk_cli *cli) {
                                     .to = arguments->values[UK_FLAG_TO].at,
                                     .to_count = arguments->values[UK_FLAG_TO].count,
                                     .types = types,
-                                    .type_count = pairs.count / 2};
-  uk_cli_require(cli, unknot_extract(read_operand(cli, 0), &options, &cli->report, &cli->error));
+                                    .type_count = pairs.count / 2,
+                                    .check = &check};
+  uk_cli_require(cli, unknot_extract(model, &options, &cli->report, &cli->error));
   uk_cli_save(cli);
   uk_cli_print_report(cli, cli->report);
 }
@@ -108,6 +112,14 @@ static uk_bytes text_to_explain(uk_cli *cli) {
 
 void uk_run_explain(uk_cli *cli) {
   uk_bytes text = text_to_explain(cli);
-  uk_cli_require(cli, unknot_explain(text.at, text.length, &cli->report, &cli->error));
+  const char *path = uk_flag_value(&cli->arguments, UK_FLAG_MODEL);
+  if (path) {
+    uk_read_settings(cli);
+    unknot_model *model = uk_cli_read_model(cli, 0, path);
+    unknot_check_options check = options_of(cli, path);
+    uk_cli_require(cli, unknot_explain_model(text.at, text.length, model, &check, &cli->report, &cli->error));
+  } else {
+    uk_cli_require(cli, unknot_explain(text.at, text.length, &cli->report, &cli->error));
+  }
   uk_cli_print_report(cli, cli->report);
 }

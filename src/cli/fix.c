@@ -45,13 +45,22 @@ typedef struct attempt {
   outcome outcome;
 } attempt;
 
+/* A report lists its changes before it names its file. */
+static void print_heading(uk_cli *cli, const char *path) {
+  uk_cli_separate(cli, false);
+  uk_console_write(&cli->console, UK_STDOUT, uk_format(cli->arena, "==> %s <==", uk_path_show(cli->arena, path)));
+}
+
+/* Only a format that is protobuf can be spliced. A file that is no model counts, so that its report says what it is. */
+static bool can_be_written(const unknot_model *model) { return model->unreadable.message || !model->format->recognize; }
+
 static void fix_input(uk_job *job, void *argument) {
   attempt *self = argument;
   uk_cli *cli = self->cli;
   cli->arena = uk_arena_new(job);
   unknot_model *model = uk_cli_read_model(cli, 0, self->input->path);
   bool is_companion = uk_is_companion(cli->files[0], model);
-  if (self->input->was_found && (is_companion || (model->format && !model->format->repair))) {
+  if (self->input->was_found && (is_companion || !can_be_written(model))) {
     self->outcome = is_companion ? SKIPPED : NOT_WRITABLE;
     return;
   }
@@ -59,8 +68,10 @@ static void fix_input(uk_job *job, void *argument) {
   int status = unknot_report_exit_status(cli->report);
   bool changes = uk_rewrites_source(cli->report, &cli->files[0]->source);
   if (changes && cli->arguments.given[UK_FLAG_IN_PLACE]) uk_cli_save(cli);
+  bool is_text = uk_cli_prints(cli, UNKNOT_FORMAT_TEXT);
+  if (changes && is_text) print_heading(cli, self->input->path);
   /* Among many, a model with nothing to repair needs no words. */
-  if (changes || status != 0 || !uk_cli_prints(cli, UNKNOT_FORMAT_TEXT)) uk_cli_print_report(cli, cli->report);
+  if (changes || status != 0 || !is_text) uk_cli_print_report(cli, cli->report);
   self->outcome = status == UK_EXIT_TROUBLE ? FAILED : status != 0 ? ERRORS_LEFT : changes ? REPAIRED : SOUND;
 }
 

@@ -2,11 +2,15 @@
 
 #include "findings/settings.h"
 
+const char uk_purpose[] = "unknot finds out why an ONNX or TensorFlow model is refused, or fails when it\n"
+                          "runs, and repairs what can be repaired safely.\n";
+const char uk_exit_statuses[] = "0 for no error; 1 for errors found or left, or a difference; 2 for unreadable\n"
+                                "input, bad usage or a failed write.\n";
+
 const char *uk_general_help(uk_arena *arena) {
   uk_text text = {.arena = arena};
-  uk_put(&text, "unknot finds out why an ONNX or TensorFlow model is refused, or fails when it\n"
-                "runs, and repairs what can be repaired safely.\n"
-                "\n"
+  uk_put(&text, uk_purpose);
+  uk_put(&text, "\n"
                 "Usage: unknot COMMAND [OPTION]...\n"
                 "\n"
                 "Commands:\n");
@@ -20,8 +24,8 @@ const char *uk_general_help(uk_arena *arena) {
                 "Start with:\n"
                 "  unknot check model.onnx\n"
                 "\n"
-                "Exit status: 0 no error; 1 errors found or left, or a difference; 2 unreadable\n"
-                "input, bad usage or a failed write.\n");
+                "Exit status:\n");
+  uk_put(&text, uk_exit_statuses);
   return uk_text_string(&text);
 }
 

@@ -4,6 +4,9 @@
 #include "base/text.h"
 #include "cli/syntax.h"
 
+/* Whole lines, for the help and the man page. */
+extern const char uk_purpose[], uk_exit_statuses[];
+
 const char *uk_general_help(uk_arena *arena);
 const char *uk_command_help(uk_arena *arena, uk_command command);
 /* The words that a flag accepts in a command, as "a, b or c". */

@@ -27,6 +27,8 @@ uk_model_options uk_options_for(const uk_cli *cli, const char *path) {
   for (uint32_t i = 0; i < pairs.count; i += 2)
     UK_PUSH(cli->arena, flags.inputs, (unknot_input){pairs.at[i], pairs.at[i + 1]});
   uk_model_config config = uk_config_for(&cli->config, cli->arena, path && strcmp(path, "-") != 0 ? path : NULL);
+  /* Whoever asks for a finding by its number, or for the cause of a message, wants it even if CI ignores it. */
+  if (arguments->command == UK_COMMAND_EXTRACT || arguments->command == UK_COMMAND_EXPLAIN) config.ignore.count = 0;
   uk_model_config_apply(&config, cli->arena, &flags);
   uk_paths accepted = {0};
   if (path && !arguments->given[UK_FLAG_WRITE_BASELINE]) accepted = uk_baseline_for(&cli->baseline, cli->arena, path);

@@ -67,13 +67,15 @@ const uk_command_syntax uk_commands[UK_COMMAND_COUNT] = {
                             "  unknot extract model.onnx --node conv1 --node relu1 -o part.onnx\n"
                             "  unknot extract model.onnx --from h --type h 'float32[1,3]' --to y -o p.onnx\n",
                             1, 1},
-    [UK_COMMAND_EXPLAIN] = {"explain", "[CODE | MESSAGE]", "Explain a code, or another tool's error message",
+    [UK_COMMAND_EXPLAIN] = {"explain", "[CODE | MESSAGE | --model PATH -- MESSAGE]",
+                            "Explain a code, or another tool's error message",
                             "Explains one of unknot's codes, or says what another tool's error message\n"
                             "means and what to run next. A whole log may come on standard input.\n"
-                            "With nothing to explain, it lists the codes.\n",
+                            "With nothing to explain, it lists the codes. With --model, it also shows the\n"
+                            "findings of that model that cause the message.\n",
                             "  unknot explain cycle\n"
                             "  unknot explain \"Nodes in a graph must be topologically sorted\"\n"
-                            "  unknot explain < build.log\n",
+                            "  unknot explain --model model.onnx < build.log\n",
                             0, ANY},
 };
 
@@ -104,6 +106,8 @@ enum {
   FIX = 1 << UK_COMMAND_FIX,
   BLAME = 1 << UK_COMMAND_BLAME,
   EXTRACT = 1 << UK_COMMAND_EXTRACT,
+  EXPLAIN = 1 << UK_COMMAND_EXPLAIN,
+  CHECKING = CHECK | FIX | BLAME | EXTRACT | EXPLAIN, /* the commands that check a model on their way */
   ALL = (1 << UK_COMMAND_COUNT) - 1
 };
 
@@ -121,11 +125,12 @@ const uk_flag_syntax uk_flags[UK_FLAG_COUNT] = {
     [UK_FLAG_STRICT] = {"--strict", "Exit 1 on warnings too", CHECK, SWITCH},
     [UK_FLAG_IGNORE] = {"--ignore", "Leave out the findings with this code", CHECK, LIST("CODE")},
     [UK_FLAG_VALUES] = {"--values", "List every value, with its type and shape", INFO, SWITCH},
-    [UK_FLAG_TARGET] = {"--target", "The tool that is to load the model, as TOOL or TOOL@VERSION:", CHECK | FIX | BLAME,
+    [UK_FLAG_MODEL] = {"--model", "Find the message's cause in this model", EXPLAIN, VALUE("PATH")},
+    [UK_FLAG_TARGET] = {"--target", "The tool that is to load the model, as TOOL or TOOL@VERSION:", CHECKING,
                         VALUE("TOOL")},
-    [UK_FLAG_ONLY] = {"--only", "Stop after", CHECK | FIX | BLAME, CHOICE("LEVEL", levels)},
-    [UK_FLAG_INPUT] = {"--input", "The shape that an input will be fed with, such as '[2,5]'",
-                       CHECK | INFO | FIX | BLAME, PAIRS("NAME SHAPE")},
+    [UK_FLAG_ONLY] = {"--only", "Stop after", CHECKING, CHOICE("LEVEL", levels)},
+    [UK_FLAG_INPUT] = {"--input", "The shape that an input will be fed with, such as '[2,5]'", CHECKING | INFO,
+                       PAIRS("NAME SHAPE")},
     [UK_FLAG_GUESS] = {"--guess", "Also make the likely repair of this code's findings", FIX, LIST("CODE")},
     [UK_FLAG_RENAME] = {"--rename", "Make whatever reads OLD read NEW", FIX, PAIRS("OLD NEW")},
     [UK_FLAG_BASELINE] = {"--baseline", "Leave out the findings that FILE has accepted", CHECK, VALUE("FILE")},
@@ -152,9 +157,9 @@ const uk_flag_syntax uk_flags[UK_FLAG_COUNT] = {
     [UK_FLAG_TYPE] = {"--type", "Give a cut value its type", EXTRACT, PAIRS("VALUE TYPE")},
     [UK_FLAG_NO_WEIGHTS] = {"--no-weights", "Keep shapes and types, but no weight data", EXTRACT, SWITCH},
     [UK_FLAG_ANONYMIZE] = {"--anonymize", "Replace every name, and keep only the structure", EXTRACT, SWITCH},
-    [UK_FLAG_CONFIG] = {"--config", "Read the settings from FILE, not from the nearest unknot.json",
-                        CHECK | INFO | FIX | BLAME, VALUE("FILE")},
-    [UK_FLAG_NO_CONFIG] = {"--no-config", "Read no settings file", CHECK | INFO | FIX | BLAME, SWITCH},
+    [UK_FLAG_CONFIG] = {"--config", "Read the settings from FILE, not from the nearest unknot.json", CHECKING | INFO,
+                        VALUE("FILE")},
+    [UK_FLAG_NO_CONFIG] = {"--no-config", "Read no settings file", CHECKING | INFO, SWITCH},
     [UK_FLAG_FORMAT] = {"--format", "Report as", ALL, CHOICE("FORMAT", formats)},
     [UK_FLAG_COLOR] = {"--color", "Use colour:", ALL, CHOICE("WHEN", colors)},
     [UK_FLAG_HELP] = {"--help", "Show this help", ALL, SWITCH, .letter = 'h'},

@@ -34,6 +34,7 @@ typedef enum uk_flag {
   UK_FLAG_STRICT,
   UK_FLAG_IGNORE,
   UK_FLAG_VALUES,
+  UK_FLAG_MODEL,
   UK_FLAG_TARGET,
   UK_FLAG_ONLY,
   UK_FLAG_INPUT,
@@ -92,6 +93,8 @@ static inline bool uk_takes_flag(uk_command command, uk_flag flag) { return uk_f
 static inline bool uk_takes_path(uk_flag flag) {
   return uk_flags[flag].values && uk_bytes_among(uk_bytes_of(uk_flags[flag].values), "OUT FILE PATH PATTERN");
 }
+
+static inline bool uk_takes_code(uk_flag flag) { return flag == UK_FLAG_IGNORE || flag == UK_FLAG_GUESS; }
 
 static inline bool uk_takes_choice(uk_command command, const uk_choice *choice) {
   return !choice->check_only || command == UK_COMMAND_CHECK;
