@@ -1,0 +1,183 @@
+import json
+import os
+import pickle
+import shutil
+import sys
+import types
+from pathlib import Path
+
+import numpy as np
+import onnx
+import onnxruntime
+import pytest
+import unknot
+from conftest import ROOT, model_of
+
+
+def test_every_form_of_a_model_gives_the_same_findings(cyclic):
+    data = cyclic.SerializeToString()
+    Path("modèle 1.bin").write_bytes(data)
+    duck = types.SimpleNamespace(SerializeToString=lambda: data)
+    for model in (cyclic, data, bytearray(data), memoryview(data), "modèle 1.bin", Path("modèle 1.bin"), duck):
+        report = unknot.check(model)
+        assert (report.verdict, report.ok, report.exit_status) == ("invalid", False, 1)
+        assert [(f.code, f.severity, sorted(f.nodes)) for f in report.findings] == [
+            ("cycle", "error", ["make_h", "make_y"])
+        ]
+        assert json.loads(report.to_json()) == report.to_dict()
+
+
+def test_only_misuse_and_io_raise(sound):
+    assert unknot.check(b"no model").verdict == "unreadable"
+    assert unknot.fix(b"").model is None
+    with pytest.raises(FileNotFoundError):
+        unknot.check("gone.onnx")
+    with pytest.raises(TypeError, match="not int"):
+        unknot.check(3)
+    for options, reason in [
+        ({"target": "onnxruntme"}, "did you mean"),
+        ({"only": "names"}, "structure"),
+        ({"inputs": {"nobody": [1]}}, "nobody"),
+        ({"ignore": ["cycel"]}, "cycel"),
+        ({"target": "onnx\0"}, "NUL"),
+    ]:
+        with pytest.raises(ValueError, match=reason):
+            unknot.check(sound, **options)
+
+
+def test_raise_for_errors_carries_the_report(sound, cyclic):
+    unknot.check(sound).raise_for_errors()
+    with pytest.raises(unknot.ModelError, match=r"error\[cycle\]") as raised:
+        unknot.check(cyclic).raise_for_errors()
+    assert pickle.loads(pickle.dumps(raised.value)).report.findings[0].code == "cycle"
+
+
+def test_options_reach_the_library(sound, unsorted):
+    assert unknot.check(sound, inputs={"x": np.zeros((2, 3)).shape}).ok
+    assert unknot.check(sound, inputs={"x": [2, 4]}).findings[0].code == "input-shape"
+    assert unknot.check(unsorted, ignore="out-of-order").ok
+    assert unknot.check(model_of(("Nothing", ["x"], "y")), only="structure").ok
+    assert not unknot.check(model_of(("Nothing", ["x"], "y"))).ok
+    warned = ROOT / "tests/fixtures/refusals/tensorrt_plugin_operator.onnx"
+    assert unknot.check(warned).ok and not unknot.check(warned, strict=True).ok
+
+
+def test_the_runtime_is_the_installed_one(sound, monkeypatch):
+    installed = ".".join(onnxruntime.__version__.split(".")[:2])
+    assert unknot.check(sound, target="onnxruntime")["target_version"] == installed
+    assert unknot.check(sound, target="onnxruntime@1.17")["target_version"] == "1.17"
+    monkeypatch.delitem(sys.modules, "onnxruntime")
+    assert unknot.check(sound, target="onnxruntime")["target_version"] == installed
+    assert "onnxruntime" not in sys.modules
+
+
+def test_a_message_over_the_limit_gets_a_way_out():
+    huge = onnx.ModelProto()
+    weights = bytes(1 << 28)
+    for _ in range(9):
+        huge.graph.initializer.add().raw_data = weights
+    with pytest.raises(ValueError, match="save_as_external_data=True"):
+        unknot.check(huge)
+
+
+@pytest.mark.parametrize("command", [unknot.fix, unknot.sort])
+def test_a_message_gives_a_message_and_the_rest_give_bytes(command, sound, unsorted, cyclic):
+    before = unsorted.SerializeToString()
+    onnx.save(unsorted, "m.onnx")
+    assert command(unsorted).model == sound
+    assert unsorted.SerializeToString() == before
+    assert command(before).model == command("m.onnx").model == sound.SerializeToString()
+    assert [change["kind"] for change in command(unsorted).changes] == ["reorder"]
+    assert not command(cyclic).ok
+
+
+def test_output_is_saved_as_by_the_command_line(sound, unsorted, cyclic):
+    assert unknot.fix(unsorted, output="a.onnx")["output"] == "a.onnx"
+    onnx.save(unsorted, "b.onnx")
+    unknot.fix("b.onnx", output=Path("b.onnx"))
+    assert onnx.load("a.onnx") == onnx.load("b.onnx") == sound
+    assert "output" not in unknot.sort(cyclic, output="c.onnx")
+    with pytest.raises(ValueError, match="is the input"):
+        unknot.extract("b.onnx", nodes=["make_h"], output="b.onnx")
+    with pytest.raises(OSError, match="no folder"):
+        unknot.fix(unsorted, output="gone/c.onnx")
+    assert sorted(os.listdir()) == ["a.onnx", "b.onnx"]
+
+
+def test_side_files_are_guarded(sound):
+    sound.graph.initializer.append(onnx.numpy_helper.from_array(np.ones(999, np.float32), "w"))
+    onnx.save(sound, "m.onnx", save_as_external_data=True, location="weights")
+    with pytest.raises(ValueError, match="side file"):
+        unknot.fix("m.onnx", output="weights")
+    os.mkdir("far")
+    assert unknot.fix("m.onnx", output="far/m.onnx")["side_files_to_bring"] == ["weights"]
+    shutil.copytree(ROOT / "tests/fixtures/tensorflow/saved_model_valid", "saved")
+    unknot.fix("saved", output="copy")
+    assert unknot.check("copy").ok and os.listdir("copy/variables")
+
+
+def test_sort_info_diff_and_extract(sound, unsorted, cyclic):
+    two = model_of(("Relu", ["x"], "a"), ("Relu", ["x"], "y"))
+    assert unknot.sort(two, after=[("make_a", "make_y")], order="kahn").order == ["make_y", "make_a"]
+    shapes = {
+        value["name"]: value["shape"] for value in unknot.info(sound, values=True, inputs={"x": [5, 3]})["values"]
+    }
+    assert shapes["h"] == [5, 3]
+    assert [unknot.diff(sound, other)["result"] for other in (sound, unsorted, cyclic)] == [
+        "identical",
+        "reordered",
+        "different",
+    ]
+    part = unknot.extract(sound, from_values=["h"], to_values=["y"], types={"h": "float32[1,3]"}).model
+    assert [node.op_type for node in part.graph.node] == ["Neg"]
+    assert unknot.check(unknot.extract(cyclic, finding=1, anonymize=True).model).findings[0].code == "cycle"
+
+
+def test_rename():
+    assert unknot.fix(model_of(("Relu", ["old"], "y")), rename={"old": "x"}).model.graph.node[0].input == ["x"]
+
+
+def test_explain_takes_the_runtimes_exception(cyclic):
+    with pytest.raises(Exception, match="acyclic") as raised:
+        onnxruntime.InferenceSession(cyclic.SerializeToString())
+    assert [finding.code for finding in unknot.explain(raised.value, cyclic).findings] == ["cycle"]
+    assert "wait for each other" in str(unknot.explain("cycle"))
+
+
+def test_blame(sound, unsorted, cyclic):
+    onnx.save(cyclic, "c.onnx")
+    assert unknot.blame([("exported", sound), ("float16", unsorted), ("fused", "c.onnx")]).first_bad == "float16"
+    assert unknot.blame({"a": sound, "b": unsorted, "c": cyclic}, ignore=["out-of-order"]).first_bad == "c"
+    assert unknot.blame([sound, "c.onnx"]).first_bad == "c.onnx"
+    assert unknot.blame([sound, sound]).first_bad is None
+    with pytest.raises(FileNotFoundError):
+        unknot.blame([sound, "gone.onnx"])
+
+
+def test_a_pipeline_raises_at_the_step_that_edits_a_message_in_place(sound):
+    pipeline = unknot.Pipeline()
+    assert pipeline.step("exported", sound) is sound
+    sound.graph.node[0].input[0] = "y"
+    with pytest.raises(unknot.StepError, match="cycle") as raised:
+        pipeline.step("fused", sound)
+    assert (raised.value.step, raised.value.report.first_bad, raised.value.report["previous"]) == (
+        "fused",
+        "fused",
+        "exported",
+    )
+
+
+def test_a_pipeline_raises_when_a_step_writes_over_its_input(sound, cyclic):
+    pipeline = unknot.Pipeline()
+    onnx.save(sound, "m.onnx")
+    pipeline.step("exported", "m.onnx")
+    onnx.save(cyclic, "m.onnx")
+    with pytest.raises(unknot.StepError, match="cycle") as raised:
+        pipeline.step("fused", "m.onnx")
+    assert raised.value.step == "fused"
+
+
+def test_a_notebook_shows_a_models_names_as_text():
+    page = unknot.check(model_of(("Relu", ["<img src=x>\x1b[31m"], "y")))._repr_html_()
+    assert "&lt;img src=x&gt;" in page and "<img" not in page and "\x1b" not in page
+    assert page.count("<span") == page.count("</span>") > 0
