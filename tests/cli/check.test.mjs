@@ -31,9 +31,17 @@ scenario("among several models, a clean one takes one line, and the limit of an 
   const blocks = box.run("check", "a", "b", "c", "d").stdout.split("\n\n");
   assert.match(blocks[0], /^a: ok, no cycle.*\nb: ok, no cycle.*$/);
   assert.match(blocks.at(-2), /^d: ok, no cycle.*$/);
-  assert.match(blocks.at(-1), /^Structure only: .*\nChecked 4 models: 3 ok, 1 invalid\.\n$/);
-  assert.match(box.run("check", "a").stdout, /Structure only/);
-  assert.match(box.json("check", "a", "b").report.limit, /Structure only/);
+  assert.match(blocks.at(-1), /^Structure, .* were checked.*\nChecked 4 models: 3 ok, 1 invalid\.\n$/);
+  assert.match(box.run("check", "a").stdout, /were checked, but not/);
+  assert.match(box.json("check", "a", "b").report.limit, /were checked, but not/);
+});
+
+scenario("a limit that holds for only some of the models names them", (box) => {
+  box.write({ a: sound, b: soundGraph, c: sound });
+  assert.match(
+    box.run("check", "a", "b", "c").stdout,
+    /\n\na and 1 more: .*\nb: .*Shapes are not checked.*\nChecked 3/,
+  );
 });
 
 scenario("--ignore leaves a code out, and --strict fails on a warning", (box) => {

@@ -39,7 +39,7 @@ scenario("a file that cannot be opened is an error, and a report too for JSON", 
   box.refuses(/cannot open gone: No such file/, "sort", "gone");
   box.refuses(/cannot open gone: No such file/, "diff", "m", "gone");
   box.refuses(/cannot open gone: No such file/, "blame", "m", "gone");
-  box.refuses(/folder without a saved_model\.pb/, "fix", "folder", "--dry-run");
+  box.refuses(/folder without a saved_model\.pb/, "fix", "folder", "-o", "out");
   const { status, report } = box.json("fix", "gone", "-o", "out");
   assert.deepEqual([status, report.verdict], [2, "unreadable"]);
 });

@@ -118,3 +118,32 @@ scenario("a copy of a SavedModel that fails leaves nothing behind", (box) => {
     assert.deepEqual(box.snapshot(), before);
   }
 });
+
+scenario("a side file's links are told apart", (box) => {
+  const model = withExternalData("data/w", "data/w");
+  const said = (path) =>
+    box
+      .json("check", path, "--ignore", "out-of-order")
+      .report.findings.map(({ message }) => message)
+      .join();
+  box.write({
+    "plain/m": model,
+    "plain/data/w": "1234",
+    "out/m": model,
+    "hard/m": model,
+    "hard/data/w": "1234",
+    "in/m": model,
+    "in/real/w": "1234",
+  });
+  box.write({ "blobs/m": model, "blobs/w": "1234" });
+  box.link("out/data", "../plain/data");
+  box.link("in/data", "real");
+  box.link("cache/m", "../blobs/m");
+  box.link("cache/data/w", "../../blobs/w");
+  fs.linkSync(box.path("hard/data/w"), box.path("second-name"));
+  assert.deepEqual([said("plain/m"), said("in/m")], ["", ""]);
+  assert.match(said("out/m"), /out of/);
+  assert.match(said("hard/m"), /hard link/);
+  assert.match(said("cache/m"), /symbolic link/);
+  assert.doesNotMatch(said("cache/m"), /out of/);
+});

@@ -167,11 +167,13 @@ export function writeLarge(box, name, model, size) {
 }
 
 const textGraph = (inputs) => `
-  node { name: "x" op: "Placeholder" }
+  node { name: "x" op: "Placeholder" attr { key: "dtype" value { type: DT_FLOAT } } }
   node { name: "gate" op: "NoOp" }
-  node { name: "y" op: "Identity" ${inputs} }`;
+  node { name: "y" op: "Identity" ${inputs} attr { key: "T" value { type: DT_FLOAT } } }`;
 export const soundGraph = textGraph('input: "x" input: "^gate"');
 export const repairableGraph = textGraph('input: "^gate" input: "x"');
+
+const variables = (part) => fs.readFileSync(fixture(`tensorflow/saved_model_valid/variables/variables.${part}`));
 
 /** The files of a SavedModel, for Sandbox.write. */
 export function savedModel(folder, graph = repairableGraph) {
@@ -179,8 +181,8 @@ export function savedModel(folder, graph = repairableGraph) {
     [`${folder}/saved_model.pbtxt`]: `saved_model_schema_version: 1
       meta_graphs { meta_info_def { tags: "serve" } graph_def { ${graph} } }`,
     [`${folder}/fingerprint.pb`]: Buffer.from([0x08, 1, 0x10, 2, 0x18, 3, 0x20, 4, 0x28, 5]),
-    [`${folder}/variables/variables.index`]: "index",
-    [`${folder}/variables/variables.data-00000-of-00001`]: "data",
+    [`${folder}/variables/variables.index`]: variables("index"),
+    [`${folder}/variables/variables.data-00000-of-00001`]: variables("data-00000-of-00001"),
     [`${folder}/assets/nested/vocabulary.pb`]: "no model",
   };
 }

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import { cyclic, root, scenario, sound, unsorted } from "./support.mjs";
 
-const commands = ["check", "sort", "fix", "diff", "blame", "extract", "explain"];
+const commands = ["check", "info", "sort", "fix", "diff", "blame", "extract", "explain"];
 
 scenario("--version is the package's", (box) => {
   const { version } = JSON.parse(fs.readFileSync(`${root}/package.json`));
@@ -30,7 +30,7 @@ scenario("each command has help, and the manual has each of its options", (box) 
 
 const misuses = [
   ["chek m.onnx", /unknown command 'chek'; did you mean 'check'\?/],
-  ["repair m.onnx", /the commands are check, sort, fix, /],
+  ["repair m.onnx", /the commands are check, info, sort, fix, /],
   ["check m.onnx ", /a path is empty/],
   ["m.onnx", /did you mean 'unknot check m\.onnx'\?/],
   ["--strict check m.onnx", /a command must come before '--strict'/],
@@ -42,7 +42,7 @@ const misuses = [
   ["check m.onnx --in-place", /check does not take --in-place/],
   ["check m.onnx --strict=yes", /--strict takes no value/],
   ["check m.onnx --format", /--format must be followed by FORMAT/],
-  ["check m.onnx --format xml", /takes text \(default\), json, sarif, github or dot, not 'xml'/],
+  ["check m.onnx --format xml", /takes text \(default\), json, concise, junit, sarif, github or dot, not 'xml'/],
   ["check m.onnx --format json --format dot", /given twice/],
   ["check m.onnx --ignore out-of-ordre", /unknown code 'out-of-ordre'; did you mean 'out-of-order'\?/],
   ["check m.onnx --ignore cycle,out-of-order", /repeat --ignore/],
@@ -54,7 +54,17 @@ const misuses = [
   ["sort m.onnx m.onnx", /unexpected 'm\.onnx'/],
   ["sort m.onnx --after first", /followed by A B/],
   ["sort m.onnx --after first nobody", /nobody/],
-  ["sort m.onnx --edges -o out", /no model for -o/],
+  ["sort m.onnx --nodes 3", /--nodes needs --edges/],
+  ["check m.onnx --target onnxruntme", /did you mean onnxruntime\?/],
+  ["check m.onnx --target onnxruntime@new", /"new" is no version/],
+  ["check m.onnx --only names", /structure, operators, types or shapes/],
+  ["check m.onnx --input x", /followed by NAME SHAPE/],
+  ["check m.onnx --input nobody 1", /^unknot: m\.onnx: .*nobody/],
+  ["check m.onnx --config a --no-config", /contradict/],
+  ["check m.onnx --baseline a --write-baseline b", /no --baseline/],
+  ["check m.onnx --exclude ", /an empty PATTERN/],
+  ["fix m.onnx m.onnx -o out", /-o takes one model/],
+  ["fix m.onnx --dry-run --guess cycel", /did you mean 'cycle'\?/],
   ["fix m.onnx", /exactly one of -o OUT, --in-place and --dry-run/],
   ["fix m.onnx -o out --in-place", /exactly one/],
   ["fix m.onnx -o --dry-run", /must be followed by OUT/],

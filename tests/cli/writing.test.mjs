@@ -145,3 +145,18 @@ scenario("Ctrl-C removes the temporary file too", async (box, context) => {
   if (finished) return context.skip("this file system copied the model before the signal came");
   assert.deepEqual([signal, box.list()], ["SIGINT", ["m.onnx"]]);
 });
+
+scenario("--in-place keeps a newer file that was renamed over its input", async (box, context) => {
+  writeLarge(box, "m.onnx", unsorted, 1 << 28);
+  box.write({ newer: sound });
+  const { child, ended } = box.start("fix", "m.onnx", "--in-place");
+  while (box.list().length === 2 && child.exitCode === null) await pause();
+  child.kill("SIGSTOP");
+  const wasWriting = box.list().length === 3;
+  fs.renameSync(box.path("newer"), box.path("m.onnx"));
+  child.kill("SIGCONT");
+  const { status, stderr } = await ended;
+  if (!wasWriting) return context.skip("this file system copied the model before the newer one came");
+  assert.match(stderr, /m\.onnx was replaced or moved/);
+  assert.deepEqual([status, box.list(), box.read("m.onnx")], [2, ["m.onnx"], sound]);
+});
