@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from ctypes import byref
 from typing import TypeVar
 
@@ -38,7 +38,7 @@ class Pipeline:
         ignore: Iterable[Code] = (),
     ) -> None:
         self._target, self._inputs, self._only = target, inputs, only
-        self._ignore = ignore if isinstance(ignore, str) else list(ignore)
+        self._ignore: Iterable[Code] = list(ignore) if isinstance(ignore, Iterator) else ignore
         self._options = check_options(target, inputs, only, self._ignore)
         self._previous: tuple[str, Model] | None = None
         self._previous_stamp: list[tuple[int, int, int]] = []

@@ -51,16 +51,13 @@ static void print_heading(uk_cli *cli, const char *path) {
   uk_console_write(&cli->console, UK_STDOUT, uk_format(cli->arena, "==> %s <==", uk_path_show(cli->arena, path)));
 }
 
-/* Only a format that is protobuf can be spliced. A file that is no model counts, so that its report says what it is. */
-static bool can_be_written(const unknot_model *model) { return model->unreadable.message || !model->format->recognize; }
-
 static void fix_input(uk_job *job, void *argument) {
   attempt *self = argument;
   uk_cli *cli = self->cli;
   cli->arena = uk_arena_new(job);
   unknot_model *model = uk_cli_read_model(cli, 0, self->input->path);
   bool is_companion = uk_is_companion(cli->files[0], model);
-  if (self->input->was_found && (is_companion || !can_be_written(model))) {
+  if (self->input->was_found && (is_companion || !uk_can_save(model))) {
     self->outcome = is_companion ? SKIPPED : NOT_WRITABLE;
     return;
   }

@@ -142,6 +142,8 @@ scenario("a walk passes over installed packages and other JSON, and finds a grap
   for (const folder of ["web", "js"]) assert.equal(box.json("info", folder).report.format, "tfjs");
   assert.equal(box.run("diff", "web", "js").status, 0);
   assert.equal(box.run("fix", "js", "--in-place").status, 2);
+  box.refuses(/does not write TensorFlow\.js/, "fix", "js/model.json", "--in-place");
+  box.refuses(/does not write TensorFlow\.js/, "sort", "js", "-o", "out");
 });
 
 const [early, lost, alsoLost] = [
