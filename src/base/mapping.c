@@ -15,8 +15,9 @@ static uk_text *begin_item(uk_mapper *m, const char *key) {
   m->has_items = true;
   uk_printer_drain(m->to);
   if (!key) return text;
-  put_string(m, key);
-  uk_put(text, ":");
+  uk_put(text, "\"");
+  uk_put(text, key);
+  uk_put(text, "\":");
   return text;
 }
 

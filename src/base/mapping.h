@@ -31,7 +31,7 @@ typedef struct uk_scalar {
   bool is_number;
 } uk_scalar;
 
-/* `key` is NULL for the item of a list. Text is valid UTF-8, and NULL is written as null. */
+/* `key` needs no escaping, and is NULL for the item of a list. Text is valid UTF-8, and NULL is written as null. */
 void uk_map_text(uk_mapper *m, const char *key, const char **text);
 void uk_map_uint32(uk_mapper *m, const char *key, uint32_t *number);
 void uk_map_uint64(uk_mapper *m, const char *key, uint64_t *number);

@@ -13,7 +13,7 @@ static void put_finding(uk_printer *out, const uk_annotation *annotation) {
   if (finding->path.count > 0) { /* a cycle's message names no node */
     const uk_step_record *last = &finding->path.at[finding->path.count - 1];
     uk_write_escaped(out, UK_PLAIN, uk_format(annotation->scratch, " (%s -> %s)", last->from, last->to));
-  } else if (finding->nodes.count > 0 && !strstr(finding->message, finding->nodes.at[0])) {
+  } else if (finding->nodes.count > 0 && !uk_bytes_among(uk_bytes_of(finding->nodes.at[0]), finding->message)) {
     uk_write_escaped(out, UK_PLAIN, uk_format(annotation->scratch, " (at %s)", finding->nodes.at[0]));
   }
   if (*graph && strcmp(graph, "main") != 0)

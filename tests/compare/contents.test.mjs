@@ -100,12 +100,3 @@ test("blame follows the level and the target", () => {
   assert.deepEqual([report.first_bad, report.target, report.target_version], [stages[1], "onnxruntime", "1.17"]);
   assert.match(report.findings[0].causes[0], /^changed ir_version from \d to 10$/);
 });
-
-test("an error that another hid is not new when that one is cured", () => {
-  const stage = (type) =>
-    graph(input("x", "DT_FLOAT"), typed("a", "Neg", [type], "DT_FLOAT"), typed("b", "Neg", ["a"], "DT_INT32"));
-  const report = run("blame", stage("b"), stage("x"));
-  assert.deepEqual(report.stages[0].codes, ["cycle"]);
-  assert.equal(report.stages[1].errors, 1);
-  assert.equal(report.first_bad, null);
-});

@@ -24,14 +24,14 @@ static void close_file(void *context, size_t index) {
 }
 
 /* A sketch's operators and types are not meant to be valid. */
-static const unknot_check_options structure = {.struct_size = sizeof structure, .only = UNKNOT_LEVEL_STRUCTURE};
+static unknot_check_options settings = {.struct_size = sizeof settings, .only = UNKNOT_LEVEL_STRUCTURE};
 
 static unknot_status try_blame(bool from_folder, const file *files, size_t count, unknot_report **report) {
   unknot_stage *stages = UK_NEW(sketch_arena(), unknot_stage, count);
   for (size_t i = 0; i < count; i++) stages[i] = (unknot_stage){files[i].name, files[i].time};
   folder counts = {.files = files};
   unknot_blame_options options = {sizeof options, stages,    count,      from_folder,
-                                  &counts,        open_file, close_file, &structure};
+                                  &counts,        open_file, close_file, &settings};
   unknot_status status = unknot_blame(&options, report, NULL);
   assert_int_equal(counts.open_count, 0);
   assert_in_range(counts.most_open, 0, 2);
@@ -166,6 +166,20 @@ static void an_error_that_a_cycle_hid_is_not_new(void **state) {
   assert_field(ONNX("y = Y(x); x = X(); z = Z(z)", "y = Y(x); x = X()"), "first_bad", "null");
   assert_field(ONNX("x = X(); y = Y(x); z = Z(z)", "y = Y(x); x = X()"), "first_bad", "1");
   assert_each(ONNX("y = Y(x); x = X()", "y = Y(x); x = X(); z = Z(z)"), "inherited", "cured_by", "[null]");
+}
+
+static void an_error_behind_a_cured_one_is_not_new(void **state) {
+  (void)state;
+  settings.only = UNKNOT_LEVEL_ALL;
+  const cJSON *hidden = ONNX("input x[3]; input w[4]; input v[5]; p: a = Add(x, w); q: b = Add(a, v)",
+                             "input x[3]; input w[3]; input v[5]; p: a = Add(x, w); q: b = Add(a, v)");
+  const cJSON *brought = ONNX("input x[5]; input v[5]; p: a = Neg(x); q: b = Add(a, v)",
+                              "input x[3]; input v[5]; p: a = Neg(x); q: b = Add(a, v)");
+  settings.only = UNKNOT_LEVEL_STRUCTURE;
+  assert_each(hidden, "stages", "errors", "[1,1]");
+  assert_each(hidden, "stages", "cured_errors", "[0,1]");
+  assert_field(hidden, "first_bad", "null");
+  assert_each(brought, "findings", "causes", "[[changed input x from float32[5] to float32[3]]]");
 }
 
 static void a_folder_goes_by_number_or_by_time(void **state) {
@@ -314,7 +328,7 @@ int main(void) {
                                      SKETCH_TEST(faults_that_a_later_stage_cures),
                                      SKETCH_TEST(a_cycle_that_splits_is_cured_only_with_its_last_part),
                                      SKETCH_TEST(an_error_that_a_cycle_hid_is_not_new),
-                                     SKETCH_TEST(a_folder_goes_by_number_or_by_time),
+                                     SKETCH_TEST(an_error_behind_a_cured_one_is_not_new), SKETCH_TEST(a_folder_goes_by_number_or_by_time),
                                      SKETCH_TEST(the_names_of_dumps_are_read),
                                      SKETCH_TEST(runs_are_kept_apart),
                                      SKETCH_TEST(dumps_that_lost_their_times),
