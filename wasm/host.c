@@ -1,13 +1,18 @@
 /* The C side of the Node.js file system host. The calls themselves are in npm/src/node/host.ts. */
 #include "files/file.h"
+#include "files/kinds.h"
 #include "files/save.h"
+#include "files/stages.h"
 #include "js.h"
+#include "render/amend.h"
 
 #include <errno.h>
+#include <stdlib.h>
 #include <string.h>
 
-_Static_assert(offsetof(uk_path_info, mode) == 32 && offsetof(uk_path_info, kind) == 44 && sizeof(uk_path_info) == 48,
-               "host.ts writes four 64-bit fields and then four 32-bit ones");
+_Static_assert(offsetof(uk_path_info, mode) == 32 && offsetof(uk_path_info, kind) == 44 &&
+                   offsetof(uk_path_info, links) == 48,
+               "folders.ts writes four 64-bit fields and then five 32-bit ones");
 
 enum { LARGEST_COPIED_FILE = 16 << 20 };
 
@@ -70,6 +75,34 @@ size_t uk_host_copy(int from, uint64_t offset, int to, size_t length) {
   return 0;
 }
 
+/* Nor can it map one. */
+const void *uk_host_map(int file, size_t length) {
+  (void)file;
+  (void)length;
+  return NULL;
+}
+
+void uk_host_unmap(const void *bytes, size_t length) {
+  (void)bytes;
+  (void)length;
+}
+
+/* Nor can it seek, so the rest is read. */
+int uk_host_skip_rest(int file, uint64_t *skipped) {
+  enum { STEP = 1 << 20 };
+  char *buffer = malloc(STEP);
+  int failure = buffer ? 0 : ENOMEM;
+  *skipped = 0;
+  for (size_t count = 1; !failure && count > 0; *skipped += count) {
+    count = 0;
+    failure = uk_host_read(file, -1, buffer, STEP, &count);
+  }
+  free(buffer);
+  return failure;
+}
+
+const char *uk_js_file_path(const unknot_file *file) { return file->path; }
+
 const char *uk_js_file_to_slice(const unknot_file *file) {
   return file->info.kind == UK_PATH_FILE && file->source.length > LARGEST_COPIED_FILE ? file->path : NULL;
 }
@@ -80,6 +113,30 @@ const char *uk_js_file_failure(const unknot_file *file) {
   error->status = UNKNOT_IO_ERROR;
   uk_file_explain_failure(file, error);
   return error->message;
+}
+
+unknot_status uk_js_check_found(const char *path, const uk_js_settings *settings, unknot_report **report,
+                                unknot_error *error) {
+  unknot_file *file = NULL;
+  unknot_model *model = NULL;
+  *report = NULL;
+  unknot_status status = unknot_file_open(path, &file, error);
+  if (status == UNKNOT_OK) status = unknot_model_read(&file->source, &model, error);
+  if (status == UNKNOT_OK && !uk_is_companion(file, model)) status = uk_js_check(model, settings, report, error);
+  if (status != UNKNOT_OK && status != UNKNOT_INVALID_ARGUMENT) {
+    uk_file_explain_failure(file, error);
+    status = uk_report_unreadable(path, error->message, NULL, report);
+  }
+  unknot_model_free(model);
+  unknot_file_close(file);
+  return status;
+}
+
+unknot_status uk_js_blame_paths(const char *const *paths, size_t count, const uk_js_settings *settings,
+                                unknot_report **report, unknot_error *error) {
+  unknot_check_options check;
+  unknot_status status = uk_js_read_settings(settings, &check, error);
+  return status != UNKNOT_OK ? status : uk_blame_paths(paths, count, &check, report, error);
 }
 
 unknot_status uk_js_save(unknot_report *report, const unknot_source *source, const unknot_file *file,

@@ -27,6 +27,10 @@ static unknot_side_file_kind look_at_side_file(void *context, const char *locati
   return kind;
 }
 
+static bool read_side_file(void *context, const char *location, uint64_t offset, void *buffer, size_t length) {
+  return uk_js_on_read_side_file(id_of(context), location, (double)offset, buffer, length);
+}
+
 unknot_source *uk_js_source_new(uint32_t id, const char *name, double length, bool has_side_files) {
   size_t name_size = name ? strlen(name) + 1 : 0;
   js_source *self = malloc(sizeof *self + name_size);
@@ -40,6 +44,7 @@ unknot_source *uk_js_source_new(uint32_t id, const char *name, double length, bo
       .read = read_range,
       .progress = report_progress,
       .side_file = has_side_files ? look_at_side_file : NULL,
+      .read_side_file = has_side_files ? read_side_file : NULL,
   };
   return &self->source;
 }

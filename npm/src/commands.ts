@@ -1,5 +1,4 @@
 // The functions that work on models. Each gives the object that the command of its name prints with `--format json`.
-import { platform } from "#platform";
 import {
   boolean,
   integer,
@@ -7,7 +6,6 @@ import {
   listOf,
   object,
   oneOf,
-  type Parser,
   pairOf,
   parseOptions,
   recordOf,
@@ -15,122 +13,67 @@ import {
   tagOf,
   text,
 } from "./arguments.js";
-import { dispatch, type NamedInput, withWorkshop } from "./dispatch.js";
-import { FORMATS, type Format, ORDERS, type Order, TARGETS } from "./engine/engine.js";
+import { dispatch, withWorkshop } from "./dispatch.js";
+import { FORMATS, ORDERS } from "./engine/engine.js";
+import type { Files } from "./job.js";
+import type {
+  CheckOptions,
+  ExplainOptions,
+  ExtractOptions,
+  FixOptions,
+  FolderOptions,
+  InfoOptions,
+  Input,
+  Path,
+  RenderOptions,
+  SettingOptions,
+  SortOptions,
+  WithBlob,
+} from "./options.js";
+import { baseline, inputs, node, parseInput, parseUnnamed, path, predicate, settings } from "./parsers.js";
 import type {
   AnyReport,
   BlameReport,
   DiffReport,
   ExplainReport,
   ExtractReport,
-  FindingCode,
   FixReport,
+  InfoReport,
   Report,
   SortReport,
-  Target,
 } from "./report.js";
-
-/** A file or a SavedModel folder. Only Node.js has paths. */
-export type Path = string | URL;
-
-/** A model. A path or a Blob is read by range, so its weights never enter memory. */
-export type Input = Path | Uint8Array | ArrayBuffer | Blob;
-
-/** A node's name, or its index in the main graph. */
-export type NodeReference = string | number;
-
-export interface InputOptions {
-  /** What the report calls a model that is not a path. The default for a File is its own name. */
-  name?: string;
-}
-
-export interface OutputOptions extends InputOptions {
-  /** Write the model to this path, instead of returning it as `blob`. */
-  output?: Path;
-}
-
-export interface CheckOptions extends InputOptions {
-  /** Also look for what makes this tool fail on a sound model. */
-  target?: Target;
-  /** Codes to leave out. The other findings keep their numbers. */
-  ignore?: readonly FindingCode[];
-}
-
-export interface SortOptions extends OutputOptions {
-  /** The default is "stable", which leaves a sorted graph as it is. */
-  order?: Order;
-  /** Extra dependencies: the first node of each pair comes after the second. */
-  after?: readonly (readonly [NodeReference, NodeReference])[];
-  /** Return the reordered model as `blob`. */
-  rewrite?: boolean;
-}
-
-export interface FixOptions extends OutputOptions {
-  /** Also repair what makes this tool fail. */
-  target?: Target;
-  /** Replace the input, which must be a path, unless errors are left. */
-  inPlace?: boolean;
-}
-
-/** Choose the part by `finding`, by `nodes`, or by `from` and `to`. */
-export interface ExtractOptions extends OutputOptions {
-  /** The number of a finding of `check`, from 1. */
-  finding?: number;
-  nodes?: readonly NodeReference[];
-  /** Values that become inputs. */
-  from?: readonly string[];
-  /** Values that become outputs. */
-  to?: readonly string[];
-  /** Types, such as "float32[1,3]", for cut values whose type the model does not declare. */
-  types?: Readonly<Record<string, string>>;
-  /** False keeps shapes and types, but no weight data. */
-  weights?: boolean;
-  /** Replace every name and keep only structure. */
-  anonymize?: boolean;
-}
-
-export interface RenderOptions {
-  /** The default is "text". "color-text" adds ANSI colours. */
-  format?: Format;
-}
-
-export interface WithBlob {
-  /** The model that was made. It is absent if it went to a path, or if none could be made. */
-  blob?: Blob;
-}
-
-const path: Parser<string> = (value, what) => {
-  if (!platform.hasFiles) refuse(what, "left out here, since only Node.js has paths", value);
-  if (tagOf(value) === "URL" && (value as URL).protocol === "file:") return platform.pathOf(value as URL);
-  return typeof value === "string" && value !== "" ? text(value, what) : refuse(what, "a path or a file: URL", value);
-};
-
-const node: Parser<string> = (value, what) =>
-  typeof value === "number" ? `#${integer(0)(value, what)}` : text(value, what);
-
-const target = oneOf(TARGETS);
-
-function parseInput(value: unknown, what: string, name?: string): NamedInput {
-  const tag = tagOf(value);
-  if (value instanceof Blob) return { data: value, name: name ?? (value as File).name };
-  if (tag === "ArrayBuffer") return { data: new Uint8Array(value as ArrayBuffer), name };
-  if (tag === "Uint8Array") {
-    const { buffer, byteOffset, length } = value as Uint8Array;
-    return { data: new Uint8Array(buffer, byteOffset, length), name };
-  }
-  if (platform.hasFiles && (tag === "String" || tag === "URL")) {
-    if (name !== undefined) refuse("options.name", "left out when the model is a path", name);
-    return { data: path(value, what), name };
-  }
-  return refuse(what, `a ${platform.hasFiles ? "path, " : ""}Uint8Array, ArrayBuffer, Blob or File`, value);
-}
 
 const saveTo = (output: string | undefined) => (output === undefined ? undefined : { output });
 
-/** Reports every fault in a model's graph structure. A broken or unreadable model resolves too: see `verdict`. */
+const checking = { ...settings, ignore: listOf(text), baseline };
+
+/** Reports every fault in a model. A broken or unreadable model resolves too: see `verdict`. */
 export async function check(model: Input, options?: CheckOptions): Promise<Report> {
-  const { name, ...request } = parseOptions(options, { name: text, target, ignore: listOf(text) });
+  const { name, baseline = [], ...rest } = parseOptions(options, { name: text, ...checking });
+  const request = { ...rest, baseline: baseline.flatMap(({ fingerprints }) => fingerprints) };
   return dispatch<Report>({ command: "check", request }, [parseInput(model, "model", name)]);
+}
+
+/** Checks the models that the command line finds in a folder, at any depth. The reports are in the order of the paths. */
+export async function checkFolder(folder: Path, options?: FolderOptions): Promise<Report[]> {
+  const { baseline = [], exclude, ...rest } = parseOptions(options, { ...checking, exclude: predicate });
+  const root = path(folder, "folder");
+  const reports: Report[] = [];
+  for (const found of withWorkshop(({ files }) => (files as Files).list(root))) {
+    if (exclude?.(found)) continue;
+    const own = baseline.filter(({ file = found }) => file === found).flatMap(({ fingerprints }) => fingerprints);
+    const report = withWorkshop(({ files }) => (files as Files).checkFound(found, { ...rest, baseline: own }));
+    if (report) reports.push(report);
+    await new Promise(setImmediate);
+  }
+  if (reports.length > 0) return reports;
+  throw Object.assign(new Error(`found no model in ${root}`), { code: "UNKNOT_UNREADABLE" });
+}
+
+/** Says what a model is: its versions, inputs, outputs, operators and weights, and what it takes to run it. */
+export async function info(model: Input, options?: InfoOptions): Promise<InfoReport> {
+  const { name, ...request } = parseOptions(options, { name: text, inputs, values: boolean });
+  return dispatch<InfoReport>({ command: "info", request }, [parseInput(model, "model", name)]);
 }
 
 /** Gives the order of the main graph's nodes, and with `output` or `rewrite`, the model with every graph in order. */
@@ -152,7 +95,9 @@ export async function fix(model: Input, options?: FixOptions): Promise<FixReport
     name: text,
     output: path,
     inPlace: boolean,
-    target,
+    ...settings,
+    guess: listOf(text),
+    rename: recordOf(text),
   });
   const input = parseInput(model, "model", name);
   if (inPlace && output !== undefined) refuse("options.output", "left out when inPlace is set", output);
@@ -165,6 +110,7 @@ export async function extract(model: Input, options: ExtractOptions): Promise<Ex
   const { name, output, ...request } = parseOptions(object(options, "options"), {
     name: text,
     output: path,
+    ...settings,
     finding: integer(1),
     nodes: listOf(node),
     from: listOf(text),
@@ -179,29 +125,36 @@ export async function extract(model: Input, options: ExtractOptions): Promise<Ex
 
 /** Reports the nodes and edges that differ between two models, whatever their order in the files. */
 export async function diff(before: Input, after: Input): Promise<DiffReport> {
-  const inputs = Object.entries({ before, after }).map(([what, value]) => parseUnnamed(value, what, what));
-  return dispatch<DiffReport>({ command: "diff" }, inputs);
+  const models = Object.entries({ before, after }).map(([what, value]) => parseUnnamed(value, what, what));
+  return dispatch<DiffReport>({ command: "diff" }, models);
 }
 
 /** Names the first stage of a pipeline that brings a new error. Pass the stages in order, or their folder. */
-export async function blame(stages: readonly Input[] | Path): Promise<BlameReport> {
+export async function blame(stages: readonly Input[] | Path, options?: SettingOptions): Promise<BlameReport> {
+  const request = parseOptions(options, settings);
   const list: unknown = tagOf(stages) === "String" || tagOf(stages) === "URL" ? [stages] : stages;
   if (!isIterable(list) || ArrayBuffer.isView(list)) refuse("stages", "an array of models or a folder's path", stages);
-  const inputs = Array.from(list, (stage, index) => parseUnnamed(stage, `stages[${index}]`, `stage ${index + 1}`));
-  if (inputs.length === 0) refuse("stages.length", "at least 1", 0);
-  return dispatch<BlameReport>({ command: "blame" }, inputs);
-}
-
-/** A report on several models has to tell them apart, so one with no name of its own gets `fallback`. */
-function parseUnnamed(value: unknown, what: string, fallback: string): NamedInput {
-  const { data, name } = parseInput(value, what);
-  return { data, name: name ?? fallback };
+  const models = Array.from(list, (stage, index) => parseUnnamed(stage, `stages[${index}]`, `stage ${index + 1}`));
+  if (models.length === 0) refuse("stages.length", "at least 1", 0);
+  return dispatch<BlameReport>({ command: "blame", request }, models);
 }
 
 /** Explains one of unknot's codes, or the error messages of other tools found in a text. No text lists the codes. */
-export function explain(codeOrMessage = ""): ExplainReport {
+export function explain(codeOrMessage?: string): ExplainReport;
+/** The same, and the report's `findings` are those of the model that cause the messages. */
+export function explain(message: string, options: ExplainOptions): Promise<ExplainReport>;
+export function explain(codeOrMessage = "", options?: ExplainOptions): ExplainReport | Promise<ExplainReport> {
   if (typeof codeOrMessage !== "string") refuse("codeOrMessage", "a string", codeOrMessage);
+  // As a callback of `map`, it is passed an index too.
+  if (typeof options === "object") return explainWithModel(codeOrMessage, options);
   return withWorkshop(({ engine }) => engine.explain(codeOrMessage));
+}
+
+async function explainWithModel(message: string, options: ExplainOptions): Promise<ExplainReport> {
+  const { model, ...rest } = object(options, "options");
+  const { name, ...request } = parseOptions(rest, { name: text, ...settings });
+  const input = parseInput(model, "options.model", name);
+  return dispatch<ExplainReport>({ command: "explain", text: message, request }, [input]);
 }
 
 /** Gives any report as the command line prints it. */

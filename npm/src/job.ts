@@ -1,23 +1,27 @@
 // One call of the library as plain data, so that it runs the same on the caller's thread and in a Worker.
 import {
-  type CheckRequest,
   type Deliver,
   type Engine,
   type ExtractRequest,
   type FixRequest,
+  type InfoRequest,
   type Made,
   Model,
   type OpenSource,
   type SortRequest,
 } from "./engine/engine.js";
+import type { Settings } from "./engine/settings.js";
 import type { Source } from "./engine/source.js";
+import type { Report } from "./report.js";
 
 export type Job = (
-  | { command: "check"; request: CheckRequest }
+  | { command: "check" | "blame"; request: Settings }
+  | { command: "info"; request: InfoRequest }
+  | { command: "explain"; request: Settings; text: string }
   | { command: "sort"; request: SortRequest }
   | { command: "fix"; request: FixRequest }
   | { command: "extract"; request: ExtractRequest }
-  | { command: "diff" | "blame" }
+  | { command: "diff" }
 ) & {
   /** Where the made model goes, if not into a Blob. No `output` means in place. */
   save?: { output?: string };
@@ -39,7 +43,11 @@ export interface OpenFile extends OpenSource {
 export interface Files {
   open(path: string): OpenFile;
   save(report: number, source: OpenSource | OpenFile, model: Model, output: string | undefined, isPart: boolean): void;
-  blame(paths: readonly string[]): object;
+  blame(paths: readonly string[], settings: Settings): object;
+  /** The paths that a check of a folder takes. */
+  list(folder: string): string[];
+  /** Checks one of them. A model's companion has no report. */
+  checkFound(path: string, settings: Settings): Report | undefined;
 }
 
 /** An engine, and the file system if there is one. */
@@ -53,7 +61,7 @@ export function perform({ engine, files }: Workshop, job: Job, inputs: readonly 
   // The library lets no path through on a platform without files.
   const fileSystem = files as Files;
   if (job.command === "blame" && inputs.every((input) => typeof input === "string")) {
-    return { report: fileSystem.blame(inputs), parts: undefined };
+    return { report: fileSystem.blame(inputs, job.request), parts: undefined };
   }
 
   const sources: (OpenSource | OpenFile)[] = [];
@@ -80,10 +88,14 @@ export function perform({ engine, files }: Workshop, job: Job, inputs: readonly 
     switch (job.command) {
       case "check":
         return { report: read(0).check(job.request), parts: undefined };
+      case "info":
+        return { report: read(0).info(job.request), parts: undefined };
+      case "explain":
+        return { report: read(0).explain(job.text, job.request), parts: undefined };
       case "diff":
         return { report: engine.diff(read(0), read(1)), parts: undefined };
       case "blame":
-        return { report: engine.blameOpened(sources), parts: undefined };
+        return { report: engine.blameOpened(sources, job.request), parts: undefined };
       case "sort":
         return make((model, deliver) => model.sort(job.request, deliver));
       case "fix":

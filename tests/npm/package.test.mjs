@@ -57,9 +57,9 @@ test("the tarball of `npm pack`", async (t) => {
     assert.ok(names.includes("LICENSE") && names.includes("npm/dist/THIRD-PARTY-NOTICES.txt"));
   });
 
-  await t.test("has a library of at most 150 KB gzipped", () => {
+  await t.test("has a library of at most 450 KB gzipped", () => {
     const { length } = gzipSync(fs.readFileSync(path.join(app.folder, "node_modules/unknot/npm/dist/unknot.wasm")));
-    assert.ok(length <= 150_000, `it is ${length} bytes`);
+    assert.ok(length <= 450_000, `it is ${length} bytes`);
   });
 
   await t.test("has types for import, for require and for bundlers", async () => {

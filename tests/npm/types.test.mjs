@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";
 import { test } from "node:test";
-import { blame, check, diff, explain, extract, fix, sort } from "unknot";
+import { blame, check, checkFolder, diff, explain, extract, fix, info, sort } from "unknot";
 import { fixture, modelCases, outputOf, pipelineCases, root, scratch, tsc } from "./support.mjs";
 
 /** Compiles one constant for each `[type, value]`. */
@@ -43,6 +43,8 @@ test("the report of every command on every fixture has its declared type", async
   const cases = modelCases();
   for (const [index, { path: model, target }] of cases.entries()) {
     await add("Report", check(model, { target }));
+    await add("InfoReport", info(model, { values: true }));
+    await add("ExplainReport", explain("cycle", { model }));
     await add("SortReport", sort(model));
     await add("FixReport", fix(model, { target, output: path.join(folder, `fixed-${index}`) }));
     await add("ExtractReport", extract(model, { finding: 1, anonymize: true })).catch(unlessRefused);
@@ -50,6 +52,8 @@ test("the report of every command on every fixture has its declared type", async
     await add("DiffReport", diff(cases.at(index - 1).path, model)).catch(unlessRefused);
     await add("BlameReport", blame([cases.at(index - 1).path, model])).catch(unlessRefused);
   }
+  for (const report of await checkFolder(fixture("refusals"), { target: "onnxruntime@1.24" }))
+    await add("Report", report);
   for (const pipeline of pipelineCases(folder)) await add("BlameReport", blame(pipeline.path));
   for (const text of ["", "cycle", "there's a circle in the graph", "hello"]) await add("ExplainReport", explain(text));
   await assertTypes(folder, pairs);

@@ -5,26 +5,34 @@ import type {
   ExplainReport,
   ExtractReport,
   FixReport,
+  InfoReport,
   Report,
   SortReport,
-  Target,
 } from "../report.js";
 import { type Argument, type Imports, OUT, Runtime } from "./runtime.js";
-import type { Part, Source } from "./source.js";
+import { type Settings, settingsStruct } from "./settings.js";
+import type { Part, SideFile, Source } from "./source.js";
 
 // Each list is in the order of its C enum.
 export const ORDERS = ["stable", "levels", "kahn"] as const;
-export const TARGETS = [undefined, "tensorflow", "tensorrt"] as const;
-export const FORMATS = ["text", "color-text", "json", "dot", "markdown", "github", "sarif"] as const;
-const SideFile = { unknown: 0, missing: 1, regular: 2 };
+export const FORMATS = [
+  "text",
+  "color-text",
+  "json",
+  "dot",
+  "markdown",
+  "github",
+  "sarif",
+  "concise",
+  "junit",
+] as const;
+const SideFileKind = { unknown: 0, missing: 1, regular: 2, other: 4 };
 
 export type Order = (typeof ORDERS)[number];
-export type { Target };
 export type Format = (typeof FORMATS)[number];
 
-export interface CheckRequest {
-  target?: Target;
-  ignore?: readonly string[];
+export interface InfoRequest extends Pick<Settings, "inputs"> {
+  values?: boolean;
 }
 
 export interface SortRequest {
@@ -34,11 +42,13 @@ export interface SortRequest {
   rewrite?: boolean;
 }
 
-export interface FixRequest {
-  target?: Target;
+export interface FixRequest extends Settings {
+  guess?: readonly string[];
+  /** New names, by the old. */
+  rename?: Readonly<Record<string, string>>;
 }
 
-export interface ExtractRequest {
+export interface ExtractRequest extends Settings {
   finding?: number;
   nodes?: readonly string[];
   from?: readonly string[];
@@ -107,20 +117,32 @@ export class Engine {
   }
 
   /** The stages are in order, or with `fromFolder`, are a folder's files, to be ordered by name or by time. */
-  blame(stages: readonly Source[], fromFolder = false): BlameReport {
+  blame(stages: readonly Source[], settings: Settings, fromFolder = false): BlameReport {
     const opened: OpenSource[] = [];
     try {
       for (const stage of stages) opened.push(this.openSource(stage));
-      return this.blameOpened(opened, fromFolder ? stages.map((stage) => stage.lastModified ?? 0) : undefined);
+      return this.blameOpened(
+        opened,
+        settings,
+        fromFolder ? stages.map((stage) => stage.lastModified ?? 0) : undefined,
+      );
     } finally {
       for (const source of opened) source.close();
     }
   }
 
-  blameOpened(stages: readonly OpenSource[], folderTimes?: readonly number[]): BlameReport {
+  blameOpened(stages: readonly OpenSource[], settings: Settings, folderTimes?: readonly number[]): BlameReport {
     const pointers = Uint32Array.from(stages, (stage) => stage.pointer);
     const times = Float64Array.from(stages, (_, index) => folderTimes?.[index] ?? 0);
-    return this.report("uk_js_blame", pointers, times, stages.length, folderTimes !== undefined, OUT);
+    return this.report(
+      "uk_js_blame",
+      pointers,
+      times,
+      stages.length,
+      folderTimes !== undefined,
+      settingsStruct(settings),
+      OUT,
+    );
   }
 
   explain(text: string): ExplainReport {
@@ -135,15 +157,19 @@ export class Engine {
 
   /** Calls any C function that returns an `unknot_report` through `OUT`, and gives that report. */
   report<R>(name: string, ...args: Argument[]): R {
-    return this.make<R>(() => undefined, name, ...args).report;
+    return this.take<R>(this.runtime.get(name, ...args)).report;
   }
 
   /** The same for one that makes a model too. */
   make<R>(deliver: Deliver, name: string, ...args: Argument[]): Made<R> {
+    return this.take(this.runtime.get(name, ...args), deliver);
+  }
+
+  /** Reads an `unknot_report`, and frees it. */
+  take<R>(report: number, deliver?: Deliver): Made<R> {
     const { runtime } = this;
-    const report = runtime.get(name, ...args);
     try {
-      const parts = deliver(report);
+      const parts = deliver?.(report);
       const json = runtime.getText("unknot_report_render", report, FORMATS.indexOf("json"), OUT);
       return { report: JSON.parse(json), parts };
     } finally {
@@ -163,22 +189,28 @@ export class Engine {
 
   #imports(runtime: Runtime): Imports {
     const source = (id: number) => this.#sources.get(id) as Source;
+    const copy = (from: SideFile, offset: number, buffer: number, length: number) => {
+      const bytes = from.read(offset, length >>> 0);
+      if (bytes.length !== length >>> 0) return false;
+      runtime.bytes(buffer, bytes.length).set(bytes);
+      return true;
+    };
     return {
       uk_js_on_read: (id: number, offset: number, buffer: number, length: number) =>
+        runtime.guard(() => copy(source(id), offset, buffer, length)),
+      uk_js_on_read_side_file: (id: number, location: number, offset: number, buffer: number, length: number) =>
         runtime.guard(() => {
-          const bytes = source(id).read(offset, length >>> 0);
-          if (bytes.length !== length >>> 0) return false;
-          runtime.bytes(buffer, bytes.length).set(bytes);
-          return true;
+          const found = source(id).sideFile?.(runtime.string(location));
+          return typeof found === "object" && copy(found, offset, buffer, length);
         }),
       uk_js_on_progress: (id: number, done: number, total: number) =>
         runtime.guard(() => source(id).progress?.(done, total) !== false),
       uk_js_on_side_file: (id: number, location: number, size: number) =>
         runtime.guard(() => {
           const found = source(id).sideFile?.(runtime.string(location));
-          if (typeof found !== "number") return SideFile[found ?? "unknown"];
-          new DataView(runtime.buffer).setFloat64(size >>> 0, found, true);
-          return SideFile.regular;
+          if (typeof found !== "object") return SideFileKind[found ?? "unknown"];
+          new DataView(runtime.buffer).setFloat64(size >>> 0, found.length, true);
+          return SideFileKind.regular;
         }),
       uk_js_on_part: (bytes: number, start: number, length: number) =>
         runtime.guard(() => {
@@ -204,22 +236,37 @@ export class Model {
     this.pointer = engine.runtime.get("unknot_model_read", source.pointer, OUT);
   }
 
-  check({ target, ignore = [] }: CheckRequest = {}): Report {
-    return this.#engine.report("uk_js_check", this.pointer, TARGETS.indexOf(target), ignore, OUT);
+  /** Whether it is no model, but a file that lies beside models. */
+  get isCompanion(): boolean {
+    return this.#engine.runtime.call("uk_model_is_companion", this.pointer) !== 0;
+  }
+
+  check(settings: Settings = {}): Report {
+    return this.#engine.report("uk_js_check", this.pointer, settingsStruct(settings), OUT);
+  }
+
+  info({ inputs, values }: InfoRequest = {}): InfoReport {
+    return this.#engine.report("uk_js_info", this.pointer, settingsStruct({ inputs }), values, OUT);
+  }
+
+  explain(text: string, settings: Settings = {}): ExplainReport {
+    const bytes = new TextEncoder().encode(text);
+    return this.#engine.report("uk_js_explain", bytes, bytes.length, this.pointer, settingsStruct(settings), OUT);
   }
 
   sort({ order = "stable", after = [], rewrite }: SortRequest = {}, deliver = this.#gather): Made<SortReport> {
     return this.#engine.make(deliver, "uk_js_sort", this.pointer, ORDERS.indexOf(order), rewrite, after.flat(), OUT);
   }
 
-  fix({ target }: FixRequest = {}, deliver = this.#gather): Made<FixReport> {
-    return this.#engine.make(deliver, "uk_js_fix", this.pointer, TARGETS.indexOf(target), OUT);
+  fix({ guess = [], rename = {}, ...settings }: FixRequest = {}, deliver = this.#gather): Made<FixReport> {
+    const renames = Object.entries(rename).flat();
+    return this.#engine.make(deliver, "uk_js_fix", this.pointer, settingsStruct(settings), guess, renames, OUT);
   }
 
   extract(request: ExtractRequest, deliver = this.#gather): Made<ExtractReport> {
     const { finding, weights = true, anonymize, nodes = [], from = [], to = [], types = {} } = request;
-    const selection = [nodes, from, to, Object.entries(types).flat()];
-    return this.#engine.make(deliver, "uk_js_extract", this.pointer, finding, !weights, anonymize, ...selection, OUT);
+    const selection = [finding, !weights, anonymize, nodes, from, to, Object.entries(types).flat()];
+    return this.#engine.make(deliver, "uk_js_extract", this.pointer, settingsStruct(request), ...selection, OUT);
   }
 
   /** Call it once, and use the model no more. */

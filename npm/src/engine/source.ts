@@ -9,11 +9,13 @@ export interface Source {
   read(offset: number, length: number): Uint8Array;
   /** Called as reading advances. Returning false cancels the call. */
   progress?(done: number, total: number): boolean | undefined;
-  /** The size of an ONNX external-data file, or undefined if it cannot be looked at, which is no error. */
-  sideFile?(location: string): number | "missing" | undefined;
+  /** A file that the model needs beside it, or undefined if it cannot be looked at, which is no error. */
+  sideFile?(location: string): SideFile | "missing" | "other" | undefined;
   /** For `blame` of a folder: the modification time in milliseconds since 1970. */
   lastModified?: number;
 }
+
+export type SideFile = Pick<Source, "length" | "read">;
 
 /** A stretch of a written model: new bytes, or the source's own from `start` up to `end`. */
 export type Part = Uint8Array<ArrayBuffer> | { start: number; end: number };

@@ -1,5 +1,6 @@
 // src/files/host.h on Node.js. Like every host it only passes calls on.
 import fs from "node:fs";
+import { putPathInfo } from "../engine/folders.js";
 import type { Imports, Runtime } from "../engine/runtime.js";
 
 /** In the order of `uk_open_mode`. */
@@ -29,8 +30,7 @@ export function fileSystemImports(runtime: Runtime, onFailure?: (error: NodeJS.E
 
   const putInfo = (pointer: number, stats: fs.BigIntStats) => {
     const kind = [stats.isFile(), stats.isDirectory(), stats.isSymbolicLink(), true].indexOf(true);
-    new BigUint64Array(runtime.buffer, pointer >>> 0, 4).set([stats.size, stats.mtimeNs, stats.dev, stats.ino]);
-    runtime.words(pointer + 32, 4).set([Number(stats.mode) & 0o777, Number(stats.uid), Number(stats.gid), kind]);
+    putPathInfo(runtime, pointer, { ...stats, kind });
   };
 
   const calls: Imports = {
@@ -41,6 +41,11 @@ export function fileSystemImports(runtime: Runtime, onFailure?: (error: NodeJS.E
       for (const name of fs.readdirSync(pathAt(path), "buffer")) {
         runtime.callPointer(visit, context, Buffer.concat([name], name.length + 1));
       }
+    },
+    uk_host_real_path(path: number, buffer: number, capacity: number) {
+      const real = fs.realpathSync.native(pathAt(path), "buffer");
+      if (real.length >= capacity) throw Object.assign(new Error("the path is too long"), { code: "ENAMETOOLONG" });
+      runtime.bytes(buffer, capacity).set(Buffer.concat([real], real.length + 1));
     },
     uk_host_open(path: number, mode: number, permissions: number, file: number) {
       runtime.words(file, 1)[0] = fs.openSync(pathAt(path), OPEN_FLAGS[mode], permissions);

@@ -1,42 +1,24 @@
 // The parts that the reports share.
+import type { FindingCode } from "./codes.js";
 
-/** Later releases may add codes. */
-export type FindingCode =
-  | "byte-order-mark"
-  | "control-before-data"
-  | "cycle"
-  | "dangling-colocation"
-  | "duplicate-definition"
-  | "duplicate-function"
-  | "duplicate-node-name"
-  | "external-data"
-  | "frame-mismatch"
-  | "grappler-concat-hoist"
-  | "grappler-split-hoist"
-  | "invalid-name"
-  | "malformed"
-  | "malformed-input"
-  | "missing-opset"
-  | "out-of-order"
-  | "recursive-function"
-  | "shadowed-name"
-  | "tensorrt-branch-shapes"
-  | "tensorrt-empty-outputs"
-  | "tensorrt-loop-dynamic-shape"
-  | "tensorrt-loop-growing-value"
-  | "tensorrt-loop-scan-length"
-  | "tensorrt-sequence-op"
-  | "undefined-function"
-  | "undefined-input"
-  | "undefined-output"
-  | "unreadable";
+export type { FindingCode };
 
 /** "ok" is no error, and "unsorted" that order is the only one. */
 export type Verdict = "ok" | "unsorted" | "invalid" | "unreadable";
 export type Severity = "error" | "warning" | "note";
 
-/** A consuming tool whose hazards are known. */
-export type Target = "tensorflow" | "tensorrt";
+/** A tool that is to load a model. */
+export type Target = "onnx" | "onnxruntime" | "tensorflow" | "tensorrt" | "tfjs";
+
+/** How far a check goes. Each level includes those before it. */
+export type Level = "structure" | "operators" | "types" | "shapes";
+
+/** What a check was run with. */
+export interface CheckedWith {
+  level?: Level;
+  target?: Target;
+  target_version?: string;
+}
 
 /** A remark on the run, and not on the model. */
 export interface Notice {
@@ -87,6 +69,15 @@ export interface Site extends Place {
   label: string;
 }
 
+/** A value that a finding about types or shapes shows. */
+export interface Operand extends Place {
+  name: string;
+  /** Such as "float16[batch,8]" or "int64[2] = [1,6]". */
+  type: string;
+  /** Such as "from scale (Mul)". */
+  origin: string;
+}
+
 /** An edge of a cycle. */
 export interface PathStep {
   from: string;
@@ -112,6 +103,10 @@ export interface Finding<Step = PathStep> extends InGraph {
   severity: Severity;
   /** Whether `fix` repairs it. */
   fixable: boolean;
+  /** Whether `fix` repairs it when its code is given as `guess`. */
+  has_guess?: boolean;
+  /** What a baseline knows it by. It survives a reordering of the nodes. */
+  fingerprint?: string;
   message: string;
   help: string;
   notes: string[];
@@ -124,6 +119,8 @@ export interface Finding<Step = PathStep> extends InGraph {
   /** The places that it points at, in any graph. At most 100 of `site_count`. */
   sites: Site[];
   site_count: number;
+  /** From where the fault began to where it shows. */
+  values?: Operand[];
   /** In a text model, the line of the node at fault. */
   line?: number;
   /** For "cycle" and "recursive-function": a closed walk. At most 10,000 of its `path_length` steps. */

@@ -1,5 +1,5 @@
 // The reports of diff and blame. Their lists stop at 10,000 entries, and their counts have the totals.
-import type { BaseReport, Finding, FindingCode, InGraph, PathStep } from "./common.js";
+import type { BaseReport, CheckedWith, Finding, FindingCode, InGraph, PathStep, ScopeStep } from "./common.js";
 import type { UnreadableReport } from "./model.js";
 
 /** Two nodes by name. The producer may be one that nothing defines. */
@@ -24,6 +24,8 @@ export interface DiffCounts {
   removed_edges: number;
   added_values: number;
   removed_values: number;
+  changed_values: number;
+  changed_versions: number;
 }
 
 export interface DiffNode {
@@ -32,21 +34,40 @@ export interface DiffNode {
   index: number;
 }
 
-export interface ChangedNode extends DiffNode {
-  what: "operator" | "name" | "inputs" | "outputs";
+/** Something as it is shown in the two models. It is empty in one that lacks it. */
+export interface Difference {
   before: string;
   after: string;
+}
+
+export interface ChangedNode extends DiffNode, Difference {
+  before_index: number;
+  what: "operator" | "name" | "inputs" | "outputs" | "attribute";
+  /** Its name, if `what` is "attribute". */
+  attribute?: string;
 }
 
 /** Something that a graph declares outside its nodes. */
 export interface DiffValue {
   name: string;
-  kind: "input" | "initializer" | "sparse initializer" | "output" | "control output" | "signature";
+  kind: "input" | "initializer" | "sparse initializer" | "output" | "control output" | "signature" | "value info";
   index?: number;
   label?: string;
+  type?: string;
+}
+
+export interface ChangedValue extends DiffValue, Difference {
+  what: "type" | "shape" | "data";
+}
+
+/** An opset, or the version of the format. */
+export interface ChangedVersion extends Difference {
+  name: string;
 }
 
 export interface GraphDiff extends InGraph {
+  /** Its `scope` in the earlier model, where the node that holds it may stand elsewhere. */
+  before_scope?: ScopeStep[];
   change: "added" | "removed" | "changed" | "reordered";
   counts: DiffCounts;
   added_nodes: DiffNode[];
@@ -56,6 +77,8 @@ export interface GraphDiff extends InGraph {
   removed_edges: Edge[];
   added_values: DiffValue[];
   removed_values: DiffValue[];
+  changed_values: ChangedValue[];
+  changed_versions: ChangedVersion[];
 }
 
 export interface Comparison extends BaseReport<"diff"> {
@@ -93,6 +116,8 @@ export interface Stage {
   new_errors: number;
   cured_errors: number;
   codes: FindingCode[];
+  /** Errors that `check` reports and that do not count in a dump, since only the importer refuses them. */
+  set_aside?: FindingCode[];
   /** Against the stage before it in its run. */
   changes?: DiffCounts;
 }
@@ -117,7 +142,7 @@ export interface GuiltyEdge extends Edge, InGraph {
   change: "added" | "removed";
 }
 
-export interface BlameReport extends BaseReport<"blame"> {
+export interface BlameReport extends BaseReport<"blame">, CheckedWith {
   next_step: string;
   /** The first stage that brings a new error. */
   first_bad: string | null;

@@ -1,5 +1,5 @@
 // The report of explain. Its prose may hold `backticks` around code.
-import type { BaseReport, FindingCode, Target } from "./common.js";
+import type { BaseReport, CheckedWith, Finding, FindingCode, Severity, Target } from "./common.js";
 
 export interface ExplainedCode {
   code: FindingCode;
@@ -27,11 +27,18 @@ export interface ExplainedMessage {
   target?: Target;
 }
 
-export interface ExplainReport extends BaseReport<"explain"> {
+export interface ExplainReport extends BaseReport<"explain">, CheckedWith {
   verdict: "ok" | "unreadable";
   /** "codes" is the list of all, and "unknown" that nothing in the text was recognised. */
   kind: "codes" | "code" | "messages" | "unknown";
   next_step?: string;
   codes: ExplainedCode[];
   messages: ExplainedMessage[];
+  /** The rest are there if a model was given. */
+  file?: string;
+  /** Those of the model that cause the messages, numbered as `check` numbers them. */
+  findings?: Finding[];
+  counts?: Record<Severity, number>;
+  /** What they mean together, or what to suspect if there is none. */
+  conclusion?: string;
 }

@@ -1,10 +1,10 @@
 // The reports on one model: those of check, sort, fix and extract.
-import type { BaseReport, Finding, FindingCode, Severity, Target } from "./common.js";
+import type { BaseReport, CheckedWith, Finding, FindingCode, Severity, Target } from "./common.js";
 
-export type ModelFormat = "onnx" | "graphdef" | "metagraph" | "savedmodel" | "edges" | "unknown";
+export type ModelFormat = "onnx" | "graphdef" | "metagraph" | "savedmodel" | "tfjs" | "edges" | "unknown";
 
 /** The report of `check`, which the others on a model extend. */
-export interface Report<Command extends string = "check"> extends BaseReport<Command> {
+export interface Report<Command extends string = "check"> extends BaseReport<Command>, CheckedWith {
   file: string;
   format: ModelFormat;
   /** Whether any graph has an illegal cycle, even an ignored one. Absent if the file is unreadable. */
@@ -43,20 +43,14 @@ export interface Written {
 }
 
 export interface Change {
-  kind:
-    | "reorder"
-    | "drop-duplicate"
-    | "rename-node"
-    | "rename-value"
-    | "name-output"
-    | "add-identity"
-    | "control-last"
-    | "drop-colocation"
-    | "drop-byte-order-mark";
+  /** Such as "reorder", "drop-duplicate" or "rename-value". docs/json.md lists them. */
+  kind: string;
   /** The code that it cures. */
   code: FindingCode;
   graph: string;
   message: string;
+  /** It rests on what was meant, and was asked for. */
+  guess?: boolean;
 }
 
 export interface Changed {
