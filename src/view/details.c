@@ -1,113 +1,186 @@
-/* Finds one node, and tells all that is known of it. */
-#include "view/question.h"
+/* Tells all that is known of one item. */
+#include "infer/ops.h"
+#include "view/outputs.h"
 
-enum { LISTED = 1000, LISTED_READERS = 20 };
+enum { FIRST_ROWS = 100, FIRST_READERS = 10 };
 
-/* Adds what stands at the other end of an edge: a node, or else a value. */
-static void add_end(const uk_question *question, cJSON *parent, const char *key, uint32_t node, uk_ref ref) {
-  uk_arena *arena = question->arena;
-  cJSON *end = uk_json_add_object(arena, parent, key);
-  if (node != UK_NONE) uk_json_add_number(arena, end, "node", node);
-  uk_json_add_string(arena, end, "label",
-                     node != UK_NONE  ? uk_show_node_and_op(arena, question->model, node)
-                     : ref != UK_NONE ? uk_value_kind_name(uk_ref_value(question->model, ref))
-                                      : "not defined");
-}
-
-static void add_inputs(const uk_question *question, const uk_node *node) {
+/* Adds what stands at the other end of an edge. */
+static void add_end(const uk_question *question, cJSON *end, uint32_t item) {
   uk_arena *arena = question->arena;
   const uk_model *model = question->model;
-  cJSON *inputs = uk_json_add_array(arena, question->json, "inputs");
-  uk_json_add_number(arena, question->json, "input_count", node->input_count);
-  UK_EACH(u, node->first_input, UK_MIN(node->input_count, LISTED)) {
-    const uk_use *use = &model->uses.at[u];
-    cJSON *input = uk_json_add_object(arena, inputs, NULL);
-    uk_json_add_string(arena, input, "name", uk_show_name(arena, model, use->text));
-    uint32_t home = use->definition == UK_NONE ? node->scope : uk_definition_scope(model, use->definition);
-    uk_json_add_string(arena, input, "kind", uk_edge_kind_name(uk_edge_kind_of(model, home, u)));
-    if (use->text) add_end(question, input, "from", uk_producer(model, use->definition), use->definition);
+  const uk_value *value = uk_ref_value(model, item);
+  uk_json_add_number(arena, end, "item", item);
+  uk_json_add_string(arena, end, "label", value ? uk_value_kind_name(value) : uk_show_node_and_op(arena, model, item));
+}
+
+static void add_read(uk_page *page, uk_ref use) {
+  cJSON *row = uk_page_next(page);
+  if (!row) return;
+  uk_arena *arena = page->question->arena;
+  const uk_model *model = page->question->model;
+  const uk_value *value = uk_ref_value(model, use);
+  uk_ref definition = uk_use_definition(model, use);
+  uint32_t home = definition == UK_NONE ? uk_use_scope(model, use) : uk_definition_scope(model, definition);
+  const char *type = uk_show_type_read(arena, page->question->view, use);
+  uk_json_add_string(arena, row, "name", uk_show_name(arena, model, value ? value->text : model->uses.at[use].text));
+  uk_json_add_string(arena, row, "kind", uk_edge_kind_name(uk_edge_kind_of(model, home, use)));
+  if (type) uk_json_add_string(arena, row, "type", type);
+  if (definition != UK_NONE)
+    add_end(page->question, uk_json_add_object(arena, row, "from"), uk_item_defining(model, definition));
+}
+
+static void list_inputs(uk_page *page, uint32_t item) {
+  const uk_model *model = page->question->model;
+  const uk_value *value = uk_ref_value(model, item);
+  if (!value)
+    UK_EACH_USE(u, &model->nodes.at[item]) add_read(page, u);
+  else if (uk_value_uses(value))
+    add_read(page, item);
+}
+
+static void list_outer_reads(uk_page *page, uint32_t item) {
+  if (item & UK_VALUE_BIT) return;
+  uk_ids uses = uk_outer_reads(page->question->arena, page->question->model, item);
+  UK_EACH(i, 0, uses.count) add_read(page, uses.at[i]);
+}
+
+static void add_readers(uk_page page, const uk_view_output *output) {
+  UK_EACH(r, 0, output->readers.count) {
+    cJSON *row = uk_page_next(&page);
+    if (row) add_end(page.question, row, uk_item_reading(page.question->model, output->readers.at[r]));
+  }
+  uk_page_end(&page);
+}
+
+static void list_outputs(uk_page *page, uint32_t item) {
+  const uk_question *question = page->question;
+  uk_arena *arena = question->arena;
+  uk_view_outputs outputs = uk_outputs_of(arena, question->view, item);
+  UK_EACH(o, 0, outputs.count) {
+    const uk_view_output *output = &outputs.at[o];
+    if (output->is_control) uk_json_add_bool(arena, page->json, "has_control", true);
+    cJSON *row = uk_page_next(page);
+    if (!row) continue;
+    uk_json_add_string(arena, row, "name", uk_show(arena, output->name));
+    uk_json_add_string(arena, row, "kind", uk_edge_kind_name(output->is_control ? UK_EDGE_CONTROL : UK_EDGE_DATA));
+    const char *type = uk_show_known(arena, question->view, output->fact);
+    if (type) uk_json_add_string(arena, row, "type", type);
+    add_readers(uk_page_within(question, row, "readers", FIRST_READERS), output);
   }
 }
 
-static void add_outputs(const uk_question *question, const uk_node *node) {
-  uk_arena *arena = question->arena;
-  const uk_model *model = question->model;
-  cJSON *outputs = uk_json_add_array(arena, question->json, "outputs");
-  uk_json_add_number(arena, question->json, "output_count", node->output_count);
-  UK_EACH(o, node->first_output, UK_MIN(node->output_count, LISTED)) {
-    cJSON *output = uk_json_add_object(arena, outputs, NULL);
-    uint32_t count = uk_view_reader_count(question->view, o);
-    uk_json_add_string(arena, output, "name", uk_show_name(arena, model, model->outputs.at[o].name));
-    uk_json_add_number(arena, output, "reader_count", count);
-    cJSON *readers = uk_json_add_array(arena, output, "readers");
-    UK_EACH(r, 0, UK_MIN(count, LISTED_READERS)) {
-      uk_ref use = uk_view_reader(question->view, o, r);
-      add_end(question, readers, NULL, uk_reader(model, use), use);
-    }
-  }
-}
-
-static void add_graph(const uk_question *question, cJSON *graphs, uint32_t scope) {
-  cJSON *graph = uk_json_add_object(question->arena, graphs, NULL);
-  uk_json_add_number(question->arena, graph, "scope", scope);
-  uk_json_add_string(question->arena, graph, "label", uk_show_scope_briefly(question->arena, question->model, scope));
+static void add_graph(uk_page *page, uint32_t scope) {
+  cJSON *row = scope == UK_NONE ? NULL : uk_page_next(page);
+  if (!row) return;
+  uk_arena *arena = page->question->arena;
+  uk_json_add_number(arena, row, "scope", scope);
+  uk_json_add_string(arena, row, "label", uk_show_scope_briefly(arena, page->question->model, scope));
 }
 
 /* Its subgraphs, and the functions that it calls. */
-static void add_graphs(const uk_question *question, uint32_t n) {
-  const uk_model *model = question->model;
-  const uk_node *node = &model->nodes.at[n];
-  cJSON *graphs = uk_json_add_array(question->arena, question->json, "graphs");
-  uint32_t listed = 0, callee = uk_callee(model, n);
-  if (callee != UK_NONE) add_graph(question, graphs, callee);
-  UK_EACH_CHILD(child, model, &model->scopes.at[node->scope]) {
-    if (model->scopes.at[child].owner == n && listed++ < LISTED) add_graph(question, graphs, child);
+static void list_graphs(uk_page *page, uint32_t item) {
+  if (item & UK_VALUE_BIT) return;
+  const uk_model *model = page->question->model;
+  uint32_t scope = model->nodes.at[item].scope;
+  add_graph(page, uk_callee(model, item));
+  UK_EACH_CHILD(child, model, &model->scopes.at[scope]) {
+    if (model->scopes.at[child].owner == item) add_graph(page, child);
   }
   UK_EACH(c, 0, model->calls.count) {
-    if (model->calls.at[c].node != n) continue;
-    callee = uk_find_function(model, node->scope, model->calls.at[c].name, 0, 0);
-    if (callee != UK_NONE && listed++ < LISTED) add_graph(question, graphs, callee);
+    if (model->calls.at[c].node == item) add_graph(page, uk_find_function(model, scope, model->calls.at[c].name, 0, 0));
   }
+}
+
+static void list_attributes(uk_page *page, uint32_t item) {
+  if (item & UK_VALUE_BIT) return;
+  uk_arena *arena = page->question->arena;
+  uk_model *model = page->question->model;
+  uk_attributes attributes = uk_node_attributes(arena, model, item);
+  UK_EACH(a, 0, attributes.count) {
+    cJSON *row = uk_page_next(page);
+    if (!row) continue;
+    uk_json_add_string(arena, row, "name", uk_show_name(arena, model, attributes.at[a].name));
+    uk_json_add_string(arena, row, "value", uk_show_attribute(arena, model, &attributes.at[a]));
+  }
+}
+
+static bool involves(const uk_finding *finding, uint32_t item) {
+  UK_EACH(i, 0, finding->nodes.count) if (finding->nodes.at[i] == item) return true;
+  UK_EACH(i, 0, finding->sites.count) if (finding->sites.at[i].node == item) return true;
+  UK_EACH(i, 0, finding->operands.count) {
+    if (item & UK_VALUE_BIT && finding->operands.at[i].definition == item) return true;
+  }
+  return false;
+}
+
+static void list_findings(uk_page *page, uint32_t item) {
+  uk_arena *arena = page->question->arena;
+  const uk_diagnosis *diagnosis = page->question->view->diagnosis;
+  UK_EACH(f, 0, diagnosis->findings.count) {
+    const uk_finding *finding = diagnosis->findings.at[f];
+    cJSON *row = involves(finding, item) ? uk_page_next(page) : NULL;
+    if (!row) continue;
+    uk_json_add_number(arena, row, "number", finding->number);
+    uk_json_add_string(arena, row, "severity", uk_severity_name(finding->severity));
+    uk_json_add_bytes(arena, row, "message", uk_bytes_of(finding->message));
+  }
+}
+
+static const struct {
+  const char *name;
+  void (*fill)(uk_page *page, uint32_t item);
+} lists[] = {{"findings", list_findings}, {"inputs", list_inputs},         {"outer_reads", list_outer_reads},
+             {"outputs", list_outputs},   {"attributes", list_attributes}, {"graphs", list_graphs}};
+
+static void describe_node(const uk_question *question, uint32_t node) {
+  uk_arena *arena = question->arena;
+  uk_model *model = question->model;
+  const uk_infer_ops *ops = model->format->infer;
+  const char *signature = ops && ops->signature ? ops->signature(arena, model, node) : NULL;
+  uk_json_add_string(arena, question->json, "domain", uk_show_name(arena, model, model->nodes.at[node].domain));
+  uk_json_add_number(arena, question->json, "index", uk_node_index(model, node));
+  if (signature) uk_json_add_string(arena, question->json, "signature", signature);
+  uk_json_add_source_line(question, question->json, node);
 }
 
 static void describe(const uk_question *question) {
-  uk_arena *arena = question->arena;
-  uk_model *model = question->model;
-  uint32_t n = uk_subject_below(question, model->nodes.count, "node");
-  const uk_node *node = &model->nodes.at[n];
-  uk_json_add_string(arena, question->json, "name", uk_show_node(arena, model, n));
-  uk_json_add_string(arena, question->json, "op", uk_show_name(arena, model, node->op));
-  uk_json_add_string(arena, question->json, "domain", uk_show_name(arena, model, node->domain));
-  uk_json_add_string(arena, question->json, "graph", uk_show_scope(arena, model, node->scope));
-  uk_json_add_number(arena, question->json, "index", uk_node_index(model, n));
-  add_inputs(question, node);
-  add_outputs(question, node);
-  add_graphs(question, n);
-  uk_json_add_source(arena, question->json, model, n);
-}
-
-unknot_status uk_view_describe(uk_view *self, uint32_t node, unknot_report **answer, unknot_error *error) {
-  return uk_view_ask(self, describe, (uk_question){.subject = node}, answer, error);
-}
-
-static void locate(const uk_question *question) {
-  const uk_model *model = question->model;
-  for (uint32_t s = 0; s < model->scopes.count; s++) {
-    if (question->subject >= model->scopes.at[s].node_count) continue;
-    uk_text steps = {.arena = uk_arena_new(question->arena->job)};
-    cJSON *holder = uk_json_add_object(steps.arena, NULL, NULL);
-    uk_json_add_scope(steps.arena, holder, model, s);
-    uk_json_print(&steps, uk_json_get(holder, "scope"));
-    bool is_it = uk_bytes_are(uk_text_bytes(&steps), question->search);
-    uk_arena_free(steps.arena);
-    if (!is_it) continue;
-    uk_json_add_number(question->arena, question->json, "node", model->scopes.at[s].first_node + question->subject);
-    return;
+  uint32_t item = uk_subject_item(question);
+  uk_json_add_item(question, question->json, item);
+  if (!(item & UK_VALUE_BIT)) describe_node(question, item);
+  for (size_t i = 0; i < UK_COUNT(lists); i++) {
+    uk_page page = uk_page_within(question, question->json, lists[i].name, FIRST_ROWS);
+    lists[i].fill(&page, item);
+    uk_page_end(&page);
   }
-  uk_fail(question->arena->job, UNKNOT_INVALID_ARGUMENT, "the model has no such node");
 }
 
-unknot_status uk_view_locate(uk_view *self, const char *scope, uint32_t index, unknot_report **answer,
-                             unknot_error *error) {
-  return uk_view_ask(self, locate, (uk_question){.subject = index, .search = scope}, answer, error);
+static void list_details(const uk_question *question) {
+  uint32_t item = uk_subject_item(question);
+  uk_page page = uk_page_asked(question);
+  for (size_t i = 0; i < UK_COUNT(lists); i++)
+    if (strcmp(lists[i].name, question->search) == 0) lists[i].fill(&page, item);
+  uk_page_end(&page);
+}
+
+static void list_readers(const uk_question *question) {
+  uk_view_outputs outputs = uk_outputs_of(question->arena, question->view, uk_subject_item(question));
+  if (question->output >= outputs.count)
+    uk_fail(question->arena->job, UNKNOT_INVALID_ARGUMENT, "the node has no output %u", question->output);
+  add_readers(uk_page_asked(question), &outputs.at[question->output]);
+}
+
+unknot_status uk_view_describe(uk_view *self, uint32_t item, unknot_report **answer, unknot_error *error) {
+  return uk_view_ask(self, describe, (uk_question){.subject = item}, answer, error);
+}
+
+unknot_status uk_view_list_details(uk_view *self, uint32_t item, const char *name, uint32_t first, uint32_t count,
+                                   unknot_report **answer, unknot_error *error) {
+  uk_question question = {.subject = item, .search = name, .first = first, .count = count};
+  return uk_view_ask(self, list_details, question, answer, error);
+}
+
+unknot_status uk_view_list_readers(uk_view *self, uint32_t item, uint32_t output, uint32_t first, uint32_t count,
+                                   unknot_report **answer, unknot_error *error) {
+  uk_question question = {.subject = item, .output = output, .first = first, .count = count};
+  return uk_view_ask(self, list_readers, question, answer, error);
 }

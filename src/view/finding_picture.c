@@ -1,86 +1,7 @@
 /* The picture of a finding. */
 #include "view/picture.h"
 
-enum { RUN_ENDS = 3, LANDMARKS = 3, SITES = 6, LATE_EDGES = 3, SMALL_PICTURE = 4 };
-
-/* Draws the edge that `use` makes between two vertices, by way of the node that reads it if that is in a subgraph. */
-static uk_link *draw_fault(uk_picture *picture, uk_ref use, uint32_t from, uint32_t to, bool is_capture) {
-  if (is_capture) {
-    uint32_t inner = uk_feature(picture, uk_draw_reader(picture, use, true), true);
-    uk_draw_link(picture, inner, to, "inside", NULL)->is_faulty = true;
-    to = inner;
-  }
-  uk_link *link = uk_draw_use(picture, use, from, to);
-  link->is_faulty = true;
-  return link;
-}
-
-/* ---- Cycles ---- */
-
-/* The node that a step leaves from. */
-static uint32_t step_node(const uk_step *step) { return step->kind == UK_EDGE_CALL ? step->use : step->from; }
-
-/* Which steps' nodes to draw: those at both ends of the walk, and beside the first few edges that are out of the
- * ordinary. A lone node between two that are drawn is drawn too. */
-static bool *choose_steps(const uk_picture *picture, const uk_finding *finding) {
-  uint32_t count = finding->path.count, ends = RUN_ENDS * picture->scale;
-  uint32_t added = LANDMARKS * picture->scale, unusual = added;
-  bool *is_drawn = UK_NEW(picture->arena, bool, count);
-  for (uint32_t i = 0; i < count; i++) {
-    const uk_step *step = &finding->path.at[i];
-    is_drawn[i] |= i < ends || count - i <= ends || count <= 3 * ends;
-    uint32_t *left = NULL;
-    if (added > 0 && step->kind != UK_EDGE_CALL && uk_is_added(picture, step->use))
-      left = &added;
-    else if (unusual > 0 && (step->kind == UK_EDGE_CONTROL || step->kind == UK_EDGE_CAPTURE))
-      left = &unusual;
-    if (!left) continue;
-    --*left;
-    is_drawn[i] = is_drawn[(i + 1) % count] = true;
-  }
-  for (uint32_t i = 1; i + 1 < count; i++) is_drawn[i] |= is_drawn[i - 1] && is_drawn[i + 1];
-  return is_drawn;
-}
-
-static void draw_stops(uk_picture *picture, const uk_finding *finding) {
-  const uk_step *path = finding->path.at;
-  const bool *is_drawn = choose_steps(picture, finding);
-  for (uint32_t i = 0, end = 1; i < finding->path.count; i = end++) {
-    if (is_drawn[i]) {
-      uk_feature(picture, uk_draw_node(picture, step_node(&path[i])), true);
-      continue;
-    }
-    while (!is_drawn[end]) end++;
-    bool is_calls = path[i].kind == UK_EDGE_CALL;
-    const char *title = uk_counted(picture->arena, end - i, is_calls ? "more function" : "more node");
-    uint32_t fold =
-        uk_draw_fold(picture, title, is_calls ? picture->model->scopes.at[finding->scope].main : finding->scope);
-    uk_feature(picture, fold, true);
-    for (; i < end; i++) picture->of_node[step_node(&path[i])] = fold;
-  }
-}
-
-static void draw_cycle(uk_picture *picture, const uk_finding *finding) {
-  uint32_t count = finding->path.count;
-  draw_stops(picture, finding);
-  for (uint32_t i = 0; i < count; i++) {
-    const uk_step *step = &finding->path.at[i];
-    uint32_t from = picture->of_node[step_node(step)],
-             to = picture->of_node[step_node(&finding->path.at[(i + 1) % count])];
-    bool is_folded = picture->vertices.at[to].kind == UK_VERTEX_FOLD;
-    if (from == to && is_folded) continue;
-    uk_link *link = step->kind == UK_EDGE_CALL
-                        ? uk_draw_link(picture, from, to, "call", NULL)
-                        : draw_fault(picture, step->use, from, to, step->kind == UK_EDGE_CAPTURE && !is_folded);
-    link->is_faulty = true;
-    link->is_upward = i + 1 == count;
-    link->is_suspect = link->is_upward && step->kind != UK_EDGE_CALL;
-  }
-  if (finding->nodes.count > count && finding->path.at[0].kind != UK_EDGE_CALL)
-    picture->caption =
-        uk_format(picture->arena, "One cycle through %s of the %s that wait for each other",
-                  uk_number(picture->arena, count), uk_counted(picture->arena, finding->nodes.count, "node"));
-}
+enum { SITES = 6, LATE_EDGES = 3 };
 
 /* ---- Order ---- */
 
@@ -97,7 +18,7 @@ static void draw_late_edges(uk_picture *picture, const uk_finding *finding) {
     if (!picture->vertices.at[from].remark)
       picture->vertices.at[from].remark = uk_format(picture->arena, "listed after its reader, #%u", graph.to[e]);
     bool is_capture = uk_edge_kind_of(model, finding->scope, graph.uses[e]) == UK_EDGE_CAPTURE;
-    draw_fault(picture, graph.uses[e], from, to, is_capture)->is_upward = true;
+    uk_draw_fault(picture, graph.uses[e], from, to, is_capture)->is_upward = true;
   }
   if (late > drawn)
     picture->caption = uk_format(picture->arena, "%u of the %s that run against the order of the file", drawn,
@@ -120,17 +41,15 @@ static uint32_t draw_declaration(uk_picture *picture, const uk_finding *finding,
 }
 
 static void draw_sites(uk_picture *picture, const uk_finding *finding) {
-  uint32_t most = SITES * picture->scale, total = UK_MAX(finding->site_count, finding->sites.count);
+  uint32_t most = SITES * picture->scale, total = UK_MAX(finding->site_count, finding->nodes.count);
   UK_EACH(i, 0, UK_MIN(finding->sites.count, most)) {
     const uk_site *site = &finding->sites.at[i];
     uint32_t v = site->node == UK_NONE ? draw_declaration(picture, finding, site) : uk_draw_node(picture, site->node);
     uk_vertex *vertex = &picture->vertices.at[uk_feature(picture, v, true)];
-    if (site->node != UK_NONE && !vertex->remark) vertex->remark = site->label;
+    if (site->node != UK_NONE && !vertex->remark && site->label && *site->label) vertex->remark = site->label;
   }
-  if (finding->sites.count == 0) {
-    total = finding->nodes.count;
-    UK_EACH(i, 0, UK_MIN(total, most)) uk_feature(picture, uk_draw_node(picture, finding->nodes.at[i]), true);
-  }
+  for (uint32_t i = 0; i < finding->nodes.count && picture->vertices.count < most; i++)
+    uk_feature(picture, uk_draw_node(picture, finding->nodes.at[i]), true);
   if (total > most)
     picture->caption = uk_format(picture->arena, "The first %u of %s", picture->vertices.count,
                                  uk_counted(picture->arena, total, "place"));
@@ -162,7 +81,7 @@ static void draw_read(uk_picture *picture, const uk_finding *finding, uk_ref use
   const uk_model *model = picture->model;
   if (!finding->value || uk_name_read(model, use) != finding->value) return;
   bool is_missing = uk_use_definition(model, use) == UK_NONE;
-  draw_fault(picture, use, uk_feature(picture, uk_draw_producer(picture, use, true), is_missing), reader, false);
+  uk_draw_fault(picture, use, uk_feature(picture, uk_draw_producer(picture, use, true), is_missing), reader, false);
 }
 
 static void draw_reads(uk_picture *picture, const uk_finding *finding, uint32_t sites) {
@@ -224,6 +143,9 @@ static void draw_by_sites(uk_picture *picture, const uk_finding *finding) {
   draw_sites(picture, finding);
   uint32_t sites = picture->vertices.count;
   draw_owners(picture, sites);
+  bool has_node = sites > 0 && picture->vertices.at[0].kind == UK_VERTEX_NODE;
+  if (finding->operands.count > 0)
+    uk_draw_operands(picture, finding, has_node ? picture->vertices.at[0].subject : UK_NONE);
   switch (finding->code) {
   case UK_CODE_DUPLICATE_DEFINITION: draw_duplicates(picture, finding, sites); break;
   case UK_CODE_SHADOWED_NAME:
@@ -245,30 +167,17 @@ static void draw_by_sites(uk_picture *picture, const uk_finding *finding) {
   }
 }
 
-static const uk_finding *find(const uk_question *question) {
-  uk_view *view = question->view;
-  if (!view->diagnosis) {
-    view->diagnosis =
-        uk_diagnose(view->model, (uk_settings){.target = view->target, .level = UNKNOT_LEVEL_STRUCTURE}, NULL);
-    uk_arena_keep(view->diagnosis->arena);
-  }
-  UK_EACH(i, 0, view->diagnosis->findings.count) {
-    if (view->diagnosis->findings.at[i]->number == question->subject) return view->diagnosis->findings.at[i];
-  }
-  uk_fail(question->arena->job, UNKNOT_INVALID_ARGUMENT, "the model has no finding %u", question->subject);
-}
-
 static void draw_finding(const uk_question *question) {
-  const uk_finding *finding = find(question);
+  const uk_finding *finding = uk_subject_finding(question);
   uk_picture picture = uk_picture_begin(question);
   picture.severity = uk_severity_name(finding->severity);
-  if (finding->path.count > 0)
-    draw_cycle(&picture, finding);
-  else if (finding->code == UK_CODE_OUT_OF_ORDER)
-    draw_late_edges(&picture, finding);
-  else
-    draw_by_sites(&picture, finding);
-  uk_draw_neighbours(&picture, (picture.vertices.count <= SMALL_PICTURE ? 2 : 1) * picture.scale);
+  if (finding->path.count > 0) {
+    uk_draw_cycle(&picture, finding);
+  } else {
+    (finding->code == UK_CODE_OUT_OF_ORDER ? draw_late_edges : draw_by_sites)(&picture, finding);
+    uk_draw_surroundings(&picture);
+  }
+  uk_json_add_bytes(question->arena, question->json, "title", uk_bytes_of(finding->message));
   uk_picture_end(&picture, question);
 }
 

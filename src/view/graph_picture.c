@@ -62,20 +62,26 @@ static void draw_near(uk_picture *picture, uint32_t centre) {
   }
 }
 
+/* `centre` is an item. */
 static void draw_graph(const uk_question *question, uint32_t scope, uint32_t centre) {
   uk_picture picture = uk_picture_begin(question);
+  picture.marks_findings = true;
   const uk_model *model = question->model;
-  uint32_t most = WHOLE_NODES * UK_MIN(picture.scale, 4);
+  uint32_t most = WHOLE_NODES * UK_MIN(picture.scale, 4), fan = 2 * picture.scale;
   if (model->scopes.at[scope].node_count <= most) {
     bool with_subgraphs = count_nodes(model, scope, most, WHOLE_LEVELS) <= most;
     draw_whole(&picture, scope, UK_NONE, with_subgraphs);
+    if (centre & UK_VALUE_BIT) uk_feature(&picture, uk_draw_item(&picture, centre), false);
+  } else if (centre & UK_VALUE_BIT) {
+    uk_feature(&picture, uk_draw_item(&picture, centre), false);
+    fan = FAN * picture.scale;
   } else {
     draw_near(&picture, centre);
     picture.caption =
         uk_format(picture.arena, "The %s nearest to %s", uk_counted(picture.arena, picture.vertices.count, "node"),
                   uk_show_node(picture.arena, model, centre));
   }
-  uk_draw_neighbours(&picture, 2 * picture.scale);
+  uk_draw_neighbours(&picture, fan);
   UK_EACH(l, 0, picture.links.count) {
     if (!picture.links.at[l].is_added) picture.links.at[l].label = NULL;
   }
@@ -97,9 +103,10 @@ static void draw_scope(const uk_question *question) {
   draw_graph(question, s, centre);
 }
 
-static void draw_node(const uk_question *question) {
-  uint32_t node = uk_subject_below(question, question->model->nodes.count, "node");
-  draw_graph(question, question->model->nodes.at[node].scope, node);
+static void draw_item(const uk_question *question) {
+  uint32_t item = uk_subject_item(question);
+  const uk_value *value = uk_ref_value(question->model, item);
+  draw_graph(question, value ? value->scope : question->model->nodes.at[item].scope, item);
 }
 
 unknot_status uk_view_draw_scope(uk_view *self, uint32_t scope, uint32_t reveal, unknot_report **answer,
@@ -107,8 +114,8 @@ unknot_status uk_view_draw_scope(uk_view *self, uint32_t scope, uint32_t reveal,
   return uk_view_ask(self, draw_scope, (uk_question){.subject = scope, .reveal = reveal}, answer, error);
 }
 
-unknot_status uk_view_draw_node(uk_view *self, uint32_t node, uint32_t reveal, const char *const *added,
+unknot_status uk_view_draw_item(uk_view *self, uint32_t item, uint32_t reveal, const char *const *added,
                                 size_t label_count, unknot_report **answer, unknot_error *error) {
-  uk_question question = {.subject = node, .reveal = reveal, .added = added, .label_count = label_count};
-  return uk_view_ask(self, draw_node, question, answer, error);
+  uk_question question = {.subject = item, .reveal = reveal, .added = added, .label_count = label_count};
+  return uk_view_ask(self, draw_item, question, answer, error);
 }

@@ -1,62 +1,5 @@
-/* Pages of a model's scopes and nodes. */
+/* Pages of a scope's nodes, and of a finding's places. */
 #include "view/question.h"
-
-typedef struct page {
-  const uk_question *question;
-  cJSON *rows;
-  uint32_t total;
-} page;
-
-static page begin_page(const uk_question *question) {
-  return (page){question, uk_json_add_array(question->arena, question->json, "rows"), 0};
-}
-
-/* Counts a row, and returns it if it is on the page. */
-static cJSON *next_row(page *self) {
-  const uk_question *question = self->question;
-  bool is_on_page = self->total >= question->first && self->total - question->first < question->count;
-  self->total++;
-  return is_on_page ? uk_json_add_object(question->arena, self->rows, NULL) : NULL;
-}
-
-static void end_page(const page *self) {
-  uk_json_add_number(self->question->arena, self->question->json, "total", self->total);
-}
-
-static bool holds(uk_bytes text, uk_bytes search) {
-  for (size_t start = 0; start + search.length <= text.length; start++) {
-    size_t same = 0;
-    while (same < search.length && uk_lower(text.at[start + same]) == uk_lower(search.at[same])) same++;
-    if (same == search.length) return true;
-  }
-  return false;
-}
-
-static void list_scopes(const uk_question *question) {
-  const uk_model *model = question->model;
-  page self = begin_page(question);
-  uk_bytes search = uk_bytes_of(question->search);
-  for (uint32_t s = 0; s < model->scopes.count; s++) {
-    if (search.length && !holds(uk_bytes_of(uk_show_scope(question->arena, model, s)), search)) continue;
-    cJSON *row = next_row(&self);
-    if (!row) continue;
-    uk_json_add_number(question->arena, row, "scope", s);
-    uk_json_add_string(question->arena, row, "label", uk_show_scope(question->arena, model, s));
-    uk_json_add_number(question->arena, row, "nodes", model->scopes.at[s].node_count);
-  }
-  end_page(&self);
-}
-
-static void add_node(page *self, uint32_t n) {
-  uk_arena *arena = self->question->arena;
-  const uk_model *model = self->question->model;
-  cJSON *row = next_row(self);
-  if (!row) return;
-  uk_json_add_number(arena, row, "node", n);
-  uk_json_add_string(arena, row, "name", uk_show_node(arena, model, n));
-  uk_json_add_string(arena, row, "op", uk_show_name(arena, model, model->nodes.at[n].op));
-  uk_json_add_string(arena, row, "graph", uk_show_scope(arena, model, model->nodes.at[n].scope));
-}
 
 static void sort_scope(uk_view *view, uint32_t scope) {
   uk_arena *scratch = uk_arena_new(view->arena->job);
@@ -76,39 +19,50 @@ static void list_order(const uk_question *question) {
   uint32_t s = uk_subject_below(question, question->model->scopes.count, "graph");
   const uk_scope *scope = &question->model->scopes.at[s];
   if (view->ordered_scope != s) sort_scope(view, s);
-  page self = begin_page(question);
-  UK_EACH(i, 0, scope->node_count) add_node(&self, scope->first_node + (view->is_cyclic ? i : view->order[i]));
-  end_page(&self);
+  uk_page self = uk_page_asked(question);
+  UK_EACH(i, 0, scope->node_count) {
+    cJSON *row = uk_page_next(&self);
+    if (row) uk_json_add_item(question, row, scope->first_node + (view->is_cyclic ? i : view->order[i]));
+  }
+  uk_page_end(&self);
   uk_json_add_bool(question->arena, question->json, "cyclic", view->is_cyclic);
 }
 
-static bool matches(const uk_question *question, uint32_t n, uk_bytes search, bool has_index) {
-  const uk_model *model = question->model;
-  const uk_node *node = &model->nodes.at[n];
-  if (holds(uk_name_bytes(model, node->name), search) || holds(uk_name_bytes(model, node->op), search)) return true;
-  UK_EACH_OUTPUT(o, node) if (holds(uk_name_bytes(model, model->outputs.at[o].name), search)) return true;
-  return has_index && !node->name && holds(uk_node_label(question->arena, model, n), search);
+static void add_place(uk_page *page, bool *is_listed, uint32_t node, const char *label) {
+  const uk_question *question = page->question;
+  cJSON *row = uk_page_next(page);
+  if (node != UK_NONE) is_listed[node] = true;
+  if (!row) return;
+  if (label && *label) uk_json_add_bytes(question->arena, row, "label", uk_bytes_of(label));
+  if (node == UK_NONE) return;
+  uk_json_add_item(question, row, node);
+  uk_json_add_source_line(question, row, node);
 }
 
-static void find_nodes(const uk_question *question) {
-  page self = begin_page(question);
-  uk_bytes search = uk_bytes_of(question->search);
-  bool has_index = strchr(question->search, '#') != NULL;
-  UK_EACH(n, 0, question->model->nodes.count) if (matches(question, n, search, has_index)) add_node(&self, n);
-  end_page(&self);
+static void list_places(const uk_question *question) {
+  const uk_finding *finding = uk_subject_finding(question);
+  bool *is_listed = UK_NEW(uk_arena_new(question->arena->job), bool, question->model->nodes.count);
+  uk_page page = uk_page_asked(question);
+  UK_EACH(i, 0, finding->path.count) add_place(&page, is_listed, uk_step_node(&finding->path.at[i]), NULL);
+  UK_EACH(i, 0, finding->sites.count) {
+    const uk_site *site = &finding->sites.at[i];
+    if (finding->path.count == 0 || site->node == UK_NONE || !is_listed[site->node])
+      add_place(&page, is_listed, site->node, site->label);
+  }
+  UK_EACH(i, 0, finding->nodes.count) {
+    if (!is_listed[finding->nodes.at[i]])
+      add_place(&page, is_listed, finding->nodes.at[i], finding->path.count > 0 ? "is on another cycle" : NULL);
+  }
+  uk_page_end(&page);
 }
 
-unknot_status uk_view_list_scopes(uk_view *self, const char *search, uint32_t first, uint32_t count,
+unknot_status uk_view_list_places(uk_view *self, uint32_t number, uint32_t first, uint32_t count,
                                   unknot_report **answer, unknot_error *error) {
-  return uk_view_ask(self, list_scopes, (uk_question){.search = search, .first = first, .count = count}, answer, error);
+  uk_question question = {.subject = number, .first = first, .count = count};
+  return uk_view_ask(self, list_places, question, answer, error);
 }
 
 unknot_status uk_view_list_order(uk_view *self, uint32_t scope, uint32_t first, uint32_t count, unknot_report **answer,
                                  unknot_error *error) {
   return uk_view_ask(self, list_order, (uk_question){.subject = scope, .first = first, .count = count}, answer, error);
-}
-
-unknot_status uk_view_find_nodes(uk_view *self, const char *search, uint32_t first, uint32_t count,
-                                 unknot_report **answer, unknot_error *error) {
-  return uk_view_ask(self, find_nodes, (uk_question){.search = search, .first = first, .count = count}, answer, error);
 }

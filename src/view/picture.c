@@ -1,11 +1,5 @@
 #include "view/picture.h"
 
-enum {
-  LAST_REVEAL = 4,
-  BOXED_LEVELS = 3, /* around a vertex, the innermost */
-  NESTED_BOXES = 4  /* deeper ones stand side by side, since each level makes a layout much slower */
-};
-
 static uk_bytes key_of(uk_arena *arena, uk_bytes from, uk_bytes to, uk_bytes value) {
   uk_text key = {.arena = arena};
   uk_print(&key, "%zu %zu ", from.length, to.length);
@@ -21,7 +15,7 @@ uk_picture uk_picture_begin(const uk_question *question) {
   uk_picture self = {.arena = arena,
                      .view = question->view,
                      .model = model,
-                     .scale = 1U << UK_MIN(question->reveal, LAST_REVEAL),
+                     .scale = 1U << UK_MIN(question->reveal, UK_LAST_REVEAL),
                      .of_node = uk_new_ids(scratch, model->nodes.count),
                      .of_value = uk_new_ids(scratch, model->values.count),
                      .of_name = uk_new_ids(scratch, model->names.texts.count),
@@ -32,12 +26,6 @@ uk_picture uk_picture_begin(const uk_question *question) {
     uk_intern(&self.added,
               key_of(scratch, uk_bytes_of(labels[i]), uk_bytes_of(labels[i + 1]), uk_bytes_of(labels[i + 2])));
   return self;
-}
-
-uk_name uk_name_read(const uk_model *model, uk_ref use) {
-  const uk_value *value = uk_ref_value(model, use);
-  if (value) return value->name ? value->name : value->text;
-  return model->uses.at[use].name ? model->uses.at[use].name : model->uses.at[use].text;
 }
 
 bool uk_reads_initializer(const uk_model *model, uk_ref use) {
@@ -82,6 +70,9 @@ uint32_t uk_draw_node(uk_picture *self, uint32_t node) {
                       .scope = it->scope,
                       .title = uk_show_name(self->arena, self->model, it->op),
                       .name = uk_show_node(self->arena, self->model, node)};
+  uk_mark mark = self->marks_findings ? uk_node_mark(self->view, node) : UK_UNMARKED;
+  vertex.is_faulty = mark != UK_UNMARKED;
+  vertex.is_warned = mark == UK_MARKED_WARNING;
   return self->of_node[node] = uk_draw_vertex(self, vertex);
 }
 
@@ -96,6 +87,10 @@ uint32_t uk_draw_value(uk_picture *self, uint32_t value) {
   return self->of_value[value] = uk_draw_vertex(self, vertex);
 }
 
+uint32_t uk_draw_item(uk_picture *self, uint32_t item) {
+  return item & UK_VALUE_BIT ? uk_draw_value(self, item & ~UK_VALUE_BIT) : uk_draw_node(self, item);
+}
+
 uint32_t uk_draw_name(uk_picture *self, uk_vertex_kind kind, uk_name name, uint32_t scope) {
   if (self->of_name[name] != UK_NONE) return self->of_name[name];
   uk_vertex vertex = {.kind = kind,
@@ -106,8 +101,9 @@ uint32_t uk_draw_name(uk_picture *self, uk_vertex_kind kind, uk_name name, uint3
   return self->of_name[name] = uk_draw_vertex(self, vertex);
 }
 
-uint32_t uk_draw_fold(uk_picture *self, const char *title, uint32_t scope) {
-  return uk_draw_vertex(self, (uk_vertex){.kind = UK_VERTEX_FOLD, .subject = UK_NONE, .scope = scope, .title = title});
+uint32_t uk_draw_fold(uk_picture *self, const char *title, uint32_t scope, uint32_t leads_to) {
+  uk_vertex fold = {.kind = UK_VERTEX_FOLD, .subject = UK_NONE, .scope = scope, .leads_to = leads_to, .title = title};
+  return uk_draw_vertex(self, fold);
 }
 
 uint32_t uk_feature(uk_picture *self, uint32_t vertex, bool is_faulty) {
@@ -169,93 +165,25 @@ uk_link *uk_draw_use(uk_picture *self, uk_ref use, uint32_t from, uint32_t to) {
   uint32_t scope = definition == UK_NONE ? uk_use_scope(model, use) : uk_definition_scope(model, definition);
   uk_edge_kind kind = uk_edge_kind_of(model, scope, use);
   uk_link *link = uk_draw_link(self, from, to, uk_edge_kind_name(kind), NULL);
+  const char *type = uk_show_type_read(self->arena, self->view, use);
   if (link->count == 1) link->label = label_of(self, use, from);
+  link->type = link->count == 1 || (type && link->type && strcmp(type, link->type) == 0) ? type : NULL;
+  uk_mark mark = self->marks_findings ? uk_use_mark(self->view, use) : UK_UNMARKED;
+  if (mark != UK_UNMARKED) link->is_warned = mark == UK_MARKED_WARNING && (link->is_warned || !link->is_faulty);
+  link->is_faulty |= mark != UK_UNMARKED;
   link->is_upward |= kind == UK_EDGE_LOOP_BACK;
   link->is_added |= uk_is_added(self, use);
   self->is_linked[uk_place(use, model->uses.count)] = true;
   return link;
 }
 
-/* ---- JSON ---- */
-
-static void add_flag(uk_arena *arena, cJSON *object, const char *key, bool value) {
-  if (value) uk_json_add_bool(arena, object, key, true);
-}
-
-static void add_text(uk_arena *arena, cJSON *object, const char *key, const char *text) {
-  if (text) uk_json_add_string(arena, object, key, text);
-}
-
-/* Marks the scopes that get a box: all but a main graph. */
-static bool *choose_boxes(const uk_picture *self) {
-  const uk_scope *scopes = self->model->scopes.at;
-  bool *is_boxed = UK_NEW(self->arena, bool, self->model->scopes.count);
-  for (uint32_t v = 0; v < self->vertices.count; v++) {
-    uint32_t scope = self->vertices.at[v].scope;
-    for (int level = 0; level < BOXED_LEVELS && scope != UK_NONE && scopes[scope].kind != UK_SCOPE_MAIN; level++) {
-      is_boxed[scope] = true;
-      scope = scopes[scope].parent;
-    }
+uk_link *uk_draw_fault(uk_picture *self, uk_ref use, uint32_t from, uint32_t to, bool is_capture) {
+  if (is_capture) {
+    uint32_t inner = uk_feature(self, uk_draw_reader(self, use, true), true);
+    uk_draw_link(self, inner, to, "inside", NULL)->is_faulty = true;
+    to = inner;
   }
-  return is_boxed;
-}
-
-static void add_boxes(const uk_picture *self, cJSON *boxes, const bool *is_boxed) {
-  const uk_model *model = self->model;
-  uint8_t *levels = UK_NEW(self->arena, uint8_t, model->scopes.count);
-  for (uint32_t scope = 0; scope < model->scopes.count; scope++) {
-    if (!is_boxed[scope]) continue;
-    cJSON *box = uk_json_add_object(self->arena, boxes, NULL);
-    uk_json_add_number(self->arena, box, "scope", scope);
-    add_text(self->arena, box, "label", uk_show_scope_briefly(self->arena, model, scope));
-    uint32_t outer = model->scopes.at[scope].parent;
-    while (outer != UK_NONE && (!is_boxed[outer] || levels[outer] == NESTED_BOXES))
-      outer = model->scopes.at[outer].parent;
-    levels[scope] = outer == UK_NONE ? 1 : levels[outer] + 1;
-    if (outer != UK_NONE) uk_json_add_number(self->arena, box, "box", outer);
-  }
-}
-
-static void add_vertex(const uk_picture *self, cJSON *vertices, const uk_vertex *vertex, const bool *is_boxed) {
-  static const char *const kinds[] = {"node", "value", "missing", "contested", "fold"};
-  uk_arena *arena = self->arena;
-  cJSON *object = uk_json_add_object(arena, vertices, NULL);
-  add_text(arena, object, "kind", kinds[vertex->kind]);
-  add_text(arena, object, "title", vertex->title);
-  add_text(arena, object, "name", vertex->name);
-  add_text(arena, object, "remark", vertex->remark);
-  if (vertex->kind == UK_VERTEX_NODE) {
-    uk_json_add_number(arena, object, "node", vertex->subject);
-    uk_json_add_number(arena, object, "index", uk_node_index(self->model, vertex->subject));
-  }
-  if (is_boxed[vertex->scope]) uk_json_add_number(arena, object, "box", vertex->scope);
-  add_flag(arena, object, "context", vertex->is_context);
-  add_flag(arena, object, "faulty", vertex->is_faulty);
-}
-
-static void add_link(uk_arena *arena, cJSON *links, const uk_link *link) {
-  cJSON *object = uk_json_add_object(arena, links, NULL);
-  uk_json_add_number(arena, object, "from", link->from);
-  uk_json_add_number(arena, object, "to", link->to);
-  add_text(arena, object, "kind", link->kind);
-  add_text(arena, object, "label", link->label);
-  uk_json_add_number(arena, object, "count", link->count);
-  add_flag(arena, object, "context", link->is_context);
-  add_flag(arena, object, "faulty", link->is_faulty);
-  add_flag(arena, object, "suspect", link->is_suspect);
-  add_flag(arena, object, "added", link->is_added);
-  add_flag(arena, object, "upward", link->is_upward);
-}
-
-void uk_picture_end(const uk_picture *self, const uk_question *question) {
-  uk_arena *arena = self->arena;
-  const bool *is_boxed = choose_boxes(self);
-  add_boxes(self, uk_json_add_array(arena, question->json, "boxes"), is_boxed);
-  cJSON *vertices = uk_json_add_array(arena, question->json, "vertices");
-  for (uint32_t v = 0; v < self->vertices.count; v++) add_vertex(self, vertices, &self->vertices.at[v], is_boxed);
-  cJSON *links = uk_json_add_array(arena, question->json, "links");
-  for (uint32_t l = 0; l < self->links.count; l++) add_link(arena, links, &self->links.at[l]);
-  add_text(arena, question->json, "severity", self->severity);
-  add_text(arena, question->json, "caption", self->caption);
-  uk_json_add_bool(arena, question->json, "can_reveal", question->reveal < LAST_REVEAL);
+  uk_link *link = uk_draw_use(self, use, from, to);
+  link->is_faulty = true;
+  return link;
 }

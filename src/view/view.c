@@ -1,100 +1,103 @@
+/* A view's life: the check that it rests on, and what the page needs to know in order to ask for another. */
+#include "check/rules.h"
+#include "infer/infer.h"
 #include "view/question.h"
+
+/* The definitions that a caller feeds. */
+static uk_ids inputs_of(uk_arena *arena, const uk_model *model) {
+  uk_ids inputs = {0};
+  if (model->unreadable.message || model->scopes.count == 0) return inputs;
+  const uk_scope *main = &model->scopes.at[0];
+  UK_EACH_VALUE(v, main) {
+    const uk_value *value = &model->values.at[v];
+    if (value->kind == UK_VALUE_INPUT && !value->paired) UK_PUSH(arena, inputs, v | UK_VALUE_BIT);
+  }
+  UK_EACH_NODE(n, main) {
+    if (model->nodes.at[n].role == UK_ROLE_PLACEHOLDER) UK_PUSH(arena, inputs, model->nodes.at[n].first_output);
+  }
+  return inputs;
+}
+
+static void keep_own_inputs(uk_arena *arena, const uk_model *model, unknot_check_options *options) {
+  if (options->input_count == 0) return;
+  uk_ids own = inputs_of(arena, model);
+  unknot_input *kept = UK_NEW(arena, unknot_input, options->input_count);
+  size_t count = 0;
+  for (size_t i = 0; i < options->input_count; i++) {
+    bool is_own = false;
+    UK_EACH(k, 0, own.count) is_own |= uk_name_is(model, uk_definition_name(model, own.at[k]), options->inputs[i].name);
+    if (is_own) kept[count++] = options->inputs[i];
+  }
+  options->inputs = kept;
+  options->input_count = count;
+}
 
 typedef struct opening {
   uk_model *model;
-  unknot_target target;
+  unknot_check_options options;
   uk_view **view;
 } opening;
 
 static void open_view(uk_job *job, void *argument) {
-  const opening *call = argument;
-  uk_model *model = uk_model_use_readable(job, call->model);
+  opening *call = argument;
   uk_arena *arena = uk_arena_new(job);
   uk_view *self = UK_NEW(arena, uk_view, 1);
-  *self = (uk_view){.arena = arena, .model = model, .target = call->target, .ordered_scope = UK_NONE};
+  *self = (uk_view){.arena = arena, .model = uk_model_use(job, call->model), .ordered_scope = UK_NONE};
+  keep_own_inputs(arena, self->model, &call->options);
+  uk_report_hand_over(uk_check(job, self->model, &call->options, &self->diagnosis), &self->report);
+  self->diagnosis->settings.input_count = 0; /* their text is the caller's */
+  uk_arena_keep(self->diagnosis->arena);
   uk_arena_keep(arena);
   *call->view = self;
 }
 
-unknot_status uk_view_new(unknot_model *model, unknot_target target, uk_view **view, unknot_error *error) {
+unknot_status uk_view_new(unknot_model *model, const unknot_check_options *options, uk_view **view,
+                          unknot_error *error) {
   *view = NULL;
-  return uk_run(open_view, &(opening){model, target, view}, error);
+  return uk_run(open_view, &(opening){model, *options, view}, error);
+}
+
+unknot_report *uk_view_take_report(uk_view *self) {
+  unknot_report *report = self->report;
+  self->report = NULL;
+  return report;
 }
 
 void uk_view_free(uk_view *self) {
   if (!self) return;
-  if (self->diagnosis) uk_arena_free(self->diagnosis->arena);
+  unknot_report_free(self->report);
+  uk_arena_free(self->diagnosis->arena);
   uk_arena_free(self->arena);
 }
 
-typedef struct asking {
-  void (*answer)(const uk_question *);
-  uk_question question;
-  unknot_report **report;
-} asking;
-
-static void ask(uk_job *job, void *argument) {
-  asking *call = argument;
-  uk_view *view = call->question.view;
-  uk_report_expect(job, call->report);
-  unknot_report *report = uk_report_new(job, "view");
-  view->arena->job = job;
-  call->question.model = uk_model_use(job, view->model);
-  call->question.arena = report->arena;
-  call->question.json = report->json;
-  call->answer(&call->question);
-  uk_report_hand_over(report, call->report);
+static void add_input(const uk_question *question, cJSON *row, uk_ref definition) {
+  uk_arena *arena = question->arena;
+  const uk_inference *inference = question->view->diagnosis->inference;
+  uk_type type = definition & UK_VALUE_BIT ? uk_declared_type(arena, question->model, definition & ~UK_VALUE_BIT)
+                                           : uk_fact_of_port(inference, definition, 0)->type;
+  uk_json_add_bytes(arena, row, "name",
+                    uk_name_bytes(question->model, uk_definition_name(question->model, definition)));
+  uk_json_add_string(arena, row, "type", uk_show_type(arena, &question->model->names, type, NULL, NULL));
 }
 
-unknot_status uk_view_ask(uk_view *self, void (*answer)(const uk_question *), uk_question question,
-                          unknot_report **report, unknot_error *error) {
-  question.view = self;
-  return uk_run(ask, &(asking){answer, question, report}, error);
+static void summarize(const uk_question *question) {
+  uk_arena *arena = question->arena;
+  const uk_diagnosis *diagnosis = question->view->diagnosis;
+  cJSON *rows = uk_json_add_array(arena, question->json, "inputs");
+  /* With no inference the model is not known to be sound enough for its declarations to be read. */
+  uk_ids inputs = diagnosis->inference ? inputs_of(arena, question->model) : (uk_ids){0};
+  UK_EACH(i, 0, inputs.count) add_input(question, uk_json_add_object(arena, rows, NULL), inputs.at[i]);
+
+  unknot_target target = diagnosis->settings.target;
+  if (!target) return;
+  uk_json_add_string(arena, question->json, "target", uk_targets[target].title);
+  if (target != question->model->format->check->hazard_target) return;
+  for (uk_code code = 0; code < UK_CODE_COUNT; code++)
+    if (uk_code_is_hazard(code) && uk_count_code(diagnosis, code) > 0) return;
+  uk_json_add_string(arena, question->json, "remark",
+                     uk_format(arena, "The model meets none of the known hazards of %s.", uk_targets[target].title));
 }
 
-uint32_t uk_subject_below(const uk_question *question, uint32_t count, const char *what) {
-  if (question->subject >= count)
-    uk_fail(question->arena->job, UNKNOT_INVALID_ARGUMENT, "the model has no %s %u", what, question->subject);
-  return question->subject;
-}
-
-static void index_readers(uk_view *self) {
-  const uk_model *model = self->model;
-  uint32_t count = model->uses.count + model->values.count, nowhere = model->outputs.count + model->values.count;
-  uk_arena *scratch = uk_arena_new(self->arena->job);
-  uint32_t *keys = UK_NEW(scratch, uint32_t, count);
-  for (uint32_t i = 0; i < count; i++) {
-    const uk_value *value = i < model->uses.count ? NULL : &model->values.at[i - model->uses.count];
-    uk_ref definition = !value ? model->uses.at[i].definition : uk_value_uses(value) ? value->definition : UK_NONE;
-    keys[i] = definition == UK_NONE ? nowhere : uk_place(definition, model->outputs.count);
-  }
-  uk_csr readers = {UK_NEW(self->arena, uint32_t, (size_t)nowhere + 2), UK_NEW(self->arena, uint32_t, count)};
-  uk_csr_fill(readers, keys, count, nowhere + 1);
-  self->readers = readers;
-  uk_arena_free(scratch);
-}
-
-uint32_t uk_view_reader_count(uk_view *self, uk_ref definition) {
-  if (!self->readers.offsets) index_readers(self);
-  const uint32_t *range = self->readers.offsets + uk_place(definition, self->model->outputs.count);
-  return range[1] - range[0];
-}
-
-uk_ref uk_view_reader(const uk_view *self, uk_ref definition, uint32_t which) {
-  const uk_model *model = self->model;
-  uint32_t place = self->readers.edges[self->readers.offsets[uk_place(definition, model->outputs.count)] + which];
-  return place < model->uses.count ? place : (place - model->uses.count) | UK_VALUE_BIT;
-}
-
-const char *uk_value_kind_name(const uk_value *value) {
-  static const char *const names[] = {"input",          "initializer", "sparse initializer", "output",
-                                      "control output", "signature",   "value info",         "annotation"};
-  return names[value->kind];
-}
-
-const char *uk_show_scope_briefly(uk_arena *arena, const uk_model *model, uint32_t scope) {
-  const uk_scope *inner = &model->scopes.at[scope];
-  if (inner->kind != UK_SCOPE_SUBGRAPH) return uk_show_scope(arena, model, scope);
-  return uk_format(arena, "%s of %s", uk_show_way_down(arena, model, inner->parent, scope),
-                   uk_show_node_and_op(arena, model, inner->owner));
+unknot_status uk_view_summarize(uk_view *self, unknot_report **answer, unknot_error *error) {
+  return uk_view_ask(self, summarize, (uk_question){0}, answer, error);
 }

@@ -1,5 +1,6 @@
 /* Asks every question of the view about every fixture, and checks what must hold of any answer. */
 #include "findings/report.h"
+#include "support/sketch.h"
 #include "view/view.h"
 
 #include <glob.h>
@@ -41,9 +42,14 @@ static void assert_closed(const cJSON *picture, bool has_suspect) {
 }
 
 static void try_finding(uk_view *view, const cJSON *finding) {
+  unknot_report *places = NULL;
+  uint32_t number = (uint32_t)uk_json_number(finding, "number");
+  assert_int_equal(uk_view_list_places(view, number, 0, NODES_TRIED, &places, NULL), UNKNOT_OK);
+  assert_true(uk_json_number(places->json, "total") >= uk_json_number(finding, "node_count") ||
+              uk_json_is(finding, "code", "recursive-function"));
+  unknot_report_free(places);
   for (uint32_t reveal = 0; reveal <= LAST_REVEAL; reveal += LAST_REVEAL) {
     unknot_report *picture = NULL;
-    uint32_t number = (uint32_t)uk_json_number(finding, "number");
     assert_int_equal(uk_view_draw_finding(view, number, reveal, NULL, 0, &picture, NULL), UNKNOT_OK);
     assert_drawable(picture->json);
     if (uk_json_length(finding, "nodes") > 0) assert_true(uk_json_length(picture->json, "vertices") > 0);
@@ -52,14 +58,15 @@ static void try_finding(uk_view *view, const cJSON *finding) {
   }
 }
 
-static void try_node(uk_view *view, const cJSON *row) {
-  uint32_t node = (uint32_t)uk_json_number(row, "node");
+static void try_item(uk_view *view, const cJSON *row) {
+  uint32_t node = (uint32_t)uk_json_number(row, "item");
   unknot_report *picture = NULL, *details = NULL;
-  assert_int_equal(uk_view_draw_node(view, node, 0, NULL, 0, &picture, NULL), UNKNOT_OK);
+  assert_int_equal(uk_view_draw_item(view, node, 0, NULL, 0, &picture, NULL), UNKNOT_OK);
   assert_drawable(picture->json);
   uint32_t times_drawn = 0;
   UK_JSON_EACH(vertex, picture->json, "vertices")
-  times_drawn += uk_json_is(vertex, "kind", "node") && uk_json_number(vertex, "node") == node;
+  times_drawn +=
+      !uk_json_is(vertex, "kind", "fold") && uk_json_get(vertex, "item") && uk_json_number(vertex, "item") == node;
   assert_int_equal(times_drawn, 1);
   assert_int_equal(uk_view_describe(view, node, &details, NULL), UNKNOT_OK);
   assert_string_equal(uk_json_string(details->json, "name"), uk_json_string(row, "name"));
@@ -75,7 +82,7 @@ static uint64_t try_scope(uk_view *view, uint32_t scope) {
   assert_int_equal(uk_view_list_order(view, scope, 0, NODES_TRIED, &order, NULL), UNKNOT_OK);
   uint64_t total = uk_json_number(order->json, "total");
   assert_int_equal(uk_json_length(order->json, "rows"), UK_MIN(total, NODES_TRIED));
-  UK_JSON_EACH(row, order->json, "rows") try_node(view, row);
+  UK_JSON_EACH(row, order->json, "rows") try_item(view, row);
   unknot_report_free(picture);
   unknot_report_free(order);
   return total;
@@ -85,21 +92,28 @@ static void try_target(unknot_model *model, unknot_target target) {
   unknot_report *report = NULL, *none = NULL;
   uk_view *view = NULL;
   unknot_check_options options = {.struct_size = sizeof options, .target = target};
-  assert_int_equal(unknot_check(model, &options, &report, NULL), UNKNOT_OK);
+  assert_int_equal(uk_view_new(model, &options, &view, NULL), UNKNOT_OK);
+  report = uk_view_take_report(view);
   bool is_readable = report->verdict != UNKNOT_VERDICT_UNREADABLE;
-  assert_int_equal(uk_view_new(model, target, &view, NULL), is_readable ? UNKNOT_OK : UNKNOT_UNREADABLE);
+  unknot_report *summary = NULL;
+  assert_int_equal(uk_view_summarize(view, &summary, NULL), is_readable ? UNKNOT_OK : UNKNOT_UNREADABLE);
+  unknot_report_free(summary);
+  const cJSON *json = sketch_json(report);
   if (is_readable) {
-    UK_JSON_EACH(finding, sketch_json(report), "findings") try_finding(view, finding);
-    const cJSON *stats = uk_json_get(sketch_json(report), "stats");
+    UK_JSON_EACH(finding, json, "findings") try_finding(view, finding);
+    const cJSON *stats = uk_json_get(json, "stats");
     uint32_t scopes = (uint32_t)uk_json_number(stats, "graphs"), nodes = 0;
     for (uint32_t scope = 0; scope < scopes; scope++) nodes += (uint32_t)try_scope(view, scope);
     assert_int_equal(nodes, uk_json_number(stats, "nodes"));
+    unknot_report *found = NULL;
+    assert_int_equal(uk_view_search(view, "", 0, NODES_TRIED, &found, NULL), UNKNOT_OK);
+    UK_JSON_EACH(row, found->json, "rows") try_item(view, row);
+    unknot_report_free(found);
     assert_int_equal(uk_view_draw_scope(view, scopes, 0, &none, NULL), UNKNOT_INVALID_ARGUMENT);
     assert_int_equal(uk_view_describe(view, nodes, &none, NULL), UNKNOT_INVALID_ARGUMENT);
     assert_int_equal(uk_view_draw_finding(view, 0, 0, NULL, 0, &none, NULL), UNKNOT_INVALID_ARGUMENT);
   }
   uk_view_free(view);
-  unknot_report_free(report);
 }
 
 static void every_fixture_can_be_viewed(void **state) {
@@ -120,6 +134,6 @@ static void every_fixture_can_be_viewed(void **state) {
 }
 
 int main(void) {
-  const struct CMUnitTest tests[] = {cmocka_unit_test(every_fixture_can_be_viewed)};
+  const struct CMUnitTest tests[] = {SKETCH_TEST(every_fixture_can_be_viewed)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,0 +1,108 @@
+/* Finds scopes and items: by a part of a name, or as a report identifies them. */
+#include "view/question.h"
+
+static bool holds(uk_bytes text, uk_bytes search) {
+  for (size_t start = 0; start + search.length <= text.length; start++) {
+    size_t same = 0;
+    while (same < search.length && uk_lower(text.at[start + same]) == uk_lower(search.at[same])) same++;
+    if (same == search.length) return true;
+  }
+  return false;
+}
+
+static void list_scopes(const uk_question *question) {
+  const uk_model *model = question->model;
+  uk_page self = uk_page_asked(question);
+  uk_bytes search = uk_bytes_of(question->search);
+  for (uint32_t s = 0; s < model->scopes.count; s++) {
+    if (search.length && !holds(uk_bytes_of(uk_show_scope(question->arena, model, s)), search)) continue;
+    cJSON *row = uk_page_next(&self);
+    if (!row) continue;
+    uk_json_add_number(question->arena, row, "scope", s);
+    uk_json_add_string(question->arena, row, "label", uk_show_scope(question->arena, model, s));
+    uk_json_add_number(question->arena, row, "nodes", model->scopes.at[s].node_count);
+  }
+  uk_page_end(&self);
+}
+
+/* A name of one of its values that holds `search`, or 0. A name that it reads counts if no item would be found by it.
+ */
+static uk_name matching_value(const uk_model *model, const uk_node *node, uk_bytes search, const char **verb) {
+  *verb = "makes";
+  UK_EACH_OUTPUT(o, node) {
+    if (holds(uk_name_bytes(model, model->outputs.at[o].name), search)) return model->outputs.at[o].name;
+  }
+  *verb = "reads";
+  UK_EACH_USE(u, node) {
+    const uk_use *use = &model->uses.at[u];
+    if (use->definition != UK_NONE && use->text == use->name) continue;
+    if (holds(uk_name_bytes(model, use->text), search) &&
+        (use->definition == UK_NONE || !holds(uk_name_bytes(model, use->name), search)))
+      return use->text;
+  }
+  return 0;
+}
+
+static void search_node(uk_page *page, uint32_t n, uk_bytes search, bool has_index) {
+  uk_arena *arena = page->question->arena;
+  const uk_model *model = page->question->model;
+  const uk_node *node = &model->nodes.at[n];
+  const char *verb = NULL;
+  bool is_match = holds(uk_name_bytes(model, node->name), search) || holds(uk_name_bytes(model, node->op), search) ||
+                  (has_index && !node->name && holds(uk_node_label(arena, model, n), search));
+  uk_name value = is_match ? 0 : matching_value(model, node, search, &verb);
+  cJSON *row = is_match || value ? uk_page_next(page) : NULL;
+  if (!row) return;
+  uk_json_add_item(page->question, row, n);
+  if (value)
+    uk_json_add_string(arena, row, "label", uk_format(arena, "%s %s", verb, uk_show_name(arena, model, value)));
+}
+
+static void search_items(const uk_question *question) {
+  const uk_model *model = question->model;
+  uk_page page = uk_page_asked(question);
+  uk_bytes search = uk_bytes_of(question->search);
+  UK_EACH(v, 0, model->values.count) {
+    const uk_value *value = &model->values.at[v];
+    if (!uk_value_defines(value) && !uk_value_uses(value)) continue;
+    bool is_match = holds(uk_name_bytes(model, value->name), search) ||
+                    holds(uk_name_bytes(model, value->text), search) ||
+                    holds(uk_name_bytes(model, value->label), search);
+    cJSON *row = is_match ? uk_page_next(&page) : NULL;
+    if (row) uk_json_add_item(question, row, v | UK_VALUE_BIT);
+  }
+  bool has_index = strchr(question->search, '#') != NULL;
+  UK_EACH(n, 0, model->nodes.count) search_node(&page, n, search, has_index);
+  uk_page_end(&page);
+}
+
+unknot_status uk_view_list_scopes(uk_view *self, const char *search, uint32_t first, uint32_t count,
+                                  unknot_report **answer, unknot_error *error) {
+  return uk_view_ask(self, list_scopes, (uk_question){.search = search, .first = first, .count = count}, answer, error);
+}
+
+unknot_status uk_view_search(uk_view *self, const char *search, uint32_t first, uint32_t count, unknot_report **answer,
+                             unknot_error *error) {
+  return uk_view_ask(self, search_items, (uk_question){.search = search, .first = first, .count = count}, answer,
+                     error);
+}
+
+static void locate(const uk_question *question) {
+  const uk_model *model = question->model;
+  for (uint32_t s = 0; s < model->scopes.count; s++) {
+    if (question->subject >= model->scopes.at[s].node_count) continue;
+    uk_printer steps = {.text.arena = uk_arena_new(question->arena->job)};
+    uk_map_scope(&(uk_mapper){.to = &steps}, NULL, uk_record_graph(question->recorder, s));
+    bool is_it = uk_bytes_are(uk_text_bytes(&steps.text), question->search);
+    uk_arena_free(steps.text.arena);
+    if (!is_it) continue;
+    uk_json_add_number(question->arena, question->json, "item", model->scopes.at[s].first_node + question->subject);
+    return;
+  }
+  uk_fail(question->arena->job, UNKNOT_INVALID_ARGUMENT, "the model has no such node");
+}
+
+unknot_status uk_view_locate(uk_view *self, const char *scope, uint32_t index, unknot_report **answer,
+                             unknot_error *error) {
+  return uk_view_ask(self, locate, (uk_question){.subject = index, .search = scope}, answer, error);
+}
