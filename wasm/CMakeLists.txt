@@ -7,15 +7,17 @@ set(CMAKE_C_COMPILE_OBJECT "${CMAKE_C_COMPILE_OBJECT}" PARENT_SCOPE)
 include(Libraries.cmake)
 target_link_libraries(unknot_core PUBLIC wasm_libraries)
 
-# The code that reads every name of a model is built for speed, and the rest for size.
-target_compile_options(unknot_core PUBLIC -Oz -fno-inline-functions)
+# The code that runs for every node of a model is built for speed, and the rest for size.
+target_compile_options(unknot_core PUBLIC -Oz)
 get_target_property(hot_sources unknot_core SOURCES)
 file(STRINGS hot-sources.txt hot_patterns REGEX "^[^#]")
 list(JOIN hot_patterns "|" hot_patterns)
 list(FILTER hot_sources INCLUDE REGEX "^src/(${hot_patterns})")
 list(TRANSFORM hot_sources PREPEND "${PROJECT_SOURCE_DIR}/")
-set(hot_options -Os -finline-functions -include "${CMAKE_CURRENT_SOURCE_DIR}/prefetch.h")
-set_source_files_properties(${hot_sources} TARGET_DIRECTORY unknot_core PROPERTIES COMPILE_OPTIONS "${hot_options}")
+set_source_files_properties(${hot_sources} TARGET_DIRECTORY unknot_core PROPERTIES COMPILE_OPTIONS -O2)
+set_property(
+  SOURCE ../src/base/names.c ../src/model/build.c TARGET_DIRECTORY unknot_core
+  APPEND PROPERTY COMPILE_OPTIONS -include "${CMAKE_CURRENT_SOURCE_DIR}/prefetch.h")
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS hot-sources.txt)
 
 add_library(wasm_runtime OBJECT libc.c numbers.c runtime.c)
@@ -44,13 +46,13 @@ function(unknot_add_module name)
   # Above -O1 emcc would run wasm-opt itself, with flags that conda-forge's older wasm-opt does not know.
   target_link_options(
     ${name}_linked PRIVATE -O1 --no-entry -sSTANDALONE_WASM -sSUPPORT_LONGJMP=wasm -sFILESYSTEM=0 -sMALLOC=emmalloc
-    -sALLOW_MEMORY_GROWTH -sMAXIMUM_MEMORY=4GB -sINITIAL_HEAP=1MB -sSTACK_SIZE=512KB
+    -sALLOW_MEMORY_GROWTH -sMAXIMUM_MEMORY=4GB -sINITIAL_HEAP=1MB -sSTACK_SIZE=1MB
     -Wl,--stack-first "-Wl,--allow-undefined-file=${CMAKE_CURRENT_SOURCE_DIR}/imports.txt"
     "-sEXPORTED_FUNCTIONS=${symbols}")
   # Inlining a large function into its one caller would keep it from being optimized while that caller runs.
   add_custom_command(
     OUTPUT ${name}.wasm
-    COMMAND "${UNKNOT_WASM_OPT}" -Os --one-caller-inline-max-function-size=25
+    COMMAND "${UNKNOT_WASM_OPT}" -O2 --one-caller-inline-max-function-size=25
             --strip-debug --strip-producers --strip-target-features --zero-filled-memory --low-memory-unused
             --enable-exception-handling --enable-bulk-memory --enable-sign-ext --enable-nontrapping-float-to-int
             --enable-mutable-globals --enable-reference-types --enable-multivalue
@@ -60,9 +62,9 @@ function(unknot_add_module name)
   add_custom_target(${name}_wasm DEPENDS ${name}.wasm)
 endfunction()
 
-unknot_add_module(unknot EXPORTS runtime engine files graph)
+unknot_add_module(unknot EXPORTS runtime engine folders files graph)
 unknot_add_module(cli EXPORTS runtime cli SOURCES cli.c ${UNKNOT_CLI_SOURCES})
-unknot_add_module(page EXPORTS runtime engine page)
+unknot_add_module(page EXPORTS runtime engine folders page SOURCES page.c)
 
 # Make builds the targets on its command line one after another, but those behind one target side by side.
 add_custom_target(package_modules)

@@ -1,6 +1,6 @@
 /* WebAssembly has no prefetch, and a plain load in its place would wait for memory. Loads that come one straight after
  * another wait together, so the addresses are saved up. One that has been freed meanwhile is still safe to read.
- * CMakeLists.txt includes this ahead of the sources that are compiled for speed. */
+ * CMakeLists.txt includes this ahead of the sources that look names up. */
 #ifndef UK_WASM_PREFETCH_H
 #define UK_WASM_PREFETCH_H
 
