@@ -4,8 +4,10 @@ import { createHash } from "node:crypto";
 import fs from "node:fs";
 import path from "node:path";
 import { fileURLToPath } from "node:url";
+import { gzipSync } from "node:zlib";
 import { build } from "esbuild";
 import { examples } from "./examples.mjs";
+import { targetsOf } from "./targets.mjs";
 
 const web = path.dirname(fileURLToPath(import.meta.url));
 const modules = path.join(web, "../build-wasm/wasm");
@@ -38,10 +40,12 @@ const notices = [
     (name) => `${name}\n\n${fs.readFileSync(path.join(web, "../node_modules/@dagrejs", name, "LICENSE"), "utf8")}`,
   ),
 ];
+const wasm = fs.readFileSync(path.join(modules, "page.wasm"));
 const style = await bundle("styles/index.css");
 const script = await bundle("src/main.ts", {
   WORKER_SCRIPT: await bundle("src/worker/main.ts"),
-  WASM: fs.readFileSync(path.join(modules, "page.wasm")).toString("base64"),
+  WASM: gzipSync(wasm, { level: 9 }).toString("base64"),
+  TARGETS: targetsOf(wasm),
   EXAMPLES: examples,
   NOTICES: notices.join("\n\n"),
 });

@@ -1,14 +1,19 @@
-// The page's examples: two small ONNX models that are made here, and TensorFlow graphs from the test fixtures.
+// The page's examples: small ONNX models that are made here, and TensorFlow graphs from the test fixtures.
 import fs from "node:fs";
 import proto from "onnx-proto";
 
 const [FLOAT, INT64, BOOL, FLOAT16] = [1, 7, 9, 10];
 const Attribute = { int: 2, graph: 5 };
 
-/** @type {(name: string, elemType: number, dims: number[]) => object} */
+/** @type {(name: string, elemType: number, dims: (number | string)[]) => object} */
 const typed = (name, elemType, dims) => ({
   name,
-  type: { tensorType: { elemType, shape: { dim: dims.map((dimValue) => ({ dimValue })) } } },
+  type: {
+    tensorType: {
+      elemType,
+      shape: { dim: dims.map((size) => (typeof size === "string" ? { dimParam: size } : { dimValue: size })) },
+    },
+  },
 });
 
 /** @type {(name: string, dataType: number, dims: number[]) => object} */
@@ -22,8 +27,10 @@ const zeros = (name, dataType, dims) => ({
 /** @type {(opType: string, name: string, input: string[], output: string, more?: object) => object} */
 const node = (opType, name, input, output, more = {}) => ({ opType, name, input, output: [output], ...more });
 
-/** @type {(line: number, code: string) => object} */
-const madeBy = (line, code) => ({ docString: `File "decoder.py", line ${line}, in step\n    ${code}\n` });
+/** @type {(line: number, code: string, file?: string) => object} */
+const madeBy = (line, code, file = "decoder.py") => ({
+  docString: `File "${file}", line ${line}, in step\n    ${code}\n`,
+});
 
 /** @param {object} graph */
 function model(graph) {
@@ -78,6 +85,54 @@ function halfPrecision() {
   });
 }
 
+/** A float16 converter missed one constant. */
+function missedConstant() {
+  const line = (/** @type {number} */ number, /** @type {string} */ code) => madeBy(number, code, "norm.py");
+  return model({
+    name: "norm",
+    input: [typed("x", FLOAT16, ["batch", 16])],
+    output: [typed("y", FLOAT16, ["batch", 8])],
+    initializer: [
+      zeros("weight", FLOAT16, [16, 8]),
+      zeros("bias", FLOAT16, [8]),
+      zeros("gain", FLOAT16, [8]),
+      zeros("floor", FLOAT, []),
+    ],
+    node: [
+      node("Gemm", "dense", ["x", "weight", "bias"], "hidden", line(40, "h = self.dense(x)")),
+      node("Mul", "scale", ["hidden", "gain"], "scaled", line(41, "h = h * self.gain")),
+      node("Add", "add_floor", ["scaled", "floor"], "shifted", line(42, "h = h + self.floor")),
+      node("Relu", "relu", ["shifted"], "y", line(43, "return torch.relu(h)")),
+    ],
+  });
+}
+
+/** An exporter traced one example, and kept its batch size in a Reshape. */
+function builtInBatch() {
+  return model({
+    name: "head",
+    input: [typed("image", FLOAT, ["batch", 3, 8, 8])],
+    output: [typed("scores", FLOAT, ["batch", 10])],
+    initializer: [
+      zeros("kernel", FLOAT, [4, 3, 5, 5]),
+      { name: "flat_shape", dataType: INT64, dims: [2], int64Data: [1, 64] },
+      zeros("weight", FLOAT, [64, 10]),
+    ],
+    node: [
+      node("Conv", "conv", ["image", "kernel"], "features"),
+      node("Relu", "relu", ["features"], "activations"),
+      node(
+        "Reshape",
+        "flatten",
+        ["activations", "flat_shape"],
+        "flat",
+        madeBy(27, "x = x.view(len(x), 64)", "head.py"),
+      ),
+      node("MatMul", "classify", ["flat", "weight"], "scores"),
+    ],
+  });
+}
+
 /** @param {string} name */
 const fixture = (name) => fs.readFileSync(new URL(`../tests/fixtures/${name}`, import.meta.url)).toString("base64");
 
@@ -91,13 +146,25 @@ const WAY_BACK = "M76 21C76 5 20 5 20 20M17 16l3 5l4.5-4";
 /** @type {import("./src/ui/examples.js").Example[]} */
 export const examples = [
   {
+    title: "A constant that float16 missed",
+    format: "ONNX",
+    sketch: [`${dot(20, 33)}${dot(48, 33)}${dot(76, 33)}M25 33h18M53 33h18`, `${dot(30, 10)}M33 14l11 14`],
+    files: { "norm_fp16.onnx": missedConstant() },
+  },
+  {
+    title: "A built-in batch size",
+    format: "ONNX",
+    sketch: [`M8 10h20v6H8zM8 19h20v6H8zM8 28h20v6H8zM32 22h12${dot(50, 22)}M55 22h9`, "M68 19h20v6H68z"],
+    files: { "head.onnx": builtInBatch() },
+  },
+  {
     title: "A cycle hidden in a Loop body",
     format: "ONNX",
     sketch: [`${CHAIN}M12 2h72a6 6 0 0 1 6 6v28a6 6 0 0 1-6 6H12a6 6 0 0 1-6-6V8a6 6 0 0 1 6-6`, WAY_BACK],
     files: { "decoder.onnx": decoder() },
   },
   {
-    title: "A float16 model out of order",
+    title: "Casts that are out of order",
     format: "ONNX",
     sketch: [`${dot(20)}${dot(48)}M25 28h18`, dot(76) + WAY_BACK],
     files: { "classifier_fp16.onnx": halfPrecision() },

@@ -1,66 +1,126 @@
-// The state of the page: which files are open, and for which tool.
-import type { Target } from "../../npm/src/engine/engine.js";
+// The state of the page: which files are open, for which tool and shapes, and where the user is among the results.
+import type { BlameReport } from "../../npm/src/report.js";
 import { Client } from "./client.js";
 import { byId } from "./dom.js";
 import { baseName } from "./paths.js";
-import type { Entry } from "./protocol.js";
+import type { Dropped, Entry, Settings, Survey } from "./protocol.js";
+import { adoptSideFiles, withSideFiles } from "./side-files.js";
 import { present } from "./ui/banner.js";
-import type { Context } from "./ui/context.js";
-import { progressListener } from "./ui/overlays.js";
-import { type Place, results } from "./ui/results.js";
+import { type Context, newPlace, type Place } from "./ui/context.js";
+import { progressListener, toast } from "./ui/overlays.js";
+import { results } from "./ui/results.js";
+import { ShapeBar } from "./ui/shape-bar.js";
+import { showTarget } from "./ui/target-menu.js";
 
 const TITLE = document.title;
 
+/** One set of open files, which is one step of the browser's history. */
+interface Visit {
+  entries: Entry[];
+  inputs: Settings["inputs"];
+  place: Place;
+  survey?: Survey;
+}
+
+const newVisit = (entries: Entry[] = []): Visit => ({ entries, inputs: {}, place: newPlace() });
+
 export class App implements Context {
   readonly client = new Client(progressListener());
-  #entries: Entry[] = [];
-  #absentSideFiles: string[] = [];
-  #place: Place = { tab: 0 };
+  readonly shapes = new ShapeBar(this);
+  log = "";
+  /** By the state of their step. A step from before the page was loaded again has none, and shows the start. */
+  readonly #visits = new Map<number, Visit>();
+  #visit = newVisit();
+  #target: string | undefined;
+  #blames = new Map<string, BlameReport>();
 
-  get target(): Target | undefined {
-    return (byId<HTMLSelectElement>("target").value as Target) || undefined;
+  constructor() {
+    window.addEventListener("popstate", ({ state }) => {
+      this.#visit = this.#visits.get(state) ?? newVisit();
+      this.#load();
+    });
   }
 
-  set target(target: Target | undefined) {
-    byId<HTMLSelectElement>("target").value = target ?? "";
-    this.refresh();
+  get settings(): Settings {
+    return { target: this.#target, inputs: this.#visit.inputs };
   }
 
-  /** Replaces the open files, unless these are only the side files that they lack. None goes back to the start. */
-  open(entries: Entry[], tab = 0): void {
-    const wanted = entries.map(({ path }) =>
-      this.#absentSideFiles.filter((absent) => baseName(absent) === baseName(path)),
-    );
-    if (entries.length > 0 && wanted.every((paths) => paths.length === 1)) {
-      this.add(entries.map(({ file }, i) => ({ path: wanted[i][0], file })));
+  get place(): Place {
+    return this.#visit.place;
+  }
+
+  configure(change: Partial<Settings>): void {
+    ({ target: this.#target, inputs: this.#visit.inputs } = { ...this.settings, ...change });
+    showTarget(this.#target);
+    this.client.configure(this.settings);
+    this.#check();
+  }
+
+  go(change: Partial<Place>): void {
+    Object.assign(this.place, change);
+    this.#show();
+  }
+
+  async blame(entries: number[], isUnordered: boolean): Promise<BlameReport> {
+    const [key, blames] = [`${isUnordered} ${entries}`, this.#blames];
+    const report = blames.get(key) ?? (await this.client.call("blame", entries, isUnordered));
+    blames.set(key, report);
+    return report;
+  }
+
+  /** Replaces the open files. None goes back to the start. */
+  open(dropped: Dropped[], tab?: Place["tab"]): void {
+    if (dropped.length === 0 && this.#visit.entries.length === 0) return;
+    this.#visit = newVisit(dropped.map((file) => ({ ...file, batch: 0 })));
+    if (tab) this.place.tab = tab;
+    const step = performance.timeOrigin + this.#visits.size;
+    this.#visits.set(step, this.#visit);
+    history.pushState(step, "");
+    this.#load();
+  }
+
+  /** Side files of the open models join them. Other files replace them, or with `isAdding`, are put beside them. */
+  async take(dropped: Dropped[], isAdding = false): Promise<void> {
+    const { entries, survey, place } = this.#visit;
+    const { adopted, ambiguous, others } = adoptSideFiles(dropped, entries, survey?.inputs ?? [], place.entry);
+    if (others.length < dropped.length && !(await this.client.call("holdsModel", others))) {
+      if (ambiguous.length > 0) toast(`Several side files are called ${ambiguous[0].file.name}. Drop its folder.`);
+      this.#visit.entries = withSideFiles(entries, adopted);
+    } else if (isAdding) {
+      this.#visit.entries = [...entries, ...dropped.map((file) => ({ ...file, batch: entries.length }))];
     } else {
-      this.#place = { tab };
-      this.#entries = [];
-      this.add(entries);
+      return this.open(dropped);
     }
+    this.#load();
   }
 
-  add(entries: Entry[]): void {
-    this.#entries = [...this.#entries, ...entries];
+  #load(): void {
+    const { entries } = this.#visit;
     document.querySelector("dialog")?.close();
-    this.refresh();
+    this.client.load({ entries, settings: this.settings });
+    this.shapes.show();
+    byId("start").hidden = entries.length > 0;
+    for (const id of ["results", "add"]) byId(id).hidden = entries.length === 0;
+    document.title = TITLE;
+    this.#check();
     byId("main").focus({ preventScroll: true });
     window.scrollTo(0, 0);
   }
 
-  refresh(): void {
-    const isEmpty = this.#entries.length === 0;
-    this.#absentSideFiles = [];
-    this.client.load({ entries: this.#entries, target: this.target });
-    byId("start").hidden = !isEmpty;
-    for (const id of ["results", "add"]) byId(id).hidden = isEmpty;
-    document.title = TITLE;
+  #check(): void {
+    this.#visit.survey = undefined;
+    this.#blames = new Map();
+    this.#show();
+  }
+
+  #show(): void {
+    const visit = this.#visit;
     present(byId("results"), async () => {
-      if (isEmpty) return undefined;
-      const survey = await this.client.call("survey");
-      this.#absentSideFiles = survey.absentSideFiles;
-      if (survey.inputs.length === 1) document.title = `${baseName(survey.inputs[0].name)} · unknot`;
-      return results(this, survey, this.#place);
+      if (visit.entries.length === 0) return undefined;
+      visit.survey ??= await this.client.call("survey");
+      const { inputs } = visit.survey;
+      if (inputs.length === 1) document.title = `${baseName(inputs[0].name)} · unknot`;
+      return results(this, visit.survey);
     });
   }
 }

@@ -1,12 +1,22 @@
 // The page's end of the Worker. Cancelling ends the Worker; the next call starts another on the same files.
-import type { Progress, Reply, Request, Workload } from "./protocol.js";
+import type { Failure, Progress, Reply, Request, Settings, Workload } from "./protocol.js";
 import type { Service } from "./worker/service.js";
 
-/** worker/main.ts, bundled, and the WebAssembly module in base 64. */
+/** worker/main.ts, bundled, and the WebAssembly module, gzipped and in base 64. */
 declare const WORKER_SCRIPT: string;
 declare const WASM: string;
 
 export class Cancelled extends Error {}
+
+/** A call that failed in the Worker. */
+export class Failed extends Error {
+  readonly isStale: boolean;
+
+  constructor({ message, isStale }: Failure) {
+    super(message);
+    this.isStale = isStale;
+  }
+}
 
 export interface Listener {
   onBusy(isBusy: boolean): void;
@@ -17,12 +27,17 @@ export function fromBase64(text: string): Uint8Array<ArrayBuffer> {
   return Uint8Array.from(atob(text), (character) => character.charCodeAt(0));
 }
 
+async function compileModule(): Promise<WebAssembly.Module> {
+  const unzipped = new Blob([fromBase64(WASM)]).stream().pipeThrough(new DecompressionStream("gzip"));
+  return WebAssembly.compile(await new Response(unzipped).arrayBuffer());
+}
+
 export class Client {
-  readonly #module = (async () => WebAssembly.compile(fromBase64(WASM)))();
+  readonly #module = compileModule();
   readonly #script = URL.createObjectURL(new Blob([WORKER_SCRIPT], { type: "text/javascript" }));
   readonly #pending = new Map<number, { resolve(result: unknown): void; reject(error: Error): void }>();
   readonly #listener: Listener;
-  #workload: Workload = { entries: [], target: undefined };
+  #workload: Workload = { entries: [], settings: { target: undefined, inputs: {} } };
   #worker: Promise<Worker> | undefined;
   #lastId = 0;
 
@@ -34,6 +49,13 @@ export class Client {
   load(workload: Workload): void {
     this.cancel();
     this.#workload = workload;
+  }
+
+  /** Keeps the model that is in memory, unless the Worker is still busy with the last settings. */
+  configure(settings: Settings): void {
+    this.#workload = { ...this.#workload, settings };
+    if (this.#pending.size > 0) this.cancel();
+    else if (this.#worker) this.call("configure", settings);
   }
 
   cancel(reason: Error = new Cancelled()): void {
@@ -76,7 +98,7 @@ export class Client {
     }
     const caller = this.#pending.get(reply.id);
     this.#pending.delete(reply.id);
-    if ("failure" in reply) caller?.reject(new Error(reply.failure));
+    if ("failure" in reply) caller?.reject(new Failed(reply.failure));
     else caller?.resolve(reply.result);
     this.#listener.onBusy(this.#pending.size > 0);
   }

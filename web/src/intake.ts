@@ -1,17 +1,17 @@
 // Turns a drop, or the choice in a file picker, into entries.
-import type { Entry } from "./protocol.js";
+import type { Dropped } from "./protocol.js";
 
-export function entriesOfPicker(files: Iterable<File>): Entry[] {
+export function entriesOfPicker(files: Iterable<File>): Dropped[] {
   return Array.from(files, (file) => ({ path: file.webkitRelativePath || file.name, file }));
 }
 
-async function walkEntry(entry: FileSystemEntry): Promise<Entry[]> {
+async function walkEntry(entry: FileSystemEntry): Promise<Dropped[]> {
   if (entry.isFile) {
     const file = await new Promise<File>((resolve, reject) => (entry as FileSystemFileEntry).file(resolve, reject));
     return [{ path: entry.fullPath.slice(1), file }];
   }
   const reader = (entry as FileSystemDirectoryEntry).createReader();
-  const found: Entry[][] = [];
+  const found: Dropped[][] = [];
   for (;;) {
     const batch = await new Promise<FileSystemEntry[]>((resolve, reject) => reader.readEntries(resolve, reject));
     if (batch.length === 0) return found.flat();
@@ -19,10 +19,10 @@ async function walkEntry(entry: FileSystemEntry): Promise<Entry[]> {
   }
 }
 
-async function walkHandle(handle: FileSystemHandle, folder = ""): Promise<Entry[]> {
+async function walkHandle(handle: FileSystemHandle, folder = ""): Promise<Dropped[]> {
   const path = folder + handle.name;
   if (handle.kind === "file") return [{ path, file: await (handle as FileSystemFileHandle).getFile() }];
-  const found: Promise<Entry[]>[] = [];
+  const found: Promise<Dropped[]>[] = [];
   for await (const child of (handle as FileSystemDirectoryHandle).values()) found.push(walkHandle(child, `${path}/`));
   return (await Promise.all(found)).flat();
 }
@@ -31,13 +31,13 @@ async function walkHandle(handle: FileSystemHandle, folder = ""): Promise<Entry[
 function walkFolder(
   item: DataTransferItem & { getAsFileSystemHandle?(): Promise<FileSystemHandle> },
   folder: FileSystemEntry,
-): Promise<Entry[]> {
+): Promise<Dropped[]> {
   const handle = location.protocol === "file:" ? item.getAsFileSystemHandle?.() : undefined;
   return handle ? handle.then(walkHandle) : walkEntry(folder);
 }
 
 /** Must be called during the event, after which the browser empties `transfer`. */
-async function entriesOfDrop(transfer: DataTransfer): Promise<Entry[]> {
+async function entriesOfDrop(transfer: DataTransfer): Promise<Dropped[]> {
   const found = Array.from(transfer.items, (item) => {
     const folder = item.webkitGetAsEntry();
     const file = item.getAsFile();
@@ -47,7 +47,7 @@ async function entriesOfDrop(transfer: DataTransfer): Promise<Entry[]> {
 }
 
 /** Takes files that are dropped anywhere. Meanwhile the body has the class "dragging". */
-export function acceptDrops(take: (entries: Entry[]) => void): void {
+export function acceptDrops(take: (entries: Dropped[]) => void): void {
   const hasFiles = (event: DragEvent) => event.dataTransfer?.types.includes("Files") === true;
   let depth = 0;
   const setDepth = (value: number) => {

@@ -4,25 +4,23 @@ import { Cancelled } from "./client.js";
 import { byId, fill, h } from "./dom.js";
 import { acceptDrops, entriesOfPicker } from "./intake.js";
 import { exampleList } from "./ui/examples.js";
-import { errorBox } from "./ui/explain.js";
+import { askForError, errorBox } from "./ui/explain.js";
 import { showDialog, toast } from "./ui/overlays.js";
+import { connectTargetMenus } from "./ui/target-menu.js";
 
 /** The licences of the libraries in the page. */
 declare const NOTICES: string;
 
-const TIMELINE_TAB = 1;
 const app = new App();
 
-acceptDrops((entries) => (entries.length > 0 ? app.open(entries) : toast("There is no file in what was dropped.")));
+acceptDrops((entries) => (entries.length > 0 ? app.take(entries) : toast("There is no file in what was dropped.")));
 
 const picker = byId<HTMLInputElement>("picker");
 let isAdding = false;
 picker.addEventListener("change", () => {
   const entries = entriesOfPicker(picker.files ?? []);
   picker.value = "";
-  if (entries.length === 0) return;
-  if (isAdding) app.add(entries);
-  else app.open(entries);
+  if (entries.length > 0) app.take(entries, isAdding);
   isAdding = false;
 });
 for (const opener of document.querySelectorAll("[data-pick]")) {
@@ -34,17 +32,17 @@ for (const opener of document.querySelectorAll("[data-pick]")) {
 }
 
 byId("home").addEventListener("click", () => app.open([]));
-byId("target").addEventListener("change", () => app.refresh());
+connectTargetMenus((target) => app.configure({ target }));
 byId("cancel").addEventListener("click", () => app.client.cancel());
-byId("explain").addEventListener("click", () =>
-  showDialog("Explain an error", errorBox(app)).querySelector("textarea")?.focus(),
-);
+byId("explain").addEventListener("click", () => askForError(app));
 byId("notices").addEventListener("click", () => showDialog("Third-party licences", h("pre", {}, NOTICES)));
 fill(
   byId("examples"),
-  exampleList((entries) => app.open(entries, entries.length > 1 ? TIMELINE_TAB : 0)),
+  exampleList((entries) => app.open(entries, entries.length > 1 ? "timeline" : "files")),
 );
-byId("error-section").append(errorBox(app));
+const showErrorBox = () => byId("start").hidden || fill(byId("error-box"), errorBox(app));
+new MutationObserver(showErrorBox).observe(byId("start"), { attributeFilter: ["hidden"] });
+showErrorBox();
 
 window.addEventListener("unhandledrejection", (event) => {
   if (event.reason instanceof Cancelled) event.preventDefault();

@@ -18,3 +18,10 @@ export function splitName(path: string): [stem: string, extension: string] {
 
 /** Puts "stage_2" before "stage_10". */
 export const compareNames = new Intl.Collator("en", { numeric: true }).compare;
+
+/** The names without the folders that all of them lie in. */
+export function withoutSharedFolders(names: readonly string[]): string[] {
+  let shared = folderOf(names[0]);
+  while (!names.every((name) => name.startsWith(shared))) shared = folderOf(shared.slice(0, -1));
+  return names.map((name) => name.slice(shared.length));
+}

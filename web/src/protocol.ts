@@ -1,17 +1,42 @@
 // What passes between the page and its Worker. The answers of src/view are described here.
-import type { Target } from "../../npm/src/engine/engine.js";
 import type { Edge, FindingCode, Report, Severity, SourceLine, Verdict } from "../../npm/src/report.js";
 
 /** A file that was dropped or chosen. `path` has '/' between its parts, and only a folder's files have several. */
-export interface Entry {
+export interface Dropped {
   path: string;
   file: File;
+}
+
+/** Files that came together are one `batch`, and a model's side files are looked for in its own. */
+export interface Entry extends Dropped {
+  batch: number;
+}
+
+export interface Settings {
+  /** A tool, and after "@" its version. */
+  target: string | undefined;
+  /** Shapes as they were typed, by the name of their input. A model takes those that it has. */
+  inputs: Record<string, string>;
 }
 
 /** Everything that a Worker needs, so that a new one can take over from one that was cancelled. */
 export interface Workload {
   entries: Entry[];
-  target: Target | undefined;
+  settings: Settings;
+}
+
+/** A file that a model needs beside it. */
+export interface SideFile {
+  /** Where it belongs, in the model's batch. */
+  path: string;
+  /** "unseen": it was not dropped, and neither was the folder that would hold it. */
+  state: "present" | "missing" | "unseen";
+}
+
+export interface Failure {
+  message: string;
+  /** The file has changed on disk, so that trying again is of no use. */
+  isStale: boolean;
 }
 
 /** An entry that is a model, or was meant as one. */
@@ -19,22 +44,41 @@ export interface Input {
   /** Its place among the entries. */
   entry: number;
   path: string;
-  /** The path, or a SavedModel's folder. */
+  /** The path, or the folder of a model that is one. */
   name: string;
   verdict: Verdict;
-  hasSideFiles: boolean;
+  sideFiles: SideFile[];
+  /** Whether the core can repair it, or extract from it. */
+  isWritable?: boolean;
+  /** Why it could not be checked. */
+  failure?: Failure;
 }
 
 export interface Survey {
   inputs: Input[];
   /** The entries that are side files, a model's companions, or other files in a folder. */
   skipped: number;
-  /** The paths of the side files that the models refer to and that are not among the entries. */
-  absentSideFiles: string[];
+}
+
+/** An input of a model, which can be given a shape. */
+export interface Feed {
+  name: string;
+  type: string;
+}
+
+export interface Summary {
+  inputs: Feed[];
+  /** The title of the tool that the model was checked for. */
+  target?: string;
+  /** That the tool's hazards were looked for in vain. */
+  remark?: string;
 }
 
 /** A report without its findings, which may be too many to send. */
 export type Overview = Omit<Report, "findings"> & {
+  view: Summary;
+  /** The codes that have a repair on request. */
+  guesses: FindingCode[];
   /** Whether fix would change anything. */
   fixable: boolean;
   /** What an unreadable file is. */
@@ -63,32 +107,50 @@ export interface ScopeRow {
   nodes: number;
 }
 
-export interface NodeRow {
-  node: number;
+/** A node, or a value that a graph declares. A value's `op` is its kind. */
+export interface ItemRow {
+  /** What src/view calls it. */
+  item: number;
   name: string;
   op: string;
   graph: string;
+  /** Why a search found it. */
+  label?: string;
 }
+
+/** A place of a finding, which need not be an item. */
+export type PlaceRow = Partial<ItemRow> & { source?: SourceLine };
 
 /** The other end of an edge. */
 export interface End {
-  node?: number;
+  item: number;
   label: string;
 }
 
-export interface NodeDetails {
+export interface Port {
   name: string;
-  op: string;
-  domain: string;
-  graph: string;
-  index: number;
-  inputs: { name: string; kind: LinkKind; from?: End }[];
-  input_count: number;
-  outputs: { name: string; readers: End[]; reader_count: number }[];
-  output_count: number;
-  graphs: { scope: number; label: string }[];
-  source?: SourceLine;
+  kind: LinkKind;
+  type?: string;
 }
+
+/** The rows of an item's lists, by the list's name. */
+export interface DetailRows {
+  findings: { number: number; severity: Severity; message: string };
+  inputs: Port & { from?: End };
+  outer_reads: Port & { from?: End };
+  outputs: Port & { readers: Page<End> };
+  attributes: { name: string; value: string };
+  graphs: { scope: number; label: string };
+}
+
+export type Details = ItemRow & { [List in keyof DetailRows]: Page<DetailRows[List]> } & {
+  /** The last of the outputs is none, and stands for the nodes that only wait for this one. */
+  outputs: { has_control?: true };
+  domain?: string;
+  index?: number;
+  signature?: string;
+  source?: SourceLine;
+};
 
 /** Edges to point out, and what happened to them. */
 export interface Changes {
@@ -96,7 +158,7 @@ export interface Changes {
   word: "added" | "removed";
 }
 
-export type Subject = ({ finding: number } | { scope: number } | { node: number }) & { changes?: Changes };
+export type Subject = ({ finding: number } | { scope: number } | { item: number }) & { changes?: Changes };
 
 export type LinkKind = "data" | "control" | "capture" | "loop-back" | "call" | "inside" | "relation";
 
@@ -105,12 +167,15 @@ export interface Vertex {
   title: string;
   name?: string;
   remark?: string;
-  node?: number;
+  /** Of a fold: the item whose details go on from it. */
+  item?: number;
   index?: number;
   /** The scope of the box that it lies in. */
   box?: number;
   context?: true;
   faulty?: true;
+  /** Its fault is only a warning. */
+  warned?: true;
 }
 
 export interface Link {
@@ -118,9 +183,14 @@ export interface Link {
   to: number;
   kind: LinkKind;
   label?: string;
+  type?: string;
   count: number;
   context?: true;
   faulty?: true;
+  /** Its fault is only a warning. */
+  warned?: true;
+  /** On a cycle, but not on the one that is shown. */
+  tangled?: true;
   suspect?: true;
   added?: true;
   upward?: true;
@@ -137,7 +207,8 @@ export interface Picture {
   vertices: Vertex[];
   links: Link[];
   caption?: string;
-  /** Of the finding that it shows. */
+  /** These two are of the finding that it shows. */
+  title?: string;
   severity?: Severity;
   can_reveal: boolean;
 }
@@ -156,13 +227,13 @@ export interface Rectangle extends Point {
 /** A line of text that was cut to fit, and the style that it was measured in. */
 export interface Line {
   text: string;
-  style: "title" | "name" | "remark" | "label" | "tag";
+  style: "title" | "name" | "remark" | "label" | "type" | "tag";
   /** Follows the text, in a lighter style. */
   suffix?: string;
 }
 
 /** A picture that has been laid out. */
-export interface Drawing extends Pick<Picture, "caption" | "severity" | "can_reveal"> {
+export interface Drawing extends Pick<Picture, "caption" | "title" | "severity" | "can_reveal"> {
   bounds: Rectangle;
   boxes: (Box & Rectangle & { lines: Line[]; tabWidth: number })[];
   vertices: (Vertex & Rectangle & { lines: Line[] })[];
@@ -183,4 +254,4 @@ export interface Call {
   args: unknown[];
 }
 
-export type Reply = { progress: Progress } | { id: number; result: unknown } | { id: number; failure: string };
+export type Reply = { progress: Progress } | { id: number; result: unknown } | { id: number; failure: Failure };

@@ -53,10 +53,11 @@ function curve(points: readonly Point[]): string {
   return `M${pair(points[0])}${corners.join("")}L${pair(points[points.length - 1])}`;
 }
 
-type Stroke = Pick<PlacedLink, "kind" | "points" | "context" | "faulty" | "suspect" | "added">;
+export type Stroke = Omit<PlacedLink, "from" | "to" | "count">;
 
-function linkClasses({ kind, context, faulty, suspect, added }: Stroke): string {
-  return classes(kind, context && !added && "context", faulty && "faulty", suspect && "suspect", added && "added");
+function linkClasses({ kind, context, faulty, warned, tangled, suspect, added }: Stroke): string {
+  const marks = Object.entries({ context: context && !added && !faulty, faulty, warned, tangled, suspect, added });
+  return classes(kind, ...marks.map(([name, isSet]) => isSet && name));
 }
 
 export function drawLink(link: Stroke): SVGGElement {
@@ -82,17 +83,19 @@ function drawPlate(link: PlacedLink): SVGGElement | undefined {
 }
 
 function drawVertex(vertex: PlacedVertex, id: number, canReveal: boolean): SVGGElement {
-  const { kind, title, name, remark, context, faulty } = vertex;
-  const isButton = kind === "node" || (kind === "fold" && canReveal);
-  const words = [title, name, remark, kind === "fold" && canReveal && "show more"].filter(Boolean).join(", ");
+  const { kind, title, name, remark, context, faulty, warned, item } = vertex;
+  const isButton = item !== undefined;
+  const words = [title, name, remark, kind === "fold" && (canReveal ? "show more" : "show the details")]
+    .filter(Boolean)
+    .join(", ");
   return svg(
     "g",
     {
-      class: classes("vertex", kind, context && "context", faulty && "faulty"),
+      class: classes("vertex", kind, context && "context", faulty && "faulty", warned && "warned"),
       "data-vertex": id,
       role: isButton ? "button" : "img",
       // A dimmed node is reached from the details of its neighbour, which keeps the number of tab stops down.
-      tabindex: isButton && (context && kind === "node" ? -1 : 0),
+      tabindex: isButton && (context && kind !== "fold" ? -1 : 0),
     },
     svg("title", {}, words),
     kind === "fold" && frame({ ...vertex, x: vertex.x + 4, y: vertex.y + 4 }, 8),

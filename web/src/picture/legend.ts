@@ -1,7 +1,7 @@
 // Says what the kinds of line in a drawing mean.
 import { h, svg } from "../dom.js";
 import type { Drawing, LinkKind } from "../protocol.js";
-import { drawLink } from "./draw.js";
+import { drawLink, type Stroke } from "./draw.js";
 
 const MEANINGS: [LinkKind, string][] = [
   ["data", "data"],
@@ -12,34 +12,39 @@ const MEANINGS: [LinkKind, string][] = [
   ["call", "call"],
 ];
 
-function item(
-  meaning: string,
-  kind: LinkKind,
-  marks: { faulty?: true; suspect?: true; added?: true } = {},
-): HTMLElement {
-  const points = [
-    { x: 4, y: 7 },
-    { x: 35, y: 7 },
-  ];
-  return h(
-    "li",
-    {},
-    svg(
-      "svg",
-      { class: "drawing", width: 38, height: 14, "aria-hidden": "true" },
-      drawLink({ kind, points, ...marks }),
-    ),
-    meaning,
-  );
+const SAMPLE = [
+  { x: 4, y: 7 },
+  { x: 35, y: 7 },
+];
+
+function item(meaning: string, stroke: Omit<Stroke, "points">): HTMLElement {
+  const sample = drawLink({ ...stroke, points: SAMPLE });
+  return h("li", {}, svg("svg", { class: "drawing", width: 38, height: 14, "aria-hidden": "true" }, sample), meaning);
 }
 
 export function legendItems({ links }: Drawing, changeWord = ""): HTMLElement[] {
   const items = MEANINGS.filter(([kind]) => links.some((link) => link.kind === kind)).map(([kind, meaning]) =>
-    item(meaning, kind),
+    item(meaning, { kind }),
   );
-  const suspect = links.find((link) => link.suspect && !link.added);
-  if (suspect) items.push(item("most likely at fault", suspect.kind, { faulty: true, suspect: true }));
-  const added = links.find((link) => link.added);
-  if (added) items.push(item(changeWord, added.kind, { added: true }));
+  const add = (meaning: string, example: Stroke | undefined, marks: Partial<Stroke>) =>
+    example && items.push(item(meaning, { kind: example.kind, ...marks }));
+  const plain = links.filter((link) => !link.added);
+  const faulty = plain.find((link) => link.faulty && !link.suspect && link.kind !== "relation");
+  add("part of a finding", faulty, { faulty: true, warned: faulty?.warned });
+  add(
+    "most likely at fault",
+    plain.find(({ suspect }) => suspect),
+    { faulty: true, suspect: true },
+  );
+  add(
+    "on another cycle",
+    plain.find(({ tangled }) => tangled),
+    { tangled: true },
+  );
+  add(
+    changeWord,
+    links.find(({ added }) => added),
+    { added: true },
+  );
   return items;
 }

@@ -9,6 +9,7 @@ export const FONTS: Record<Line["style"], { family: string; size: number; weight
   name: { family: MONO, size: 11.5, weight: 400, height: 17 },
   remark: { family: SANS, size: 11.5, weight: 500, height: 17 },
   label: { family: MONO, size: 11, weight: 400, height: 15 },
+  type: { family: MONO, size: 11, weight: 400, height: 15 },
   tag: { family: SANS, size: 11, weight: 600, height: 15 },
 };
 

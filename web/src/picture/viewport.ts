@@ -1,7 +1,8 @@
 // Pans and zooms a drawing, by mouse, touch and keyboard.
 import type { Point, Rectangle } from "../protocol.js";
 
-const SCALES = { least: 0.03, legible: 0.5, readable: 0.75, fitted: 1.25, most: 4 };
+/** At `legible`, the smallest text is 9 pixels high. */
+const SCALES = { least: 0.03, legible: 0.82, fitted: 1.25, most: 4 };
 const FIT_MARGIN = { x: 16, y: 50 };
 /** A pointer that moves less than this many pixels has clicked. */
 const CLICK_SLACK = 4;
@@ -90,8 +91,7 @@ export class Viewport {
   #begin(): void {
     if (!this.#content) return;
     const { bounds, focus } = this.#content;
-    const fitting = this.#fittingScale(bounds);
-    const scale = fitting < SCALES.legible ? SCALES.readable : fitting;
+    const scale = Math.max(this.#fittingScale(bounds), SCALES.legible);
     const [middle, wanted] = [centreOf(bounds), centreOf(focus)];
     const slackX = Math.max(bounds.width - (this.#area.width - 2 * FIT_MARGIN.x) / scale, 0) / 2;
     const slackY = Math.max(bounds.height - (this.#area.height - 2 * FIT_MARGIN.y) / scale, 0) / 2;

@@ -1,9 +1,9 @@
 // The answer, in plain words, above everything else.
 import type { Notice, Verdict } from "../../../npm/src/report.js";
-import { Cancelled } from "../client.js";
+import { Cancelled, Failed } from "../client.js";
 import { type Child, fill, h } from "../dom.js";
 import { type IconName, icon } from "./icons.js";
-import { button, sentence } from "./parts.js";
+import { button, pick, sentence } from "./parts.js";
 
 export const VERDICT_ICONS: Record<Verdict, IconName> = {
   ok: "ok",
@@ -12,25 +12,30 @@ export const VERDICT_ICONS: Record<Verdict, IconName> = {
   unreadable: "unreadable",
 };
 
+export type ShownNotice = Pick<Notice, "severity"> & { message: Child };
+
 export interface Banner {
   verdict: Verdict;
   /** What it is about, and a few figures. */
   facts: Child[];
   emblem?: IconName;
+  /** The colours are those of a warning, whatever the verdict. */
+  isDoubtful?: boolean;
   summary: string;
   lines?: Child[];
-  notices?: readonly Notice[];
+  notices?: readonly ShownNotice[];
   actions?: Child;
 }
 
-export function noticeList(notices: readonly Notice[] = []): Child {
+export function noticeList(notices: readonly ShownNotice[] = []): Child {
   const items = notices.map(({ severity, message }) => h("li", {}, icon(severity), h("span", {}, message)));
   return items.length > 0 && h("ul", { class: "notices" }, items);
 }
 
 export function banner({
   verdict,
-  emblem = VERDICT_ICONS[verdict],
+  isDoubtful,
+  emblem = isDoubtful ? "warning" : VERDICT_ICONS[verdict],
   facts,
   summary,
   lines = [],
@@ -39,7 +44,7 @@ export function banner({
 }: Banner): HTMLElement {
   return h(
     "div",
-    { class: `banner ${verdict}` },
+    { class: `banner ${isDoubtful ? "doubtful" : verdict}` },
     h("div", { class: "emblem" }, icon(emblem)),
     h(
       "div",
@@ -57,6 +62,20 @@ export function banner({
   );
 }
 
+/** Why some work has no result, and the way on. */
+export function failureOf(error: Error, retry: () => unknown): { words: string; action: HTMLElement } {
+  const isStale = error instanceof Failed && error.isStale;
+  return {
+    words: error instanceof Cancelled ? "Cancelled." : sentence(error.message),
+    action: isStale ? button("Open it again", () => pick("files")) : button("Try again", retry),
+  };
+}
+
+export function failureBanner(error: Error, retry: () => unknown, facts: Child[] = []): HTMLElement {
+  const { words, action } = failureOf(error, retry);
+  return banner({ verdict: "unreadable", facts, summary: words, actions: action });
+}
+
 const latest = new WeakMap<HTMLElement, object>();
 
 /** Fills `view` with what `make` gives, or with why it could not. A later call for the same view wins. */
@@ -64,13 +83,6 @@ export async function present(view: HTMLElement, make: () => Promise<Child>): Pr
   const turn = {};
   latest.set(view, turn);
   view.replaceChildren();
-  const content = await make().catch((error: Error) =>
-    banner({
-      verdict: "unreadable",
-      facts: [],
-      summary: error instanceof Cancelled ? "Cancelled." : sentence(error.message),
-      actions: button("Try again", () => present(view, make)),
-    }),
-  );
+  const content = await make().catch((error: Error) => failureBanner(error, () => present(view, make)));
   if (latest.get(view) === turn) fill(view, content);
 }

@@ -1,11 +1,51 @@
 // What every view is given.
-import type { Target } from "../../../npm/src/engine/engine.js";
+import type { BlameReport, Severity, Verdict } from "../../../npm/src/report.js";
 import type { Client } from "../client.js";
+import type { FindingFilter, Settings, Subject } from "../protocol.js";
+import type { ShapeBar } from "./shape-bar.js";
 
-export interface Context {
-  client: Client;
-  /** The tool whose hazards are looked for. Setting it checks the files again. */
-  target: Target | undefined;
+export const SEVERITIES: Severity[] = ["error", "warning", "note"];
+
+/** Where the user is among the results. It lasts when the same files are checked again. */
+export interface Place {
+  tab: "files" | "timeline" | "diff";
+  /** Only files with this verdict are listed. */
+  verdict?: Verdict;
+  /** The file that is shown. */
+  entry?: number;
+  /** Unless the user has chosen one, the verdict decides. */
+  fileTab?: "findings" | "info" | "graph" | "error";
+  filter: FindingFilter;
+  search: string;
+  /** By entry: what the Graph tab lists and draws. */
+  graphs: Map<number, { scope: number; subject: Subject }>;
+  /** Of the timeline's stages. */
+  order: "automatic" | "name" | "reversed";
+  /** The entries that the diff compares. */
+  pair?: [before: number, after: number];
 }
 
-export const TOOLS: Record<Target, string> = { tensorflow: "TensorFlow", tensorrt: "TensorRT" };
+export function newPlace(): Place {
+  return {
+    tab: "files",
+    filter: { severities: SEVERITIES, text: "" },
+    search: "",
+    graphs: new Map(),
+    order: "automatic",
+  };
+}
+
+export interface Context {
+  readonly client: Client;
+  readonly settings: Settings;
+  readonly place: Place;
+  readonly shapes: ShapeBar;
+  /** The error message that was pasted. */
+  log: string;
+  /** Checks the files again, with other settings. */
+  configure(change: Partial<Settings>): void;
+  /** Shows another part of the results. */
+  go(change: Partial<Place>): void;
+  /** Runs once for the same stages and settings. */
+  blame(entries: number[], isUnordered: boolean): Promise<BlameReport>;
+}

@@ -1,39 +1,50 @@
 // What differs between two files.
-import type { Comparison, GraphDiff } from "../../../npm/src/report.js";
+import type { Comparison, Difference, GraphDiff } from "../../../npm/src/report.js";
 import { type Child, h, makeCurrent } from "../dom.js";
+import { withoutSharedFolders } from "../paths.js";
 import type { Input } from "../protocol.js";
 import { banner, present } from "./banner.js";
 import type { Context } from "./context.js";
-import { iconButton, longList, name, number, select, sentence } from "./parts.js";
+import { longList, withArrowKeys } from "./lists.js";
+import { iconButton, name, number, select, sentence } from "./parts.js";
 import { reportButtons } from "./saving.js";
 import { Stage } from "./stage.js";
+import { blameStages, stageBefore } from "./timeline.js";
 
 type Side = "added" | "removed";
 
 const SIGNS = { added: "+", removed: "−", changed: "~" };
 
+function change(subject: string, { attribute, before, after }: Difference & { attribute?: string }): Child {
+  const words = `${attribute ? `${attribute}: ` : ""}${before || "none"} → ${after || "none"}`;
+  return [name(subject), h("bdi", { class: "aside" }, words)];
+}
+
 function workspace({ client }: Context, files: Record<Side, Input>, report: Comparison): HTMLElement {
   const stage = new Stage(client);
-  const list = h("div", { class: "scroller" });
+  const list = withArrowKeys(h("div", { class: "scroller" }));
 
   /** What was added is drawn in the later file, and what was removed in the earlier. */
-  const draw = async (graph: GraphDiff, side: Side, index: number) => {
-    const edges = graph[`${side}_edges`];
-    const node = await client.call("locate", files[side].entry, graph.scope, index);
-    await stage.show(files[side], { node, changes: { word: side, edges } });
-  };
+  const draw =
+    (graph: GraphDiff, side: Side, index: number) =>
+    async (click: Event): Promise<void> => {
+      const scope = side === "removed" ? (graph.before_scope ?? graph.scope) : graph.scope;
+      const item = await client.call("locate", files[side].entry, scope, index).catch((error: Error) => error);
+      if (item instanceof Error) return stage.fail(item, () => draw(graph, side, index)(click));
+      await stage.show(files[side], { item, changes: { word: side, edges: graph[`${side}_edges`] } }, click);
+    };
 
-  const row = (change: keyof typeof SIGNS, words: Child, detail: string, onChoose?: () => unknown) => {
+  const row = (sign: keyof typeof SIGNS, words: Child, detail: string, onChoose?: (click: Event) => unknown) => {
     const content = [
-      h("span", { class: `sign ${change}`, "aria-hidden": "true" }, SIGNS[change]),
+      h("span", { class: `sign ${sign}`, "aria-hidden": "true" }, SIGNS[sign]),
       h("span", { class: "grow" }, words),
       h("bdi", { class: "op" }, detail),
     ];
     if (!onChoose) return h("div", { class: "row" }, content);
     const element = h("button", { type: "button", class: "row" }, content);
-    element.addEventListener("click", () => {
+    element.addEventListener("click", (click) => {
       makeCurrent(list, element);
-      onChoose();
+      onChoose(click);
     });
     return element;
   };
@@ -46,18 +57,18 @@ function workspace({ client }: Context, files: Record<Side, Input>, report: Comp
 
   const sides = (graph: GraphDiff, side: Side) => [
     section(`Nodes ${side}`, graph.counts[`${side}_nodes`], graph[`${side}_nodes`], (node) =>
-      row(side, name(node.name), node.op, () => draw(graph, side, node.index)),
+      row(side, name(node.name), node.op, draw(graph, side, node.index)),
     ),
     section(`Edges ${side}`, graph.counts[`${side}_edges`], graph[`${side}_edges`], ({ from, to, kind, to_index }) =>
       row(
         side,
         h("span", {}, name(from), " → ", name(to)),
         kind,
-        to_index === undefined ? undefined : () => draw(graph, side, to_index),
+        to_index === undefined ? undefined : draw(graph, side, to_index),
       ),
     ),
     section(`Values ${side}`, graph.counts[`${side}_values`], graph[`${side}_values`], (value) =>
-      row(side, name(value.name), value.kind),
+      row(side, [name(value.name), value.type && h("bdi", { class: "aside" }, value.type)], value.kind),
     ),
   ];
 
@@ -66,9 +77,13 @@ function workspace({ client }: Context, files: Record<Side, Input>, report: Comp
     sides(graph, "added"),
     sides(graph, "removed"),
     section("Nodes changed", graph.counts.changed_nodes, graph.changed_nodes, (node) =>
-      row("changed", [name(node.name), h("bdi", { class: "aside" }, `${node.before} → ${node.after}`)], node.what, () =>
-        draw(graph, "added", node.index),
-      ),
+      row("changed", change(node.name, node), node.what, draw(graph, "added", node.index)),
+    ),
+    section("Values changed", graph.counts.changed_values, graph.changed_values, (value) =>
+      row("changed", change(value.name, value), `${value.kind} ${value.what}`),
+    ),
+    section("Versions changed", graph.counts.changed_versions, graph.changed_versions, (version) =>
+      row("changed", change(version.name, version), "version"),
     ),
   ];
 
@@ -78,11 +93,21 @@ function workspace({ client }: Context, files: Record<Side, Input>, report: Comp
   return h("div", { class: "workspace" }, h("div", { class: "sidebar" }, list), stage.element);
 }
 
+/** The stage that broke the model and the one before it, or else the first two stages. */
+async function usualPair(context: Context, inputs: readonly Input[]): Promise<[number, number]> {
+  const { report, inputOf } = await blameStages(context, inputs);
+  const followers = report.stages.filter((stage) => stage.status !== "unreadable" && stageBefore(report, stage));
+  const after = followers.find(({ status }) => status === "broke") ?? followers[0];
+  const before = after && stageBefore(report, after);
+  return before ? [inputOf(before).entry, inputOf(after).entry] : [inputs[0].entry, inputs[1].entry];
+}
+
 export function difference(context: Context, inputs: readonly Input[]): HTMLElement {
   const result = h("div", { class: "view" });
   const choices = h("div", { class: "choices" });
-  const names = inputs.map((input) => input.name);
+  const names = withoutSharedFolders(inputs.map((input) => input.name));
   const compare = (before: number, after: number) => {
+    context.place.pair = [inputs[before].entry, inputs[after].entry];
     const focused = [...choices.querySelectorAll("select, button")].indexOf(document.activeElement as Element);
     choices.replaceChildren(
       select("Before", names, before, (chosen) => compare(chosen, after)),
@@ -118,6 +143,13 @@ export function difference(context: Context, inputs: readonly Input[]): HTMLElem
       ];
     });
   };
-  compare(0, 1);
-  return h("div", { class: "view" }, choices, result);
+  const view = h("div", { class: "view" });
+  present(view, async () => {
+    const placesOf = (pair: number[]) => pair.map((entry) => inputs.findIndex((input) => input.entry === entry));
+    const kept = placesOf(context.place.pair ?? [-1]);
+    const [before, after] = kept.includes(-1) ? placesOf(await usualPair(context, inputs)) : kept;
+    compare(before, after);
+    return [choices, result];
+  });
+  return view;
 }

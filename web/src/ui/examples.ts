@@ -1,7 +1,7 @@
 // The one-click examples, which web/examples.mjs makes and the build embeds.
 import { fromBase64 } from "../client.js";
 import { h, svg } from "../dom.js";
-import type { Entry } from "../protocol.js";
+import type { Dropped } from "../protocol.js";
 
 export interface Example {
   title: string;
@@ -15,7 +15,7 @@ export interface Example {
 
 declare const EXAMPLES: Example[];
 
-export function exampleList(open: (entries: Entry[]) => unknown): HTMLElement[] {
+export function exampleList(open: (entries: Dropped[]) => unknown): HTMLElement[] {
   return EXAMPLES.map(({ title, format, sketch, isSound, files }) => {
     const entries = () =>
       Object.entries(files).map(([path, bytes]) => ({ path, file: new File([fromBase64(bytes)], path) }));

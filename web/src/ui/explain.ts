@@ -1,24 +1,51 @@
 // Explains an error message from another tool, or one of unknot's codes.
-import type { ExplainedCode, ExplainedMessage, ExplainReport } from "../../../npm/src/report.js";
-import { type Child, fill, h } from "../dom.js";
-import { type Context, TOOLS } from "./context.js";
+import type { ExplainedCode, ExplainedMessage, ExplainReport, Finding } from "../../../npm/src/report.js";
+import { byId, type Child, h } from "../dom.js";
+import type { Input } from "../protocol.js";
+import { advice, commandButton, proseAdvice } from "./advice.js";
+import { present } from "./banner.js";
+import type { Context } from "./context.js";
+import { longList } from "./lists.js";
 import { showDialog } from "./overlays.js";
 import { button, linkButton, number, prose } from "./parts.js";
+import { chooseTab } from "./tabs.js";
+import { titleOf } from "./target-menu.js";
 
-function messageCard(context: Context, message: ExplainedMessage): HTMLElement {
-  const { tool, line, count, excerpt, meaning, commands, codes, target } = message;
-  const turnOn =
-    target &&
-    button(
-      `Look for ${TOOLS[target]} hazards`,
-      () => {
-        context.target = target;
-        turnOn?.replaceWith(h("p", { class: "help" }, `${TOOLS[target]} hazards are on. Drop the model on this page.`));
-        if (document.querySelector(".result")) document.querySelector("dialog")?.close();
-      },
-      undefined,
-      "small",
-    );
+/** How long after the last key the text is explained. */
+const PAUSE_MS = 150;
+
+/** The model that a message is held against. */
+export interface Suspect {
+  input: Input;
+  card(finding: Finding): HTMLElement;
+}
+
+function targetButton(context: Context, target: string): Child {
+  const element = button(
+    `Check for ${titleOf(target)}`,
+    () => {
+      element.replaceWith(h("p", { class: "help" }, `Models are now checked for ${titleOf(target)}.`));
+      context.configure({ target });
+    },
+    undefined,
+    "small",
+  );
+  return context.settings.target?.split("@")[0] !== target && element;
+}
+
+/** The commands that the page can run become its buttons. It is for the tool's own button to choose a target. */
+function nextSteps(context: Context, input: Input | undefined, { commands }: ExplainedMessage): Child {
+  const steps = commands.filter((command) => !/^unknot (check|explain|info) /.test(command));
+  const buttons = steps.map((command) => commandButton(context, input, command));
+  const rest = steps.filter((_, i) => !buttons[i]);
+  return [
+    rest.length > 0 && h("pre", {}, rest.join("\n")),
+    buttons.some(Boolean) && h("p", { class: "actions" }, input ? "Try" : "Open the model, and try", buttons),
+  ];
+}
+
+function messageCard(context: Context, input: Input | undefined, message: ExplainedMessage): HTMLElement {
+  const { tool, line, count, excerpt, meaning, codes, target } = message;
   return h(
     "div",
     { class: "explanation" },
@@ -29,41 +56,57 @@ function messageCard(context: Context, message: ExplainedMessage): HTMLElement {
       h("span", { class: "aside" }, ` line ${number(line)}`, count > 1 && `, ${number(count)} times`),
     ),
     h("blockquote", {}, h("bdi", {}, excerpt)),
-    h("p", {}, prose(meaning)),
-    commands.length > 0 && h("pre", {}, commands.join("\n")),
+    h("p", {}, proseAdvice(context, input, meaning)),
+    nextSteps(context, input, message),
     h(
       "div",
       { class: "actions" },
-      context.target !== target && turnOn,
-      codes.map((code) => linkButton(`About ${code}`, () => explainCode(context, code))),
+      target && targetButton(context, target),
+      codes.map((code) => linkButton(`About ${code}`, () => explainCode(context, code, input))),
     ),
   );
 }
 
-function codeCard({ summary, meaning, example, cure }: ExplainedCode): HTMLElement {
+function codeCard(context: Context, input: Input | undefined, code: ExplainedCode): HTMLElement {
   return h(
     "div",
     { class: "explanation" },
-    h("h3", {}, prose(summary)),
-    h("p", {}, prose(meaning)),
-    h("pre", {}, example),
-    h("p", { class: "help" }, prose(cure)),
+    h("h3", {}, prose(code.summary)),
+    h("p", {}, proseAdvice(context, input, code.meaning)),
+    h("pre", {}, code.example),
+    h("p", { class: "help" }, proseAdvice(context, input, code.cure)),
   );
 }
 
-function explanation(context: Context, report: ExplainReport): Child {
+function explanation(context: Context, input: Input | undefined, report: ExplainReport): Child {
   if (report.kind === "unknown") return h("p", { class: "explanation" }, report.summary);
   return report.kind === "messages"
-    ? report.messages.map((message) => messageCard(context, message))
-    : report.codes.map(codeCard);
+    ? report.messages.map((message) => messageCard(context, input, message))
+    : report.codes.map((code) => codeCard(context, input, code));
 }
 
-export async function explainCode(context: Context, code: string): Promise<void> {
-  showDialog(code, explanation(context, await context.client.call("explain", code)));
+/** The findings that cause the messages. The first is chosen, which draws its node. */
+function causes(context: Context, suspect: Suspect, { conclusion, findings = [] }: ExplainReport): Child {
+  if (!conclusion) return undefined;
+  const cards = longList("cards", findings, (finding, place) => {
+    const card = suspect.card(finding);
+    if (place === 0) requestAnimationFrame(() => card.querySelector("button")?.click());
+    return card;
+  });
+  return h(
+    "div",
+    { class: "causes findings" },
+    h("p", { class: "conclusion" }, advice(context, suspect.input, conclusion)),
+    cards,
+  );
 }
 
-/** A box that explains whatever is pasted into it. */
-export function errorBox(context: Context): HTMLElement {
+export async function explainCode(context: Context, code: string, input?: Input): Promise<void> {
+  showDialog(code, explanation(context, input, await context.client.call("explain", code)));
+}
+
+/** A box that explains whatever is pasted into it. Every such box shows the same text. */
+export function errorBox(context: Context, suspect?: Suspect): HTMLElement {
   const answer = h("div", { "aria-live": "polite" });
   const box = h("textarea", {
     rows: 3,
@@ -71,15 +114,28 @@ export function errorBox(context: Context): HTMLElement {
     "aria-label": "An error message, or a whole log",
     placeholder: "Paste the error message, or a whole log",
   });
+  const explain = () =>
+    present(answer, async () => {
+      if (!context.log.trim()) return undefined;
+      const report = await context.client.call("explain", context.log, suspect?.input.entry);
+      const invitation =
+        !suspect && h("p", { class: "aside" }, "Open the model too, and the cause is looked for in it.");
+      return [suspect && causes(context, suspect, report), explanation(context, suspect?.input, report), invitation];
+    });
   let timer: ReturnType<typeof setTimeout>;
-  const explain = async () => {
-    const text = box.value;
-    const report = text.trim() ? await context.client.call("explain", text) : undefined;
-    if (text === box.value) fill(answer, report && explanation(context, report));
-  };
   box.addEventListener("input", () => {
+    context.log = box.value;
     clearTimeout(timer);
-    timer = setTimeout(explain, 150);
+    timer = setTimeout(explain, PAUSE_MS);
   });
+  box.value = context.log;
+  explain();
   return h("div", { class: "error-box" }, box, answer);
+}
+
+/** Leads to the nearest box: that of the model on the screen, or of the start. */
+export function askForError(context: Context): void {
+  if (byId("start").hidden && !chooseTab("error")) showDialog("Explain an error", errorBox(context));
+  const boxes = document.querySelectorAll<HTMLElement>("dialog textarea, main > :not([hidden]) textarea");
+  boxes[boxes.length - 1]?.focus();
 }

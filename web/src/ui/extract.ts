@@ -5,8 +5,9 @@ import { h } from "../dom.js";
 import type { Input } from "../protocol.js";
 import { noticeList } from "./banner.js";
 import type { Context } from "./context.js";
+import { longList } from "./lists.js";
 import { showDialog } from "./overlays.js";
-import { button, counted, longList, name } from "./parts.js";
+import { button, counted, name } from "./parts.js";
 import { download } from "./saving.js";
 
 const TITLE = "Anonymized extract";

@@ -1,13 +1,18 @@
 // One finding: its headline, and when it is chosen, all the rest.
 import type { Finding, PathStep } from "../../../npm/src/report.js";
 import { type Child, h } from "../dom.js";
-import type { Input } from "../protocol.js";
+import type { Input, PlaceRow, Subject } from "../protocol.js";
+import { advice } from "./advice.js";
 import type { Context } from "./context.js";
 import { explainCode } from "./explain.js";
 import { offerExtract } from "./extract.js";
-import { button, linkButton, name, number, sourceLine } from "./parts.js";
+import { pagedList } from "./lists.js";
+import { button, counted, linkButton, name, sourceLine } from "./parts.js";
 
-const SHOWN_PLACES = 6;
+/** Draws a subject, in answer to a click if there is one. */
+export type Show = (subject: Subject, cause?: Event) => unknown;
+
+const SHOWN_STEPS = 6;
 
 function node(label: string, op: string | undefined): Child {
   return [name(label), op && !label.startsWith(`${op}#`) && h("bdi", { class: "aside" }, ` (${op})`)];
@@ -35,7 +40,7 @@ function step({ from, from_op, source, value, kind, via, suspect }: PathStep): H
 
 /** A short cycle in full; of a longer one, which the picture folds, only the edge most likely at fault. */
 function walk({ path = [], path_length = path.length }: Finding): Child {
-  const steps = path_length <= SHOWN_PLACES ? path : path.slice(-1);
+  const steps = path_length <= SHOWN_STEPS ? path : path.slice(-1);
   const last = steps.at(-1);
   return (
     last &&
@@ -48,64 +53,92 @@ function walk({ path = [], path_length = path.length }: Finding): Child {
   );
 }
 
-function places({ sites = [], site_count = sites.length }: Finding): Child {
-  const items = sites
-    .slice(0, SHOWN_PLACES)
-    .map((site) =>
-      h(
-        "li",
-        {},
-        site.node !== undefined && [node(site.node, site.op), " "],
-        h("bdi", {}, site.label),
-        site.source && sourceLine(site.source),
-      ),
-    );
-  const rest =
-    site_count > items.length && h("li", { class: "aside" }, `and ${number(site_count - items.length)} more`);
-  return items.length > 0 && h("ul", { class: "places", "aria-label": "Where" }, items, rest);
+/** Each leads to its node. Of places in other graphs the core keeps only the first, and a search finds the rest. */
+function places(context: Context, input: Input, finding: Finding, show: Show): HTMLElement {
+  const row = ({ item, name: label = "", op, label: role, source }: PlaceRow) => [
+    item !== undefined && [linkButton(node(label, op), (click) => show({ item }, click)), " "],
+    h("bdi", {}, role),
+    source && sourceLine(source),
+  ];
+  const fetch = (first: number) => context.client.call("places", input.entry, finding.number, first);
+  const { element, ready } = pagedList("places", fetch, row);
+  const search = finding.value ?? finding.sites[0]?.op;
+  ready.then(({ total }) => {
+    if (total >= finding.site_count || !search) return;
+    const go = () => context.go({ tab: "files", entry: input.entry, fileTab: "graph", search });
+    element.append(linkButton(`Search for all ${counted(finding.site_count, "place")}`, go));
+  });
+  return element;
 }
 
-function body(context: Context, input: Input, finding: Finding, lead: Child): HTMLElement {
+/** The nodes of a cycle that its walk does not show. */
+function members(finding: Finding, list: () => HTMLElement): Child {
+  const { path_length = 0, node_count } = finding;
+  if (path_length <= SHOWN_STEPS && node_count <= path_length) return undefined;
+  const opener = linkButton(`List all ${counted(Math.max(node_count, path_length), "node")}`, () =>
+    opener.replaceWith(list()),
+  );
+  return opener;
+}
+
+function values({ values = [] }: Finding): Child {
+  const items = values.map((value) =>
+    h(
+      "li",
+      {},
+      name(value.name),
+      h("bdi", { class: "type" }, value.type),
+      h("p", { class: "aside" }, h("bdi", {}, value.origin)),
+      value.source && sourceLine(value.source),
+    ),
+  );
+  return items.length > 0 && h("ul", { class: "values", "aria-label": "Values" }, items);
+}
+
+function body(context: Context, input: Input, finding: Finding, show: Show, lead: Child): HTMLElement {
+  const list = () => places(context, input, finding, show);
   return h(
     "div",
     { class: "finding-body" },
     lead,
-    finding.path?.length ? walk(finding) : places(finding),
-    finding.notes?.map((note) => h("p", { class: "note" }, note)),
-    finding.help && h("p", { class: "help" }, finding.help),
+    values(finding),
+    finding.path?.length ? [walk(finding), members(finding, list)] : list(),
+    finding.notes?.map((note) => h("p", { class: "note" }, advice(context, input, note))),
+    finding.help && h("p", { class: "help" }, advice(context, input, finding.help)),
     h(
       "div",
       { class: "actions" },
       finding.severity !== "note" &&
+        input.isWritable &&
         button("Anonymized extract", () => offerExtract(context, input, finding), "shield", "small"),
-      linkButton(`About ${finding.code}`, () => explainCode(context, finding.code)),
+      linkButton(`About ${finding.code}`, () => explainCode(context, finding.code, input)),
     ),
   );
 }
 
 /** Choosing a card closes the one that was open in the same list, which has the class "findings". */
-export function findingCard(
-  context: Context,
-  input: Input,
-  finding: Finding,
-  onChoose: () => unknown,
-  lead?: Child,
-): HTMLElement {
-  const choose = () => {
+export function findingCard(context: Context, input: Input, finding: Finding, show: Show, lead?: Child): HTMLElement {
+  const choose = (click: Event) => {
     for (const open of card.closest(".findings")?.querySelectorAll(".finding-body") ?? []) {
       open.previousElementSibling?.setAttribute("aria-expanded", "false");
       open.remove();
     }
     headline.ariaExpanded = "true";
-    card.append(body(context, input, finding, lead));
-    onChoose();
+    card.append(body(context, input, finding, show, lead));
+    show({ finding: finding.number }, click);
   };
   const headline = h(
     "button",
     { type: "button", class: "headline", "aria-expanded": "false", onclick: choose },
     h("span", { class: "number" }, `${finding.number}.`),
     h("span", { class: "message" }, h("bdi", {}, finding.message)),
-    h("span", { class: "where" }, name(finding.graph), finding.fixable && h("span", { class: "badge ok" }, "fixable")),
+    h(
+      "span",
+      { class: "where" },
+      name(finding.graph),
+      finding.fixable && h("span", { class: "badge ok" }, "fixable"),
+      finding.has_guess && h("span", { class: "badge warning" }, "has a guessed repair"),
+    ),
   );
   const card = h("div", { class: `finding ${finding.severity}` }, headline);
   return card;

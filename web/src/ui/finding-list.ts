@@ -1,29 +1,29 @@
 // A file's findings, grouped by severity and code, with their filters.
 import type { Finding, Severity } from "../../../npm/src/report.js";
-import { fill, h } from "../dom.js";
+import { h } from "../dom.js";
 import type { FindingFilter, FindingGroup, Input, Overview } from "../protocol.js";
-import type { Context } from "./context.js";
-import { findingCard } from "./finding-card.js";
+import { present } from "./banner.js";
+import { type Context, SEVERITIES } from "./context.js";
+import { findingCard, type Show } from "./finding-card.js";
 import { icon } from "./icons.js";
-import { counted, number, pagedList, searchBox } from "./parts.js";
-
-const SEVERITIES: Severity[] = ["error", "warning", "note"];
+import { pagedList } from "./lists.js";
+import { counted, number, searchBox } from "./parts.js";
 
 export function findingList(
   context: Context,
   input: Input,
   { counts, unlisted = {} }: Overview,
-  onChoose: (finding: Finding | undefined) => unknown,
+  show: Show,
+  onEmpty: () => void,
 ): HTMLElement {
-  const { client } = context;
+  const { client, place } = context;
   const list = h("div", { class: "findings scroller" });
-  let filter: FindingFilter = { severities: SEVERITIES, text: "" };
 
   const section = (group: FindingGroup, text: string) => {
     const { element, ready } = pagedList(
       "cards",
       (first) => client.call("findings", input.entry, group, text, first),
-      (finding: Finding) => findingCard(context, input, finding, () => onChoose(finding)),
+      (finding: Finding) => findingCard(context, input, finding, show),
     );
     const title = h(
       "summary",
@@ -35,54 +35,43 @@ export function findingList(
     );
     const rest = unlisted[group.code];
     const remark =
-      rest !== undefined && h("p", { class: "list-title" }, `${number(rest)} more are counted but not listed`);
-    return { element: h("details", { class: "group", open: true }, title, remark, element), ready };
+      rest && h("p", { class: "list-title" }, `${number(rest)} more are only counted, until these are cured`);
+    return { element: h("details", { class: "group", open: true }, title, remark || undefined, element), ready };
   };
 
-  const refresh = async (change: Partial<FindingFilter>) => {
-    filter = { ...filter, ...change };
-    const asked = filter;
-    const sections = (await client.call("groups", input.entry, asked)).map((group) => section(group, asked.text));
-    await Promise.all(sections.map(({ ready }) => ready));
-    if (asked !== filter) return;
-    fill(
-      list,
-      sections.length > 0
+  const refresh = (change: Partial<FindingFilter>) => {
+    const filter = { ...place.filter, ...change };
+    place.filter = filter;
+    present(list, async () => {
+      const sections = (await client.call("groups", input.entry, filter)).map((group) => section(group, filter.text));
+      await Promise.all(sections.map(({ ready }) => ready));
+      if (filter !== place.filter) return undefined;
+      if (sections.length === 0) onEmpty();
+      sections[0]?.element.querySelector<HTMLElement>(".headline")?.click();
+      return sections.length > 0
         ? sections.map(({ element }) => element)
-        : h("p", { class: "nothing" }, "No finding matches."),
-    );
-    if (sections.length === 0) onChoose(undefined);
-    list.querySelector<HTMLElement>(".headline")?.click();
+        : h("p", { class: "nothing" }, "No finding matches.");
+    });
   };
 
   const toggle = (severity: Severity) => {
     const chip = h(
       "button",
-      { type: "button", class: "chip", "aria-pressed": "true" },
+      { type: "button", class: "chip", "aria-pressed": String(place.filter.severities.includes(severity)) },
       icon(severity),
       counted(counts[severity], severity),
     );
     chip.addEventListener("click", () => {
       const isOn = chip.ariaPressed !== "true";
+      const { severities } = place.filter;
       chip.ariaPressed = String(isOn);
-      refresh({
-        severities: isOn ? [...filter.severities, severity] : filter.severities.filter((s) => s !== severity),
-      });
+      refresh({ severities: isOn ? [...severities, severity] : severities.filter((other) => other !== severity) });
     });
     return chip;
   };
 
   refresh({});
   const chips = SEVERITIES.filter((severity) => counts[severity] > 0).map(toggle);
-  return h(
-    "div",
-    { class: "column" },
-    h(
-      "div",
-      { class: "filters" },
-      searchBox("Filter by node name", (text) => refresh({ text })),
-      chips,
-    ),
-    list,
-  );
+  const search = searchBox("Filter by name", place.filter.text, (text) => refresh({ text }));
+  return h("div", { class: "column" }, h("div", { class: "filters" }, search, chips), list);
 }

@@ -1,65 +1,87 @@
-// The details of one node.
+// The details of one node, or of a value that a graph declares.
+import type { Client } from "../client.js";
 import { type Child, h } from "../dom.js";
-import type { End, NodeDetails } from "../protocol.js";
-import { iconButton, linkButton, longList, name, number, sourceLine } from "./parts.js";
+import type { DetailRows, Details, End, Page, Port, Subject } from "../protocol.js";
+import { icon } from "./icons.js";
+import { continuedList } from "./lists.js";
+import { iconButton, linkButton, name, number, sourceLine } from "./parts.js";
 
 interface Ways {
-  toNode(node: number): unknown;
-  toScope(scope: number): unknown;
+  to(subject: Subject, cause: Event): unknown;
   out(): unknown;
-}
-
-function unlisted(total: number, listed: number): Child {
-  return total > listed && h("p", { class: "aside" }, `and ${number(total - listed)} more`);
 }
 
 function heading(title: string, count?: number): HTMLElement {
   return h("h4", {}, title, count !== undefined && h("span", { class: "count" }, number(count)));
 }
 
-export function nodeDetails(node: NodeDetails, ways: Ways): Child {
-  const end = (word: string, { node: other, label }: End) =>
+function port({ name: text, kind, type }: Port): Child {
+  return [
+    text ? name(text) : h("span", { class: "aside" }, "omitted"),
+    kind !== "data" && kind !== "capture" && h("span", { class: "badge" }, kind),
+    type && h("bdi", { class: "type" }, type),
+  ];
+}
+
+export function itemDetails(client: Client, entry: number, details: Details, ways: Ways): Child {
+  const { item, op, domain, graph, index, signature, source, outputs } = details;
+  const end = (word: string, other: End) =>
     h(
       "p",
       { class: "end" },
-      other === undefined ? label : [`${word} `, linkButton(name(label), () => ways.toNode(other))],
+      `${word} `,
+      linkButton(name(other.label), (click) => ways.to({ item: other.item }, click)),
     );
-  const value = (text: string) => (text ? name(text) : h("span", { class: "aside" }, "omitted"));
-  const fact = (term: string, text: string) => text !== "" && [h("dt", {}, term), h("dd", {}, name(text))];
+  const fact = (term: string, text?: string) => text && [h("dt", {}, term), h("dd", {}, name(text))];
+  const section = <List extends keyof DetailRows>(
+    title: string,
+    list: List,
+    show: (row: DetailRows[List], place: number) => Child,
+    count = details[list].total,
+  ) => {
+    type Rows = Page<DetailRows[List]>;
+    const fetch = (first: number) => client.call("details", entry, item, list, first) as Promise<Rows>;
+    return (
+      details[list].total > 0 && [
+        heading(title, count),
+        continuedList(`ports ${list}`, details[list] as Rows, fetch, show),
+      ]
+    );
+  };
+  const read = (input: DetailRows["inputs"]) => [
+    port(input),
+    input.from ? end("from", input.from) : input.name && h("p", { class: "end" }, "not defined"),
+  ];
+  const output = (row: DetailRows["outputs"], place: number) => {
+    const fetch = (first: number) => client.call("readers", entry, item, place, first);
+    return [port(row), continuedList("readers", row.readers, fetch, (reader) => end("to", reader))];
+  };
 
   return [
     h(
       "div",
       { class: "panel-title" },
-      h("h3", {}, h("bdi", {}, node.op || "(no operator)")),
+      h("h3", {}, h("bdi", {}, op || "(no operator)")),
       iconButton("Close the details", "close", ways.out),
     ),
     h(
       "dl",
       {},
-      fact("Name", node.name),
-      fact("Domain", node.domain),
-      fact("Graph", node.graph),
-      fact("Index", String(node.index)),
+      fact("Name", details.name),
+      fact("Domain", domain),
+      fact("Graph", graph),
+      fact("Index", index?.toString()),
     ),
-    node.source && [heading("Source"), sourceLine(node.source)],
-    heading("Inputs", node.input_count),
-    longList("ports", node.inputs, (input) => [
-      value(input.name),
-      input.kind !== "data" && h("span", { class: "badge" }, input.kind),
-      input.from && end("from", input.from),
+    section("Findings", "findings", ({ number: finding, severity, message }) => [
+      icon(severity),
+      linkButton(h("bdi", {}, message), (click) => ways.to({ finding }, click)),
     ]),
-    unlisted(node.input_count, node.inputs.length),
-    heading("Outputs", node.output_count),
-    longList("ports", node.outputs, (output) => [
-      value(output.name),
-      output.readers.map((reader) => end("to", reader)),
-      unlisted(output.reader_count, output.readers.length),
-    ]),
-    unlisted(node.output_count, node.outputs.length),
-    node.graphs.length > 0 && [
-      heading("Graphs", node.graphs.length),
-      longList("ports", node.graphs, ({ scope, label }) => linkButton(name(label), () => ways.toScope(scope))),
-    ],
+    source && [heading("Source"), sourceLine(source)],
+    section("Inputs", "inputs", read),
+    section("Outer values that its graphs read", "outer_reads", read),
+    section("Outputs", "outputs", output, outputs.total - Number(outputs.has_control ?? false)),
+    section("Attributes", "attributes", (row) => [name(row.name), h("bdi", { class: "type" }, row.value)]),
+    section("Graphs", "graphs", ({ scope, label }) => linkButton(name(label), (click) => ways.to({ scope }, click))),
+    signature && [heading("Signature"), h("pre", { class: "signature" }, signature)],
   ];
 }

@@ -1,30 +1,31 @@
 // A model's graphs, and the nodes of one in their order, with search.
-import type { Client } from "../client.js";
 import { fill, h, makeCurrent } from "../dom.js";
-import type { Input, NodeRow, Overview, ScopeRow, Subject } from "../protocol.js";
-import { counted, name, number, pagedList, searchBox } from "./parts.js";
+import type { Input, ItemRow, Overview, ScopeRow } from "../protocol.js";
+import type { Context } from "./context.js";
+import type { Show } from "./finding-card.js";
+import { pagedList, withArrowKeys } from "./lists.js";
+import { counted, name, number, searchBox } from "./parts.js";
 
-export function outline(
-  client: Client,
-  { entry }: Input,
-  { stats }: Overview,
-  onChoose: (subject: Subject) => unknown,
-): HTMLElement {
-  const scopes = h("div", { class: "scopes scroller", hidden: stats.graphs < 2 });
-  const nodes = h("div", { class: "scroller" });
-  let chosen = 0;
+export function outline({ client, place }: Context, { entry }: Input, { stats }: Overview, show: Show): HTMLElement {
+  const scopes = withArrowKeys(h("div", { class: "scopes scroller", hidden: stats.graphs < 2 }));
+  const nodes = withArrowKeys(h("div", { class: "scroller" }));
+  let chosen = place.graphs.get(entry)?.scope ?? 0;
+  const onChoose: Show = (subject, cause) => {
+    place.graphs.set(entry, { scope: chosen, subject });
+    show(subject, cause);
+  };
 
-  const nodeRow = (row: NodeRow, lead: string, shownGraph?: string) => {
+  const nodeRow = (row: ItemRow, lead: string, aside?: string) => {
     const element = h(
       "button",
       { type: "button", class: "row" },
       lead && h("span", { class: "place" }, lead),
-      h("span", { class: "grow" }, name(row.name), shownGraph && h("bdi", { class: "aside" }, shownGraph)),
+      h("span", { class: "grow" }, name(row.name), aside && h("bdi", { class: "aside" }, aside)),
       h("bdi", { class: "op" }, row.op),
     );
-    element.addEventListener("click", () => {
+    element.addEventListener("click", (click) => {
       makeCurrent(nodes, element);
-      onChoose({ node: row.node });
+      onChoose({ item: row.item }, click);
     });
     return element;
   };
@@ -34,7 +35,7 @@ export function outline(
     const { element, ready } = pagedList(
       "rows",
       (first) => client.call("order", entry, scope, first),
-      (row: NodeRow, place) => nodeRow(row, number(place + 1)),
+      (row: ItemRow, position) => nodeRow(row, number(position + 1)),
     );
     fill(nodes, title, element);
     const { cyclic, total } = await ready;
@@ -45,11 +46,11 @@ export function outline(
     const title = h("h3", { class: "list-title" }, "Searching");
     const { element, ready } = pagedList(
       "rows",
-      (first) => client.call("findNodes", entry, search, first),
-      (row: NodeRow) => nodeRow(row, "", stats.graphs > 1 ? row.graph : undefined),
+      (first) => client.call("search", entry, search, first),
+      (row: ItemRow) => nodeRow(row, "", [row.label, stats.graphs > 1 && row.graph].filter(Boolean).join(" · ")),
     );
     fill(nodes, title, element);
-    title.textContent = `${counted((await ready).total, "node")} found`;
+    title.textContent = `${number((await ready).total)} found`;
   };
 
   const scopeRow = ({ scope, label, nodes: count }: ScopeRow) => {
@@ -59,11 +60,11 @@ export function outline(
       h("span", { class: "grow" }, name(label)),
       h("span", { class: "op" }, counted(count, "node")),
     );
-    element.addEventListener("click", () => {
+    element.addEventListener("click", (click) => {
       chosen = scope;
       makeCurrent(scopes, element);
       listOrder(scope);
-      onChoose({ scope });
+      onChoose({ scope }, click);
     });
     return element;
   };
@@ -75,13 +76,15 @@ export function outline(
     title.textContent = counted((await ready).total, "graph") + (search ? " found" : "");
   };
 
-  const refresh = (search: string) =>
-    Promise.all([listScopes(search), search ? listMatches(search) : listOrder(chosen)]);
-  refresh("");
+  const refresh = (search: string) => {
+    place.search = search;
+    return Promise.all([listScopes(search), search ? listMatches(search) : listOrder(chosen)]);
+  };
+  refresh(place.search);
   return h(
     "div",
     { class: "column" },
-    h("div", { class: "filters" }, searchBox("Search nodes, operators and values", refresh)),
+    h("div", { class: "filters" }, searchBox("Search nodes, operators and values", place.search, refresh)),
     scopes,
     nodes,
   );

@@ -1,42 +1,80 @@
-// Downloads the fixed model, and shows what was changed.
-import { h } from "../dom.js";
+// Downloads a fixed or a sorted model, and shows what was changed.
+import type { FixReport, SortReport } from "../../../npm/src/report.js";
+import { type Child, h } from "../dom.js";
 import { splitName } from "../paths.js";
 import type { Input } from "../protocol.js";
+import type { Product } from "../worker/service.js";
+import { advisedNotices } from "./advice.js";
 import { banner } from "./banner.js";
 import type { Context } from "./context.js";
+import { longList } from "./lists.js";
 import { showDialog } from "./overlays.js";
-import { button, counted, longList, name, number } from "./parts.js";
+import { button, counted, name, number } from "./parts.js";
 import { download } from "./saving.js";
 
-export async function downloadFix({ client }: Context, input: Input): Promise<void> {
-  const { report, model } = await client.call("fix", input.entry);
-  const isSavedModel = report.format === "savedmodel";
-  const [stem, extension] = splitName(input.path);
-  const fileName = isSavedModel ? stem + extension : `${stem}.fixed${extension}`;
-  const save = model && report.changed && (() => download(model, fileName));
-  if (save) save();
+type Rewritten = Product<FixReport | SortReport>;
 
-  const unlisted = report.change_count - report.changes.length;
-  showDialog(
-    save ? "The fixed model" : "Nothing was changed",
+/** A SavedModel's file must keep its name. */
+function fileNameOf(input: Input, { report }: Rewritten): string {
+  const [stem, extension] = splitName(input.path);
+  const mark = report.command === "fix" ? ".fixed" : ".sorted";
+  return report.format === "savedmodel" ? stem + extension : stem + mark + extension;
+}
+
+/** Undefined if there is nothing new to save. */
+export function saverOf(input: Input, made: Rewritten): (() => void) | undefined {
+  const { model, report } = made;
+  return model && report.changed ? () => download(model, fileNameOf(input, made)) : undefined;
+}
+
+/** The verdict on the new model, its changes, and where to put it. */
+export function outcome(context: Context, input: Input, made: Rewritten): Child {
+  const { verdict, summary, notices, format, changes = [], change_count = 0 } = made.report;
+  const keeping =
+    format === "savedmodel"
+      ? "Make a copy of the SavedModel's folder, and put this file in place of the one there."
+      : input.sideFiles.length > 0 && "Keep it in the same folder as the original, where its side files are.";
+  return [
     banner({
-      verdict: report.verdict,
-      facts: [name(fileName), "checked again"],
-      summary: report.summary,
-      notices: report.notices,
+      verdict,
+      facts: [name(fileNameOf(input, made)), "checked again"],
+      summary,
+      notices: advisedNotices(context, input, notices),
     }),
-    h("h3", {}, counted(report.change_count, "change")),
-    longList("changes", report.changes, ({ code, graph, message }) => [
+    h(
+      "h3",
+      {},
+      counted(change_count, "change"),
+      changes.length < change_count && `, of which ${number(changes.length)} are listed`,
+    ),
+    longList("changes", changes, ({ code, graph, message, guess }) => [
       h("bdi", {}, message),
-      h("p", { class: "where" }, name(graph), h("span", { class: "badge" }, code)),
+      h(
+        "p",
+        { class: "where" },
+        name(graph),
+        h("span", { class: "badge" }, code),
+        guess && h("span", { class: "badge warning" }, "guess"),
+      ),
     ]),
-    unlisted > 0 && h("p", { class: "aside" }, `and ${number(unlisted)} more`),
-    save &&
-      isSavedModel &&
-      h("p", { class: "help" }, "Make a copy of the SavedModel's folder, and put this file in place of the one there."),
-    save &&
-      input.hasSideFiles &&
-      h("p", { class: "help" }, "Keep it in the same folder as the original, where its external data is."),
+    saverOf(input, made) && keeping && h("p", { class: "help" }, keeping),
+  ];
+}
+
+function deliver(context: Context, input: Input, title: string, made: Rewritten): void {
+  const save = saverOf(input, made);
+  save?.();
+  showDialog(
+    save ? title : "Nothing was changed",
+    outcome(context, input, made),
     save && h("div", { class: "actions" }, button("Download again", save, "download")),
   );
+}
+
+export async function downloadFix(context: Context, input: Input): Promise<void> {
+  deliver(context, input, "The fixed model", await context.client.call("fix", input.entry, {}));
+}
+
+export async function downloadSorted(context: Context, input: Input): Promise<void> {
+  deliver(context, input, "The sorted model", await context.client.call("sort", input.entry));
 }

@@ -1,57 +1,71 @@
 // What a drop leads to: one file's view, or for several, a choice of file, the timeline and the diff.
+import type { Verdict } from "../../../npm/src/report.js";
 import { type Child, h, makeCurrent } from "../dom.js";
-import { folderOf } from "../paths.js";
+import { withoutSharedFolders } from "../paths.js";
 import type { Input, Survey } from "../protocol.js";
 import { banner, present, VERDICT_ICONS } from "./banner.js";
-import type { Context } from "./context.js";
+import type { Context, Place } from "./context.js";
 import { difference } from "./difference.js";
-import { fileView } from "./file-view.js";
+import { fileView, hasUnseenFiles } from "./file-view.js";
 import { icon } from "./icons.js";
+import { withArrowKeys } from "./lists.js";
 import { counted, name, number } from "./parts.js";
-import { tabs } from "./tabs.js";
+import { type Tab, tabs } from "./tabs.js";
 import { timeline } from "./timeline.js";
 
-/** Where the user is among the results, which lasts when the same files are checked again. */
-export interface Place {
-  tab: number;
-  entry?: number;
+const VERDICTS = Object.keys(VERDICT_ICONS) as Verdict[];
+
+/** How many files have each verdict. Choosing one lists only those. */
+function tally(context: Context, { inputs, skipped }: Survey): HTMLElement {
+  const parts = VERDICTS.map((verdict) => {
+    const count = inputs.filter((input) => input.verdict === verdict).length;
+    const isChosen = context.place.verdict === verdict;
+    const onclick = () => context.go({ tab: "files", verdict: isChosen ? undefined : verdict });
+    const attributes = { type: "button", class: "chip", "aria-current": isChosen && "true", onclick };
+    return count > 0 && h("button", attributes, icon(VERDICT_ICONS[verdict]), `${number(count)} ${verdict}`);
+  });
+  const rest = skipped > 0 && h("span", { class: "aside" }, `${counted(skipped, "other file")} skipped`);
+  return h("div", { class: "tally actions", role: "group", "aria-label": "Verdicts" }, parts, rest);
 }
 
-function fileChooser(context: Context, inputs: readonly Input[], place: Place): HTMLElement {
+function fileChooser(context: Context, all: readonly Input[]): HTMLElement {
+  const { place } = context;
+  const matching = all.filter(({ verdict }) => verdict === place.verdict);
+  const inputs = matching.length > 0 ? matching : all;
   const view = h("div", { class: "view" });
   const list = h("ul", { class: "files", "aria-label": "Files" });
-  const folder = folderOf(inputs[0].name);
-  const shared = inputs.every((input) => input.name.startsWith(folder)) ? folder.length : 0;
+  const labels = withoutSharedFolders(all.map((input) => input.name));
+  const labelOf = new Map(all.map((input, i) => [input, labels[i]]));
   const buttons = inputs.map((input) => {
     const { verdict } = input;
     const element = h(
       "button",
       { type: "button", class: "chip", "data-verdict": verdict, title: input.name },
-      icon(VERDICT_ICONS[verdict]),
-      name(input.name.slice(shared)),
+      icon(verdict === "ok" && hasUnseenFiles(input) ? "warning" : VERDICT_ICONS[verdict]),
+      name(labelOf.get(input) ?? ""),
       h("span", { class: "hidden-label" }, `: ${verdict}`),
     );
     element.addEventListener("click", () => {
-      place.entry = input.entry;
       makeCurrent(list, element);
       present(view, () => fileView(context, input));
     });
     list.append(h("li", {}, element));
     return element;
   });
-  const first = inputs.findIndex(({ entry, verdict }) =>
-    place.entry === undefined ? verdict !== "ok" : entry === place.entry,
-  );
-  const chosen = buttons[Math.max(first, 0)];
+  const chosen =
+    buttons[inputs.findIndex(({ entry }) => entry === place.entry)] ??
+    buttons[inputs.findIndex(({ verdict }) => verdict !== "ok")] ??
+    buttons[0];
   chosen.click();
-  requestAnimationFrame(() => chosen.scrollIntoView({ block: "nearest" }));
-  return h("div", { class: "view" }, list, view);
+  requestAnimationFrame(() => list.scrollTo(0, chosen.offsetTop - list.clientHeight / 2));
+  return h("div", { class: "view" }, withArrowKeys(list, ".chip"), view);
 }
 
-export async function results(context: Context, { inputs, skipped }: Survey, place: Place): Promise<Child> {
+export async function results(context: Context, survey: Survey): Promise<Child> {
+  const { inputs, skipped } = survey;
   if (inputs.length === 0) {
     const lines = [
-      "A folder is searched for .onnx, .pb, .pbtxt and .meta files, and for SavedModels. Drop a file by itself to have it read whatever its name.",
+      "A folder is searched for .onnx, .pb, .pbtxt and .meta files, SavedModels and TensorFlow.js models. Drop a file by itself to have it read whatever its name.",
     ];
     return banner({
       verdict: "unreadable",
@@ -64,24 +78,16 @@ export async function results(context: Context, { inputs, skipped }: Survey, pla
     const content = await fileView(context, inputs[0]);
     return h("div", { class: "view result", "data-verdict": inputs[0].verdict }, content);
   }
-  const views = [
+  const views: Tab<Place["tab"]>[] = [
     {
+      key: "files",
       label: ["Files", h("span", { class: "count" }, number(inputs.length))],
-      make: () => fileChooser(context, inputs, place),
+      make: () => fileChooser(context, inputs),
     },
-    { label: "Timeline", make: () => timeline(context, inputs) },
-    { label: "Diff", make: () => difference(context, inputs) },
+    { key: "timeline", label: "Timeline", make: () => timeline(context, inputs) },
+    { key: "diff", label: "Diff", make: () => difference(context, inputs) },
   ];
-  const { bar, panel } = tabs(
-    "Views of the files",
-    views.map((view, tab) => ({ ...view, onChoose: () => Object.assign(place, { tab }) })),
-    place.tab,
-  );
-  const hint = h(
-    "p",
-    { class: "aside" },
-    skipped > 0 && `${counted(skipped, "other file")} skipped. `,
-    "Stages of one pipeline? The timeline finds the one that broke it.",
-  );
-  return h("div", { class: "view result" }, h("div", { class: "modes" }, bar, hint), panel);
+  const { place } = context;
+  const { bar, panel } = tabs("Views of the files", views, place.tab, (tab) => Object.assign(place, { tab }));
+  return h("div", { class: "view result" }, h("div", { class: "modes" }, bar, tally(context, survey)), panel);
 }

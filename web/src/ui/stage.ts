@@ -1,14 +1,15 @@
 // The place where pictures are shown, with its tools and the details of the chosen node.
 import type { Client } from "../client.js";
-import { fill, h, makeCurrent, svg } from "../dom.js";
+import { type Child, fill, h, makeCurrent, svg } from "../dom.js";
 import { splitName } from "../paths.js";
 import { draw } from "../picture/draw.js";
 import { exportSvg } from "../picture/export.js";
 import { legendItems } from "../picture/legend.js";
 import { Viewport } from "../picture/viewport.js";
 import type { Drawing, Input, Subject } from "../protocol.js";
-import { nodeDetails } from "./inspector.js";
-import { button, iconButton } from "./parts.js";
+import { failureOf } from "./banner.js";
+import { itemDetails } from "./inspector.js";
+import { button, iconButton, linkButton } from "./parts.js";
 import { download } from "./saving.js";
 
 interface Scene {
@@ -18,6 +19,14 @@ interface Scene {
   drawing: Drawing;
   element: SVGGElement;
 }
+
+/** As in the style sheets: the details then cover the lists, so they open only when the user asks. */
+const NARROW = matchMedia("(width <= 820px)");
+
+const vertexOf = ({ drawing }: Scene, item: number) =>
+  drawing.vertices.findIndex((vertex) => vertex.kind !== "fold" && vertex.item === item);
+
+const isByKeyboard = (cause?: Event) => cause?.isTrusted === true && (cause as UIEvent).detail === 0;
 
 export class Stage {
   readonly element: HTMLElement;
@@ -31,10 +40,12 @@ export class Stage {
   readonly #viewport = new Viewport(this.#surface);
   readonly #caption = h("p", { class: "caption" });
   readonly #legend = h("ul", { class: "legend", "aria-label": "Legend" });
-  readonly #blank = h("p", { class: "blank" });
+  readonly #blank = h("div", { class: "blank" });
   readonly #inspector = h("section", { class: "inspector", "aria-label": "Node details", tabindex: 0, hidden: true });
   #scene: Scene | undefined;
   #turn = 0;
+  /** Where the keyboard was before the details took it. */
+  #opener: (HTMLOrSVGElement & Element) | undefined;
 
   constructor(client: Client) {
     this.#client = client;
@@ -58,31 +69,41 @@ export class Stage {
   }
 
   /** Shows these words in place of a picture. */
-  clear(words: string): void {
+  clear(...words: Child[]): void {
     this.#turn++;
     this.#scene = undefined;
     this.#inspector.hidden = true;
-    this.#blank.textContent = words;
+    fill(this.#blank, words);
     this.#surface.replaceChildren();
     this.element.classList.add("empty");
   }
 
-  async show(input: Input, subject: Subject, reveal = 0): Promise<void> {
+  /** `cause` is the user's click, if there was one. After a key, the details get the focus. */
+  async show(input: Input, subject: Subject, cause?: Event, reveal = 0): Promise<void> {
     const turn = ++this.#turn;
-    const drawing = await this.#client.call("draw", input.entry, subject, reveal);
+    const drawing = await this.#client.call("draw", input.entry, subject, reveal).catch((error: Error) => error);
     if (turn !== this.#turn) return;
-    const { vertices, links, bounds } = drawing;
+    if (drawing instanceof Error) return this.fail(drawing, () => this.show(input, subject, cause, reveal));
+    const { vertices, links, bounds, caption, can_reveal } = drawing;
     if (vertices.length === 0) return this.clear("There is no node to draw here.");
 
     const element = draw(drawing);
-    this.#scene = { input, subject, reveal, drawing, element };
+    const scene = { input, subject, reveal, drawing, element };
+    this.#scene = scene;
     this.#inspector.hidden = true;
     this.element.className = `stage ${drawing.severity ?? ""}`;
-    this.#caption.textContent = drawing.caption ?? "";
+    fill(this.#caption, caption && [caption, can_reveal && [" ", linkButton("Draw more", () => this.#reveal(scene))]]);
     fill(this.#legend, legendItems(drawing, subject.changes?.word));
     const telling = links.find(({ added }) => added) ?? links.find(({ suspect }) => suspect);
     this.#viewport.show(element, bounds, vertices[telling?.to ?? 0]);
-    if ("node" in subject) await this.#inspect(this.#scene, subject.node);
+    if (cause?.isTrusted) this.element.scrollIntoView({ block: "nearest" });
+    if ("item" in subject) await this.#inspect(scene, subject.item, cause);
+  }
+
+  /** Says why there is no picture. */
+  fail(error: Error, retry: () => unknown): void {
+    const { words, action } = failureOf(error, retry);
+    this.clear(h("p", {}, words), action);
   }
 
   #vertexAt({ target }: Event): Drawing["vertices"][number] | undefined {
@@ -94,47 +115,56 @@ export class Stage {
     const [scene, vertex] = [this.#scene, this.#vertexAt(event)];
     if (!scene || !vertex) return;
     event.preventDefault();
-    if (vertex.node !== undefined) await this.#inspect(scene, vertex.node, true);
-    if (vertex.kind !== "fold" || !scene.drawing.can_reveal) return;
-    await this.show(scene.input, scene.subject, scene.reveal + 1);
+    if (vertex.kind === "fold" && scene.drawing.can_reveal) await this.#reveal(scene);
+    else if (vertex.item !== undefined) await this.#go(scene, { item: vertex.item }, event);
+  }
+
+  async #reveal({ input, subject, reveal }: Scene): Promise<void> {
+    await this.show(input, subject, undefined, reveal + 1);
     this.#surface.focus({ preventScroll: true });
   }
 
-  /** `isAsked`: the user chose the node in the picture, so on a narrow screen the page may scroll to its details. */
-  async #inspect(scene: Scene, node: number, isAsked = false): Promise<void> {
-    const id = scene.drawing.vertices.findIndex((vertex) => vertex.node === node);
-    if (id < 0) return this.show(scene.input, { node });
-    const details = await this.#client.call("describe", scene.input.entry, node);
-    if (scene !== this.#scene) return;
-    const follow = async (way: Promise<void>) => {
-      await way;
-      (this.#inspector.hidden ? this.#surface : this.#inspector).focus({ preventScroll: true });
-    };
-    const ways = {
-      toNode: (other: number) => follow(this.#inspect(scene, other)),
-      toScope: (scope: number) => follow(this.show(scene.input, { scope })),
-      out: () => this.#dismiss(),
-    };
-    fill(this.#inspector, nodeDetails(details, ways));
-    this.#inspector.hidden = false;
-    this.#inspector.scrollTop = 0;
-    if (isAsked) this.#inspector.scrollIntoView({ block: "nearest" });
+  /** Stays in the picture if the subject is in it. The marks of a diff go along. */
+  async #go(scene: Scene, subject: Subject, cause: Event): Promise<void> {
+    if ("item" in subject && vertexOf(scene, subject.item) >= 0) await this.#inspect(scene, subject.item, cause);
+    else await this.show(scene.input, { ...subject, changes: scene.subject.changes }, cause);
+  }
+
+  async #inspect(scene: Scene, item: number, cause?: Event): Promise<void> {
+    const id = vertexOf(scene, item);
     makeCurrent(scene.element, scene.element.querySelector(`[data-vertex="${id}"]`) as Element);
     this.#viewport.setFocus(scene.drawing.vertices[id]);
+    if (NARROW.matches && !cause?.isTrusted) return;
+    const details = await this.#client.call("describe", scene.input.entry, item);
+    if (scene !== this.#scene) return;
+    const to = async (subject: Subject, click: Event) => {
+      await this.#go(scene, subject, click);
+      (this.#inspector.hidden ? this.#surface : this.#inspector).focus({ preventScroll: true });
+    };
+    const focused = document.activeElement as HTMLElement;
+    if (focused !== document.body && !this.#inspector.contains(focused)) this.#opener = focused;
+    fill(this.#inspector, itemDetails(this.#client, scene.input.entry, details, { to, out: () => this.#dismiss() }));
+    this.#inspector.hidden = false;
+    this.#inspector.scrollTop = 0;
+    this.#viewport.setFocus(scene.drawing.vertices[id]);
+    if (isByKeyboard(cause)) this.#inspector.focus({ preventScroll: true });
   }
 
   #dismiss(): void {
+    if (this.#inspector.hidden) return;
     const current = this.#scene?.element.querySelector<SVGGElement>("[aria-current]");
     this.#inspector.hidden = true;
     current?.removeAttribute("aria-current");
-    current?.focus({ preventScroll: true });
+    (this.#opener?.isConnected ? this.#opener : current)?.focus({ preventScroll: true });
   }
 
   #save(): void {
     if (!this.#scene) return;
     const { input, subject, drawing, element } = this.#scene;
-    const background = getComputedStyle(this.element).backgroundColor;
-    const part = "finding" in subject ? `finding-${subject.finding}` : "graph";
-    download(exportSvg(element, drawing.bounds, input.name, background), `${splitName(input.name)[0]}.${part}.svg`);
+    const { backgroundColor: background, color: ink } = getComputedStyle(this.element);
+    const captions = [drawing.title, input.name, drawing.caption].filter((caption) => caption !== undefined);
+    const legend = [...this.#legend.children];
+    const file = exportSvg({ drawing: element, bounds: drawing.bounds, captions, legend, background, ink });
+    download(file, `${splitName(input.name)[0]}.${"finding" in subject ? `finding-${subject.finding}` : "graph"}.svg`);
   }
 }

@@ -1,7 +1,8 @@
 // Tabs whose panels are made when they are first chosen.
 import { type Child, h } from "../dom.js";
 
-export interface Tab {
+export interface Tab<Key> {
+  key: Key;
   label: Child;
   make(): HTMLElement;
   onChoose?(): void;
@@ -9,7 +10,13 @@ export interface Tab {
 
 let lastId = 0;
 
-export function tabs(label: string, list: readonly Tab[], first = 0): { bar: HTMLElement; panel: HTMLElement } {
+/** `onPick` hears of the user's own choices. */
+export function tabs<Key extends string>(
+  label: string,
+  list: readonly Tab<Key>[],
+  first: Key,
+  onPick: (key: Key) => void,
+): { bar: HTMLElement; panel: HTMLElement } {
   const id = `tabs-${++lastId}`;
   const panel = h("div", { role: "tabpanel", id, class: "tab-panel" });
   const made: HTMLElement[] = [];
@@ -23,10 +30,14 @@ export function tabs(label: string, list: readonly Tab[], first = 0): { bar: HTM
     panel.replaceChildren(made[index]);
     list[index].onChoose?.();
   };
+  const pick = (index: number) => {
+    onPick(list[index].key);
+    choose(index);
+  };
   const step = (from: number, { key }: KeyboardEvent) => {
     if (key !== "ArrowLeft" && key !== "ArrowRight") return;
     const index = (from + (key === "ArrowLeft" ? list.length - 1 : 1)) % list.length;
-    choose(index);
+    pick(index);
     buttons[index].focus();
   };
   const buttons = list.map((tab, i) =>
@@ -37,12 +48,20 @@ export function tabs(label: string, list: readonly Tab[], first = 0): { bar: HTM
         role: "tab",
         id: `${id}-${i}`,
         "aria-controls": id,
-        onclick: () => choose(i),
+        "data-tab": tab.key,
+        onclick: () => pick(i),
         onkeydown: (event: KeyboardEvent) => step(i, event),
       },
       tab.label,
     ),
   );
-  choose(first);
+  choose(list.findIndex(({ key }) => key === first));
   return { bar: h("div", { role: "tablist", class: "tabs", "aria-label": label }, buttons), panel };
+}
+
+/** Chooses a tab as a click does, and says whether there is one with this key on the screen. */
+export function chooseTab(key: string): boolean {
+  const tab = document.querySelector<HTMLElement>(`[data-tab="${key}"]`);
+  tab?.click();
+  return tab !== null;
 }

@@ -1,13 +1,14 @@
 // Several files as the stages of a pipeline: which one broke the model, and with which edges.
-import type { BlameReport, Finding, NewFinding, Stage as PipelineStage } from "../../../npm/src/report.js";
-import { type Child, h, makeCurrent } from "../dom.js";
-import { baseName } from "../paths.js";
+import type { BlameReport, NewFinding, Stage as PipelineStage } from "../../../npm/src/report.js";
+import { type Child, fill, h, makeCurrent } from "../dom.js";
 import type { Input } from "../protocol.js";
+import { advice, advisedNotices } from "./advice.js";
 import { banner, present } from "./banner.js";
-import type { Context } from "./context.js";
-import { findingCard } from "./finding-card.js";
+import type { Context, Place } from "./context.js";
+import { findingCard, type Show } from "./finding-card.js";
 import { type IconName, icon } from "./icons.js";
-import { counted, longList, name, select } from "./parts.js";
+import { longList, withArrowKeys } from "./lists.js";
+import { counted, linkButton, name, select } from "./parts.js";
 import { reportButtons } from "./saving.js";
 import { Stage } from "./stage.js";
 
@@ -20,10 +21,34 @@ const STATUSES: Record<PipelineStage["status"], [IconName, string]> = {
   unreadable: ["unreadable", "unreadable"],
 };
 
-const ORDERS = ["Automatic", "By name", "By name, reversed"];
+const ORDERS: Record<Place["order"], string> = {
+  automatic: "Automatic",
+  name: "By name",
+  reversed: "By name, reversed",
+};
 const ORDERED = { given: "in the order of their names", name: "ordered by their numbers", time: "ordered by time" };
 
-function guilt(report: BlameReport, finding: NewFinding): Child {
+/** The report on the stages in the order that is chosen. `inputs` are in the order of their names. */
+export async function blameStages(
+  context: Context,
+  inputs: readonly Input[],
+): Promise<{ report: BlameReport; inputOf(stage: PipelineStage): Input }> {
+  const { order } = context.place;
+  const stages = order === "reversed" ? inputs.toReversed() : inputs;
+  const report = await context.blame(
+    stages.map(({ entry }) => entry),
+    order === "automatic",
+  );
+  return { report, inputOf: ({ index }) => stages[index] };
+}
+
+/** The last stage before one, in its run, that can be read. */
+export function stageBefore({ stages }: BlameReport, stage: PipelineStage): PipelineStage | undefined {
+  const earlier = stages.slice(0, stages.indexOf(stage));
+  return earlier.findLast(({ run, status }) => run === stage.run && status !== "unreadable");
+}
+
+function causes(report: BlameReport, finding: NewFinding): Child {
   const edges = report.guilty_edges.filter((edge) => edge.finding === finding.number);
   const list = longList("edges", edges, ({ change, from, to, kind }) => [
     h("span", { class: `badge ${change}` }, change),
@@ -32,102 +57,113 @@ function guilt(report: BlameReport, finding: NewFinding): Child {
     name(to),
     kind !== "data" && h("span", { class: "badge" }, kind),
   ]);
-  const cure = finding.cured_by && h("p", {}, "A later stage cures it: ", name(baseName(finding.cured_by)));
+  const curer = report.stages.find(({ file }) => file === finding.cured_by);
+  const cure = curer && h("p", {}, "A later stage cures it: ", name(curer.label));
   return [finding.causes.map((cause) => h("p", {}, `The stage ${cause}.`)), edges.length > 0 && list, cure];
 }
 
-function workspace(context: Context, inputs: readonly Input[], report: BlameReport): HTMLElement {
-  const stage = new Stage(context.client);
-  const culprit = report.stages.find(({ file, status }) => file === report.first_bad && status === "broke");
-  const list = h("div", { class: "findings scroller" });
+/** A dump may hold what only an importer refuses. Its check then has errors that the timeline does not count. */
+function statusOf(step: PipelineStage): [IconName, string] {
+  const [iconName, words] = STATUSES[step.status];
+  const aside = step.set_aside?.join(", ");
+  if (step.status === "unreadable") return [iconName, step.message ?? ""];
+  const state = aside && step.status === "sound" ? "no new error" : words;
+  const facts = [
+    state,
+    counted(step.nodes, "node"),
+    step.codes.join(", "),
+    aside && `invalid only for the importer: ${aside}`,
+  ];
+  return [aside && iconName === "ok" ? "warning" : iconName, facts.filter(Boolean).join(" · ")];
+}
 
-  const drawFinding = (input: Input, finding: Finding) => {
-    const guilty = report.guilty_edges.filter(
-      ({ finding: number, change }) => number === finding.number && change === "added",
-    );
-    return stage.show(input, {
-      finding: finding.number,
-      changes: { word: "added", edges: guilty },
+function workspace(context: Context, report: BlameReport, inputOf: (stage: PipelineStage) => Input): HTMLElement {
+  const stage = new Stage(context.client);
+  const list = withArrowKeys(h("div", { class: "findings scroller" }));
+  const detail = h("div", { class: "stage-detail" });
+
+  /** The errors that a stage brought. The report has only those of the first, so a later one is compared anew. */
+  const brought = async (step: PipelineStage, before: PipelineStage) => {
+    const input = inputOf(step);
+    const own =
+      step.file === report.first_bad ? report : await context.blame([inputOf(before).entry, input.entry], false);
+    return longList("cards", own.findings, (finding, place) => {
+      const edges = own.guilty_edges.filter((edge) => edge.finding === finding.number && edge.change === "added");
+      const show: Show = (subject, cause) =>
+        stage.show(input, { ...subject, changes: { word: "added", edges } }, cause);
+      const card = findingCard(context, input, finding, show, causes(own, finding));
+      if (place === 0) requestAnimationFrame(() => card.isConnected && card.querySelector("button")?.click());
+      return card;
     });
   };
 
+  const choose = (step: PipelineStage, click: Event) => {
+    const [input, before] = [inputOf(step), stageBefore(report, step)];
+    const cards = h("div");
+    const compare = before && (() => context.go({ tab: "diff", pair: [inputOf(before).entry, input.entry] }));
+    const open = () => context.go({ tab: "files", verdict: undefined, entry: input.entry });
+    fill(
+      detail,
+      cards,
+      h(
+        "p",
+        { class: "actions" },
+        linkButton("Its own check", open),
+        compare && linkButton("All that it changed", compare),
+      ),
+    );
+    if (step.status === "broke" && before) present(cards, () => brought(step, before));
+    else if (step.status === "unreadable") stage.clear(step.message);
+    else stage.show(input, step.errors > 0 ? { finding: 1 } : { scope: 0 }, click);
+  };
+
   const row = (step: PipelineStage, place: number) => {
-    const input = inputs[step.index];
-    const [iconName, words] = STATUSES[step.status];
-    const facts =
-      step.status === "unreadable" ? [step.message] : [words, counted(step.nodes, "node"), step.codes.join(", ")];
+    const [iconName, facts] = statusOf(step);
     const head = h(
       "button",
       { type: "button", class: "row", title: step.file },
       icon(iconName),
-      h(
-        "span",
-        { class: "grow" },
-        h("bdi", { class: "stage-name" }, step.label),
-        h("span", { class: "aside" }, facts.filter(Boolean).join(" · ")),
-      ),
+      h("span", { class: "grow" }, h("bdi", { class: "stage-name" }, step.label), h("span", { class: "aside" }, facts)),
     );
-    const cards =
-      step === culprit &&
-      longList("cards", report.findings, (finding) => [
-        findingCard(
-          context,
-          input,
-          finding,
-          () => {
-            makeCurrent(list, head);
-            drawFinding(input, finding);
-          },
-          guilt(report, finding),
-        ),
-      ]);
-    head.addEventListener("click", () => {
+    head.addEventListener("click", (click) => {
       makeCurrent(list, head);
-      if (cards) cards.querySelector<HTMLElement>(".headline")?.click();
-      else if (step.status === "unreadable") stage.clear(step.message ?? "");
-      else stage.show(input, step.errors > 0 ? { finding: 1 } : { scope: 0 });
+      head.after(detail);
+      choose(step, click);
     });
     const startsRun = report.runs > 1 && report.stages[place - 1]?.run !== step.run;
-    return h(
-      "li",
-      { class: step.status },
-      startsRun && h("h3", { class: "list-title" }, `Run ${step.run}`),
-      head,
-      cards,
-    );
+    return h("li", { class: step.status }, startsRun && h("h3", { class: "list-title" }, `Run ${step.run}`), head);
   };
 
   const rows = report.stages.map(row);
   list.append(h("ol", { class: "timeline", "aria-label": "Stages" }, rows));
-  const first = rows[culprit ? report.stages.indexOf(culprit) : rows.length - 1];
+  const first = rows.at(report.stages.findIndex(({ status }) => status === "broke"));
   requestAnimationFrame(() => {
     first?.querySelector("button")?.click();
-    list.scrollTop = (first?.offsetTop ?? 0) - list.offsetTop - 120;
+    list.scrollTop = (first?.offsetTop ?? 0) - 120;
   });
   return h("div", { class: "workspace" }, h("div", { class: "sidebar" }, list), stage.element);
 }
 
-/** `inputs` are in the order of their names. */
 export function timeline(context: Context, inputs: readonly Input[]): HTMLElement {
   const view = h("div", { class: "view" });
-  const show = (order: number) =>
+  const show = () =>
     present(view, async () => {
-      const stages = order === 2 ? inputs.toReversed() : inputs;
-      const report = await context.client.call(
-        "blame",
-        stages.map(({ entry }) => entry),
-        order === 0,
-      );
+      const { report, inputOf } = await blameStages(context, inputs);
       const head = banner({
         verdict: report.verdict,
         facts: [`${counted(report.stages.length, "stage")}, ${ORDERED[report.order]}`],
         summary: report.summary,
-        lines: [report.next_step],
-        notices: report.notices,
+        lines: [advice(context, undefined, report.next_step)],
+        notices: advisedNotices(context, undefined, report.notices),
         actions: reportButtons(context.client, report, "blame"),
       });
-      return [head, workspace(context, stages, report)];
+      return [head, workspace(context, report, inputOf)];
     });
-  show(0);
-  return h("div", { class: "view" }, h("div", { class: "choices" }, select("Order", ORDERS, 0, show)), view);
+  const orders = Object.keys(ORDERS) as Place["order"][];
+  const menu = select("Order", Object.values(ORDERS), orders.indexOf(context.place.order), (chosen) => {
+    context.place.order = orders[chosen];
+    show();
+  });
+  show();
+  return h("div", { class: "view" }, h("div", { class: "choices" }, menu), view);
 }

@@ -10,7 +10,11 @@ function namesIn(finding: Finding): (string | undefined)[] {
   return [finding.code, finding.graph, finding.value]
     .concat(finding.nodes)
     .concat(steps.flatMap(({ from, via }) => [from, via?.node]))
-    .concat(sites.map(({ node }) => node));
+    .concat(sites.map(({ node }) => node))
+    .concat(
+      finding.values?.map(({ name }) => name),
+      finding.message,
+    );
 }
 
 export function matching(findings: readonly Finding[], { severities, text }: FindingFilter): Finding[] {

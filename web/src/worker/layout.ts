@@ -2,7 +2,7 @@
 import { type EdgeLabel, Graph, type GraphLabel, layout, type NodeLabel } from "@dagrejs/dagre";
 import { BOX_TAB, PLATE_PADDING, VERTEX_PADDING } from "../picture/metrics.js";
 import type { Drawing, Link, Picture, Rectangle } from "../protocol.js";
-import { line, linkLines, sizeOf, vertexLines, widthOf } from "./lettering.js";
+import { type Lettering, letter, sizeOf, widthOf } from "./lettering.js";
 import { selfLoop, squareEnds, straighten } from "./routes.js";
 
 const MARGIN = 8;
@@ -20,7 +20,7 @@ function weightOf(link: Link): number {
   return link.faulty ? 16 : link.context ? 1 : 4;
 }
 
-function arrange(picture: Picture, changeWord: string, align: GraphLabel["align"]): Drawing {
+function arrange(picture: Picture, lettering: Lettering, align: GraphLabel["align"]): Drawing {
   const graph = new Graph({ compound: true, multigraph: true });
   graph.setGraph({
     align,
@@ -28,8 +28,7 @@ function arrange(picture: Picture, changeWord: string, align: GraphLabel["align"
     edgesep: 18,
     ranksep: picture.boxes.length > 0 ? 54 : picture.vertices.length > 12 ? 42 : 52,
   });
-  const vertexText = picture.vertices.map(vertexLines);
-  const linkText = picture.links.map((link) => linkLines(link, changeWord));
+  const { vertices: vertexText, links: linkText } = lettering;
 
   for (const box of picture.boxes) graph.setNode(`box${box.scope}`, {});
   for (const { scope, box } of picture.boxes) if (box !== undefined) graph.setParent(`box${scope}`, `box${box}`);
@@ -66,8 +65,8 @@ function arrange(picture: Picture, changeWord: string, align: GraphLabel["align"
     points,
     plate: linkText[id].length > 0 ? plates[id] : undefined,
   }));
-  const boxes = picture.boxes.map((box) => {
-    const lines = line("tag", box.label, 48);
+  const boxes = picture.boxes.map((box, id) => {
+    const lines = lettering.boxes[id];
     return {
       ...box,
       ...rectangleOf(graph.node(`box${box.scope}`)),
@@ -106,6 +105,7 @@ function crookedness({ links, vertices }: Drawing): number {
 /** `changeWord` is the tag of the edges that the picture marks as added. */
 export function layOut(picture: Picture, changeWord: string): Drawing {
   const alignments = picture.links.length <= FEW_LINKS ? ALIGNMENTS : [undefined];
-  const drawings = alignments.map((align) => arrange(picture, changeWord, align));
+  const lettering = letter(picture, changeWord);
+  const drawings = alignments.map((align) => arrange(picture, lettering, align));
   return drawings.reduce((best, drawing) => (crookedness(drawing) < crookedness(best) ? drawing : best));
 }

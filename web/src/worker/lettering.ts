@@ -1,8 +1,12 @@
 // The lines of text on each part of a picture, and the room that they take.
 import { FONTS, heightOf } from "../picture/metrics.js";
-import type { Line, Link, Point, Vertex } from "../protocol.js";
+import type { Line, Link, Picture, Point, Vertex } from "../protocol.js";
+import { cutMiddle, shortener } from "./shorten.js";
 
 const MOST_CHARACTERS = 36;
+const MOST_ON_LINK = 28;
+const MOST_IN_TYPE = 44;
+const MOST_IN_BOX_TAB = 48;
 
 let canvas: OffscreenCanvasRenderingContext2D | undefined;
 
@@ -16,13 +20,8 @@ export function sizeOf(lines: readonly Line[], padding: Point): { width: number;
   return { width: Math.ceil(Math.max(...lines.map(widthOf))) + 2 * padding.x, height: heightOf(lines) + 2 * padding.y };
 }
 
-/** Cuts from the middle, since the names in one model often differ only at their ends. */
-export function line(style: Line["style"], text: string | undefined, most = MOST_CHARACTERS): Line[] {
-  if (!text) return [];
-  const characters = [...text];
-  if (characters.length <= most) return [{ style, text }];
-  const head = Math.floor(most * 0.4);
-  return [{ style, text: `${characters.slice(0, head).join("")}…${characters.slice(head + 1 - most).join("")}` }];
+function line(style: Line["style"], text: string | undefined): Line[] {
+  return text ? [{ style, text }] : [];
 }
 
 /** Breaks words into at most three lines. */
@@ -33,20 +32,44 @@ function wrapped(style: Line["style"], text = ""): Line[] {
     if (last === 2 || (last >= 0 && rows[last].length + word.length < MOST_CHARACTERS - 4)) rows[last] += ` ${word}`;
     else rows.push(word);
   }
-  return rows.flatMap((row) => line(style, row));
+  return rows.flatMap((row) => line(style, cutMiddle(row, MOST_CHARACTERS)));
 }
 
-export function vertexLines({ title, name, remark, index, context }: Vertex): Line[] {
-  if (index === undefined) return [...wrapped("title", title), ...line("name", name)];
-  const [operator] = line("title", title || "(no operator)");
-  const label = name === `${title}#${index}` ? [] : line("name", name, context ? 26 : MOST_CHARACTERS);
-  return [{ ...operator, suffix: `#${index}` }, ...label, ...wrapped("remark", remark)];
+function vertexLines({ title, name, remark, index }: Vertex, shortName: string): Line[] {
+  if (index === undefined)
+    return [...wrapped("title", title), ...line("name", shortName), ...wrapped("remark", remark)];
+  const text = cutMiddle(title || "(no operator)", MOST_CHARACTERS);
+  const label = name === `${title}#${index}` ? [] : line("name", shortName);
+  return [{ style: "title", text, suffix: `#${index}` }, ...label, ...wrapped("remark", remark)];
 }
 
-export function linkLines({ kind, label, count, context, faulty, suspect, added }: Link, changeWord: string): Line[] {
+function linkLines(link: Link, shortLabel: string, changeWord: string): Line[] {
+  const { kind, type = "", count, context, faulty, suspect, added } = link;
   const isNamed = kind === "loop-back" || (kind !== "data" && kind !== "relation" && (faulty || added));
   const tags = [added && changeWord, suspect && "suspect", isNamed && kind];
   const times = count > 1 ? ` ×${count.toLocaleString("en")}` : "";
-  const value = context && !added ? "" : (line("label", label, 28)[0]?.text ?? "");
-  return [...line("tag", tags.filter(Boolean).join(" · ")), ...line("label", (value + times).trim(), Infinity)];
+  const value = context && !added ? "" : shortLabel;
+  return [
+    ...line("tag", tags.filter(Boolean).join(" · ")),
+    ...line("label", (value + times).trim()),
+    ...line("type", cutMiddle(type, MOST_IN_TYPE)),
+  ];
+}
+
+/** The lines of each part, in the picture's own order. */
+export type Lettering = Record<"boxes" | "vertices" | "links", Line[][]>;
+
+export function letter({ boxes, vertices, links }: Picture, changeWord: string): Lettering {
+  const labelsOf = (parts: readonly { label?: string }[]) => parts.map(({ label }) => label);
+  const shortTab = shortener(labelsOf(boxes), MOST_IN_BOX_TAB);
+  const shortLabel = shortener(labelsOf(links), MOST_ON_LINK);
+  const shortName = shortener(
+    vertices.map(({ name }) => name),
+    MOST_CHARACTERS,
+  );
+  return {
+    boxes: boxes.map(({ label }) => line("tag", shortTab(label))),
+    vertices: vertices.map((vertex) => vertexLines(vertex, shortName(vertex.name))),
+    links: links.map((link) => linkLines(link, shortLabel(link.label), changeWord)),
+  };
 }

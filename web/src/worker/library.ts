@@ -1,70 +1,86 @@
 // The dropped files as the engine's sources, and the one model among them that is open.
 import { Engine } from "../../../npm/src/engine/engine.js";
-import { blobSource, type Source } from "../../../npm/src/engine/source.js";
+import type { Source } from "../../../npm/src/engine/source.js";
 import { baseName, folderOf } from "../paths.js";
-import type { Progress, Workload } from "../protocol.js";
+import type { Entry, Progress, Settings, SideFile, Workload } from "../protocol.js";
+import { type Found, fileSource, Tree, TreeHost } from "./files.js";
 import { OpenModel } from "./open-model.js";
 
 const PROGRESS_INTERVAL_MS = 50;
 
 export class Library {
-  readonly workload: Workload;
-  /** The paths of the side files that models have asked about, and their last parts. */
-  readonly sideFiles = new Set<string>();
-  readonly sideFileNames = new Set<string>();
+  readonly entries: readonly Entry[];
+  settings: Settings;
+  /** The files that models have asked for and got. */
+  readonly usedSideFiles = new Set<File>();
   readonly #module: WebAssembly.Module;
-  readonly #sizes: Map<string, number>;
+  readonly #host = new TreeHost();
+  readonly #trees: Map<number, Tree>;
+  /** What a search of the folders finds, by entry. */
+  readonly #found = new Map<number, Found>();
   /** By entry: how many entries up to it have its path. */
   readonly #copies: number[] = [];
+  /** By entry, and then by path. */
+  readonly #sideFiles = new Map<number, Map<string, SideFile>>();
   readonly #onProgress: (progress: Progress) => void;
   #engine: Engine;
   #open: { entry: number; model: OpenModel } | undefined;
   #lastProgress = 0;
 
-  constructor(module: WebAssembly.Module, workload: Workload, onProgress: (progress: Progress) => void) {
-    this.workload = workload;
+  constructor(module: WebAssembly.Module, { entries, settings }: Workload, onProgress: (progress: Progress) => void) {
+    this.entries = entries;
+    this.settings = settings;
     this.#module = module;
-    this.#engine = new Engine(module);
-    this.#sizes = new Map(workload.entries.map(({ path, file }) => [path, file.size]));
+    this.#engine = this.#newEngine();
     this.#onProgress = onProgress;
+    const batches = [...new Set(entries.map(({ batch }) => batch))];
+    this.#trees = new Map(batches.map((batch) => [batch, new Tree(entries.filter((entry) => entry.batch === batch))]));
+    const found = new Map(batches.map((batch) => [batch, this.search(this.#trees.get(batch) as Tree)]));
     const seen = new Map<string, number>();
-    for (const { path } of workload.entries) {
-      const copy = (seen.get(path) ?? 0) + 1;
-      seen.set(path, copy);
-      this.#copies.push(copy);
-    }
+    entries.forEach(({ path, batch }, entry) => {
+      this.#copies.push((seen.get(path) ?? 0) + 1);
+      seen.set(path, this.#copies[entry]);
+      const model = found.get(batch)?.get(path);
+      if (model) this.#found.set(entry, model);
+    });
   }
 
   get engine(): Engine {
     if (this.#engine.runtime.isBroken) {
-      this.#engine = new Engine(this.#module);
+      this.#engine = this.#newEngine();
       this.#open = undefined;
     }
     return this.#engine;
   }
 
-  isSavedModel(path: string): boolean {
-    return folderOf(path) !== "" && this.engine.runtime.call("uk_is_saved_model_name", baseName(path)) !== 0;
+  /** By path. */
+  search(tree: Tree): Map<string, Found> {
+    return new Map(this.#host.search(this.engine.runtime, tree).map((found) => [found.path, found]));
   }
 
-  /** A SavedModel goes by its folder, and a path that came before gets a number. */
+  /** Undefined for a loose file, and for one that a search of its folder passes over. */
+  found(entry: number): Found | undefined {
+    return this.#found.get(entry);
+  }
+
+  /** A path that came before gets a number. */
   nameOf(entry: number): string {
-    const { path } = this.workload.entries[entry];
-    const name = this.isSavedModel(path) ? folderOf(path).slice(0, -1) : path;
+    const name = this.#found.get(entry)?.name ?? this.entries[entry].path;
     return this.#copies[entry] > 1 ? `${name} (${this.#copies[entry]})` : name;
   }
 
+  /** Those that its checks have asked for. */
+  sideFilesOf(entry: number): SideFile[] {
+    return [...(this.#sideFiles.get(entry)?.values() ?? [])];
+  }
+
   source(entry: number): Source {
-    const { path, file } = this.workload.entries[entry];
+    const { file } = this.entries[entry];
     const name = this.nameOf(entry);
     return {
-      ...blobSource(file, name),
+      ...fileSource(file, name),
       lastModified: file.lastModified,
-      sideFile: (location) => {
-        this.sideFiles.add(folderOf(path) + location);
-        this.sideFileNames.add(baseName(location));
-        return this.#sizes.get(folderOf(path) + location);
-      },
+      sideFile: (location) => this.#sideFile(entry, location),
       progress: (done, total) => {
         if (performance.now() - this.#lastProgress < PROGRESS_INTERVAL_MS && done < total) return true;
         this.#lastProgress = performance.now();
@@ -78,7 +94,7 @@ export class Library {
     const { engine } = this;
     if (this.#open?.entry !== entry) {
       this.close();
-      this.#open = { entry, model: new OpenModel(engine, this.source(entry), this.workload.target) };
+      this.#open = { entry, model: new OpenModel(engine, this.source(entry), () => this.settings) };
     }
     return this.#open.model;
   }
@@ -86,5 +102,31 @@ export class Library {
   close(): void {
     this.#open?.model.close();
     this.#open = undefined;
+  }
+
+  #newEngine(): Engine {
+    return new Engine(this.#module, (runtime) => this.#host.imports(runtime));
+  }
+
+  /** A file is missing only if a folder that would hold it was dropped. A picker gives files without their folders. */
+  #sideFile(entry: number, location: string): ReturnType<NonNullable<Source["sideFile"]>> {
+    const model = this.entries[entry];
+    const tree = this.#trees.get(model.batch) as Tree;
+    const path = folderOf(model.path) + location;
+    const isFolderSeen = tree.folders.has(path.split("/")[0]);
+    const file = tree.files.get(path) ?? (isFolderSeen ? undefined : this.#looseSideFile(entry, tree, path));
+    const state = file ? "present" : isFolderSeen ? "missing" : "unseen";
+    this.#sideFiles.set(entry, (this.#sideFiles.get(entry) ?? new Map()).set(path, { path, state }));
+    if (!file) return tree.folders.has(path) ? "other" : isFolderSeen ? "missing" : undefined;
+    this.usedSideFiles.add(file);
+    return fileSource(file, path);
+  }
+
+  /** A loose file stands for one in a subfolder, unless it stands for another of that name already. */
+  #looseSideFile(entry: number, tree: Tree, path: string): File | undefined {
+    const file = tree.files.get(baseName(path));
+    if (!file || file === this.entries[entry].file) return undefined;
+    const first = this.sideFilesOf(entry).find((other) => baseName(other.path) === baseName(path));
+    return !first || first.path === path ? file : undefined;
   }
 }

@@ -1,5 +1,6 @@
 // The Worker, in which all reading, checking and laying out is done.
 import type { Reply, Request } from "../protocol.js";
+import { failureOf } from "./files.js";
 import { Library } from "./library.js";
 import { Service } from "./service.js";
 
@@ -17,6 +18,6 @@ self.onmessage = ({ data }: MessageEvent<Request>) => {
   try {
     reply({ id: data.id, result: Reflect.apply(Reflect.get(service, data.method), service, data.args) });
   } catch (error) {
-    reply({ id: data.id, failure: (error as Error).message });
+    reply({ id: data.id, failure: failureOf(error) });
   }
 };

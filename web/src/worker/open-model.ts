@@ -1,46 +1,80 @@
-// A model that has been read, with its report and its view once they are asked for.
-import { type Engine, type Model, TARGETS, type Target } from "../../../npm/src/engine/engine.js";
+// A model that has been read, with its check for the present settings once that is asked for.
+import type { Engine, Model } from "../../../npm/src/engine/engine.js";
 import { type Argument, OUT } from "../../../npm/src/engine/runtime.js";
+import { settingsStruct } from "../../../npm/src/engine/settings.js";
 import type { Source } from "../../../npm/src/engine/source.js";
 import type { Report } from "../../../npm/src/report.js";
+import type { Settings, Summary } from "../protocol.js";
+
+interface Check {
+  /** The settings, as JSON. */
+  key: string;
+  view: number;
+  report: Report;
+}
 
 export class OpenModel {
   readonly model: Model;
   readonly #engine: Engine;
-  readonly #target: Target | undefined;
-  #report: Report | undefined;
-  #view: number | undefined;
+  readonly #source: Source;
+  readonly #settings: () => Settings;
+  #check: Check | undefined;
 
-  constructor(engine: Engine, source: Source, target: Target | undefined) {
+  constructor(engine: Engine, source: Source, settings: () => Settings) {
     this.model = engine.open(source);
     this.#engine = engine;
-    this.#target = target;
+    this.#source = source;
+    this.#settings = settings;
   }
 
   get report(): Report {
-    this.#report ??= this.model.check({ target: this.#target });
-    return this.#report;
+    return this.check().report;
   }
 
-  get isCompanion(): boolean {
-    return this.#engine.runtime.call("uk_model_is_companion", this.model.pointer) !== 0;
+  get summary(): Summary {
+    return this.report.verdict === "unreadable" ? { inputs: [] } : this.ask("uk_view_summarize");
   }
 
-  get hasSideFiles(): boolean {
-    return this.#engine.runtime.withMemory(4, (count) => {
-      this.#engine.runtime.call("uk_model_side_files", this.model.pointer, count);
-      return this.#engine.runtime.words(count, 1)[0] > 0;
-    });
+  /** The present settings, with only the inputs that this model has. */
+  get settings(): Settings {
+    const { target, inputs } = this.#settings();
+    const own = this.summary.inputs.filter(({ name }) => Object.hasOwn(inputs, name));
+    return { target, inputs: Object.fromEntries(own.map(({ name }) => [name, inputs[name]])) };
+  }
+
+  /** Throws if the file has changed on disk, which what is in memory would hide. */
+  expectUnchanged(): void {
+    this.#source.read(0, Math.min(this.#source.length, 1));
+  }
+
+  /** Throws if the core does not take the settings. */
+  check(settings = this.#settings()): Check {
+    const key = JSON.stringify(settings);
+    if (this.#check?.key === key) return this.#check;
+    this.#forgetCheck();
+    this.expectUnchanged();
+    const { runtime } = this.#engine;
+    const view = runtime.get("uk_js_view_new", this.model.pointer, settingsStruct(settings), OUT);
+    try {
+      this.#check = { key, view, report: this.#engine.take<Report>(runtime.call("uk_view_take_report", view)).report };
+      return this.#check;
+    } finally {
+      if (!this.#check) runtime.release("uk_view_free", view);
+    }
   }
 
   /** Calls a function of src/view/view.h. */
   ask<Answer>(name: string, ...args: Argument[]): Answer {
-    this.#view ??= this.#engine.runtime.get("uk_view_new", this.model.pointer, TARGETS.indexOf(this.#target), OUT);
-    return this.#engine.report(name, this.#view, ...args, OUT);
+    return this.#engine.report(name, this.check().view, ...args, OUT);
   }
 
   close(): void {
-    if (this.#view) this.#engine.runtime.release("uk_view_free", this.#view);
+    this.#forgetCheck();
     this.model.close();
+  }
+
+  #forgetCheck(): void {
+    if (this.#check) this.#engine.runtime.release("uk_view_free", this.#check.view);
+    this.#check = undefined;
   }
 }

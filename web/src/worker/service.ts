@@ -1,32 +1,50 @@
 // What the page may ask of the Worker. `entry` is a place among the workload's entries.
-import { joinParts, type Part } from "../../../npm/src/engine/source.js";
+import type { FixRequest, Made } from "../../../npm/src/engine/engine.js";
+import { joinParts } from "../../../npm/src/engine/source.js";
 import type {
   BlameReport,
   DiffReport,
   ExplainReport,
   ExtractReport,
   Finding,
+  FindingCode,
   FixReport,
+  InfoReport,
+  SortReport,
 } from "../../../npm/src/report.js";
+import { folderOf } from "../paths.js";
 import type {
+  DetailRows,
+  Details,
   Drawing,
+  Dropped,
+  End,
   FindingFilter,
   FindingGroup,
-  NodeDetails,
-  NodeRow,
+  ItemRow,
   Overview,
   Page,
   Picture,
+  PlaceRow,
   ScopeRow,
+  Settings,
   Subject,
   Survey,
 } from "../protocol.js";
+import { Tree } from "./files.js";
 import { abridged, groupsOf, matching } from "./findings.js";
 import { layOut } from "./layout.js";
 import type { Library } from "./library.js";
 import { survey } from "./survey.js";
 
 const PAGE_ROWS = 100;
+const FIRST_PLACES = 6;
+
+/** A report, and the model that its command made. */
+export interface Product<Report> {
+  report: Report;
+  model: Blob | undefined;
+}
 
 export class Service {
   readonly #library: Library;
@@ -39,10 +57,45 @@ export class Service {
     return survey(this.#library);
   }
 
+  configure(settings: Settings): void {
+    this.#library.settings = settings;
+  }
+
+  /** Fails, in the core's words, if the model cannot be checked with these settings. */
+  trySettings(entry: number, settings: Settings): void {
+    this.#library.open(entry).check(settings);
+  }
+
+  /** Whether opening these would give anything to check. */
+  holdsModel(dropped: Dropped[]): boolean {
+    return dropped.some(({ path }) => folderOf(path) === "") || this.#library.search(new Tree(dropped)).size > 0;
+  }
+
   overview(entry: number): Overview {
-    const { findings, ...rest } = this.#library.open(entry).report;
-    const fixable = findings.some((finding) => finding.fixable && finding.severity !== "note");
-    return { ...rest, fixable, reason: findings.find(({ code }) => code === "unreadable")?.message };
+    const { report, summary } = this.#library.open(entry);
+    const { findings, ...rest } = report;
+    return {
+      ...rest,
+      view: summary,
+      fixable: findings.some((finding) => finding.fixable && finding.severity !== "note"),
+      guesses: [...new Set(findings.filter(({ has_guess }) => has_guess).map(({ code }) => code))],
+      reason: findings.find(({ code }) => code === "unreadable")?.message,
+    };
+  }
+
+  info(entry: number): InfoReport {
+    const { model, settings } = this.#library.open(entry);
+    return model.info(settings);
+  }
+
+  /** The messages of the findings that a guess of this code would repair. */
+  guessed(entry: number, code: FindingCode, first: number): Page<string> {
+    const found = this.#library.open(entry).report.findings.filter((it) => it.has_guess && it.code === code);
+    return { rows: found.slice(first, first + FIRST_PLACES).map(({ message }) => message), total: found.length };
+  }
+
+  places(entry: number, finding: number, first: number): Page<PlaceRow> {
+    return this.#library.open(entry).ask("uk_view_list_places", finding, first, first > 0 ? PAGE_ROWS : FIRST_PLACES);
   }
 
   groups(entry: number, filter: FindingFilter): FindingGroup[] {
@@ -60,45 +113,59 @@ export class Service {
     const changed = subject.changes?.edges.flatMap(({ from, to, value }) => [from, to, value]) ?? [];
     let picture: Picture;
     if ("finding" in subject) picture = model.ask("uk_view_draw_finding", subject.finding, reveal, changed);
-    else if ("node" in subject) picture = model.ask("uk_view_draw_node", subject.node, reveal, changed);
+    else if ("item" in subject) picture = model.ask("uk_view_draw_item", subject.item, reveal, changed);
     else picture = model.ask("uk_view_draw_scope", subject.scope, reveal);
     return layOut(picture, subject.changes?.word ?? "");
   }
 
-  describe(entry: number, node: number): NodeDetails {
-    return this.#library.open(entry).ask("uk_view_describe", node);
+  describe(entry: number, item: number): Details {
+    return this.#library.open(entry).ask("uk_view_describe", item);
+  }
+
+  details(entry: number, item: number, list: keyof DetailRows, first: number): Page<unknown> {
+    return this.#library.open(entry).ask("uk_view_list_details", item, list, first, PAGE_ROWS);
+  }
+
+  readers(entry: number, item: number, output: number, first: number): Page<End> {
+    return this.#library.open(entry).ask("uk_view_list_readers", item, output, first, PAGE_ROWS);
   }
 
   locate(entry: number, scope: unknown, index: number): number {
-    return this.#library.open(entry).ask<{ node: number }>("uk_view_locate", JSON.stringify(scope), index).node;
+    return this.#library.open(entry).ask<{ item: number }>("uk_view_locate", JSON.stringify(scope), index).item;
   }
 
   scopes(entry: number, search: string, first: number): Page<ScopeRow> {
     return this.#library.open(entry).ask("uk_view_list_scopes", search, first, PAGE_ROWS);
   }
 
-  order(entry: number, scope: number, first: number): Page<NodeRow> & { cyclic: boolean } {
+  order(entry: number, scope: number, first: number): Page<ItemRow> & { cyclic: boolean } {
     return this.#library.open(entry).ask("uk_view_list_order", scope, first, PAGE_ROWS);
   }
 
-  findNodes(entry: number, search: string, first: number): Page<NodeRow> {
-    return this.#library.open(entry).ask("uk_view_find_nodes", search, first, PAGE_ROWS);
+  search(entry: number, search: string, first: number): Page<ItemRow> {
+    return this.#library.open(entry).ask("uk_view_search", search, first, PAGE_ROWS);
   }
 
-  fix(entry: number): { report: FixReport; model: Blob | undefined } {
-    const { report, parts } = this.#library.open(entry).model.fix({ target: this.#library.workload.target });
-    return { report: { ...report, findings: [] }, model: this.#join(entry, parts) };
+  fix(entry: number, choices: Pick<FixRequest, "guess" | "rename">): Product<FixReport> {
+    const { model, settings } = this.#library.open(entry);
+    const { report, parts } = model.fix({ ...settings, ...choices });
+    return this.#join(entry, { report: { ...report, findings: [] }, parts });
   }
 
-  extract(entry: number, finding: number): { report: ExtractReport; model: Blob | undefined } {
-    const { report, parts } = this.#library.open(entry).model.extract({ finding, anonymize: true });
-    return { report, model: this.#join(entry, parts) };
+  sort(entry: number): Product<SortReport> {
+    const { report, parts } = this.#library.open(entry).model.sort({ rewrite: true });
+    return this.#join(entry, { report: { ...report, findings: [], order: [], order_indices: [] }, parts });
+  }
+
+  extract(entry: number, finding: number): Product<ExtractReport> {
+    const { model, settings } = this.#library.open(entry);
+    return this.#join(entry, model.extract({ ...settings, finding, anonymize: true }));
   }
 
   blame(entries: number[], isUnordered: boolean): BlameReport {
     this.#library.close();
     const stages = entries.map((entry) => this.#library.source(entry));
-    return this.#library.engine.blame(stages, isUnordered);
+    return this.#library.engine.blame(stages, this.#library.settings, isUnordered);
   }
 
   diff(before: number, after: number): DiffReport {
@@ -111,8 +178,12 @@ export class Service {
     }
   }
 
-  explain(text: string): ExplainReport {
-    return this.#library.engine.explain(text);
+  /** With an entry, the report has its findings that cause the messages. */
+  explain(text: string, entry?: number): ExplainReport {
+    if (entry === undefined) return this.#library.engine.explain(text);
+    const { model, settings } = this.#library.open(entry);
+    const report = model.explain(text, settings);
+    return { ...report, findings: report.findings?.map(abridged) };
   }
 
   /** A report, or the check of an entry. */
@@ -121,7 +192,8 @@ export class Service {
     return format === "json" ? `${JSON.stringify(whole, null, 2)}\n` : this.#library.engine.render(whole, format);
   }
 
-  #join(entry: number, parts: Part[] | undefined): Blob | undefined {
-    return parts && joinParts(parts, this.#library.workload.entries[entry].file);
+  #join<Report>(entry: number, { report, parts }: Made<Report>): Product<Report> {
+    this.#library.open(entry).expectUnchanged();
+    return { report, model: parts && joinParts(parts, this.#library.entries[entry].file) };
   }
 }

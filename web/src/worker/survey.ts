@@ -1,48 +1,44 @@
 // Tells which of the dropped files are models, and gives each its verdict.
-import { baseName, compareNames, folderOf } from "../paths.js";
+import { compareNames, folderOf } from "../paths.js";
 import type { Input, Survey } from "../protocol.js";
+import { failureOf } from "./files.js";
 import type { Library } from "./library.js";
 
-/** Folders that hold no models of their own, though their files may be named like some. */
-const PASSED_OVER = /(^|\/)(\.git|\.no_exist)\//;
-const SAVED_MODEL_DATA = /^(.*?\/)(variables|assets|assets\.extra)\//;
-
 function check(library: Library, entry: number): Input & { isCompanion: boolean } {
-  const input = { entry, path: library.workload.entries[entry].path, name: library.nameOf(entry) };
+  const input = { entry, path: library.entries[entry].path, name: library.nameOf(entry) };
+  const failed = { ...input, verdict: "unreadable" as const, isCompanion: false, sideFiles: [] };
+  const { failure } = library.found(entry) ?? {};
+  if (failure) return { ...failed, failure };
   try {
-    const { report, isCompanion, hasSideFiles } = library.open(entry);
-    return { ...input, verdict: report.verdict, isCompanion, hasSideFiles };
-  } catch {
-    // One file that cannot be read must not stop the rest. Choosing it tries again, and shows the reason.
-    return { ...input, verdict: "unreadable", isCompanion: false, hasSideFiles: false };
+    const { report, model } = library.open(entry);
+    const { verdict, format } = report;
+    const sideFiles = library.sideFilesOf(entry);
+    return { ...input, verdict, sideFiles, isWritable: format !== "tfjs", isCompanion: model.isCompanion };
+  } catch (error) {
+    // One file that cannot be read must not stop the rest.
+    return { ...failed, failure: failureOf(error) };
   }
 }
 
-/** As on the command line, a file that was named is always read, and a folder's are taken by their extension. */
+/** As on the command line, a file that was named is always read, and a folder is searched. */
 export function survey(library: Library): Survey {
-  const paths = library.workload.entries.map(({ path }) => path);
-  const savedModels = new Set(paths.filter((path) => library.isSavedModel(path)).map(folderOf));
-  const isNamedAsModel = (path: string) =>
-    library.engine.runtime.call("uk_is_model_name", baseName(path)) !== 0 || library.isSavedModel(path);
-  const isPassedOver = (path: string) =>
-    PASSED_OVER.test(path) || savedModels.has(SAVED_MODEL_DATA.exec(path)?.[1] ?? "");
-
-  const entries = [...paths.keys()];
-  const likely = entries.filter((entry) => isNamedAsModel(paths[entry]) && !isPassedOver(paths[entry]));
-  const checked = likely.map((entry) => check(library, entry));
-  const loose = entries.filter((entry) => folderOf(paths[entry]) === "" && !isNamedAsModel(paths[entry]));
-  const isSideFile = (entry: number) => library.sideFileNames.has(baseName(paths[entry]));
-  for (const entry of loose) if (!isSideFile(entry)) checked.push(check(library, entry));
+  const { entries } = library;
+  const isLoose = (entry: number) => folderOf(entries[entry].path) === "";
+  const isSideFile = (entry: number) => library.usedSideFiles.has(entries[entry].file);
+  const all = [...entries.keys()];
+  const checked = all.filter((entry) => library.found(entry)).map((entry) => check(library, entry));
+  // A model is smaller than its side files, which then need not be read.
+  for (const entry of all.filter(isLoose).sort((a, b) => entries[a].file.size - entries[b].file.size)) {
+    if (!isSideFile(entry)) checked.push(check(library, entry));
+  }
 
   const hasModel = checked.some(({ verdict }) => verdict !== "unreadable");
   const inputs = checked
-    .filter(({ entry, verdict, isCompanion }) => {
-      const belongsToAnother = (isCompanion && (hasModel || folderOf(paths[entry]) !== "")) || isSideFile(entry);
-      return verdict !== "unreadable" || !belongsToAnother;
+    .filter(({ entry, path, verdict, isCompanion }) => {
+      if (verdict !== "unreadable") return true;
+      if (!isLoose(entry)) return !isCompanion || library.found(entry)?.name !== path;
+      return !isSideFile(entry) && !(isCompanion && hasModel);
     })
     .sort((a, b) => compareNames(a.name, b.name));
-
-  const present = new Set(paths);
-  const absentSideFiles = [...library.sideFiles].filter((path) => !present.has(path));
-  return { inputs, skipped: paths.length - inputs.length, absentSideFiles };
+  return { inputs, skipped: entries.length - inputs.length };
 }
