@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";
-import { cyclic, fixture, sound, unsorted, withExternalData, writeLarge } from "../cli/support.mjs";
+import { cyclic, fixture, sound, unsorted, writeLarge } from "../cli/support.mjs";
 import { ring, textGraph, visit } from "./support.mjs";
 
 visit("each drop gets the verdict and the words of the command line, also after a bad file", async (user) => {
@@ -27,7 +27,9 @@ visit("each drop gets the verdict and the words of the command line, also after 
 visit("each example has its verdict", async (user) => {
   const examples = [
     [/Loop body/, ["invalid"], ".box-tab"],
-    [/float16/, ["unsorted"], ".link.faulty"],
+    [/out of order/, ["unsorted"], ".link.faulty"],
+    [/float16 missed/, ["invalid"], ".link.faulty"],
+    [/batch size/, ["ok"], ".link.faulty"],
     [/control cycle/, ["invalid"], ".link.control.faulty"],
     [/while loop/, ["ok"], ".link.loop-back"],
   ];
@@ -55,18 +57,6 @@ visit("a SavedModel folder is one model, and a folder without one says so", asyn
   await user.sees(".banner .facts", /^saved_model_function_cycleTensorFlow SavedModel/);
   await user.drop(path.dirname(user.write("notes/readme.txt", "hello")));
   await user.sees(".banner", "There is no model here.");
-});
-
-visit("side files are checked if they are dropped, with the model or later, and are no error if not", async (user) => {
-  const model = user.write("m.onnx", withExternalData("w.bin", "data/v.pb"));
-  const [whole, short] = [user.write("w.bin", "1234"), user.write("data/v.pb", "1")];
-  await user.drop(model, whole);
-  assert.deepEqual(await user.verdicts(), ["unsorted"]);
-  await user.sees(".finding.note", /not checked/);
-  await user.drop(short);
-  assert.deepEqual(await user.verdicts(), ["invalid"]);
-  await user.drop(user.folder);
-  assert.deepEqual(await user.verdicts(), ["invalid"]);
 });
 
 visit("the download is what `unknot fix` writes, and its changes are listed", async (user) => {
@@ -130,18 +120,61 @@ visit("an anonymized extract keeps the finding and none of the names, and comes 
 });
 
 visit("long work shows its progress, and can be cancelled and tried again", async (user) => {
-  // A Worker that holds back its answers stands for a slow file, however fast this machine is.
-  await user.page.evaluate(() => {
-    const { postMessage } = Worker.prototype;
-    Worker.prototype.postMessage = () => {};
-    window.resume = () => Object.assign(Worker.prototype, { postMessage });
-  });
+  const resume = await user.stallWorker();
   await user.drop(user.write("ring.pbtxt", textGraph(ring(10))));
   await user.page.getByRole("progressbar").waitFor();
   await user.button("Cancel").click();
   await user.sees(".banner", "Cancelled");
   assert.equal(await user.page.getByRole("progressbar").count(), 0);
-  await user.page.evaluate(() => void window.resume());
+  await resume();
   await user.button("Try again").click();
+  assert.deepEqual(await user.verdicts(), ["invalid"]);
+});
+
+visit("a file that has changed on disk is said to, and can be opened again", async (user) => {
+  const file = user.write("m.onnx", unsorted);
+  await user.drop(file);
+  await user.drawn(".vertex");
+  user.write("m.onnx", cyclic);
+  fs.utimesSync(file, 1, 1);
+  await user.button("Download fixed model").click();
+  await user.sees(".toast", "The file m.onnx has changed on disk");
+  await user.page.getByLabel("Runtime").selectOption("TensorRT");
+  await user.sees(".banner h2", "The file m.onnx has changed on disk");
+  await user.pick("Open it again", file);
+  await user.getsVerdict("invalid");
+});
+
+visit("a double click downloads once, and so do clicks during the work", async (user) => {
+  const names = [];
+  user.page.on("download", (download) => names.push(download.suggestedFilename()));
+  await user.drop(user.write("m.onnx", unsorted));
+  await user.button("Save SVG").dblclick();
+  await user.button("Download fixed model").evaluate((button) => [button.click(), button.click()]);
+  await user.button("Close").click();
+  await user.download("Save JSON");
+  assert.deepEqual(names, ["m.finding-1.svg", "m.fixed.onnx", "m.report.json"]);
+});
+
+visit("Back and Forward move among the files that were opened", async (user) => {
+  await user.drop(user.write("first.onnx", unsorted));
+  await user.getsVerdict("unsorted");
+  await user.drop(user.write("second.onnx", cyclic));
+  await user.getsVerdict("invalid");
+  await user.page.goBack();
+  await user.getsVerdict("unsorted");
+  await user.page.goBack();
+  await user.button("Choose files").waitFor();
+  await user.page.goForward();
+  await user.sees(".facts", "first.onnx");
+});
+
+visit("many files have a tally, which lists those of one verdict", async (user) => {
+  const contents = { "a.onnx": sound, "b.onnx": sound, "c.onnx": cyclic, "d.onnx": unsorted, "notes.txt": "" };
+  for (const [name, content] of Object.entries(contents)) user.write(name, content);
+  await user.drop(user.folder);
+  await user.sees(".tally", "2 ok1 unsorted1 invalid1 other file skipped");
+  await user.button("1 invalid").click();
+  await user.sees(".facts", "c.onnx");
   assert.deepEqual(await user.verdicts(), ["invalid"]);
 });

@@ -7,7 +7,7 @@ visit("a cycle through a capture shows the branch as a box, and one suspect edge
   await user.drop(fixture("onnx/cycle_capture_depth_1.onnx"));
   assert.deepEqual(await user.drawn(".box-tab text"), ["then_branch of choose (If)"]);
   assert.deepEqual((await user.drawn(".vertex.faulty .name")).sort(), ["act", "add", "choose"]);
-  assert.deepEqual(await user.drawn(".plate.suspect"), ["suspect · captureh"]);
+  assert.deepEqual(await user.drawn(".plate.suspect :is(.tag, .label)"), ["suspect · capture", "h"]);
   await user.drawn(".vertex.context");
 });
 
@@ -140,6 +140,7 @@ visit("findings are grouped, paged, and filtered by severity and by node", async
 visit("a sound model shows its counts, its scopes and its order, with search", async (user) => {
   const file = fixture("tensorflow/const_after_consumer.pb");
   await user.drop(file);
+  await user.tab("Graph").click();
   await user.sees(".rows .row");
   assert.deepEqual(
     await user.page.locator(".row:has(.place) .name").allTextContents(),
@@ -153,7 +154,7 @@ visit("a sound model shows its counts, its scopes and its order, with search", a
   await user.button(/main\/decode\/body/).click();
   await user.sees(".list-title", "5 nodes, as listed");
   await user.page.getByRole("searchbox").fill("matmul");
-  await user.sees(".list-title", "2 nodes found");
+  await user.sees(".list-title", "2 found");
   await user.page.locator(".row", { hasText: "recur" }).click();
   await user.sees(".inspector", "w_state");
 });

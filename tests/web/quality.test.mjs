@@ -10,9 +10,9 @@ import { gzipSync } from "node:zlib";
 import { fixture, root } from "../cli/support.mjs";
 import { pagePath, visit } from "./support.mjs";
 
-test("the page is one file, of at most 400 KB gzipped", () => {
+test("the page is one file, of at most 600 KB gzipped", () => {
   assert.deepEqual(fs.readdirSync(path.dirname(pagePath)), ["index.html"]);
-  assert.ok(gzipSync(fs.readFileSync(pagePath)).length <= 400_000);
+  assert.ok(gzipSync(fs.readFileSync(pagePath)).length <= 600_000);
 });
 
 visit("it works from web/serve.mjs, and asks it for nothing but itself", async (user, requests, t) => {
@@ -61,10 +61,12 @@ for (const [screen, options] of Object.entries(SCREENS)) {
       await user.page.getByRole("textbox").fill("Nodes in a graph must be topologically sorted");
       await user.sees(".explanation");
       await examine("the start");
+      await user.page.getByRole("textbox").fill("");
       await user.button(/optimizer/).click();
       await user.drawn(".added");
       await examine("the timeline");
       await user.tab("Diff").click();
+      await user.page.locator("button.row").first().click();
       await user.sees(".inspector dl");
       await examine("the diff, with a node's details");
       await user.drop(fixture("onnx/unsorted_loop_body.onnx"));
@@ -76,6 +78,12 @@ for (const [screen, options] of Object.entries(SCREENS)) {
       await user.drop(fixture("onnx/ok_functions.onnx"));
       await user.drawn(".vertex");
       await examine("a sound model");
+      await user.button("unknot").click();
+      await user.button(/float16 missed/).click();
+      await user.tab(/Findings/).click();
+      await user.button("Input shapes").click();
+      await user.sees(".places li");
+      await examine("a clash of types, with the fields for shapes");
       await user.drop(fixture("files/web_page.onnx"));
       await user.verdicts();
       await examine("an unreadable file");

@@ -48,6 +48,31 @@ class Visitor {
     await old[0]?.waitForElementState("hidden");
   }
 
+  /** Chooses files in the picker that a button opens. */
+  async pick(buttonName, ...files) {
+    const [chooser] = await Promise.all([this.page.waitForEvent("filechooser"), this.button(buttonName).click()]);
+    await chooser.setFiles(files);
+  }
+
+  /** Waits until the one result has this verdict. */
+  getsVerdict(verdict) {
+    return this.page.locator(`[data-verdict="${verdict}"]`).waitFor();
+  }
+
+  texts(selector) {
+    return this.page.locator(selector).allTextContents();
+  }
+
+  /** Makes the Worker deaf, which stands for slow work however fast this machine is. Gives the way to end that. */
+  async stallWorker() {
+    await this.page.evaluate(() => {
+      const { postMessage } = Worker.prototype;
+      Worker.prototype.postMessage = () => {};
+      window.resume = () => void Object.assign(Worker.prototype, { postMessage });
+    });
+    return () => this.page.evaluate(() => window.resume());
+  }
+
   button(name) {
     return this.page.getByRole("button", { name, exact: typeof name === "string" });
   }
@@ -94,7 +119,7 @@ export function visit(name, body, options = {}) {
       fs.rmSync(folder, { recursive: true, force: true });
     });
     const page = await context.newPage();
-    page.setDefaultTimeout(60_000);
+    page.setDefaultTimeout(Number(process.env.UNKNOT_PATIENCE_MS ?? 60_000));
     const address = pathToFileURL(pagePath).href;
     const complaints = [];
     context.on(
@@ -109,10 +134,15 @@ export function visit(name, body, options = {}) {
   });
 }
 
-/** A TensorFlow graph as text. A node is [name, ...inputs]. */
+/** A TensorFlow graph as text. A node is [name, ...inputs], and adds its data inputs. */
 export function textGraph(nodes) {
-  const text = ([name, ...inputs]) =>
-    `node { name: "${name}" op: "AddN" ${inputs.map((input) => `input: "${input}"`).join(" ")} }\n`;
+  const text = ([name, ...inputs]) => {
+    const count = inputs.filter((input) => !input.startsWith("^")).length;
+    const type = `attr { key: "${count ? "T" : "dtype"}" value { type: DT_FLOAT } }`;
+    const operator = count ? `op: "AddN" attr { key: "N" value { i: ${count} } }` : 'op: "Placeholder"';
+    return `node { name: "${name}" ${operator} ${type} ${inputs.map((input) => `input: "${input}"`).join(" ")} }
+`;
+  };
   return nodes.map(text).join("");
 }
 
