@@ -8,7 +8,7 @@ import { test } from "node:test";
 
 const root = path.resolve(import.meta.dirname, "../..");
 const read = (file) => fs.readFileSync(file, "utf8");
-const pages = ["README.md", ...fs.readdirSync(path.join(root, "docs")).map((name) => `docs/${name}`)].filter((name) =>
+const pages = ["README.md", ...fs.readdirSync(path.join(root, "docs"), { recursive: true }).map((name) => `docs/${name}`)].filter((name) =>
   name.endsWith(".md"),
 );
 const anchorOf = (heading) =>
@@ -31,6 +31,11 @@ test("links", () => {
 
 test("the README lists every page", () => {
   for (const page of pages.slice(1)) assert.ok(read(path.join(root, "README.md")).includes(`(${page})`), page);
+});
+
+test("the rule that is shown is the real one", () => {
+  const [, file, shown] = read(path.join(root, "docs/architecture.md")).match(/\(\.\.\/(\S+\.c)\):\n\n```c\n(.*?)```/s);
+  assert.equal(shown, read(path.join(root, file)));
 });
 
 test("terminal examples", (t) => {
