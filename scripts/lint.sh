@@ -25,15 +25,19 @@ need git clang-format
 need_node_packages
 if [[ ${1:-} == --format ]]; then
   c_sources | xargs clang-format -i
+  scripts/lint-python.sh --format
   exec npm run --silent format
 fi
 
-need clang-tidy shellcheck libcmocka-dev
+need python3 clang-tidy shellcheck libcmocka-dev
 build_with_cmake build -DCMAKE_EXPORT_COMPILE_COMMANDS=ON
 failed=()
 c_sources | xargs clang-format --dry-run -Werror || failed+=(clang-format)
 shell_scripts | xargs shellcheck --external-sources || failed+=(ShellCheck)
 npm run --silent lint || failed+=("Biome or tsc")
+scripts/lint-python.sh || failed+=("Ruff or mypy")
+scripts/lint-action.sh || failed+=(actionlint)
+python3 scripts/architecture.py || failed+=(architecture)
 tidy || failed+=(clang-tidy)
 ((${#failed[@]} == 0)) || die "failed: ${failed[*]}"
 echo "All linters passed."

@@ -9,7 +9,7 @@ source "$root/scripts/setup.sh"
 source "$root/scripts/build.sh"
 cd "$root"
 
-all_suites=(c sanitized js bin interop fuzz)
+all_suites=(c sanitized js bin python interop fuzz)
 
 # run_ctest FOLDER [SETTING]...
 run_ctest() {
@@ -42,6 +42,7 @@ run_suite() {
       build_wasm
       run_cli_tests npm/bin.cjs
       ;;
+    python) scripts/test-python.sh ;;
     interop)
       build_native
       tests/interop/run

@@ -19,6 +19,14 @@ static void run_level(uk_diagnosis *self, unknot_level level) {
   }
 }
 
+static void withdraw_repairs(uk_diagnosis *self, const char *help) {
+  for (uint32_t i = 0; i < self->findings.count; i++) {
+    uk_finding *finding = self->findings.at[i];
+    if (finding->fixable || finding->has_guess) finding->help = help;
+    finding->fixable = finding->has_guess = false;
+  }
+}
+
 static void examine(uk_job *job, void *argument) {
   uk_diagnosis *self = argument;
   const uk_format_ops *format = self->model->format;
@@ -30,6 +38,7 @@ static void examine(uk_job *job, void *argument) {
     for (unknot_level level = UNKNOT_LEVEL_OPERATORS; level <= self->settings.level; level++) run_level(self, level);
   }
   if (self->settings.target && self->settings.target == format->check->hazard_target) uk_find_hazards(self);
+  if (format->read_only_help) withdraw_repairs(self, format->read_only_help);
   uk_number_findings(self);
 }
 

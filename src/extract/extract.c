@@ -266,9 +266,7 @@ static void run_extract(uk_job *job, void *argument) {
   unknot_check_options check = {0};
   uk_read_options(job, &check, sizeof check, options.check);
   uk_model *model = uk_model_use(job, call->model);
-  if (!model->unreadable.message && !model->format->extract)
-    uk_fail(job, UNKNOT_INVALID_ARGUMENT,
-            "extract does not write %s models: cut the model that this one was converted from", model->format->title);
+  uk_require_writable(model);
   uk_diagnosis *source = uk_diagnose(model, uk_settings_of(job, &check), NULL);
   /* Cut values need their types, whichever levels the findings are numbered by. */
   if (check.only && check.only < UNKNOT_LEVEL_SHAPES && !source->unreadable.message) {

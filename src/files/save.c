@@ -33,7 +33,9 @@ static void tell_output(const saver *self, const char *path) {
   uk_require(self->arena->job, uk_report_set_field(self->report, "output", path));
 }
 
-bool uk_can_save(const unknot_model *model) { return !model || model->unreadable.message || !model->format->recognize; }
+bool uk_can_save(const unknot_model *model) {
+  return !model || model->unreadable.message || !model->format->read_only_help;
+}
 
 bool uk_rewrites_source(const unknot_report *report, const unknot_source *source) {
   size_t count = 0;
@@ -181,8 +183,6 @@ static void save_to_path(saver *self, const char *path) {
 
 static void save(uk_job *job, void *argument) {
   saver *self = argument;
-  if (!uk_can_save(self->request->model))
-    uk_fail(job, UNKNOT_INVALID_ARGUMENT, "unknot does not write %s models", self->request->model->format->title);
   uk_writer_start(&self->writer, job);
   self->arena = self->writer.arena;
   for (size_t i = 0; i < self->content.count; i++) self->writer.total += self->content.pieces[i].length;

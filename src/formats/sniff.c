@@ -7,7 +7,8 @@
 
 enum { HEAD = 4096, LONGEST_OP = 1024 };
 
-static const char formats_read[] = "unknot reads ONNX models, and TensorFlow GraphDefs, MetaGraphDefs and SavedModels.";
+static const char formats_read[] =
+    "unknot reads ONNX models, TensorFlow GraphDefs, MetaGraphDefs and SavedModels, and TensorFlow.js graph models.";
 static const char ask_for_saved_model[] = "Check the saved_model.pb beside it, or the whole folder.";
 
 static void decline_companion(uk_model *model, const char *message, const char *help) {
@@ -199,7 +200,7 @@ static void sniff_text(uk_model *model, uk_bytes head) {
     uk_refuse(job, job->cause, "%s", job->error.message);
   }
   uk_decline(model,
-             is_json ? "the file is JSON, such as a configuration, a TensorFlow.js model or a server's error message"
+             is_json ? "the file is JSON, such as a configuration or a server's error message"
                      : uk_format(model->arena, "the file is text, but not a graph in protobuf's text format (%s)",
                                  job->error.message),
              formats_read);

@@ -32,8 +32,9 @@ struct uk_format_ops {
   /* A node's outputs have names of their own, which other nodes read. Otherwise a node is read by its name and a port.
    */
   bool names_values;
-  const char *training_note; /* why a fault in a training graph is only a warning */
-  bool needs_order;          /* a producer must be listed before its readers */
+  const char *training_note;  /* why a fault in a training graph is only a warning */
+  const char *read_only_help; /* set if its files cannot be written: what to do instead */
+  bool needs_order;           /* a producer must be listed before its readers */
 
   /* Optional, for a format that is no protobuf. If the file is its own, sets model->container or declines the file. */
   void (*recognize)(uk_model *model, uk_bytes head);
@@ -69,6 +70,9 @@ void uk_sniff(uk_model *model);
 uk_model *uk_model_read(uk_job *job, const unknot_source *source);
 /* The reason that `job` just failed with, and what to do about it. */
 uk_unreadable uk_why_unreadable(uk_arena *arena, const uk_model *model, const uk_job *job);
+
+/* Fails with UNKNOT_INVALID_ARGUMENT if the model is of a format that cannot be written. */
+void uk_require_writable(const uk_model *model);
 
 /* Every format that holds models, and then NULL. */
 extern const uk_format_ops *const uk_formats[];

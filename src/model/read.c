@@ -48,3 +48,9 @@ static void run_read(uk_job *job, void *argument) {
 unknot_status unknot_model_read(const unknot_source *source, unknot_model **model, unknot_error *error) {
   return uk_run(run_read, &(read_call){source, model}, error);
 }
+
+void uk_require_writable(const uk_model *model) {
+  if (model->unreadable.message || !model->format->read_only_help) return;
+  uk_fail(model->arena->job, UNKNOT_INVALID_ARGUMENT, "unknot does not write %s models. %s", model->format->title,
+          model->format->read_only_help);
+}

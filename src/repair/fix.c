@@ -41,6 +41,7 @@ static void run_fix(uk_job *job, void *argument) {
   unknot_fix_options options = {0};
   uk_read_options(job, &options, sizeof options, call->options);
   uk_draft draft = {.original = uk_model_use(job, call->model), .model = call->model};
+  uk_require_writable(draft.model);
   unknot_report *report = uk_report_new(job, "fix");
   uk_settings settings = uk_settings_of(job, &(unknot_check_options){.target = options.target,
                                                                      .target_version = options.target_version,

@@ -133,6 +133,7 @@ static void run_sort(uk_job *job, void *argument) {
                   .model = uk_model_use(job, call->model),
                   .options = uk_read_sort_options(job, call->options),
                   .report = uk_report_new(job, "sort")};
+  if (self.options.rewrite) uk_require_writable(self.model);
   bool is_sorted = !self.model->unreadable.message;
   if (is_sorted) sort_scopes(&self);
   uk_diagnosis *diagnosis = uk_diagnose(self.model, UK_STRUCTURE_ONLY, NULL);

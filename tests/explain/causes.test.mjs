@@ -8,7 +8,7 @@ const refusal = (file) => fixture(`refusals/${file}`);
 const refusals = JSON.parse(fs.readFileSync(refusal("refusals.json")));
 const codes = ({ findings }) => findings.map(({ code }) => code);
 
-scenario("each recorded refusal leads to its culprit, and in the sound twin to no error", (box) => {
+scenario("each recorded refusal leads to its culprit, and in the sound twin to nothing", (box) => {
   let tried = 0;
   for (const { file, sound, flags, culprits, messages } of refusals) {
     for (const message of Object.values(messages)) {
@@ -20,7 +20,7 @@ scenario("each recorded refusal leads to its culprit, and in the sound twin to n
         culprits.some((culprit) => said.includes(culprit)),
         `${file}: ${message}`,
       );
-      assert.equal(explain(sound).counts.error, 0, sound);
+      assert.deepEqual(codes(explain(sound)), [], sound);
       tried++;
     }
   }

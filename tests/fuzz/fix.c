@@ -5,9 +5,10 @@
 
 static bool has_pieces(const unknot_report *report) { return unknot_report_pieces(report, &(size_t){0}) != NULL; }
 
-/* The one reason not to rewrite a model that can be read. */
-static bool is_ambiguous(unknot_status status, const unknot_error *error) {
-  REQUIRE(status == UNKNOT_OK || (status == UNKNOT_UNREADABLE && strstr(error->message, "mixes two formats")));
+/* There are two reasons not to rewrite a model that can be read. */
+static bool is_refused(unknot_status status, const unknot_error *error) {
+  REQUIRE(status == UNKNOT_OK || (status == UNKNOT_UNREADABLE && strstr(error->message, "mixes two formats")) ||
+          (status == UNKNOT_INVALID_ARGUMENT && strstr(error->message, "does not write")));
   return status != UNKNOT_OK;
 }
 
@@ -23,7 +24,7 @@ static unknot_verdict verdict_for(const subject *input, unknot_target target) {
 static bool fix(const subject *input, unknot_fix_options options, uint32_t format_choice, subject *output) {
   unknot_report *report = NULL;
   unknot_error error;
-  if (is_ambiguous(unknot_fix(input->model, &options, &report, &error), &error)) return false;
+  if (is_refused(unknot_fix(input->model, &options, &report, &error), &error)) return false;
   require_renders(report, format_choice);
   *output = subject_written(input, report);
   REQUIRE(unknot_report_verdict(output->report) != UNKNOT_VERDICT_UNREADABLE);
@@ -56,7 +57,7 @@ static void try_sort(const subject *input, uint64_t *choices) {
   unknot_sort_options options = {.struct_size = sizeof options, .order = order, .rewrite = true};
   unknot_report *report = NULL;
   unknot_error error;
-  if (is_ambiguous(unknot_sort(input->model, &options, &report, &error), &error)) return;
+  if (is_refused(unknot_sort(input->model, &options, &report, &error), &error)) return;
   require_renders(report, choose(choices, UINT32_MAX));
   REQUIRE(has_pieces(report) || unknot_report_exit_status(report) != 0);
   if (has_pieces(report)) {

@@ -22,6 +22,7 @@ static const uk_check_ops check = {
 const uk_format_ops uk_tfjs = {
     .title = "TensorFlow.js",
     .based_on = &uk_tensorflow,
+    .read_only_help = "Repair or cut the TensorFlow model that it was converted from, and convert that again.",
     .recognize = uk_tfjs_recognize,
     .read = uk_tfjs_read,
     .node_schema = &uk__tf__node_def__descriptor,
