@@ -128,6 +128,9 @@ void uk_tf_read_node(uk_tf_reader *self, const uk_field *message) {
     }
   }
   node->role = (uint8_t)uk_name_marked(&self->roles, node->op);
+  uk_bytes op = uk_name_bytes(model, node->op);
+  if (op.at[0] == '_' && uk_bytes_among(op, "_Arg _DeviceArg _Retval _DeviceRetval _Send _Recv _HostSend _HostRecv"))
+    self->details->has_runtime_nodes = true;
   node->has_attributes = self->entries.count > first_attr;
   read_attributes(self, first_attr, 0, node, 0);
   uk_add_output(model, node->name);

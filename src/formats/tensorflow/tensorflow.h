@@ -42,6 +42,7 @@ typedef struct uk_tf_graph {
 typedef struct uk_tf_details {
   UK_LIST(uk_tf_declaration) declarations; /* by value */
   UK_LIST(uk_tf_graph) graphs;             /* by main scope */
+  bool has_runtime_nodes; /* those that only a session adds, to pass values in, out and between devices */
 
   /* For a format that is based on this one. */
   bool is_lenient;           /* its runtime reads few attributes, takes any name, and has its own operators */

@@ -58,9 +58,13 @@ static const char *nearest_parameter(const uk_tf_visit *self, uk_bytes name) {
 static void report_unknown(uk_tf_visit *self, const uk_attribute *attribute) {
   uk_context *context = self->context;
   uk_bytes name = uk_name_bytes(context->model, attribute->name);
-  if (uk_bytes_start(name, "_") || self->definition->is_function || self->state->is_lenient) return;
-  bool is_taken = false, is_droppable = !self->is_trial && is_default_elsewhere(self, attribute, &is_taken);
+  if (uk_bytes_start(name, "_") || self->state->is_lenient) return;
   bool is_ignored = self->release == UK_TF_NEWEST;
+  /* A call may carry options for the runtime, and only an old importer holds it to the function's signature. */
+  if (self->definition->is_function &&
+      (is_ignored || context->model->scopes.at[context->node->scope].kind != UK_SCOPE_MAIN))
+    return;
+  bool is_taken = false, is_droppable = !self->is_trial && is_default_elsewhere(self, attribute, &is_taken);
   uk_finding *finding = uk_tf_fault(
       self, UK_CODE_UNKNOWN_ATTRIBUTE, (is_ignored ? UK_BY_NOBODY : UK_BY_BOTH) | UK_HARMLESS,
       uk_format(context->scratch, "has the attribute %s%s, which %s", uk_tf_show(self, name),
@@ -166,6 +170,17 @@ static void check_value(uk_tf_visit *self, const uk_tf_parameter *parameter, con
   }
 }
 
+static void report_empty(uk_tf_visit *self, const uk_tf_parameter *parameter) {
+  if (parameter->is_list) return;
+  uk_finding *finding = uk_tf_fault(
+      self, UK_CODE_ATTRIBUTE_TYPE, UK_BY_NOBODY | UK_HARMLESS,
+      uk_format(self->context->scratch, "has the attribute %s with no value", uk_tf_show(self, parameter->name)));
+  uk_fault_note(self->context, finding,
+                "Python's import_graph_def puts the default there. The C++ importer has no such step.");
+  uk_fault_help(self->context, finding,
+                "Remove it. In Python, merely reading node.attr[name] adds an empty attribute.");
+}
+
 /* Of two attributes with one name the last counts. */
 static bool is_overridden(const uk_tf_visit *self, const uk_attribute *attribute) {
   enum { LOOKED_AT = 64 };
@@ -191,6 +206,10 @@ void uk_tf_bind_attributes(uk_tf_visit *self) {
     const uk_tf_parameter *parameter = &self->definition->parameters.at[p];
     const uk_attribute *given = self->given[p];
     if (given && given->reference) continue;
+    if (given && !given->kind && !given->is_list && parameter->has_default && parameter->kind) {
+      report_empty(self, parameter);
+      given = NULL;
+    }
     if (given) check_value(self, parameter, given);
     self->values[p] = given ? given : parameter->has_default ? &parameter->fallback : NULL;
   }

@@ -72,15 +72,19 @@ static void check_call(uk_tf_visit *self, uk_bytes name, const uk_attribute *arg
   const char *fault = difference(context->scratch, arguments, function->inputs.at, function->inputs.count, "argument");
   if (!fault) fault = difference(context->scratch, results, function->outputs.at, function->outputs.count, "result");
   if (!fault) return;
-  uk_finding *finding = uk_tf_fault(self, UK_CODE_SUBGRAPH_SIGNATURE, UK_BY_NOBODY | UK_HARMLESS,
-                                    uk_format(context->scratch, "calls %s with %s", uk_tf_show(self, name), fault));
-  uk_fault_note(context, finding, "TensorFlow imports this, and finds out only when the node is run.");
+  /* The importer follows a plain call to infer shapes, and needs a tensor for each argument and result. */
+  bool is_refused = value_named(self, "f") && ((arguments && arguments->count < function->inputs.count) ||
+                                               (results && results->count < function->outputs.count));
+  uk_finding *finding =
+      uk_tf_fault(self, UK_CODE_SUBGRAPH_SIGNATURE, is_refused ? UK_BY_BOTH : UK_BY_NOBODY | UK_HARMLESS,
+                  uk_format(context->scratch, "calls %s with %s", uk_tf_show(self, name), fault));
+  if (!is_refused) uk_fault_note(context, finding, "TensorFlow imports this, and finds out only when the node is run.");
   uk_fault_help(context, finding, "A rewrite has changed the function or its caller, and not the other.");
 }
 
 void uk_tf_check_calls(uk_tf_visit *self) {
   const uk_model *model = self->context->model;
-  if (model->functions.count == 0 || self->is_trial || !self->known->takes_functions) return;
+  if (model->functions.count == 0 || !self->known->takes_functions) return;
   uk_bytes op = uk_name_bytes(model, self->context->node->op);
   for (size_t i = 0; i < UK_COUNT(callers); i++) {
     const uk_attribute *functions =

@@ -122,10 +122,25 @@ static const char *show_outputs(uk_arena *arena, const uk_tf_operator *definitio
   return uk_text_string(&text);
 }
 
+/* An argument is one tensor, unless it is a list. */
+static const char *argument_fault(uk_arena *arena, const uk_model *model, uk_ref use, const uk_value *argument) {
+  const uk_value *value = uk_ref_value(model, use);
+  uk_tf_input input = uk_tf_parse_input(uk_name_bytes(model, value ? value->text : model->uses.at[use].text), true);
+  uint64_t index = 0;
+  if (uk_tf_details_of(model)->declarations.at[argument - model->values.at].is_list ||
+      !uk_bytes_decimal(input.output, &index) || index == 0)
+    return NULL;
+  return uk_format(arena, "item %s of the argument %s, which is one tensor", uk_number(arena, index),
+                   uk_show_name(arena, model, argument->name));
+}
+
 const char *uk_tf_port_fault(uk_arena *arena, const uk_tf_state *state, uk_ref use) {
+  const uk_model *model = state->diagnosis->model;
+  const uk_value *argument = uk_ref_value(model, uk_use_definition(model, use));
+  if (argument) return argument_fault(arena, model, use, argument);
   address at = address_of(state, use);
   if (!at.ports.known || at.input.index < at.length || (at.output != UK_NONE && !at.input.has_index)) return NULL;
-  const char *producer = uk_show_node_and_op(arena, state->diagnosis->model, at.producer);
+  const char *producer = uk_show_node_and_op(arena, model, at.producer);
   if (!at.input.names_output)
     return uk_format(arena, "port %u of %s, which has %s", at.input.index, producer,
                      at.length ? uk_counted(arena, at.length, "output") : "no output");
@@ -143,8 +158,8 @@ void uk_tf_check_ports(uk_context *context) {
   UK_EACH_USE(u, context->node) {
     const uk_use *use = &model->uses.at[u];
     uint32_t producer = uk_producer(model, use->definition);
-    if (use->kind == UK_USE_CONTROL || producer == UK_NONE) continue;
-    uk_tf_ports ports = state->ports[producer];
+    if (use->kind == UK_USE_CONTROL || use->definition == UK_NONE) continue;
+    uk_tf_ports ports = producer == UK_NONE ? (uk_tf_ports){0} : state->ports[producer];
     if (use->name == use->text && ports.known && start_of(ports, ports.known->definition->outputs.count) > 0) continue;
     const char *fault = uk_tf_port_fault(context->scratch, state, u);
     /* A loop's way back has not been visited yet. */
@@ -158,7 +173,7 @@ void uk_tf_check_ports(uk_context *context) {
                                    "reads %s", fault);
     if (!finding) return;
     finding->value = use->text;
-    uk_add_site(context->diagnosis, finding, producer, "has no such output");
+    if (producer != UK_NONE) uk_add_site(context->diagnosis, finding, producer, "has no such output");
     finding->help = ports.known && ports.known->definition->outputs.count == 0
                         ? "To wait for a node that has no output, write a control input, with '^'."
                         : "Ports count from 0. A rewrite has probably changed the producer, or rewired the input and "

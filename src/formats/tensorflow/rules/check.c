@@ -12,6 +12,14 @@ bool uk_tf_uses_operator(const uk_model *model, const char *operators) {
   return false;
 }
 
+bool uk_tf_is_dump(const uk_model *model) {
+  if (model->container != &uk_tf_graph_def) return false;
+  const char *path = model->source.from.name ? model->source.from.name : "", *slash = strrchr(path, '/');
+  uk_bytes name = uk_bytes_of(slash ? slash + 1 : path);
+  if (uk_bytes_start(name, "before_MetaOptimizer") || uk_bytes_start(name, "after_MetaOptimizer")) return true;
+  return uk_tf_details_of(model)->has_runtime_nodes;
+}
+
 bool uk_tf_same_definition(uk_model *model, uk_ref a, uk_ref b) {
   return uk_same_message(&model->source, model->nodes.at[uk_producer(model, a)].span,
                          model->nodes.at[uk_producer(model, b)].span, &uk__tf__node_def__descriptor, 0);

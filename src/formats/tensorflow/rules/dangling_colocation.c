@@ -4,8 +4,9 @@ uk_finding *uk_add_dangling_colocation(uk_diagnosis *self, const uk_ids *colocat
   bool in_function = self->model->scopes.at[scope].kind == UK_SCOPE_FUNCTION;
   for (uint32_t i = 0; i < colocations->count; i++)
     uk_add_repair(self, &uk_repair_drop_colocation, UK_CODE_DANGLING_COLOCATION, colocations->at[i]);
-  uk_finding *finding =
-      uk_add_finding(self, UK_CODE_DANGLING_COLOCATION, in_function ? UNKNOT_WARNING : UNKNOT_ERROR, scope);
+  unknot_severity severity = in_function ? UNKNOT_WARNING : UNKNOT_ERROR;
+  if (uk_tf_is_dump(self->model)) severity = uk_tf_severity_in_dump(self);
+  uk_finding *finding = uk_add_finding(self, UK_CODE_DANGLING_COLOCATION, severity, scope);
   if (!finding) return NULL;
   finding->fixable = true;
   finding->message = uk_format(self->arena, "a _class attribute names %s, which is no node",
@@ -20,8 +21,9 @@ uk_finding *uk_add_dangling_colocation(uk_diagnosis *self, const uk_ids *colocat
 const uk_rule uk_rule_dangling_colocation = {
     .name = "dangling-colocation",
     .summary = "A node is to be placed with a node that does not exist.",
-    .meaning = "Each `loc:@name` in a node's `_class` attribute must name a node. Freezing or pruning a graph can "
-               "remove that node. In a function's body this is a warning.",
+    .meaning =
+        "Each `loc:@name` in a node's `_class` attribute must name a node. Freezing or pruning a graph can "
+        "remove that node. In a function's body this is a warning, and in a dump of Grappler or the runtime a note.",
     .example = "attr { key: \"_class\" value { list { s: \"loc:@weights/Adam\" } } }    # pruned",
     .cure = "`unknot fix` drops the entry. It only ever guided the choice of a device.",
     .level = UNKNOT_LEVEL_STRUCTURE,

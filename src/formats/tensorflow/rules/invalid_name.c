@@ -16,13 +16,31 @@ static void report_name(uk_diagnosis *self, uint32_t node) {
                 "refuses them.");
 }
 
+static void note_dump(uk_diagnosis *self, uint32_t node) {
+  uk_finding *finding =
+      uk_add_finding(self, UK_CODE_INVALID_NAME, uk_tf_severity_in_dump(self), self->model->nodes.at[node].scope);
+  if (!finding) return;
+  finding->value = self->model->nodes.at[node].name;
+  finding->message = uk_format(
+      self->arena, "this is a dump of TensorFlow's runtime, whose own names, such as %s, the importer refuses",
+      uk_quote(self, finding->value));
+  finding->help = "A dump is for reading. To import it, rename the nodes that start with '_'.";
+  uk_add_site(self, finding, node, "is the first such node");
+}
+
 static void check_names(uk_diagnosis *self) {
   const uk_model *model = self->model;
   if (uk_tf_details_of(model)->is_lenient) return;
+  enum { UNSETTLED, DUMP, NO_DUMP } file = UNSETTLED;
   for (uint32_t n = 0; n < model->nodes.count; n++) {
-    const uk_node *node = &model->nodes.at[n];
-    bool in_function = model->scopes.at[node->scope].kind == UK_SCOPE_FUNCTION;
-    if (!uk_tf_is_valid_name(uk_name_bytes(model, node->name), in_function)) report_name(self, n);
+    uk_bytes name = uk_name_bytes(model, model->nodes.at[n].name);
+    if (uk_tf_is_valid_name(name, model->scopes.at[model->nodes.at[n].scope].kind == UK_SCOPE_FUNCTION)) continue;
+    bool is_internal = uk_tf_is_valid_name(name, true);
+    if (is_internal && file == UNSETTLED) {
+      file = uk_tf_is_dump(model) ? DUMP : NO_DUMP;
+      if (file == DUMP) note_dump(self, n);
+    }
+    if (!is_internal || file == NO_DUMP) report_name(self, n);
   }
 }
 
@@ -30,7 +48,8 @@ const uk_rule uk_rule_invalid_name = {
     .name = "invalid-name",
     .summary = "A node's name has a form that TensorFlow refuses.",
     .meaning = "A name starts with a letter, a digit or a dot, and goes on with those, `_`, `/` and `-`. Several such "
-               "names may be joined by `>`.",
+               "names may be joined by `>`. A leading `_` is allowed in a function, and is only noted in a dump of the "
+               "runtime.",
     .example = "node { name: \"final output\" }    # a space",
     .cure = "Rename the node, and every input that reads it.",
     .level = UNKNOT_LEVEL_STRUCTURE,

@@ -31,6 +31,12 @@ bool uk_is_tf2_saved_model(const uk_model *model, uint32_t scope);
 
 /* Whether a SavedModel's file has neither variables nor assets beside it, as when only the graph is passed around. */
 bool uk_tf_is_alone(uk_diagnosis *self);
+/* Whether Grappler or the runtime wrote the file, to be read and not imported: by its name, or by its nodes. */
+bool uk_tf_is_dump(const uk_model *model);
+/* Of a fault that only the importer minds. */
+static inline unknot_severity uk_tf_severity_in_dump(const uk_diagnosis *self) {
+  return self->settings.target ? UNKNOT_WARNING : UNKNOT_NOTE;
+}
 /* Whether any node has one of these operators, which are separated by spaces. */
 bool uk_tf_uses_operator(const uk_model *model, const char *operators);
 /* Whether the attribute that names a function is one that the node's operator does not take. */
