@@ -29,8 +29,10 @@ static void sizes_pass_through_floats(void **state) {
                 "int64[4] = [(n + 1)//2,2,(h + 1)//2,(w + 1)//2]");
   assert_result("init k int64[4] 1,1,2,2; f = Cast k to=1; r = Reciprocal f; y = Resize x,_,r;",
                 "float32[n,3,h//2,w//2]");
-  /* A third is rounded, so the size may come out one short. */
-  assert_result("init k int64[4] 1,1,3,1; f = Cast k to=1; r = Reciprocal f; y = Resize x,_,r;", "float32[n,3,?,w]");
+  /* As a float32, 0.6 is a little more than three fifths, and 0.7 a little less than seven tenths. */
+  assert_result(
+      "init k int64[4] 10,10,6,7; init d int64[] 10; f = Cast k to=1; g = Cast d to=1; r = Div f,g; y = Resize x,_,r;",
+      "float32[n,3,(3*h)//5,?]");
 }
 
 static void a_pool_drops_a_window_that_starts_in_the_padding(void **state) {

@@ -133,10 +133,11 @@ static void columns_to_image(uk_context *ctx) {
   uk_onnx_list image = uk_onnx_vector(ctx, 1, "image_shape"), block = uk_onnx_vector(ctx, 2, "block_shape");
   if (image.has_count) uk_onnx_need_count(ctx, block, image.count, "one for each axis of image_shape");
   uk_onnx_need_items_at_least(ctx, block, 1);
-  uk_size channels = uk_onnx_divide(ctx, dim(x, 1), "rows", volume(ctx, list_shape(block)), "places of a block");
+  uk_size places = volume(ctx, list_shape(block)), channels = quotient(ctx, dim(x, 1), places);
   uk_onnx_window window = uk_onnx_window_of(ctx, list_shape(block), ONNX_FOLD);
-  uk_onnx_should_match(ctx, 0, "an input",
-                       DIMS(dim(x, 0), dim(x, 1), volume(ctx, uk_onnx_slide(ctx, window, list_shape(image)))));
+  uk_onnx_should_match(
+      ctx, 0, "an input",
+      DIMS(dim(x, 0), times(ctx, channels, places), volume(ctx, uk_onnx_slide(ctx, window, list_shape(image)))));
   uk_onnx_set_shape(ctx, 0, uk_onnx_join(ctx, DIMS(dim(x, 0), channels), list_shape(image)));
 }
 

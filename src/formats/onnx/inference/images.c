@@ -6,6 +6,7 @@ static void grid_sample(uk_context *ctx) {
   uk_type wanted =
       uk_onnx_join(ctx, uk_onnx_join(ctx, DIMS(x.batch), uk_onnx_rank_only(ctx, x.space)), DIMS(x.space.rank));
   uk_type grid = uk_onnx_match(ctx, 1, "a grid", wanted);
+  uk_onnx_set_element(ctx, 0, input_element(ctx, 0));
   uk_onnx_set_shape(ctx, 0,
                     uk_onnx_join(ctx, DIMS(dim(grid, 0), x.channels), uk_onnx_from(uk_onnx_before(grid, -1), 1)));
 }
@@ -76,8 +77,10 @@ static void decode_image(uk_context *ctx) {
 
 /* The channels are padded to a block whose size depends on the processor. */
 static void to_blocks(uk_context *ctx) {
+  enum { LARGEST_BLOCK = 16 };
   uk_onnx_image image = uk_onnx_image_of(ctx, 0, flag(ctx, "channels_last"));
-  uk_onnx_set_shape(ctx, 0, uk_onnx_join(ctx, DIMS(image.batch, ANY), image.space));
+  bool is_whole = uk_size_divides(ctx->sizes, LARGEST_BLOCK, image.channels) == UK_YES;
+  uk_onnx_set_shape(ctx, 0, uk_onnx_join(ctx, DIMS(image.batch, is_whole ? image.channels : ANY), image.space));
 }
 
 static void from_blocks(uk_context *ctx) {

@@ -189,7 +189,7 @@ static void compress(uk_context *ctx) {
   bool is_flat = !uk_attribute_named(ctx, "axis");
   uint32_t axis = is_flat ? UK_NONE : axis_attribute(ctx, x, 0);
   uk_size length = is_flat ? volume(ctx, x) : dim(x, axis);
-  bool is_covered = uk_size_at_most(ctx->sizes, uk_input(ctx, 1)->count, length) == UK_YES;
+  bool is_covered = uk_size_at_most(ctx->sizes, uk_input(ctx, 1)->count, length) == UK_YES; /* the rest is ignored */
   uk_size count = or_fresh(ctx, is_covered ? count_true(uk_input(ctx, 1)) : ANY, length);
   uk_onnx_set_shape(ctx, 0, is_flat ? DIMS(count) : uk_onnx_with_dim(ctx, x, axis, count));
 }

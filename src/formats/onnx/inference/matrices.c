@@ -48,6 +48,12 @@ static void integer_matmul(uk_context *ctx) {
   need_per_column(ctx, 3, "a zero point");
 }
 
+static void short_matmul(uk_context *ctx) {
+  uk_element a = input_element(ctx, 0), b = input_element(ctx, 1);
+  uk_onnx_set_element(ctx, 0, a == UK_INT16 || b == UK_INT16 ? UK_INT32 : a && b ? UK_UINT32 : UK_NO_ELEMENT);
+  matmul(ctx);
+}
+
 /* With transBatch, the first axis is the matrix's rows. */
 static uk_type fused_operand(uk_context *ctx, uint32_t input, const char *transpose, const char *transpose_batch) {
   uk_type shape = input_shape(ctx, input);
@@ -137,11 +143,12 @@ const uk_onnx_entry uk_onnx_matrix_rules[] = {
     {ONNX_MICROSOFT, "DynamicQuantizeMatMul", integer_matmul},
     {ONNX_MICROSOFT, "FusedGemm", gemm},
     {ONNX_MICROSOFT, "FusedMatMul FusedMatMulActivation SparseToDenseMatMul TransposeMatMul", fused_matmul},
-    {ONNX_MICROSOFT, "GemmFastGelu MatMulInteger16 MatMulIntegerToFloat", matmul},
+    {ONNX_MICROSOFT, "GemmFastGelu MatMulIntegerToFloat", matmul},
     {ONNX_MICROSOFT, "GemmFloat8", float8_gemm},
     {ONNX_MICROSOFT, "Inverse", inverse},
     {ONNX_MICROSOFT, "MatMulBnb4", packed_matmul},
     {ONNX_MICROSOFT, "MatMulFpQ4", matmul_with_shape},
+    {ONNX_MICROSOFT, "MatMulInteger16", short_matmul},
     {ONNX_MICROSOFT, "MatMulNBits", matmul_n_bits},
     {ONNX_MICROSOFT, "QGemm", quantized_gemm},
     {ONNX_MICROSOFT, "QOrderedMatMul", ordered_matmul},

@@ -1,5 +1,5 @@
 /* Quantizing and dequantizing, and the elementwise operators on quantized tensors. */
-#include "formats/onnx/inference/lists.h"
+#include "formats/onnx/inference/arithmetic.h"
 
 /* A scale is one number, or one for each place along an axis, or one for each block along it. */
 static void check_scale(uk_context *ctx) {
@@ -18,14 +18,50 @@ static void check_scale(uk_context *ctx) {
   uk_onnx_match(ctx, 2, "a zero point", scale);
 }
 
+/* A quantizer also wraps the floats that an exporter computes sizes in. */
+static uk_onnx_scalars single_scale_content(uk_context *ctx) {
+  bool is_plain = has_content(uk_input(ctx, 0)) && uk_input(ctx, 1)->count == 1 && input_element(ctx, 1) == UK_FLOAT32;
+  return is_plain && !flag(ctx, "precision") ? uk_onnx_new_content(ctx, 0) : (uk_onnx_scalars){0};
+}
+
+static uk_size zero_point(uk_context *ctx) {
+  return uk_has_input(ctx, 2) ? uk_onnx_scalar_at(uk_input(ctx, 2), 0).numerator : 0;
+}
+
+static void quantize_content(uk_context *ctx) {
+  uk_element element = uk_output_fact(ctx, 0)->type.element;
+  if (element != UK_UINT8 && element != UK_INT8) return;
+  int64_t least = element == UK_INT8 ? INT8_MIN : 0;
+  uk_onnx_scalars content = single_scale_content(ctx);
+  for (uint32_t i = 0; i < content.count; i++) {
+    uk_onnx_scalar steps = uk_onnx_binary(ctx, ONNX_DIV, UK_FLOAT32, uk_onnx_scalar_at(uk_input(ctx, 0), i),
+                                          uk_onnx_scalar_at(uk_input(ctx, 1), 0));
+    uk_size level = plus(ctx, uk_onnx_unary(ctx, ONNX_ROUND, UK_FLOAT32, steps).numerator, zero_point(ctx));
+    if (uk_size_is_number(level)) content.at[i] = whole(UK_MIN(UK_MAX(level, least), least + UINT8_MAX));
+  }
+  uk_onnx_set_content(ctx, 0, content);
+}
+
+static void dequantize_content(uk_context *ctx) {
+  uk_onnx_scalars content = single_scale_content(ctx);
+  for (uint32_t i = 0; i < content.count; i++) {
+    uk_onnx_scalar steps = uk_onnx_cast(
+        ctx, UK_FLOAT32, whole(minus(ctx, uk_onnx_scalar_at(uk_input(ctx, 0), i).numerator, zero_point(ctx))));
+    content.at[i] = uk_onnx_binary(ctx, ONNX_MUL, UK_FLOAT32, steps, uk_onnx_scalar_at(uk_input(ctx, 1), 0));
+  }
+  uk_onnx_set_content(ctx, 0, content);
+}
+
 static void quantize(uk_context *ctx) {
   uk_onnx_set_element_from(ctx, 0, "output_dtype", uk_has_input(ctx, 2) ? input_element(ctx, 2) : UK_UINT8);
   check_scale(ctx);
+  quantize_content(ctx);
 }
 
 static void dequantize(uk_context *ctx) {
   uk_onnx_set_element_from(ctx, 0, "output_dtype", input_element(ctx, 1));
   check_scale(ctx);
+  dequantize_content(ctx);
 }
 
 static void dynamic_quantize(uk_context *ctx) {

@@ -1,14 +1,18 @@
 /* Operators that fold axes, or run along one. */
 #include "formats/onnx/inference/arithmetic.h"
 
+static bool is_empty(uk_type shape) { return shape.has_rank && uk_element_count(shape) == 0; }
+
 static uk_type reduced(uk_context *ctx, uk_type x, uk_onnx_list list) {
-  bool keeps = uk_int_attribute(ctx, "keepdims", 1) != 0;
+  bool keeps = uk_int_attribute(ctx, "keepdims", 1) == 1;
   if (is_empty_list(list)) {
-    if (flag(ctx, "noop_with_empty_axes")) return x;
+    if (uk_int_attribute(ctx, "noop_with_empty_axes", 0) == 1) return x;
     if (!keeps) return SCALAR;
     list.is_given = false;
   }
   uk_onnx_axes axes = uk_onnx_axes_of(ctx, x, list, 0);
+  for (uint32_t i = 0; i < list.count; i++)
+    if (is_below(list.at[i], 0) && is_empty(x)) return UNRANKED; /* ONNX Runtime passes over such an axis */
   if (!axes.is_known && !keeps)
     return x.has_rank && list.count == 1 ? uk_onnx_of_rank(ctx, (int64_t)x.rank - 1) : UNRANKED;
   uk_size *dims = uk_onnx_copy_dims(ctx, x);
@@ -25,12 +29,18 @@ static uk_type reduced(uk_context *ctx, uk_type x, uk_onnx_list list) {
 }
 
 static void reduce(uk_context *ctx) {
-  uk_onnx_ranked(ctx, 1, "axes", 1, 1);
+  if (!is_empty(input_shape(ctx, 0))) uk_onnx_ranked(ctx, 1, "axes", 1, 1);
   uk_onnx_set_shape(ctx, 0, reduced(ctx, input_shape(ctx, 0), uk_onnx_attribute_or_input(ctx, "axes", 1)));
 }
 
 static void reduce_quantized(uk_context *ctx) {
   uk_onnx_set_shape(ctx, 0, reduced(ctx, input_shape(ctx, 0), uk_onnx_attribute_list(ctx, "axes")));
+}
+
+static void reduce_integers(uk_context *ctx) {
+  uk_element from = input_element(ctx, 0);
+  uk_onnx_set_element(ctx, 0, from == UK_INT8 ? UK_INT32 : from == UK_UINT8 ? UK_UINT32 : UK_NO_ELEMENT);
+  reduce_quantized(ctx);
 }
 
 /* Content is carried where all of it folds into one element. */
@@ -91,6 +101,7 @@ const uk_onnx_entry uk_onnx_reduction_rules[] = {
     {ONNX_AI, "ReduceProd", reduce_product},
     {ONNX_AI, "ReduceSum", reduce_sum},
     {ONNX_MICROSOFT, "IsAllFinite", all_finite},
-    {ONNX_MICROSOFT, "QLinearReduceMean ReduceSumInteger", reduce_quantized},
+    {ONNX_MICROSOFT, "QLinearReduceMean", reduce_quantized},
+    {ONNX_MICROSOFT, "ReduceSumInteger", reduce_integers},
     {0},
 };

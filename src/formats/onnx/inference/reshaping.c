@@ -56,7 +56,7 @@ static void reshape(uk_context *ctx) {
   balance sides = {uk_onnx_copy_dims(ctx, x), uk_onnx_copy_dims(ctx, list_shape(target)), x.rank, target.count};
   for (uint32_t i = 0; i < target.count; i++) {
     if (i == open) sides.wanted[i] = 1;
-    if (dims[i] != 0 || flag(ctx, "allowzero")) continue;
+    if (dims[i] != 0 || uk_int_attribute(ctx, "allowzero", 0) == 1) continue;
     if (x.has_rank && i >= x.rank)
       CONSTANT_FAULT(ctx, "has the shape %s, whose 0 copies axis %u, which %s does not have",
                      uk_onnx_list_text(ctx, target), i, uk_shape_text(ctx, x));

@@ -3,11 +3,24 @@
 
 #include <math.h>
 
+/* A scale such as 0.6 acts as the fraction that it stands for if it was rounded up. One rounded down can lose a row. */
+static uk_size scaled_by_fraction(uk_context *ctx, uk_size size, double scale) {
+  enum { MAX_DENOMINATOR = 100, MAX_SCALE = 16 };
+  for (int denominator = 1; denominator <= MAX_DENOMINATOR && scale > 0 && scale < (double)MAX_SCALE; denominator++) {
+    double numerator = floor(scale * denominator);
+    if ((float)(numerator / denominator) == (float)scale)
+      return quotient(ctx, times(ctx, size, (int64_t)numerator), denominator);
+  }
+  return ANY;
+}
+
 static uk_size scaled(uk_context *ctx, uk_size size, uk_onnx_scalar scale) {
   if (scale.is_real && scale.real <= 0)
     CONSTANT_FAULT(ctx, "has the scale %s, which must be above 0", uk_show_float(ctx->scratch, scale.real));
   uk_onnx_scalar product = uk_onnx_binary(ctx, ONNX_MUL, UK_FLOAT32, uk_onnx_cast(ctx, UK_FLOAT32, whole(size)), scale);
-  return or_fresh(ctx, uk_onnx_cast(ctx, UK_INT64, uk_onnx_unary(ctx, ONNX_FLOOR, UK_FLOAT32, product)).numerator, ANY);
+  uk_size result = uk_onnx_cast(ctx, UK_INT64, uk_onnx_unary(ctx, ONNX_FLOOR, UK_FLOAT32, product)).numerator;
+  if (!uk_size_is_known(result) && scale.is_real) result = scaled_by_fraction(ctx, size, scale.real);
+  return or_fresh(ctx, result, ANY);
 }
 
 static void resize_by_scales(uk_context *ctx, uk_type x, uk_onnx_axes axes, const uk_fact *scales) {

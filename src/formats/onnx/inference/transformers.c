@@ -24,9 +24,8 @@ static void fused_rotary_embedding(uk_context *ctx) {
   uk_type x = uk_onnx_ranked(ctx, 0, "an input", 3, 4);
   if (has_rank(input_shape(ctx, 1), 2) && x.has_rank && !flag(ctx, "is_packed_batching"))
     uk_onnx_match(ctx, 1, "position ids", DIMS(dim(x, 0), dim(x, -2)));
-  bool rotates_all = has_rank(x, 4) && uk_int_attribute(ctx, "rotary_embedding_dim", 0) == 0;
-  uk_onnx_match(ctx, 3, "a sine cache",
-                uk_onnx_match(ctx, 2, "a cosine cache", DIMS(ANY, rotates_all ? quotient(ctx, dim(x, 3), 2) : ANY)));
+
+  uk_onnx_match(ctx, 3, "a sine cache", uk_onnx_match(ctx, 2, "a cosine cache", DIMS(ANY, ANY)));
   uk_onnx_set_shape(ctx, 0, x);
 }
 
