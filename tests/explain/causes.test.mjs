@@ -24,7 +24,7 @@ scenario("each recorded refusal leads to its culprit, and in the sound twin to n
       tried++;
     }
   }
-  assert.ok(tried > 50);
+  assert.ok(tried > refusals.length);
 });
 
 scenario("of two faults, the one that the message is about is shown", (box) => {
