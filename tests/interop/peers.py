@@ -63,15 +63,6 @@ def onnx_checker(model: bytes | str) -> None:
     onnx.checker.check_model(model)
 
 
-def onnx_ir_sort(path: str) -> None:
-    import onnx_ir
-
-    model = onnx_ir.load(path)
-    model.graph.sort()
-    for function in model.functions.values():
-        function.sort()
-
-
 def _onnxruntime_session(model: bytes | str, optimize: bool = False) -> Any:
     import onnxruntime
 
