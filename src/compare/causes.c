@@ -32,7 +32,7 @@ static bool takes_part(const trace *self, uint32_t reader, uk_ref use) {
   uk_name value = self->finding->value;
   switch (self->finding->code) {
   case UK_CODE_CYCLE:
-    return producer != UK_NONE && self->is_member[uk_node_index(self->model, producer)] &&
+    return producer != UK_NONE && self->is_member && self->is_member[uk_node_index(self->model, producer)] &&
            !(input && input->kind == UK_USE_LOOP_BACK);
   case UK_CODE_OUT_OF_ORDER: return producer != UK_NONE && producer >= reader;
   case UK_CODE_UNDEFINED_INPUT: return input && input->name == value && input->definition == UK_NONE;
@@ -84,12 +84,12 @@ static trace trace_edges(const uk_transition *transition, const uk_finding *find
   const uk_model *model = changes->sides[UK_AFTER].model;
   const uk_scope *scope = &model->scopes.at[finding->scope];
   trace self = {.changes = changes,
-                  .before = &changes->sides[UK_BEFORE],
-                  .after = &changes->sides[UK_AFTER],
-                  .model = model,
-                  .finding = finding,
-                  .arena = uk_arena_new(changes->arena->job),
-                  .overtaken = {UK_NONE, UK_NONE}};
+                .before = &changes->sides[UK_BEFORE],
+                .after = &changes->sides[UK_AFTER],
+                .model = model,
+                .finding = finding,
+                .arena = uk_arena_new(changes->arena->job),
+                .overtaken = {UK_NONE, UK_NONE}};
   if (finding->code == UK_CODE_CYCLE) {
     self.is_member = UK_NEW(self.arena, bool, scope->node_count);
     for (uint32_t i = 0; i < finding->nodes.count; i++) self.is_member[finding->nodes.at[i] - scope->first_node] = true;
@@ -149,7 +149,8 @@ const char *uk_show_node_change(uk_arena *arena, const uk_changes *changes, uint
   const char *node = uk_show_node_and_op(arena, changes->sides[UK_AFTER].model, n);
   if (match == UK_NONE) return uk_format(arena, "added %s", node);
   if (bits & (UK_OTHER_OPERATOR | UK_OTHER_NAME))
-    return uk_format(arena, "turned %s into %s", uk_show_node_and_op(arena, changes->sides[UK_BEFORE].model, match), node);
+    return uk_format(arena, "turned %s into %s", uk_show_node_and_op(arena, changes->sides[UK_BEFORE].model, match),
+                     node);
   return uk_format(arena, bits & UK_OTHER_OUTPUTS ? "changed the outputs of %s" : "reordered the inputs of %s", node);
 }
 

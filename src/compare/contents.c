@@ -62,7 +62,8 @@ static bool items_equal(uk_arena *arena, held_attribute one, held_attribute othe
 
 static bool attributes_equal(uk_arena *arena, held_attribute one, held_attribute other) {
   const uk_attribute *a = one.attribute, *b = other.attribute;
-  if (!a || !b) return (a ? a : b)->kind == UK_ATTRIBUTE_GRAPH; /* which is compared as a graph */
+  /* A graph that comes or goes is listed as a graph. */
+  if (!a || !b) return (a && a->kind == UK_ATTRIBUTE_GRAPH) || (b && b->kind == UK_ATTRIBUTE_GRAPH);
   if (a->kind != b->kind || a->is_list != b->is_list || a->count != b->count || a->states_kind != b->states_kind ||
       !uk_bytes_equal(uk_name_bytes(one.model, a->reference), uk_name_bytes(other.model, b->reference)))
     return false;

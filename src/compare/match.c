@@ -70,7 +70,8 @@ static void match_by_any_output(uk_changes *self, uk_matcher *matcher, uint32_t 
     build_output_key(matcher, after, scope, o);
     uk_matcher_offer(matcher, n);
   }
-  UK_EACH_NODE(n, &before->model->scopes.at[after->scope_matches[scope]]) UK_EACH_OUTPUT(o, &before->model->nodes.at[n]) {
+  UK_EACH_NODE(n, &before->model->scopes.at[after->scope_matches[scope]])
+  UK_EACH_OUTPUT(o, &before->model->nodes.at[n]) {
     if (before->node_matches[n] != UK_NONE) continue;
     build_output_key(matcher, before, scope, o);
     uint32_t match = uk_matcher_claim(matcher);
@@ -92,7 +93,8 @@ static void match_nodes(uk_changes *self, uk_matcher *matcher, uint32_t scope) {
 
   for (node_key by = 0; by < NODE_KEY_COUNT; by++) {
     for (uint32_t n = later_end; n-- > later->first_node + head;)
-      if (after->node_matches[n] == UK_NONE && build_node_key(matcher, after, scope, n, by)) uk_matcher_offer(matcher, n);
+      if (after->node_matches[n] == UK_NONE && build_node_key(matcher, after, scope, n, by))
+        uk_matcher_offer(matcher, n);
     for (uint32_t n = earlier->first_node + head; n < earlier_end; n++) {
       if (before->node_matches[n] != UK_NONE || !build_node_key(matcher, before, scope, n, by)) continue;
       uint32_t match = uk_matcher_claim(matcher);

@@ -78,6 +78,22 @@ TEST(saved_json_renders_like_its_report) {
   assert_holds(sketch_render(report, UNKNOT_FORMAT_COLOR_TEXT), "\033[1;31merror[cycle]\033[0m");
 }
 
+TEST(a_saved_comparison_may_hold_anything) {
+  const char *const odd[] = {
+      ("{\"schema\":1,\"command\":\"diff\",\"graphs\":[0,{\"change\":7,\"changed_nodes\":[{\"what\":1},[]],"
+       "\"changed_values\":[{\"label\":null,\"type\":2}],\"changed_versions\":[0],\"added_edges\":[{\"kind\":\"?\"}]}]"
+       "}"),
+      ("{\"schema\":1,\"command\":\"blame\",\"runs\":9,\"order\":\"?\",\"stages\":[0,{\"status\":\"unreadable\"}],"
+       "\"findings\":[{\"values\":[1]},{\"file\":0,\"causes\":[0]}],\"inherited\":[0],\"guilty_edges\":[0]}")};
+  for (size_t i = 0; i < UK_COUNT(odd); i++) {
+    for (unknot_format format = UNKNOT_FORMAT_TEXT; format <= UNKNOT_FORMAT_JUNIT; format++) {
+      char *text = NULL;
+      assert_int_equal(unknot_json_render(odd[i], strlen(odd[i]), format, &text, NULL), UNKNOT_OK);
+      unknot_text_free(text);
+    }
+  }
+}
+
 TEST(a_long_cycle_is_cut_short_but_stays_closed) {
   enum { SIZE = 25000 };
   uk_text sketch = {.arena = sketch_arena()};
@@ -123,6 +139,7 @@ int main(void) {
       SKETCH_TEST(progress_can_cancel),
       SKETCH_TEST(a_prepared_batch_gives_the_same_reports),
       SKETCH_TEST(saved_json_renders_like_its_report),
+      SKETCH_TEST(a_saved_comparison_may_hold_anything),
       SKETCH_TEST(a_long_cycle_is_cut_short_but_stays_closed),
       SKETCH_TEST(findings_past_the_list_are_counted_and_still_repaired),
       SKETCH_TEST(names_stay_text_in_dot),

@@ -53,7 +53,8 @@ static uint32_t rank_of(uk_bytes pass, bool is_second_version) {
   static const char *const orders[] = {
       "model_pruner,implementation_selector,function_optimizer,constant folding,constant_folding,shape_optimizer,"
       "remapper,arithmetic_optimizer,loop_optimizer,dependency_optimizer,layout,memory_optimizer,",
-      "model_pruner,implementation_selector,function_optimizer,common_subgraph_elimination,debug_stripper,"
+      "model_pruner,tfg_optimizer,implementation_selector,function_optimizer,common_subgraph_elimination,debug_"
+      "stripper,"
       "constant_folding,shape_optimizer,auto_mixed_precision,pin_to_host,arithmetic_optimizer,layout,remapper,"
       "loop_optimizer,dependency_optimizer,memory_optimizer,"};
   uint32_t rank = 0;
