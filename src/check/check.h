@@ -25,9 +25,5 @@ void uk_report_settings(unknot_report *report, const uk_diagnosis *diagnosis);
 void uk_report_findings(unknot_report *report, const uk_diagnosis *diagnosis);
 /* Adds `backend`. `sorter` may be NULL. */
 void uk_report_backend(unknot_report *report, const unknot_sorter *sorter);
-/* Adds `graph`, the scope as shown, and `scope`, its steps from the root. */
-void uk_json_add_scope(uk_arena *arena, cJSON *object, const uk_model *model, uint32_t scope);
-/* Adds `source`, {file, line, code}, if the node carries the line of Python that made it. */
-void uk_json_add_source(uk_arena *arena, cJSON *object, uk_model *model, uint32_t node);
 
 #endif

@@ -16,9 +16,10 @@ static void write_scope_steps(uk_mapper *m, const uk_graph_record *graph) {
   uk_map_open(m, NULL, "{");
   uk_map_text(m, "kind", &(const char *){steps[step.kind].kind});
   UK_MAP(m, &step, index);
-  UK_MAP_IF(m, &step, node_index, step.kind == UK_SCOPE_SUBGRAPH);
-  for (size_t i = 0; i < UK_COUNT(step.names) && steps[step.kind].keys[i]; i++)
+  for (size_t i = 0; i < UK_COUNT(step.names) && steps[step.kind].keys[i]; i++) {
     uk_map_text(m, steps[step.kind].keys[i], &step.names[i]);
+    UK_MAP_IF(m, &step, node_index, step.kind == UK_SCOPE_SUBGRAPH && i == 0);
+  }
   uk_map_close(m, "}");
 }
 
@@ -42,26 +43,27 @@ static void map_source(uk_mapper *m, void *record) {
   UK_MAP(m, self, code);
 }
 
-static void map_location(uk_mapper *m, uk_location *self) {
+static void map_node(uk_mapper *m, uk_location *self) {
   if (uk_map_has(m, "node", self->node)) {
     UK_MAP(m, self, node);
     UK_MAP(m, self, op);
     UK_MAP(m, self, index);
   }
   UK_MAP_POINTER(m, self, source, map_source);
-  uk_map_graph(m, &self->graph);
 }
 
 static void map_site(uk_mapper *m, void *record) {
   uk_site_record *self = record;
+  map_node(m, &self->at);
   UK_MAP(m, self, label);
-  map_location(m, &self->at);
+  uk_map_graph(m, &self->at.graph);
 }
 
 static void map_via(uk_mapper *m, void *record) {
   uk_site_record *self = record;
+  map_node(m, &self->at);
   uk_map_text(m, "way", &self->label);
-  map_location(m, &self->at);
+  uk_map_graph(m, &self->at.graph);
 }
 
 static void map_operand(uk_mapper *m, void *record) {
@@ -69,7 +71,8 @@ static void map_operand(uk_mapper *m, void *record) {
   UK_MAP(m, self, name);
   UK_MAP(m, self, type);
   UK_MAP(m, self, origin);
-  map_location(m, &self->at);
+  map_node(m, &self->at);
+  uk_map_graph(m, &self->at.graph);
 }
 
 const char *uk_step_kind_name(unsigned kind) { return kind == UK_STEP_ELIDED ? "elided" : uk_edge_kind_name(kind); }

@@ -55,7 +55,7 @@ struct unknot_report {
   uk_texts side_files_to_bring, side_files_foreign, side_files_unverified;
 
   void *details; /* the command's own record, which render/render.c says how to map and show; or NULL */
-  cJSON *json;   /* further fields, which are written out as they are */
+  cJSON *json;   /* the fields of an answer to the page, which has no other form */
 };
 
 /* An empty report, which belongs to `job` until it is handed over. */

@@ -119,9 +119,8 @@ void uk_render_json(uk_printer *out, const unknot_report *report) {
   uk_write(out, UK_PLAIN, "\n");
 }
 
-unknot_report *uk_report_from_json(uk_job *job, cJSON *json) {
+unknot_report *uk_report_from_json(uk_job *job, const cJSON *json) {
   unknot_report *report = uk_report_new(job, "");
-  report->json = json;
   report->verdict = UNKNOT_VERDICT_INVALID;
   map_report(&(uk_mapper){.from = json, .arena = report->arena}, report);
   return report;

@@ -17,7 +17,7 @@ typedef struct uk_report_kind {
 
 const uk_report_kind *uk_report_kind_of(const unknot_report *report);
 /* The report that `json`, which must outlast it, was written from, as far as the renderers need it. */
-unknot_report *uk_report_from_json(uk_job *job, cJSON *json);
+unknot_report *uk_report_from_json(uk_job *job, const cJSON *json);
 
 /* A report in each format. The last two give what lies between a document's opening and its closing. */
 uk_renderer uk_render_text, uk_render_json, uk_render_dot, uk_render_markdown, uk_render_github, uk_render_concise,

@@ -77,7 +77,7 @@ static void report_dependency_cycles(sorting *self) {
   uk_diagnosis *diagnosis = uk_diagnosis_new(self->model, UK_STRUCTURE_ONLY, NULL);
   uk_check_cycles(diagnosis, 0, &self->main);
   uk_report_diagnosis(self->report, diagnosis);
-  uk_report_set_string(self->report, "summary", "The extra dependencies close a cycle. The model itself has none.");
+  self->report->summary = "The extra dependencies close a cycle. The model itself has none.";
 }
 
 static bool has_new_error(const uk_diagnosis *before, const uk_diagnosis *after) {
