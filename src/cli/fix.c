@@ -45,7 +45,7 @@ typedef struct attempt {
   outcome outcome;
 } attempt;
 
-/* A report lists its changes before it names its file. */
+/* A report lists its changes before it names its file. The line is ended as the report is set off. */
 static void print_heading(uk_cli *cli, const char *path) {
   uk_cli_separate(cli, false);
   uk_console_write(&cli->console, UK_STDOUT, uk_format(cli->arena, "==> %s <==", uk_path_show(cli->arena, path)));
@@ -66,9 +66,10 @@ static void fix_input(uk_job *job, void *argument) {
   bool changes = uk_rewrites_source(cli->report, &cli->files[0]->source);
   if (changes && cli->arguments.given[UK_FLAG_IN_PLACE]) uk_cli_save(cli);
   bool is_text = uk_cli_prints(cli, UNKNOT_FORMAT_TEXT);
-  if (changes && is_text) print_heading(cli, self->input->path);
   /* Among many, a model with nothing to repair needs no words. */
-  if (changes || status != 0 || !is_text) uk_cli_print_report(cli, cli->report);
+  bool is_news = changes || status != 0;
+  if (is_news && is_text) print_heading(cli, self->input->path);
+  if (is_news || !is_text) uk_cli_print_report(cli, cli->report);
   self->outcome = status == UK_EXIT_TROUBLE ? FAILED : status != 0 ? ERRORS_LEFT : changes ? REPAIRED : SOUND;
 }
 

@@ -42,6 +42,7 @@ void uk_json_file_read(uk_json_file *self, uk_arena *arena, const char *path, un
   self->path = path;
   uk_bytes text = read_text(self);
   if (strlen(text.at) != text.length) uk_json_file_refuse(self, "the file is not text in UTF-8");
+  if (text.length == 0) uk_json_file_refuse(self, "the file is empty");
   const char *end = text.at;
   self->root = cJSON_ParseWithOpts(text.at, &end, true);
   if (!self->root) refuse_syntax(self, text, end);

@@ -9,7 +9,8 @@ from pathlib import Path
 import numpy as np
 import onnx
 import onnxruntime
-import pytest
+import pytestfrom google.protobuf.message import EncodeError
+
 import unknot
 from conftest import ROOT, model_of
 
@@ -72,10 +73,10 @@ def test_the_runtime_is_the_installed_one(sound, monkeypatch):
 
 
 def test_a_message_over_the_limit_gets_a_way_out():
-    huge = onnx.ModelProto()
-    weights = bytes(1 << 28)
-    for _ in range(9):
-        huge.graph.initializer.add().raw_data = weights
+    def serialize():  # a real message of that size takes too much memory for a test
+        raise EncodeError("Failed to serialize proto")
+
+    huge = types.SimpleNamespace(SerializeToString=serialize)
     with pytest.raises(ValueError, match="save_as_external_data=True"):
         unknot.check(huge)
 

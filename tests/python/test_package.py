@@ -87,8 +87,8 @@ def test_the_examples_of_the_docs():
     result = run(sys.executable, "-c", "\n".join(blocks))
     assert result.returncode == 0, result.stderr
     shown = re.search(r"```text\n(.*?)```", page, re.DOTALL)[1]
-    for line in shown.splitlines():
-        assert line.strip(" …") in result.stdout
+    assert re.match(".*".join(re.escape(part.strip()) for part in shown.split("…")), result.stdout, re.DOTALL)
+    assert result.stdout.endswith("float16 out-of-order\n")
 
 
 def test_an_install_from_a_git_url_checks_and_fixes():
