@@ -57,7 +57,7 @@ static void fix_input(uk_job *job, void *argument) {
   cli->arena = uk_arena_new(job);
   unknot_model *model = uk_cli_read_model(cli, 0, self->input->path);
   bool is_companion = uk_is_companion(cli->files[0], model);
-  if (self->input->was_found && (is_companion || !uk_can_save(model))) {
+  if (self->input->was_found && (is_companion || (model->format && model->format->read_only_help))) {
     self->outcome = is_companion ? SKIPPED : NOT_WRITABLE;
     return;
   }

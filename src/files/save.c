@@ -33,10 +33,6 @@ static void tell_output(const saver *self, const char *path) {
   uk_require(self->arena->job, uk_report_set_field(self->report, "output", path));
 }
 
-bool uk_can_save(const unknot_model *model) {
-  return !model || model->unreadable.message || !model->format->read_only_help;
-}
-
 bool uk_rewrites_source(const unknot_report *report, const unknot_source *source) {
   size_t count = 0;
   const unknot_piece *pieces = unknot_report_pieces(report, &count);

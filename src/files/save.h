@@ -19,8 +19,6 @@ typedef struct uk_save_request {
  * UNKNOT_INVALID_ARGUMENT: writing there would lose something. A failed write leaves the files as they were. */
 unknot_status uk_save(const uk_save_request *request, unknot_report *report, unknot_error *error);
 
-/* False for a model whose pieces are not of its file, because it was converted as it was read. */
-bool uk_can_save(const unknot_model *model);
 /* Whether the report has pieces, and they are more than its source over again. */
 bool uk_rewrites_source(const unknot_report *report, const unknot_source *source);
 
