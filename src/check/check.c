@@ -37,6 +37,7 @@ static void examine(uk_job *job, void *argument) {
     uk_infer(self);
     for (unknot_level level = UNKNOT_LEVEL_OPERATORS; level <= self->settings.level; level++) run_level(self, level);
   }
+  if (format->check->propose_repairs) format->check->propose_repairs(self);
   if (self->settings.target && self->settings.target == format->check->hazard_target) uk_find_hazards(self);
   if (format->read_only_help) withdraw_repairs(self, format->read_only_help);
   uk_number_findings(self);

@@ -12,15 +12,11 @@ uk_near_miss_search uk_near_miss_search_new(uk_diagnosis *diagnosis, uk_arena *s
   const uk_model *model = diagnosis->model;
   uint32_t count = model->names.texts.count;
   uk_near_miss_search self = {
-      .diagnosis = diagnosis, .somewhere = uk_new_ids(scratch, count), .marks = UK_NEW(scratch, uint8_t, count)};
-  for (uint32_t o = model->outputs.count; o-- > 0;) self.somewhere[model->outputs.at[o].name] = o;
+      .diagnosis = diagnosis, .names = uk_visibility_new(scratch, model), .marks = UK_NEW(scratch, uint8_t, count)};
   for (uint32_t u = 0; u < model->uses.count; u++) self.marks[model->uses.at[u].name] |= IS_READ;
   for (uint32_t v = 0; v < model->values.count; v++) {
     const uk_value *value = &model->values.at[v];
-    if (!uk_value_defines(value))
-      self.marks[value->name] |= uk_value_uses(value) ? IS_READ : IS_DESCRIBED;
-    else if (self.somewhere[value->name] == UK_NONE)
-      self.somewhere[value->name] = v | UK_VALUE_BIT;
+    if (!uk_value_defines(value)) self.marks[value->name] |= uk_value_uses(value) ? IS_READ : IS_DESCRIBED;
   }
   return self;
 }
@@ -126,7 +122,7 @@ void uk_find_near_misses(uk_near_miss_search *self, uk_finding *finding, uint32_
   if (self->marks[finding->value] & IS_DESCRIBED)
     uk_add_note(diagnosis, finding, "A value_info or an annotation mentions the name, but that does not define it.");
 
-  uk_ref elsewhere = self->somewhere[finding->value];
+  uk_ref elsewhere = self->names.somewhere[finding->value];
   if (elsewhere != UK_NONE) {
     uint32_t scope = uk_definition_scope(model, elsewhere);
     uk_add_note(diagnosis, finding,

@@ -2,12 +2,13 @@
 #ifndef UK_CHECK_NEAR_MISS_H
 #define UK_CHECK_NEAR_MISS_H
 
+#include "check/visibility.h"
 #include "findings/diagnosis.h"
 
 typedef struct uk_near_miss_search {
   uk_diagnosis *diagnosis;
-  uk_ref *somewhere; /* by name: a definition in any scope, or UK_NONE */
-  uint8_t *marks;    /* by name */
+  uk_visibility names;
+  uint8_t *marks; /* by name */
   uint64_t effort;
 } uk_near_miss_search;
 

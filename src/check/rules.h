@@ -29,6 +29,9 @@ typedef struct uk_check_ops {
   /* Optional. Adds the finding for `colocations` with a missing node that nothing reads, as uk_add_finding does. */
   uk_finding *(*add_dangling_colocation)(uk_diagnosis *diagnosis, const uk_ids *colocations, uint32_t scope);
 
+  /* Optional. Runs after the last level, and adds the repairs that depend on several findings or on inference. */
+  void (*propose_repairs)(uk_diagnosis *diagnosis);
+
   /* Notes on what the format's own tools make of a fault. */
   const char *cycle_note, *undefined_note, *duplicate_note, *duplicate_constant_note;
   const char *order_notes[UK_SCOPE_FUNCTION + 1]; /* by kind of scope */

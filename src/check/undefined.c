@@ -1,7 +1,9 @@
 /* undefined-input, undefined-output and dangling-colocation: everything that mentions one missing name is one finding.
  */
+#include "check/affixes.h"
 #include "check/near_miss.h"
 #include "check/rules.h"
+#include "findings/offer.h"
 
 typedef enum mention_kind { READ, RETURNED, COLOCATED } mention_kind;
 
@@ -51,6 +53,7 @@ static const char *describe_return(const uk_diagnosis *self, const uk_value *val
 
 static void add_sites(uk_diagnosis *self, uk_finding *finding, const mention *group, uint32_t count) {
   const uk_model *model = self->model;
+  bool names_each = finding->count > 1;
   for (uint32_t i = 0, previous = UK_NONE; i < count; i++) {
     uint32_t node = node_of(model, group[i]);
     const uk_value *value = group[i].kind == RETURNED ? &model->values.at[group[i].index] : NULL;
@@ -58,6 +61,8 @@ static void add_sites(uk_diagnosis *self, uk_finding *finding, const mention *gr
       uk_add_declaration(self, finding, value->scope, uk_wants_site(finding) ? describe_return(self, value) : NULL);
     else if (group[i].kind == COLOCATED)
       uk_add_site(self, finding, node, "is to be placed with it");
+    else if (names_each && uk_wants_site(finding))
+      uk_add_site(self, finding, node, uk_format(self->arena, "reads %s", uk_quote(self, group[i].name)));
     else if (node != previous)
       uk_add_site(self, finding, node,
                   model->uses.at[group[i].index].kind == UK_USE_CONTROL ? "waits for it" : "reads it");
@@ -107,21 +112,110 @@ static mentions gather(uk_diagnosis *self, uk_arena *scratch) {
   return list;
 }
 
+/* The mentions of one name. */
+typedef struct run {
+  const mention *at;
+  uint32_t count;
+} run;
+
+static void propose_binding(uk_diagnosis *self, const uk_visibility *names, run group, uk_name meant, uk_code code) {
+  uk_name *detail = UK_NEW(self->arena, uk_name, 1);
+  *detail = meant;
+  for (uint32_t i = 0; i < group.count; i++) {
+    mention it = group.at[i];
+    if (it.kind != COLOCATED && uk_defining_scope(names, meant, scope_of(self->model, it)) != UK_NONE)
+      uk_add_detailed_repair(self, &uk_repair_rebind, code, it.index | (it.kind == RETURNED ? UK_VALUE_BIT : 0),
+                             detail);
+  }
+}
+
+/* A name that another scope defines is no slip. A value that is made after its reader may be made from it. */
+static bool is_likely_slip(const uk_diagnosis *self, const uk_visibility *names, const uk_finding *finding,
+                           mention first) {
+  const uk_model *model = self->model;
+  if (finding->near_misses.count != 1 || names->somewhere[first.name] != UK_NONE || !model->format->repair)
+    return false;
+  uint32_t producer = uk_producer(model, names->somewhere[finding->near_misses.at[0]]), reader = node_of(model, first);
+  return !model->format->needs_order || producer == UK_NONE || reader == UK_NONE || producer < reader;
+}
+
+static void report_name(uk_diagnosis *self, uk_near_miss_search *search, run group) {
+  uint32_t scope = scope_of(self->model, *group.at);
+  /* While something reads the missing node, it has to come back, and so its colocations stay. */
+  bool is_read = group.at->kind != COLOCATED;
+  uk_finding *finding =
+      is_read ? report_missing(self, search, *group.at, scope) : report_colocation(self, group.at, group.count, scope);
+  if (!finding) return;
+  finding->value = group.at->name;
+  add_sites(self, finding, group.at, group.count);
+  if (!is_read || !is_likely_slip(self, &search->names, finding, *group.at)) return;
+  propose_binding(self, &search->names, group, finding->near_misses.at[0], finding->code);
+  uk_offer_guess(self, finding, "puts that name in its place");
+}
+
+/* `first` is the first of the names that the pattern accounts for. */
+static uk_finding *report_pattern(uk_diagnosis *self, const uk_affix *affix, const uk_missing_name *first,
+                                  uk_code code) {
+  uk_finding *finding = uk_add_finding(self, code, UNKNOT_ERROR, first->scope);
+  if (!finding) return NULL;
+  finding->value = first->name;
+  finding->count = affix->count;
+  UK_PUSH(self->arena, finding->near_misses, first->meant);
+  finding->message =
+      uk_format(self->arena, "%s and %s are %s, but are defined only %s the %s \"%s\"", uk_quote(self, first->name),
+                uk_counted(self->arena, affix->count - 1, "more name"),
+                code == UK_CODE_UNDEFINED_INPUT ? "read" : "outputs", affix->is_in_definitions ? "with" : "without",
+                affix->is_suffix ? "suffix" : "prefix", uk_show(self->arena, affix->text));
+  finding->help = uk_format(self->arena, "A tool that renames values probably missed some. Did you mean %s, and so on?",
+                            uk_quote(self, first->meant));
+  if (code == UK_CODE_UNDEFINED_INPUT && finding->severity == UNKNOT_ERROR)
+    uk_add_note(self, finding, self->model->format->check->undefined_note);
+  if (self->model->format->repair) uk_offer_guess(self, finding, "puts those names in their place");
+  return finding;
+}
+
+static void report_all(uk_diagnosis *self, uk_arena *scratch, const run *groups, uint32_t count) {
+  const uk_model *model = self->model;
+  uk_near_miss_search search = uk_near_miss_search_new(self, scratch);
+  uk_missing_name *missing = UK_NEW(scratch, uk_missing_name, count);
+  uint32_t *place = uk_new_ids(scratch, count), missing_count = 0;
+  /* A check of the structure alone keeps one finding for each name. */
+  for (uint32_t i = 0; i < count && self->settings.level > UNKNOT_LEVEL_STRUCTURE; i++) {
+    uint32_t scope = scope_of(model, *groups[i].at);
+    if (groups[i].at->kind == COLOCATED || model->scopes.at[scope].is_training) continue;
+    missing[place[i] = missing_count++] = (uk_missing_name){.name = groups[i].at->name, .scope = scope};
+  }
+  uk_affix affixes[UK_MAX_AFFIXES];
+  (void)uk_find_affixes(&search.names, missing, missing_count, affixes);
+  uk_code codes[UK_MAX_AFFIXES];
+  for (uint32_t a = 0; a < UK_MAX_AFFIXES; a++) codes[a] = UK_CODE_UNDEFINED_OUTPUT;
+  for (uint32_t i = 0; i < count; i++)
+    if (place[i] != UK_NONE && missing[place[i]].meant && groups[i].at->kind == READ)
+      codes[missing[place[i]].affix] = UK_CODE_UNDEFINED_INPUT;
+
+  uk_finding *findings[UK_MAX_AFFIXES] = {0};
+  for (uint32_t i = 0; i < count; i++) {
+    const uk_missing_name *it = place[i] == UK_NONE ? NULL : &missing[place[i]];
+    if (!it || !it->meant) {
+      report_name(self, &search, groups[i]);
+      continue;
+    }
+    if (!findings[it->affix]) findings[it->affix] = report_pattern(self, &affixes[it->affix], it, codes[it->affix]);
+    if (findings[it->affix]) add_sites(self, findings[it->affix], groups[i].at, groups[i].count);
+    if (model->format->repair) propose_binding(self, &search.names, groups[i], it->meant, codes[it->affix]);
+  }
+}
+
 static void check_undefined(uk_diagnosis *self) {
   uk_arena *scratch = uk_arena_new(self->arena->job);
   mentions list = gather(self, scratch);
-  uk_near_miss_search search = list.count > 0 ? uk_near_miss_search_new(self, scratch) : (uk_near_miss_search){0};
+  UK_LIST(run) groups = {0};
   for (uint32_t start = 0, end = 0; start < list.count; start = end) {
-    const mention *group = &list.at[start];
-    while (end < list.count && list.at[end].root == group->root && list.at[end].name == group->name) end++;
-    uint32_t scope = scope_of(self->model, *group);
-    /* While something reads the missing node, it has to come back, and so its colocations stay. */
-    uk_finding *finding = group->kind == COLOCATED ? report_colocation(self, group, end - start, scope)
-                                                   : report_missing(self, &search, *group, scope);
-    if (!finding) continue;
-    finding->value = group->name;
-    add_sites(self, finding, group, end - start);
+    const mention *first = &list.at[start];
+    while (end < list.count && list.at[end].root == first->root && list.at[end].name == first->name) end++;
+    UK_PUSH(scratch, groups, (run){first, end - start});
   }
+  if (groups.count > 0) report_all(self, scratch, groups.at, groups.count);
   uk_arena_free(scratch);
 }
 

@@ -12,6 +12,7 @@ typedef enum uk_phase {
   UK_PHASE_ENCODING,
   UK_PHASE_DROP_FUNCTIONS,
   UK_PHASE_DROP_COPIES,
+  UK_PHASE_BINDINGS,
   UK_PHASE_RENAME,
   UK_PHASE_OUTPUTS,
   UK_PHASE_NODE_FIELDS,
@@ -19,6 +20,7 @@ typedef enum uk_phase {
   UK_PHASE_VERSIONS,
   UK_PHASE_OPERATORS,
   UK_PHASE_TYPES,
+  UK_PHASE_SHAPES,
   UK_PHASE_DECLARATIONS
 } uk_phase;
 
@@ -45,5 +47,6 @@ extern const uk_repair_kind uk_repair_drop_function; /* its scope */
 extern const uk_repair_kind uk_repair_drop_node;
 extern const uk_repair_kind uk_repair_drop_value; /* an index into `values` */
 extern const uk_repair_kind uk_repair_reorder;    /* the scope */
+extern const uk_repair_kind uk_repair_rebind;     /* a use; its detail is the uk_name to read. A guess */
 
 #endif

@@ -1,7 +1,7 @@
 /* fix works in rounds. Each applies the repairs of one phase, and then reads and checks its own result, so that no
  * repair acts on what another has changed, and the last check is of the very bytes that get written. */
 #include "base/limits.h"
-#include "repair/changes.h"
+#include "repair/rebind.h"
 
 /* Renaming a value can uncover a clash one level further out, so a model may need a round for each level. */
 enum { MAX_ROUNDS = UK_MAX_NESTING + 64 };
@@ -13,6 +13,10 @@ static int compare_repairs(const void *left, const void *right) {
   return a->subject != b->subject ? UK_COMPARE(a->subject, b->subject) : UK_COMPARE(a->number, b->number);
 }
 
+static bool go_together(const uk_repair_kind *a, const uk_repair_kind *b) {
+  return a->phase == b->phase && a->apply == b->apply && a->is_guess == b->is_guess;
+}
+
 /* Leaves the diagnosis with the repairs of the next round, and returns whether there are any. */
 static bool choose_repairs(uk_diagnosis *diagnosis, const bool *may_guess) {
   UK_SORT(diagnosis->repairs, compare_repairs);
@@ -21,7 +25,7 @@ static bool choose_repairs(uk_diagnosis *diagnosis, const bool *may_guess) {
   for (uint32_t i = 0; i < diagnosis->repairs.count; i++) {
     uk_repair next = repairs[i];
     if (next.kind->is_guess && !may_guess[next.code]) continue;
-    if (count > 0 && (next.kind->phase != repairs->kind->phase || next.kind->apply != repairs->kind->apply)) break;
+    if (count > 0 && !go_together(next.kind, repairs->kind)) break;
     if (count == 0 || next.detail || next.kind != repairs[count - 1].kind || next.subject != repairs[count - 1].subject)
       repairs[count++] = next;
   }
@@ -52,10 +56,17 @@ static void run_fix(uk_job *job, void *argument) {
   uk_read_codes(report->arena, options.guesses, options.guess_count, "guess", may_guess);
   uk_change_log log = uk_change_log_new(report);
 
+  if (options.rename_count > 0 && !draft.model->unreadable.message) {
+    uk_round round = uk_round_new(draft.model, &log);
+    round.is_guess = true;
+    uk_apply_renames(&round, options.renames, options.rename_count);
+    uk_draft_advance(&draft, &round);
+  }
   uk_diagnosis *diagnosis = uk_diagnose(draft.model, settings, NULL);
   for (uint32_t rounds = 0; rounds < MAX_ROUNDS && choose_repairs(diagnosis, may_guess); rounds++) {
     uk_round round = uk_round_new(draft.model, &log);
     round.diagnosis = diagnosis;
+    round.is_guess = diagnosis->repairs.at->kind->is_guess;
     diagnosis->repairs.at->kind->apply(&round, diagnosis->repairs.at, diagnosis->repairs.count);
     uk_arena_free(diagnosis->arena);
     uk_draft_advance(&draft, &round);

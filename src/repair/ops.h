@@ -5,7 +5,7 @@
 #include "model/format.h"
 
 typedef struct uk_repair_ops {
-  bool takes_part;
+  uint32_t input_tag; /* of the string field that holds each of a node's inputs */
 } uk_repair_ops;
 
 #endif

@@ -1,45 +1,15 @@
 /* The ONNX repairs that need a new name. */
+#include "formats/onnx/repairs/names.h"
 #include "formats/onnx/rules/rules.h"
-#include "repair/changes.h"
 #include "wire/message.h"
 
-enum { LONGEST_STEM = 4096 };
-
-/* Makes names that occur nowhere in the model, nor among those it has made. */
-typedef struct namer {
-  uk_round *round;
-  uk_names made;
-  uk_name_marks suffixes; /* by stem: the last one tried */
-} namer;
-
-static namer namer_new(uk_round *round) {
-  namer self = {.round = round, .suffixes.arena = round->arena};
-  uk_names_init(&self.made, round->arena);
-  return self;
-}
-
-static uk_name fresh_name(namer *self, uk_name stem) {
-  const uk_model *model = self->round->model;
-  if (uk_name_bytes(model, stem).length > LONGEST_STEM) stem = 0;
-  uk_text text = {.arena = self->round->arena};
-  uk_append(&text, stem ? uk_name_bytes(model, stem) : uk_bytes_of("unused"));
-  uint32_t stem_length = text.count, suffix = uk_name_mark(&self->suffixes, stem, 0);
-  do {
-    text.count = stem_length;
-    uk_print(&text, "_%u", ++suffix);
-  } while (uk_names_find(&model->names, uk_text_bytes(&text)) != UK_NONE ||
-           uk_names_find(&self->made, uk_text_bytes(&text)) != UK_NONE);
-  uk_name_mark(&self->suffixes, stem, suffix);
-  return uk_intern(&self->made, uk_text_bytes(&text));
-}
-
-static const char *quote_fresh(const namer *self, uk_name name) {
+static const char *quote_fresh(const uk_namer *self, uk_name name) {
   return uk_format(self->round->arena, "\"%s\"", uk_show(self->round->arena, uk_names_bytes(&self->made, name)));
 }
 
 /* New names, of those in `names.made`; 0 where there is none. */
 typedef struct renaming {
-  namer names;
+  uk_namer names;
   uk_name *of_output, *of_value, *of_node;
 } renaming;
 
@@ -58,7 +28,7 @@ static void choose(renaming *self, uk_repair repair) {
   bool is_node = repair.kind == &uk_repair_rename_node;
   uk_name old = is_node ? model->nodes.at[repair.subject].name : uk_definition_name(model, repair.subject);
   uk_name fresh = *(is_node ? &self->of_node[repair.subject] : slot_of(self, repair.subject)) =
-      fresh_name(&self->names, old);
+      uk_namer_make(&self->names, old);
   if (!uk_count_change(round)) return;
   const char *from = uk_quote_name(arena, model, old), *to = quote_fresh(&self->names, fresh);
   if (is_node)
@@ -97,7 +67,7 @@ static void rename_in_node(renaming *self, uint32_t n) {
 
 static void rename_all(uk_round *self, const uk_repair *repairs, uint32_t count) {
   uk_model *model = self->model;
-  renaming plan = {namer_new(self), UK_NEW(self->arena, uk_name, model->outputs.count),
+  renaming plan = {uk_namer_new(self), UK_NEW(self->arena, uk_name, model->outputs.count),
                    UK_NEW(self->arena, uk_name, model->values.count), UK_NEW(self->arena, uk_name, model->nodes.count)};
   for (uint32_t i = 0; i < count; i++) choose(&plan, repairs[i]);
   for (uint32_t n = 0; n < model->nodes.count; n++) rename_in_node(&plan, n);
@@ -110,10 +80,10 @@ static void rename_all(uk_round *self, const uk_repair *repairs, uint32_t count)
 
 static void add_identities(uk_round *self, const uk_repair *repairs, uint32_t count) {
   uk_model *model = self->model;
-  namer names = namer_new(self);
+  uk_namer names = uk_namer_new(self);
   for (uint32_t i = 0; i < count; i++) {
     const uk_value *output = &model->values.at[repairs[i].subject];
-    uk_name fresh = fresh_name(&names, output->name);
+    uk_name fresh = uk_namer_make(&names, output->name);
     uk_text node = {.arena = self->arena}, field = {.arena = self->arena};
     uk_put_bytes_field(&node, ONNX_NODE_INPUT, uk_name_bytes(model, output->name));
     uk_put_bytes_field(&node, ONNX_NODE_OUTPUT, uk_names_bytes(&names.made, fresh));

@@ -1,4 +1,37 @@
-#include "formats/onnx/onnx.h"
+#include "formats/onnx/repairs/repairs.h"
 #include "repair/ops.h"
 
-const uk_repair_ops uk_onnx_repair = {0};
+void uk_onnx_leave(uk_onnx_proposals *self, uk_finding *finding) {
+  if (finding) UK_PUSH(self->survey.arena, self->unrepaired, finding);
+}
+
+void uk_onnx_propose_repairs(uk_diagnosis *diagnosis) {
+  if (diagnosis->findings.count == 0) return;
+  uk_onnx_propose_moves(diagnosis);
+  if (!diagnosis->inference) return;
+  uk_onnx_proposals self = {.diagnosis = diagnosis, .survey = uk_onnx_survey_new(diagnosis)};
+  self.faults = uk_onnx_faults(diagnosis->inference, &self.fault_count);
+  uk_onnx_propose_attribute_types(&self);
+  uk_onnx_propose_imports(&self);
+  uk_onnx_propose_opsets(&self);
+  uk_onnx_propose_ir_version(&self);
+  uk_onnx_propose_element_types(&self);
+  uk_onnx_propose_free_batch(&self);
+  uk_onnx_propose_declarations(&self);
+  for (uint32_t i = 0; i < self.unrepaired.count; i++) self.unrepaired.at[i]->fixable = false;
+  uk_onnx_survey_free(&self.survey);
+}
+
+void uk_onnx_replace_fields(uk_round *round, uk_cursor message, uint32_t tag, uk_bytes fields) {
+  uk_span first = {0};
+  bool is_placed = false;
+  for (uk_field field; uk_next(&message, &field);) {
+    if (!first.end) first = field.span;
+    if (field.tag != tag) continue;
+    uk_edit_replace(&round->edits, field.span, is_placed ? uk_bytes_of("") : fields);
+    is_placed = true;
+  }
+  if (!is_placed && first.end) uk_edit_insert_before(&round->edits, first, fields);
+}
+
+const uk_repair_ops uk_onnx_repair = {.input_tag = ONNX_NODE_INPUT};

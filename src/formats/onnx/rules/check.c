@@ -1,4 +1,5 @@
 /* What the common rules need to know of ONNX. */
+#include "formats/onnx/repairs/repairs.h"
 #include "formats/onnx/rules/rules.h"
 
 static const char *judge_recursion(const uk_model *model, uint32_t scope, bool is_endless, unknot_severity *severity) {
@@ -30,6 +31,7 @@ const uk_check_ops uk_onnx_check = {
     .is_deterministic = uk_onnx_is_deterministic,
     .judge_recursion = judge_recursion,
     .add_duplicate_function = add_duplicate_function,
+    .propose_repairs = uk_onnx_propose_repairs,
     .cycle_note = "onnx.checker reports this as \"must be topologically sorted\", and ONNX Runtime as \"not acyclic\".",
     .undefined_note = "onnx.checker reports this as \"must be topologically sorted\", and ONNX Runtime refuses it too.",
     .duplicate_note =

@@ -1,0 +1,196 @@
+#include "formats/onnx/repairs/convert.h"
+
+static const uk_node *node_of(const uk_onnx_draft *draft) { return &draft->survey->model->nodes.at[draft->node]; }
+
+/* Enough of a context for the checks of types. */
+static uk_context context_of(const uk_onnx_draft *draft) {
+  uk_arena *scratch = draft->survey->scratch;
+  const uk_node *node = node_of(draft);
+  const uk_fact **inputs = UK_NEW(scratch, const uk_fact *, draft->inputs.count);
+  uk_fact *facts = UK_NEW(scratch, uk_fact, (size_t)node->output_count + draft->inputs.count);
+  for (uint32_t i = 0; i < node->output_count; i++)
+    facts[i].type = uk_fact_of(draft->survey->inference, node->first_output + i)->type;
+  for (uint32_t i = 0; i < draft->inputs.count; i++) {
+    facts[node->output_count + i].type = uk_draft_input_type(draft, i);
+    inputs[i] = &facts[node->output_count + i];
+  }
+  return (uk_context){.model = draft->survey->model,
+                      .node = node,
+                      .inputs = inputs,
+                      .input_count = draft->inputs.count,
+                      .outputs = facts,
+                      .output_count = node->output_count};
+}
+
+static const char *misfit_of_attributes(const uk_onnx_draft *draft, const uk_onnx_signature *signature) {
+  for (uint32_t i = 0; i < draft->attributes.count; i++) {
+    const uk_onnx_setting *given = &draft->attributes.at[i];
+    const uk_onnx_attribute *defined = uk_onnx_attribute_named(signature, given->name);
+    if (defined ? defined->kind != given->value.kind || defined->is_list != given->value.is_list ||
+                      uk_draft_attribute(draft, given->name) != &given->value
+                : !(signature->schema->flags & UK_ONNX_ANY_ATTRIBUTES) && !uk_bytes_start(given->name, "__"))
+      return "has an attribute that it may not have there";
+  }
+  bool lacks_one = strcmp(signature->schema->name, "Split") == 0 && signature->schema->since >= 18 &&
+                   !uk_draft_has_input(draft, 1) && !uk_draft_attribute(draft, uk_bytes_of("num_outputs"));
+  for (uint32_t i = 0; i < signature->attributes.count; i++)
+    lacks_one |=
+        signature->attributes.at[i].is_required && !uk_draft_attribute(draft, signature->attributes.at[i].name);
+  return lacks_one ? "lacks an attribute that is required there" : NULL;
+}
+
+static const char *misfit_of_types(const uk_onnx_draft *draft, const uk_onnx_signature *signature) {
+  uk_arena *scratch = draft->survey->scratch;
+  uk_context context = context_of(draft);
+  uk_onnx_misfits found = {0};
+  uk_onnx_find_type_misfits(&context, signature, &found);
+  if (found.count > 0)
+    return uk_format(scratch, "does not take %s there",
+                     uk_onnx_show_plain(scratch, uk_onnx_plain(context.inputs[found.at->index]->type)));
+  for (uint32_t i = 0; i < context.output_count; i++) {
+    uk_onnx_plain_type type = uk_onnx_plain(context.outputs[i].type);
+    uint8_t constraint = uk_onnx_parameter_at(&signature->outputs, i)->constraint;
+    if (uk_onnx_is_known(type) && !uk_onnx_set_admits(&signature->constraints.at[constraint].types, type))
+      return uk_format(scratch, "cannot make %s there", uk_onnx_show_plain(scratch, type));
+  }
+  return NULL;
+}
+
+const char *uk_onnx_misfit_of(const uk_onnx_draft *draft, const uk_onnx_signature *signature) {
+  const uk_onnx_parameters *inputs = &signature->inputs;
+  uint32_t outputs = node_of(draft)->output_count;
+  if (draft->inputs.count > inputs->most) return "has an input that it does not take there";
+  if (outputs < signature->outputs.least || outputs > signature->outputs.most) return "has other outputs there";
+  for (uint32_t i = 0; i < inputs->count; i++) {
+    bool is_required = inputs->at[i].is_variadic ? draft->inputs.count < inputs->least : !inputs->at[i].is_optional;
+    if (is_required && !uk_draft_has_input(draft, i))
+      return uk_format(draft->survey->scratch, "needs its input %.*s there", UK_BYTES(inputs->at[i].name));
+  }
+  const char *reason = misfit_of_attributes(draft, signature);
+  return reason ? reason : misfit_of_types(draft, signature);
+}
+
+bool uk_onnx_draft_has_kernel(const uk_onnx_draft *draft, const uk_onnx_variant *variant) {
+  uk_context context = context_of(draft);
+  uk_onnx_binding binding = uk_onnx_bind(&context, variant->signature);
+  uint32_t count = variant->signature->constraints.count;
+  if (uk_onnx_kernels_take(variant->kernels, binding.types, count)) return true;
+  for (uint32_t i = 0; i < count; i++) /* the runtime casts around float16 */
+    if (binding.types[i].element == UK_FLOAT16) binding.types[i].element = UK_FLOAT32;
+  return uk_onnx_kernels_take(variant->kernels, binding.types, count);
+}
+
+static const char *about(const uk_onnx_step *step, const char *before, uk_bytes name, const char *after) {
+  uk_arena *scratch = step->draft->survey->scratch;
+  return uk_format(scratch, "%s %s %s", before, uk_show(scratch, name), after);
+}
+
+static const char *move_to_input(const uk_onnx_step *step, uk_onnx_setting given, uint32_t index) {
+  uk_onnx_draft *draft = step->draft;
+  uk_onnx_survey *survey = draft->survey;
+  const uk_attribute *value = &given.value;
+  if (!value->integers)
+    return about(step, "has an attribute", given.name, "that is empty, very long, or set by a caller");
+  if (uk_draft_has_input(draft, index) || !uk_draft_has_input(draft, 0)) return "is not valid as it stands";
+  bool is_float = value->kind == UK_ATTRIBUTE_FLOAT;
+  uk_element element = is_float ? UK_FLOAT32 : UK_INT64;
+  if (step->newer->inputs.at[index].constraint == step->newer->inputs.at[0].constraint)
+    element = uk_onnx_element_of(survey, draft->inputs.at[0].use);
+  if (is_float && !uk_element_is_float(element))
+    return about(step, "has an attribute", given.name, "that must have the type of its data, which is unknown");
+  if (is_float && uk_onnx_round(element, value->floats[0]) != value->floats[0])
+    return about(step, "has an attribute", given.name, "that its data's type cannot hold exactly");
+
+  uk_size *length = UK_NEW(survey->scratch, uk_size, 1);
+  uk_onnx_literal *literal = UK_NEW(survey->scratch, uk_onnx_literal, 1);
+  *length = value->count;
+  /* TopK alone wants its one number as a vector. */
+  literal->type = uk_tensor_type(element, length, value->is_list || uk_bytes_are(given.name, "k"));
+  literal->content = (uk_content){value->count, is_float ? NULL : value->integers, is_float ? value->floats : NULL};
+  uk_draft_set_input(draft, index, (uk_onnx_input){.use = UK_NONE, .literal = literal});
+  uk_draft_drop(draft, given.name);
+  uk_draft_note(draft, "moved the attribute", given.name, " into an input");
+  return NULL;
+}
+
+static const char *move_to_attribute(const uk_onnx_step *step, const uk_onnx_attribute *defined, uint32_t index) {
+  uk_onnx_literal literal;
+  if (!uk_draft_literal(step->draft, index, &literal))
+    return about(step, "has an input", defined->name, "that is no constant, and must be an attribute there");
+  uk_content content = literal.content;
+  uk_attribute value = {.kind = (uint8_t)defined->kind, .is_list = defined->is_list, .count = content.count};
+  if (defined->kind == UK_ATTRIBUTE_FLOAT)
+    value.floats = content.floats;
+  else
+    value.integers = content.integers;
+  bool fits = value.integers && content.count > 0 && (defined->is_list ? literal.type.rank == 1 : content.count == 1);
+  for (uint32_t i = 0; fits && content.floats && i < content.count; i++)
+    fits = uk_onnx_round(UK_FLOAT32, content.floats[i]) == content.floats[i];
+  if (!fits) return about(step, "has an input", defined->name, "that the attribute cannot hold");
+  uk_draft_set_input(step->draft, index, (uk_onnx_input){.use = UK_NONE});
+  uk_draft_set(step->draft, defined->name, value);
+  uk_draft_note(step->draft, "moved the input", defined->name, " into an attribute");
+  return NULL;
+}
+
+/* An attribute that the other version lacks becomes an input, or goes if it has its default. */
+static const char *settle_attributes(const uk_onnx_step *step) {
+  uk_onnx_draft *draft = step->draft;
+  const uk_onnx_signature *from = step->is_raising ? step->older : step->newer,
+                          *to = step->is_raising ? step->newer : step->older;
+  for (uint32_t i = 0; i < from->attributes.count; i++) {
+    const uk_onnx_attribute *defined = &from->attributes.at[i];
+    const uk_attribute *given = uk_draft_attribute(draft, defined->name);
+    if (!given || uk_onnx_attribute_named(to, defined->name)) continue;
+    if (given->kind != defined->kind || given->is_list != defined->is_list) return "is not valid as it stands";
+    uint32_t input = step->is_raising ? uk_onnx_input_for_attribute(to, defined->name) : UK_NONE;
+    if (input != UK_NONE) {
+      const char *reason = move_to_input(step, (uk_onnx_setting){defined->name, *given}, input);
+      if (reason) return reason;
+    } else if (uk_onnx_has_default_value(draft->survey->scratch, defined, given)) {
+      uk_draft_drop(draft, defined->name);
+      uk_draft_note(draft, "dropped", defined->name, ", which had its default");
+    } else {
+      return about(step, "needs its attribute", defined->name, "and may not have it there");
+    }
+  }
+  return NULL;
+}
+
+static const char *cross(const uk_onnx_step *step) {
+  const char *reason = uk_onnx_take_step(step);
+  for (uint32_t i = 0; !reason && !step->is_raising && i < step->older->attributes.count; i++) {
+    const uk_onnx_attribute *defined = &step->older->attributes.at[i];
+    uint32_t input = uk_onnx_input_for_attribute(step->newer, defined->name);
+    if (uk_draft_has_input(step->draft, input)) reason = move_to_attribute(step, defined, input);
+  }
+  return reason ? reason : settle_attributes(step);
+}
+
+const char *uk_onnx_convert(uk_onnx_draft *draft, uk_onnx_schemas history, int64_t from, int64_t to) {
+  uk_onnx_survey *survey = draft->survey;
+  const uk_onnx_schema *now = uk_onnx_schema_at(history, from, NULL), *goal = uk_onnx_schema_at(history, to, NULL);
+  if (now == goal) return NULL;
+  if (!now) return "is no operator of its own opset";
+  if (goal && goal->flags & UK_ONNX_DEPRECATED)
+    return uk_format(survey->scratch, "was removed in opset %u", goal->since);
+  if (!goal || !goal->known[UK_ONNX_CHECKER].last) return "does not exist there";
+  /* A node with some other fault is carried along with it. */
+  bool was_valid = !uk_onnx_misfit_of(draft, uk_onnx_cached_signature(survey->state, now));
+  for (int64_t opset = from; opset != to;) {
+    opset += from < to ? 1 : -1;
+    const uk_onnx_schema *next = uk_onnx_schema_at(history, opset, NULL);
+    if (next == now) continue;
+    if (!next) return "does not exist in every opset on the way";
+    const uk_onnx_signature *left = uk_onnx_cached_signature(survey->state, now),
+                            *reached = uk_onnx_cached_signature(survey->state, next);
+    const char *reason =
+        cross(from < to ? &(uk_onnx_step){draft, left, reached, true} : &(uk_onnx_step){draft, reached, left, false});
+    if (reason) return reason;
+    now = next;
+  }
+  for (uint32_t i = 0; i < draft->inputs.count; i++)
+    if (draft->inputs.at[i].literal && to < 9 && !uk_onnx_can_add_constant(survey->model, draft->node))
+      return "needs a constant that this IR version and opset cannot hold";
+  return was_valid ? uk_onnx_misfit_of(draft, uk_onnx_cached_signature(survey->state, goal)) : NULL;
+}

@@ -1,0 +1,70 @@
+/* A node while its inputs and attributes are being changed, and the editor that writes such drafts. */
+#ifndef UK_FORMATS_ONNX_REPAIRS_DRAFT_H
+#define UK_FORMATS_ONNX_REPAIRS_DRAFT_H
+
+#include "formats/onnx/repairs/names.h"
+#include "formats/onnx/repairs/repairs.h"
+
+/* With neither a use nor a literal, it is omitted. */
+typedef struct uk_onnx_input {
+  uk_ref use;                     /* one of the node's own, or UK_NONE */
+  const uk_onnx_literal *literal; /* a new constant */
+  uk_element converted;           /* if set, it reads the use's value as this type */
+} uk_onnx_input;
+
+typedef struct uk_onnx_setting {
+  uk_bytes name;
+  uk_attribute value; /* a new one has no span */
+} uk_onnx_setting;
+
+/* It lies in the survey's scratch arena. */
+typedef struct uk_onnx_draft {
+  uk_onnx_survey *survey;
+  uint32_t node;
+  UK_LIST(uk_onnx_input) inputs;
+  UK_LIST(uk_onnx_setting) attributes;
+  uk_text changes; /* in words; empty if there are none */
+  bool differs;    /* the node as it stands means something else in a version that it was converted across */
+} uk_onnx_draft;
+
+/* Empties the scratch arena, and with it any earlier draft. */
+uk_onnx_draft uk_onnx_draft_of(uk_onnx_survey *survey, uint32_t node);
+/* NULL if there is none. */
+const uk_attribute *uk_draft_attribute(const uk_onnx_draft *self, uk_bytes name);
+void uk_draft_drop(uk_onnx_draft *self, uk_bytes name);
+void uk_draft_set(uk_onnx_draft *self, uk_bytes name, uk_attribute value);
+bool uk_draft_has_input(const uk_onnx_draft *self, uint32_t index);
+/* Omitted inputs fill any gap, and none is left at the end. */
+void uk_draft_set_input(uk_onnx_draft *self, uint32_t index, uk_onnx_input input);
+uk_type uk_draft_input_type(const uk_onnx_draft *self, uint32_t index);
+/* Whether the input is a small constant. */
+bool uk_draft_literal(const uk_onnx_draft *self, uint32_t index, uk_onnx_literal *literal);
+/* Adds to `changes`. */
+void uk_draft_note(uk_onnx_draft *self, const char *verb, uk_bytes name, const char *rest);
+
+typedef struct uk_onnx_editor {
+  uk_round *round;
+  uk_onnx_survey survey;
+  uk_namer names;
+  struct uk_onnx_usage {
+    uint32_t reads;
+    bool has_lost_reader, has_new_type;
+    uint8_t copy_element; /* the last converted copy, which later readers in its scope share */
+    uint32_t copy_scope;
+    uk_name copy;
+  } * usage; /* by uk_definition_index */
+} uk_onnx_editor;
+
+uk_onnx_editor uk_onnx_editor_new(uk_round *round);
+/* Whether a constant can be put before this node: an initializer, or where there can be none, a Constant node. */
+bool uk_onnx_can_add_constant(const uk_model *model, uint32_t node);
+/* Whether a definition is a small constant that can be written as another type, and if so that constant. */
+bool uk_onnx_convert_literal(uk_onnx_survey *survey, uk_ref definition, uk_element element, uk_onnx_literal *literal);
+/* At most once for a node, and in the order of the nodes. */
+void uk_onnx_write_draft(uk_onnx_editor *self, const uk_onnx_draft *draft);
+/* Replaces the type and data of an initializer, or the value of a Constant node. */
+void uk_onnx_rewrite_constant(uk_onnx_editor *self, uk_ref definition, const uk_onnx_literal *literal);
+/* Drops the constants that have lost their last reader, and the value_infos that no longer hold. */
+void uk_onnx_editor_finish(uk_onnx_editor *self);
+
+#endif

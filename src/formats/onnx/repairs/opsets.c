@@ -1,0 +1,361 @@
+/* Nodes that are written for another opset than their model imports, and opsets that the target does not take.
+ * Either such nodes are converted, or the whole model is. */
+#include "formats/onnx/repairs/convert.h"
+
+enum {
+  OLDEST_OPSET = 7, /* of the standard domain, to convert to: ONNX Runtime supports none before it */
+  NAMED_OBSTACLES = 5
+};
+
+typedef struct conversion {
+  uk_onnx_domain domain;
+  uk_name name;         /* of the domain */
+  int64_t from, to;     /* the model's opset */
+  uint8_t *written_for; /* by node: the opset whose form it has, if not its own */
+} conversion;
+
+static uk_onnx_schemas history_of(const uk_model *model, const conversion *plan, uint32_t node) {
+  return uk_onnx_history(plan->domain, uk_name_bytes(model, model->nodes.at[node].op));
+}
+
+static int64_t own_opset(const uk_model *model, uint32_t node) {
+  return uk_opset_version(model, model->nodes.at[node].scope, model->nodes.at[node].domain);
+}
+
+static const char *convert(uk_onnx_draft *draft, const conversion *plan, int64_t to) {
+  const uk_model *model = draft->survey->model;
+  uint8_t form = plan->written_for[draft->node];
+  int64_t from = form ? form : own_opset(model, draft->node);
+  if (from < 1 || from > uk_onnx_newest_opset(plan->domain)) return "is of an opset that unknot does not know";
+  return uk_onnx_convert(draft, history_of(model, plan, draft->node), from, to);
+}
+
+static void rewrite_node(uk_onnx_editor *editor, const conversion *plan, uint32_t node, int64_t to, uk_code code) {
+  uk_round *round = editor->round;
+  uk_onnx_draft draft = uk_onnx_draft_of(&editor->survey, node);
+  if (convert(&draft, plan, to) || draft.changes.count == 0) return;
+  uk_onnx_write_draft(editor, &draft);
+  if (uk_count_change(round))
+    uk_log_change(round, "convert-node", code, round->model->nodes.at[node].scope,
+                  uk_format(editor->survey.scratch, "converted %s to opset %lld: %s",
+                            uk_show_node_and_op(editor->survey.scratch, round->model, node), (long long)to,
+                            uk_text_string(&draft.changes)));
+}
+
+static void convert_nodes(uk_round *round, const uk_repair *repairs, uint32_t count) {
+  uk_onnx_editor editor = uk_onnx_editor_new(round);
+  for (uint32_t i = 0; i < count; i++)
+    rewrite_node(&editor, repairs[i].detail, repairs[i].subject, own_opset(round->model, repairs[i].subject),
+                 repairs[i].code);
+  uk_onnx_editor_finish(&editor);
+}
+
+/* One domain a round. Functions go with the model, since ONNX Runtime reads them at its opset. */
+static void convert_model(uk_round *round, const uk_repair *repairs, uint32_t count) {
+  (void)count;
+  uk_model *model = round->model;
+  const conversion *plan = repairs->detail;
+  uk_text version = {.arena = round->arena};
+  uk_onnx_put_number(&version, ONNX_OPSET_VERSION, plan->to);
+  for (uint32_t i = 0; i < model->opsets.count; i++)
+    if (model->opsets.at[i].domain == plan->name)
+      uk_onnx_replace_fields(round, uk_open_at(&model->source, model->opsets.at[i].span, NULL), ONNX_OPSET_VERSION,
+                             uk_text_bytes(&version));
+  const char *domain = uk_onnx_domain_name(plan->domain);
+  if (uk_count_change(round))
+    uk_log_change(round, "set-opset", repairs->code, 0,
+                  plan->to == plan->from ? uk_format(round->arena, "gave every function the model's opset of %s, %lld",
+                                                     domain, (long long)plan->to)
+                                         : uk_format(round->arena, "%s the opset of %s from %lld to %lld",
+                                                     plan->to < plan->from ? "lowered" : "raised", domain,
+                                                     (long long)plan->from, (long long)plan->to));
+  uk_onnx_editor editor = uk_onnx_editor_new(round);
+  for (uint32_t n = 0; n < model->nodes.count; n++)
+    if (model->nodes.at[n].domain == plan->name) rewrite_node(&editor, plan, n, plan->to, repairs->code);
+  uk_onnx_editor_finish(&editor);
+}
+
+static const uk_repair_kind set_opset = {.phase = UK_PHASE_VERSIONS, .step = 3, .apply = convert_model},
+                            convert_node = {.phase = UK_PHASE_OPERATORS, .step = 0, .apply = convert_nodes};
+
+/* A fault that a conversion would cure. */
+typedef struct motive {
+  const uk_onnx_fault *fault;
+  bool is_local; /* converting its node is enough */
+} motive;
+
+typedef struct search {
+  uk_onnx_proposals *proposals;
+  uk_onnx_survey *survey;
+  conversion *plan;
+  int64_t oldest, newest; /* of the opsets to choose from */
+  bool needs_kernels;
+  bool *lacks_kernel;     /* by node */
+  uk_name_marks hopeless; /* operators with a node that no opset has a kernel for */
+  UK_LIST(motive) motives;
+} search;
+
+/* The opsets by their distance from `start`, the higher first, for attempt 0, 1, 2 and so on. */
+static int64_t nearby(int64_t start, int attempt) { return start + (attempt % 2 ? attempt / 2 + 1 : -attempt / 2); }
+
+#define EACH_OPSET(opset, self, start)                                                                                 \
+  for (int64_t attempt = 0, opset = (start); attempt <= 2 * (self)->newest; opset = nearby(start, (int)++attempt))     \
+    if ((opset) >= (self)->oldest && (opset) <= (self)->newest)
+
+static bool any_has_kernel(const uk_onnx_draft *draft, const uk_onnx_operator *op) {
+  for (uint32_t i = 0; i < op->variants.count; i++)
+    if (uk_onnx_draft_has_kernel(draft, &op->variants.at[i])) return true;
+  return false;
+}
+
+/* Why a node keeps the whole model from an opset, or NULL. */
+static const char *obstacle(search *self, uint32_t n, int64_t to) {
+  uk_onnx_survey *survey = self->survey;
+  const conversion *plan = self->plan;
+  const uk_node *node = &survey->model->nodes.at[n];
+  uk_onnx_schemas history = history_of(survey->model, plan, n);
+  if (history.count == 0) return NULL;
+  if (uk_callee(survey->model, n) != UK_NONE) return "has the name of both a function and an operator";
+  int64_t own = own_opset(survey->model, n);
+  if (own != plan->from) {
+    uk_onnx_draft trial = uk_onnx_draft_of(survey, n);
+    if (convert(&trial, plan, plan->from) ? trial.differs || own < 1 : trial.differs)
+      return "means one thing at its function's opset, and another at the model's";
+  }
+  bool is_new = false, needs_kernel = self->needs_kernels && node->role != UK_ROLE_CONSTANT;
+  uk_onnx_draft draft = uk_onnx_draft_of(survey, n);
+  int64_t form = plan->written_for[n] ? plan->written_for[n] : own;
+  needs_kernel = needs_kernel &&
+                 (self->lacks_kernel[n] || any_has_kernel(&draft, uk_onnx_resolve(survey->state, node, form, &is_new)));
+  const char *reason = convert(&draft, plan, to);
+  if (reason || !needs_kernel) return reason;
+  const uk_onnx_variant *variant = uk_onnx_resolve(survey->state, node, to, &is_new)->judged;
+  if (variant && uk_onnx_draft_has_kernel(&draft, variant)) return NULL;
+  return uk_format(survey->scratch, "has no CPU kernel there in %s",
+                   uk_onnx_show_release(survey->scratch, survey->state->releases[UK_ONNX_RUNTIME]));
+}
+
+/* The opset nearest to its own at which a node is valid as it stands, or 0. */
+static int64_t find_form(search *self, uint32_t node, int64_t own) {
+  uk_onnx_schemas history = history_of(self->survey->model, self->plan, node);
+  uk_onnx_draft draft = uk_onnx_draft_of(self->survey, node);
+  const uk_onnx_schema *tried[2] = {0}; /* below and above */
+  search any = {.oldest = self->oldest, .newest = uk_onnx_newest_opset(self->plan->domain)};
+  EACH_OPSET(opset, &any, own) {
+    const uk_onnx_schema *schema = uk_onnx_schema_at(history, opset, NULL);
+    if (!schema || schema == tried[opset > own]) continue;
+    tried[opset > own] = schema;
+    if (schema->known[UK_ONNX_CHECKER].last && !(schema->flags & UK_ONNX_DEPRECATED) &&
+        !uk_onnx_misfit_of(&draft, uk_onnx_cached_signature(self->survey->state, schema)))
+      return opset;
+  }
+  return 0;
+}
+
+static bool may_be_of_form(const uk_model *model, const uk_onnx_fault *fault) {
+  switch (fault->kind) {
+  case UK_ONNX_INPUT_COUNT: /* an input that is missing may have been lost, even if it is optional elsewhere */
+    return model->nodes.at[fault->node].input_count > fault->signature->inputs.most;
+  case UK_ONNX_OP_TOO_NEW:
+  case UK_ONNX_OP_DEPRECATED:
+  case UK_ONNX_EMPTY_INPUT:
+  case UK_ONNX_ATTRIBUTES_MOVED:
+  case UK_ONNX_UNKNOWN_ATTRIBUTE:
+  case UK_ONNX_MISSING_ATTRIBUTE:
+  case UK_ONNX_ATTRIBUTE_VALUE:
+  case UK_ONNX_INPUT_TYPE:
+  case UK_ONNX_OUTPUT_TYPE: return true;
+  default: return false;
+  }
+}
+
+static bool can_reach_any(search *self, uint32_t node, int64_t own) {
+  EACH_OPSET(opset, self, UK_MIN(own, self->newest)) if (!obstacle(self, node, opset)) return true;
+  return false;
+}
+
+/* A warning alone does not change the opset of a model that works. */
+static bool is_error(const uk_onnx_fault *fault) { return fault->finding && fault->finding->severity == UNKNOT_ERROR; }
+
+static void consider_kernel(search *self, const uk_onnx_fault *fault, int64_t own) {
+  uk_name op = self->survey->model->nodes.at[fault->node].op;
+  if (!is_error(fault) || uk_name_marked(&self->hopeless, op)) return;
+  self->lacks_kernel[fault->node] = true;
+  if (can_reach_any(self, fault->node, own)) {
+    UK_PUSH(self->survey->arena, self->motives, (motive){fault, false});
+    return;
+  }
+  self->lacks_kernel[fault->node] = false;
+  uk_name_mark(&self->hopeless, op, 1);
+  uk_onnx_leave(self->proposals, fault->finding);
+}
+
+static void consider_form(search *self, const uk_onnx_fault *fault, int64_t own) {
+  int64_t form = find_form(self, fault->node, own);
+  bool is_local = false, is_curable = false;
+  if (form && form != own) {
+    self->plan->written_for[fault->node] = (uint8_t)form;
+    uk_onnx_draft draft = uk_onnx_draft_of(self->survey, fault->node);
+    is_local = !convert(&draft, self->plan, own) && draft.changes.count > 0;
+    is_curable = is_local || (is_error(fault) && can_reach_any(self, fault->node, own));
+  }
+  if (is_curable)
+    UK_PUSH(self->survey->arena, self->motives, (motive){fault, is_local});
+  else if (fault->kind != UK_ONNX_INPUT_TYPE) /* which a conversion of the input may cure */
+    uk_onnx_leave(self->proposals, fault->finding);
+  if (!is_curable && fault->kind == UK_ONNX_INPUT_TYPE) self->plan->written_for[fault->node] = 0;
+}
+
+static void consider(search *self, const uk_onnx_fault *fault) {
+  const uk_model *model = self->survey->model;
+  if (fault->kind == UK_ONNX_OPSET_TOO_NEW && model->opsets.at[fault->index].domain == self->plan->name &&
+      is_error(fault))
+    UK_PUSH(self->survey->arena, self->motives, (motive){fault, false});
+  if (fault->node == UK_NONE || model->nodes.at[fault->node].domain != self->plan->name) return;
+  int64_t own = own_opset(model, fault->node);
+  if (own < 1 || own > uk_onnx_newest_opset(self->plan->domain)) return;
+  if (fault->kind == UK_ONNX_OPSET_CONFLICT)
+    UK_PUSH(self->survey->arena, self->motives, (motive){fault, false});
+  else if (fault->kind == UK_ONNX_NO_KERNEL)
+    consider_kernel(self, fault, own);
+  else if (may_be_of_form(model, fault))
+    consider_form(self, fault, own);
+}
+
+/* Puts a note on the first finding that is at stake. */
+static void explain(search *self, const char *note) {
+  const motive *chosen = self->motives.at;
+  for (uint32_t i = self->motives.count; i-- > 0;)
+    if (!self->motives.at[i].is_local) chosen = &self->motives.at[i];
+  uk_diagnosis *diagnosis = self->proposals->diagnosis;
+  if (chosen->fault->finding) uk_add_note(diagnosis, chosen->fault->finding, uk_format(diagnosis->arena, "%s", note));
+}
+
+/* If every node is valid at another opset, the model may have been written for that one and mislabelled. A node that
+ * differs between the two then has no sure meaning. */
+static bool is_in_doubt(search *self) {
+  uk_onnx_survey *survey = self->survey;
+  const conversion *plan = self->plan;
+  bool has_strays = false;
+  for (uint32_t i = 0; i < self->motives.count; i++)
+    has_strays |= self->motives.at[i].fault->node != UK_NONE && plan->written_for[self->motives.at[i].fault->node];
+  uint64_t valid = has_strays ? uk_onnx_valid_opsets(survey->inference, 0, plan->domain) : 0;
+  int64_t other = 0;
+  search any = {.oldest = self->oldest, .newest = uk_onnx_newest_opset(plan->domain)};
+  EACH_OPSET(opset, &any, UK_MIN(plan->from, any.newest)) if (!other && valid >> opset & 1) other = opset;
+  for (uint32_t n = 0; other && n < survey->model->nodes.count; n++) {
+    if (survey->model->nodes.at[n].domain != plan->name || plan->written_for[n]) continue;
+    uk_onnx_draft draft = uk_onnx_draft_of(survey, n);
+    (void)convert(&draft, plan, other);
+    if (!draft.differs) continue;
+    explain(self,
+            uk_format(survey->scratch,
+                      "No repair is safe: %s may compute one thing at opset %lld and another at %lld, and the file "
+                      "does not tell which was meant.",
+                      uk_show_node_and_op(survey->scratch, survey->model, n), (long long)plan->from, (long long)other));
+    return true;
+  }
+  return false;
+}
+
+static bool suits_motives(search *self, int64_t opset) {
+  for (uint32_t i = 0; i < self->motives.count; i++) {
+    const uk_onnx_fault *fault = self->motives.at[i].fault;
+    if (fault->node != UK_NONE && fault->kind != UK_ONNX_OPSET_CONFLICT && obstacle(self, fault->node, opset))
+      return false;
+  }
+  return true;
+}
+
+/* The first node from `start` on that is in the way, or UK_NONE. */
+static uint32_t next_obstacle(search *self, uint32_t start, int64_t opset) {
+  const uk_model *model = self->survey->model;
+  for (uint32_t n = start; n < model->nodes.count; n++)
+    if (model->nodes.at[n].domain == self->plan->name && obstacle(self, n, opset)) return n;
+  return UK_NONE;
+}
+
+static void name_obstacles(search *self, int64_t opset) {
+  uk_onnx_survey *survey = self->survey;
+  uint32_t count = 0;
+  for (uint32_t n = next_obstacle(self, 0, opset); n != UK_NONE; n = next_obstacle(self, n + 1, opset)) {
+    if (count++ >= NAMED_OBSTACLES) continue;
+    const char *reason = obstacle(self, n, opset);
+    explain(self, uk_format(survey->scratch, "The model cannot be converted to opset %lld: %s %s.", (long long)opset,
+                            uk_show_node_and_op(survey->scratch, survey->model, n), reason));
+  }
+  if (count > NAMED_OBSTACLES)
+    explain(self, uk_format(survey->scratch, "Nor can %s.",
+                            uk_counted(survey->scratch, count - NAMED_OBSTACLES, "more node")));
+}
+
+/* The nearest opset that every node can be converted to, or 0. */
+static int64_t choose_opset(search *self) {
+  if (self->survey->model->default_calls.count > 0) {
+    explain(self, "The opset cannot be changed safely, since a function has a graph as the default of an attribute.");
+    return 0;
+  }
+  int64_t nearest = 0;
+  uint32_t last = UK_NONE; /* what stood in the way of one opset is likely to stand in the way of the next */
+  EACH_OPSET(opset, self, UK_MIN(self->plan->from, self->newest)) {
+    if ((last != UK_NONE && obstacle(self, last, opset)) || !suits_motives(self, opset)) continue;
+    nearest = nearest ? nearest : opset;
+    last = next_obstacle(self, 0, opset);
+    if (last == UK_NONE) return opset;
+  }
+  name_obstacles(self, nearest ? nearest : UK_MAX(UK_MIN(self->plan->from, self->newest), self->oldest));
+  return 0;
+}
+
+static void propose_conversions(search *self) {
+  uk_diagnosis *diagnosis = self->proposals->diagnosis;
+  conversion *plan = self->plan;
+  const motive *global = NULL;
+  for (uint32_t i = self->motives.count; i-- > 0;)
+    if (!self->motives.at[i].is_local && self->motives.at[i].fault->finding) global = &self->motives.at[i];
+  bool is_safe = !is_in_doubt(self);
+  plan->to = is_safe && global ? choose_opset(self) : 0;
+  const char *effect = "converts the node";
+  if (plan->to) {
+    self->proposals->opsets[plan->domain] = plan->to;
+    uk_add_detailed_repair(diagnosis, &set_opset, global->fault->finding->code, plan->domain, plan);
+    effect = uk_format(self->survey->arena, "converts the %s to opset %lld, which keeps what it computes",
+                       plan->to == plan->from ? "function" : "model", (long long)plan->to);
+  }
+  for (uint32_t i = 0, previous = UK_NONE; i < self->motives.count; i++) {
+    const uk_onnx_fault *fault = self->motives.at[i].fault;
+    bool is_local = is_safe && !plan->to && self->motives.at[i].is_local;
+    if (is_local && fault->node != previous)
+      uk_add_detailed_repair(diagnosis, &convert_node,
+                             fault->finding ? fault->finding->code : UK_CODE_UNKNOWN_ATTRIBUTE, previous = fault->node,
+                             plan);
+    if (is_local || plan->to)
+      uk_offer_repair(diagnosis, fault->finding, effect);
+    else if (fault->kind != UK_ONNX_INPUT_TYPE)
+      uk_onnx_leave(self->proposals, fault->finding);
+  }
+}
+
+void uk_onnx_propose_opsets(uk_onnx_proposals *self) {
+  uk_diagnosis *diagnosis = self->diagnosis;
+  const uk_model *model = diagnosis->model;
+  for (uk_onnx_domain domain = UK_ONNX_STANDARD; self->fault_count > 0 && domain <= UK_ONNX_ML; domain++) {
+    uk_name name = domain ? uk_names_find(&model->names, uk_bytes_of(uk_onnx_domain_name(domain))) : 0;
+    int64_t opset = name == UK_NONE ? -1 : uk_opset_version(model, 0, name);
+    if (opset < 1 || self->opsets[domain] || model->ir_version < 3) continue;
+    conversion *plan = UK_NEW(diagnosis->arena, conversion, 1);
+    *plan = (conversion){domain, name, opset, 0, UK_NEW(diagnosis->arena, uint8_t, model->nodes.count)};
+    bool is_for_checker = diagnosis->settings.target == UNKNOT_TARGET_ONNX;
+    search state = {
+        .proposals = self,
+        .survey = &self->survey,
+        .plan = plan,
+        .oldest = domain == UK_ONNX_STANDARD ? OLDEST_OPSET : 1,
+        .newest = self->survey.state->releases[is_for_checker ? UK_ONNX_CHECKER : UK_ONNX_RUNTIME]->opsets[domain],
+        .needs_kernels = !is_for_checker,
+        .lacks_kernel = UK_NEW(self->survey.arena, bool, model->nodes.count),
+        .hopeless.arena = self->survey.arena};
+    for (uint32_t i = 0; i < self->fault_count; i++) consider(&state, &self->faults[i]);
+    if (state.motives.count > 0) propose_conversions(&state);
+  }
+}
