@@ -1,4 +1,4 @@
-add_library(fuzz_targets STATIC check.c edges.c extract.c fix.c subject.c)
+add_library(fuzz_targets STATIC check.c edges.c extract.c fix.c side_files.c subject.c)
 target_link_libraries(fuzz_targets PUBLIC unknot_core)
 
 unknot_add_test(fuzz_regressions test_regressions.c)
@@ -23,3 +23,5 @@ add_fuzzer(text fuzz_check)
 add_fuzzer(edges fuzz_edges)
 add_fuzzer(fix fuzz_fix mutate.c)
 add_fuzzer(extract fuzz_extract mutate.c)
+add_fuzzer(tfjs fuzz_tfjs)
+add_fuzzer(checkpoint fuzz_checkpoint)

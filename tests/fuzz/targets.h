@@ -12,5 +12,8 @@ void fuzz_edges(const uint8_t *data, size_t size);
 /* fix, and sort with a rewrite. */
 void fuzz_fix(const uint8_t *data, size_t size);
 void fuzz_extract(const uint8_t *data, size_t size);
+/* A model.json, with shards beside it; and the index of a SavedModel's variables. */
+void fuzz_tfjs(const uint8_t *data, size_t size);
+void fuzz_checkpoint(const uint8_t *data, size_t size);
 
 #endif

@@ -24,6 +24,8 @@ static void past_findings_stay_fixed(void **state) {
     fuzz_edges(data, size);
     fuzz_fix(data, size);
     fuzz_extract(data, size);
+    fuzz_tfjs(data, size);
+    fuzz_checkpoint(data, size);
   }
   globfree(&found);
 }

@@ -132,7 +132,9 @@ def rename_node(graph, random):
     new = random.choice(["_a", ".a", "a>b", "a>_b", "a b", "0", "a/", "-a", "é", random.choice(graph.node).name])
     for node in graph.node:
         node.name = new if node.name == old else node.name
-        node.input[:] = [name.replace(old, new) if name.lstrip("^").split(":")[0] == old else name for name in node.input]
+        node.input[:] = [
+            name.replace(old, new) if name.lstrip("^").split(":")[0] == old else name for name in node.input
+        ]
 
 
 def delete_node(graph, random):
