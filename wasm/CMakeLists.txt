@@ -9,6 +9,8 @@ target_link_libraries(unknot_core PUBLIC wasm_libraries)
 
 # The code that runs for every node of a model is built for speed, and the rest for size.
 target_compile_options(unknot_core PUBLIC -Oz)
+# Copies then go through libc.c, which is several times faster for a short one than the instructions are.
+target_compile_options(unknot_core PRIVATE -mno-bulk-memory -mno-bulk-memory-opt)
 get_target_property(hot_sources unknot_core SOURCES)
 file(STRINGS hot-sources.txt hot_patterns REGEX "^[^#]")
 list(JOIN hot_patterns "|" hot_patterns)
@@ -22,7 +24,8 @@ set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS hot-sources.txt)
 
 add_library(wasm_runtime OBJECT libc.c numbers.c runtime.c)
 target_link_libraries(wasm_runtime PRIVATE unknot_core)
-target_compile_options(wasm_runtime PRIVATE -fno-builtin) # or calloc would be compiled into a call of itself
+# With builtins, calloc would be compiled into a call of itself.
+set_source_files_properties(libc.c PROPERTIES COMPILE_OPTIONS "-O2;-mbulk-memory;-fno-builtin")
 add_library(wasm_shim STATIC commands.c gather.c host.c source.c)
 target_link_libraries(wasm_shim PUBLIC unknot_core)
 
@@ -52,7 +55,7 @@ function(unknot_add_module name)
   # Inlining a large function into its one caller would keep it from being optimized while that caller runs.
   add_custom_command(
     OUTPUT ${name}.wasm
-    COMMAND "${UNKNOT_WASM_OPT}" -O2 --one-caller-inline-max-function-size=25
+    COMMAND "${UNKNOT_WASM_OPT}" -Oz --one-caller-inline-max-function-size=25
             --strip-debug --strip-producers --strip-target-features --zero-filled-memory --low-memory-unused
             --enable-exception-handling --enable-bulk-memory --enable-sign-ext --enable-nontrapping-float-to-int
             --enable-mutable-globals --enable-reference-types --enable-multivalue
