@@ -4,6 +4,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { test } from "node:test";
 import * as unknot from "unknot";
+import { examples as pageExamples } from "../../web/examples.mjs";
 import { fixture, outputOf, root, scratch } from "./support.mjs";
 
 const manual = fs.readFileSync(path.join(root, "docs/js-api.md"), "utf8");
@@ -14,6 +15,9 @@ test("the examples in docs/js-api.md", async (t) => {
   fs.symlinkSync(root, path.join(cwd, "node_modules/unknot"));
   fs.copyFileSync(fixture("onnx/unsorted_reversed.onnx"), path.join(cwd, "unsorted.onnx"));
   fs.copyFileSync(fixture("onnx/cycle_two_nodes.onnx"), path.join(cwd, "cycle.onnx"));
+  for (const [name, bytes] of pageExamples.slice(0, 2).flatMap(({ files }) => Object.entries(files))) {
+    fs.writeFileSync(path.join(cwd, name), Buffer.from(bytes, "base64"));
+  }
   const examples = [...manual.matchAll(/^```js\n(.*?)^```/gms)];
   assert.ok(examples.length > 0);
   for (const [, code] of examples) {

@@ -17,7 +17,8 @@ test("Firefox checks a model, draws it, fixes it, and follows the runtime and th
     await browser.close();
     fs.rmSync(folder, { recursive: true });
   });
-  const page = await browser.newPage();
+  // Firefox ESR cannot emulate media features, which Playwright sets unless it is told not to.
+  const page = await browser.newPage({ colorScheme: null, contrast: null, forcedColors: null, reducedMotion: null });
   page.setDefaultTimeout(60_000);
   const complaints = [];
   page.on("pageerror", (error) => complaints.push(error.message));

@@ -3,7 +3,7 @@ import type { BlameReport } from "../../npm/src/report.js";
 import { Client } from "./client.js";
 import { byId } from "./dom.js";
 import { baseName } from "./paths.js";
-import type { Dropped, Entry, Settings, Survey } from "./protocol.js";
+import type { Dropped, Entry, Input, Settings, Survey } from "./protocol.js";
 import { adoptSideFiles, withSideFiles } from "./side-files.js";
 import { present } from "./ui/banner.js";
 import { type Context, newPlace, type Place } from "./ui/context.js";
@@ -20,9 +20,11 @@ interface Visit {
   inputs: Settings["inputs"];
   place: Place;
   survey?: Survey;
+  /** The models of the last survey, which still want their side files while they are checked again. */
+  models: Input[];
 }
 
-const newVisit = (entries: Entry[] = []): Visit => ({ entries, inputs: {}, place: newPlace() });
+const newVisit = (entries: Entry[] = []): Visit => ({ entries, inputs: {}, place: newPlace(), models: [] });
 
 export class App implements Context {
   readonly client = new Client(progressListener());
@@ -61,9 +63,15 @@ export class App implements Context {
     this.#show();
   }
 
-  async blame(entries: number[], isUnordered: boolean): Promise<BlameReport> {
+  async blame(stages: readonly Input[], isUnordered: boolean): Promise<BlameReport> {
+    const entries = stages.map(({ entry }) => entry);
+    const { target, inputs } = this.settings;
+    const isShared = (name: string) =>
+      stages.every(({ verdict, fed }) => verdict === "unreadable" || fed.includes(name));
+    const shared = Object.fromEntries(Object.entries(inputs).filter(([name]) => isShared(name)));
     const [key, blames] = [`${isUnordered} ${entries}`, this.#blames];
-    const report = blames.get(key) ?? (await this.client.call("blame", entries, isUnordered));
+    const report =
+      blames.get(key) ?? (await this.client.call("blame", entries, isUnordered, { target, inputs: shared }));
     blames.set(key, report);
     return report;
   }
@@ -81,8 +89,8 @@ export class App implements Context {
 
   /** Side files of the open models join them. Other files replace them, or with `isAdding`, are put beside them. */
   async take(dropped: Dropped[], isAdding = false): Promise<void> {
-    const { entries, survey, place } = this.#visit;
-    const { adopted, ambiguous, others } = adoptSideFiles(dropped, entries, survey?.inputs ?? [], place.entry);
+    const { entries, models, place } = this.#visit;
+    const { adopted, ambiguous, others } = adoptSideFiles(dropped, entries, models, place.entry);
     if (others.length < dropped.length && !(await this.client.call("holdsModel", others))) {
       if (ambiguous.length > 0) toast(`Several side files are called ${ambiguous[0].file.name}. Drop its folder.`);
       this.#visit.entries = withSideFiles(entries, adopted);
@@ -119,6 +127,7 @@ export class App implements Context {
       if (visit.entries.length === 0) return undefined;
       visit.survey ??= await this.client.call("survey");
       const { inputs } = visit.survey;
+      visit.models = inputs;
       if (inputs.length === 1) document.title = `${baseName(inputs[0].name)} · unknot`;
       return results(this, visit.survey);
     });

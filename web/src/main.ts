@@ -1,6 +1,6 @@
 // Connects index.html to the app.
 import { App } from "./app.js";
-import { Cancelled } from "./client.js";
+import { Cancelled, Failed } from "./client.js";
 import { byId, fill, h } from "./dom.js";
 import { acceptDrops, entriesOfPicker } from "./intake.js";
 import { exampleList } from "./ui/examples.js";
@@ -45,6 +45,6 @@ new MutationObserver(showErrorBox).observe(byId("start"), { attributeFilter: ["h
 showErrorBox();
 
 window.addEventListener("unhandledrejection", (event) => {
-  if (event.reason instanceof Cancelled) event.preventDefault();
-  else toast(event.reason.message);
+  if (event.reason instanceof Cancelled || event.reason instanceof Failed) event.preventDefault();
+  if (!(event.reason instanceof Cancelled)) toast(event.reason.message);
 });

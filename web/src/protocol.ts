@@ -48,6 +48,8 @@ export interface Input {
   name: string;
   verdict: Verdict;
   sideFiles: SideFile[];
+  /** The names of the inputs that it has taken a shape for. */
+  fed: string[];
   /** Whether the core can repair it, or extract from it. */
   isWritable?: boolean;
   /** Why it could not be checked. */

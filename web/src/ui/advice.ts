@@ -76,7 +76,7 @@ function shortcutFor(context: Context, input: Input | undefined, words: string[]
       if (words.includes("--input")) return { label: "Input shapes", run: () => context.shapes.open() };
       if (words.includes("--target")) return targetShortcut(context, words[words.indexOf("--target") + 1] ?? "");
       return input
-        ? { label: "Findings", run: () => chooseTab("findings") }
+        ? { label: "Findings", run: () => context.go({ tab: "files", entry: input.entry, fileTab: "findings" }) }
         : { label: "Open files", run: () => pick("files") };
     default:
       return undefined;

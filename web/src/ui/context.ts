@@ -1,7 +1,7 @@
 // What every view is given.
 import type { BlameReport, Severity, Verdict } from "../../../npm/src/report.js";
 import type { Client } from "../client.js";
-import type { FindingFilter, Settings, Subject } from "../protocol.js";
+import type { FindingFilter, Input, Settings, Subject } from "../protocol.js";
 import type { ShapeBar } from "./shape-bar.js";
 
 export const SEVERITIES: Severity[] = ["error", "warning", "note"];
@@ -46,6 +46,6 @@ export interface Context {
   configure(change: Partial<Settings>): void;
   /** Shows another part of the results. */
   go(change: Partial<Place>): void;
-  /** Runs once for the same stages and settings. */
-  blame(entries: number[], isUnordered: boolean): Promise<BlameReport>;
+  /** Runs once for the same stages and settings, with the shapes that all of them take. */
+  blame(stages: readonly Input[], isUnordered: boolean): Promise<BlameReport>;
 }

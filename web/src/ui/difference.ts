@@ -1,5 +1,6 @@
 // What differs between two files.
 import type { Comparison, Difference, GraphDiff } from "../../../npm/src/report.js";
+import { Failed } from "../client.js";
 import { type Child, h, makeCurrent } from "../dom.js";
 import { withoutSharedFolders } from "../paths.js";
 import type { Input } from "../protocol.js";
@@ -95,11 +96,17 @@ function workspace({ client }: Context, files: Record<Side, Input>, report: Comp
 
 /** The stage that broke the model and the one before it, or else the first two stages. */
 async function usualPair(context: Context, inputs: readonly Input[]): Promise<[number, number]> {
-  const { report, inputOf } = await blameStages(context, inputs);
+  const fallback: [number, number] = [inputs[0].entry, inputs[1].entry];
+  // Files that make no timeline, such as those of two formats, can still be chosen among.
+  const blamed = await blameStages(context, inputs).catch((error) =>
+    error instanceof Failed ? undefined : Promise.reject(error),
+  );
+  if (!blamed) return fallback;
+  const { report, inputOf } = blamed;
   const followers = report.stages.filter((stage) => stage.status !== "unreadable" && stageBefore(report, stage));
   const after = followers.find(({ status }) => status === "broke") ?? followers[0];
   const before = after && stageBefore(report, after);
-  return before ? [inputOf(before).entry, inputOf(after).entry] : [inputs[0].entry, inputs[1].entry];
+  return before ? [inputOf(before).entry, inputOf(after).entry] : fallback;
 }
 
 export function difference(context: Context, inputs: readonly Input[]): HTMLElement {

@@ -35,10 +35,7 @@ export async function blameStages(
 ): Promise<{ report: BlameReport; inputOf(stage: PipelineStage): Input }> {
   const { order } = context.place;
   const stages = order === "reversed" ? inputs.toReversed() : inputs;
-  const report = await context.blame(
-    stages.map(({ entry }) => entry),
-    order === "automatic",
-  );
+  const report = await context.blame(stages, order === "automatic");
   return { report, inputOf: ({ index }) => stages[index] };
 }
 
@@ -85,8 +82,7 @@ function workspace(context: Context, report: BlameReport, inputOf: (stage: Pipel
   /** The errors that a stage brought. The report has only those of the first, so a later one is compared anew. */
   const brought = async (step: PipelineStage, before: PipelineStage) => {
     const input = inputOf(step);
-    const own =
-      step.file === report.first_bad ? report : await context.blame([inputOf(before).entry, input.entry], false);
+    const own = step.file === report.first_bad ? report : await context.blame([inputOf(before), input], false);
     return longList("cards", own.findings, (finding, place) => {
       const edges = own.guilty_edges.filter((edge) => edge.finding === finding.number && edge.change === "added");
       const show: Show = (subject, cause) =>
@@ -149,12 +145,13 @@ export function timeline(context: Context, inputs: readonly Input[]): HTMLElemen
   const show = () =>
     present(view, async () => {
       const { report, inputOf } = await blameStages(context, inputs);
+      const first = report.stages[0] && inputOf(report.stages[0]);
       const head = banner({
         verdict: report.verdict,
         facts: [`${counted(report.stages.length, "stage")}, ${ORDERED[report.order]}`],
         summary: report.summary,
-        lines: [advice(context, undefined, report.next_step)],
-        notices: advisedNotices(context, undefined, report.notices),
+        lines: [advice(context, first, report.next_step)],
+        notices: advisedNotices(context, first, report.notices),
         actions: reportButtons(context.client, report, "blame"),
       });
       return [head, workspace(context, report, inputOf)];

@@ -38,7 +38,9 @@ export class OpenModel {
   /** The present settings, with only the inputs that this model has. */
   get settings(): Settings {
     const { target, inputs } = this.#settings();
-    const own = this.summary.inputs.filter(({ name }) => Object.hasOwn(inputs, name));
+    const own = (Object.keys(inputs).length > 0 ? this.summary.inputs : []).filter(({ name }) =>
+      Object.hasOwn(inputs, name),
+    );
     return { target, inputs: Object.fromEntries(own.map(({ name }) => [name, inputs[name]])) };
   }
 

@@ -162,10 +162,10 @@ export class Service {
     return this.#join(entry, model.extract({ ...settings, finding, anonymize: true }));
   }
 
-  blame(entries: number[], isUnordered: boolean): BlameReport {
+  blame(entries: number[], isUnordered: boolean, settings: Settings): BlameReport {
     this.#library.close();
     const stages = entries.map((entry) => this.#library.source(entry));
-    return this.#library.engine.blame(stages, this.#library.settings, isUnordered);
+    return this.#library.engine.blame(stages, settings, isUnordered);
   }
 
   diff(before: number, after: number): DiffReport {

@@ -6,14 +6,15 @@ import type { Library } from "./library.js";
 
 function check(library: Library, entry: number): Input & { isCompanion: boolean } {
   const input = { entry, path: library.entries[entry].path, name: library.nameOf(entry) };
-  const failed = { ...input, verdict: "unreadable" as const, isCompanion: false, sideFiles: [] };
+  const failed = { ...input, verdict: "unreadable" as const, isCompanion: false, sideFiles: [], fed: [] };
   const { failure } = library.found(entry) ?? {};
   if (failure) return { ...failed, failure };
   try {
-    const { report, model } = library.open(entry);
+    const { report, model, settings } = library.open(entry);
     const { verdict, format } = report;
     const sideFiles = library.sideFilesOf(entry);
-    return { ...input, verdict, sideFiles, isWritable: format !== "tfjs", isCompanion: model.isCompanion };
+    const fed = Object.keys(settings.inputs);
+    return { ...input, verdict, sideFiles, fed, isWritable: format !== "tfjs", isCompanion: model.isCompanion };
   } catch (error) {
     // One file that cannot be read must not stop the rest.
     return { ...failed, failure: failureOf(error) };
