@@ -134,9 +134,17 @@ static void a_sequence_longer_than_the_position_table_is_found(void **state) {
   assert_holds(sketch_text(sketch, "ids=1x600"), "has index 599, which is out of range for axis 0 of [512,4]");
 }
 
+static void a_reshape_shows_the_constant_inside_its_target(void **state) {
+  (void)state;
+  const char *sketch = "input x float32[seq,10]; init traced int64[1] 480; init rest int64[2] 2,5;"
+                       "target = Concat traced,rest axis=0; y = Reshape x,target; output y float32[?,2,5];";
+  assert_holds(sketch_text(sketch, "x=144x10"), "int64[1] = [480]");
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {SKETCH_TEST(operands_must_fit_each_other),
                                      SKETCH_TEST(reshapes_must_keep_every_element),
+                                     SKETCH_TEST(a_reshape_shows_the_constant_inside_its_target),
                                      SKETCH_TEST(constants_must_be_in_range),
                                      SKETCH_TEST(windows_must_fit_their_image),
                                      SKETCH_TEST(what_the_runtime_tolerates_is_a_warning),

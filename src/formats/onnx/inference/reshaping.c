@@ -17,7 +17,20 @@ static void cancel_symbols(balance *sides) {
     }
 }
 
+/* The largest number of one shape that the other lacks, or 1. */
+static uk_size odd_size(uk_type shape, uk_type other) {
+  uk_size odd = 1;
+  for (uint32_t i = 0; i < shape.rank; i++) {
+    bool is_shared = false;
+    for (uint32_t j = 0; j < other.rank; j++) is_shared |= shape.dims[i] == other.dims[j];
+    if (!is_shared) odd = UK_MAX(odd, shape.dims[i]);
+  }
+  return odd;
+}
+
 static void reshape_fault(uk_context *ctx, uk_type x, uk_onnx_list target, uk_type result, uint32_t open) {
+  /* A product of sizes came from nowhere in the graph, so these two are the ones to trace. */
+  if (odd_size(result, x) > 1) (void)uk_expect_equal(ctx, odd_size(x, result), odd_size(result, x));
   uk_size wanted = volume(ctx, open == UK_NONE ? result : uk_onnx_with_dim(ctx, result, open, 1)),
           given = volume(ctx, x);
   const char *counts = !uk_size_is_known(given) || !uk_size_is_known(wanted)
