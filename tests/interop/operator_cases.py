@@ -62,6 +62,7 @@ CASES = [
     ),
     ("missing-function", "in the domain local", model(X, "z = mine.F(x)", functions=function("b = Neg(a)"))),
     ("op-too-new", "needs opset 18", model(X, "z = Mish(x)")),
+    ("op-too-new", "needs opset 21", model(IMAGE, "z = GroupNormalization<num_groups = 2>(x, s, s)")),
     ("op-too-new", "so only it takes the model", model(X, "z = LayerNormalization(x, x)", opset=14)),
     ("unknown-op", "TensorRT plugin", model(X, "z = EfficientNMS_TRT(x, x)")),
     ("op-too-new", "needs opset 18", model(X, "z = local.F(x)", functions=function("b = Mish(a)"))),

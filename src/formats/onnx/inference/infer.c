@@ -50,7 +50,8 @@ static void check_against_tools(uk_context *context, const uk_onnx_operator *op,
   for (uint32_t i = 0; i < by_checker.count; i++) {
     if (has_misfit(&by_runtime, by_checker.at[i])) continue;
     bool is_harmless = runtimes || (context->node->role == UK_ROLE_CONSTANT && context->output_count == 1);
-    report(context, by_checker.at[i], checkers, (UK_BY_CHECKER & op->judges) | (is_harmless ? UK_HARMLESS : 0));
+    report(context, by_checker.at[i], checkers,
+           ((UK_BY_CHECKER | op->lacking) & op->judges) | (is_harmless ? UK_HARMLESS : 0));
   }
 }
 

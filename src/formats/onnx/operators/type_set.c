@@ -104,11 +104,11 @@ bool uk_onnx_set_admits(const uk_onnx_type_set *set, uk_onnx_plain_type type) {
 
 uk_onnx_plain_type uk_onnx_set_decides(const uk_onnx_type_set *set) {
   uk_onnx_plain_type common = {UK_ONNX_FORM_UNKNOWN, 0};
-  for (uint8_t form = 0; form < UK_ONNX_FORM_COUNT; form++) {
+  for (size_t form = 0; form < UK_ONNX_FORM_COUNT; form++) {
     uint32_t elements = set->elements[form];
     if (!elements) continue;
     if (common.form != UK_ONNX_FORM_UNKNOWN) return (uk_onnx_plain_type){UK_ONNX_FORM_UNKNOWN, 0};
-    common = (uk_onnx_plain_type){form, elements & (elements - 1) ? 0 : (uint8_t)__builtin_ctz(elements)};
+    common = (uk_onnx_plain_type){(uint8_t)form, elements & (elements - 1) ? 0 : (uint8_t)__builtin_ctz(elements)};
   }
   return common;
 }

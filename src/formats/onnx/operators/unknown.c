@@ -92,11 +92,8 @@ static bool report_version(uk_context *context, const uk_onnx_operator *op, unsi
   }
   for (uint32_t i = 0; i < op->history.count; i++) {
     schema = &op->history.at[i];
-    if (schema->since <= op->opset || !schema->known[UK_ONNX_CHECKER].last) continue;
-    while (i + 1 < op->history.count &&
-           !uk_onnx_span_has(schema->known[UK_ONNX_CHECKER], state->releases[UK_ONNX_CHECKER]))
-      schema = &op->history.at[++i];
-    while (i + 1 < op->history.count && schema->flags & UK_ONNX_DEPRECATED) schema = &op->history.at[++i];
+    bool is_current = uk_onnx_span_has(schema->known[UK_ONNX_CHECKER], uk_onnx_find_release(UK_ONNX_CHECKER, 0));
+    if (schema->since <= op->opset || !is_current || schema->flags & UK_ONNX_DEPRECATED) continue;
     report_too_new(context, op, refusal, schema->since);
     return true;
   }
