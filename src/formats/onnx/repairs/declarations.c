@@ -115,7 +115,7 @@ static bool can_renew(uk_onnx_proposals *self, uint32_t value, bool needs_rank) 
           type = renewed_type(self->survey.scratch, self->diagnosis, value);
   if (needs_rank && uk_type_is_tensor(type) && !type.has_rank) return false;
   if (!uk_type_is_complete(declared)) return !declared.has_strange_element;
-  if (fact->is_declared && (uk_types_conflict(declared, type) || (declared.has_rank && fact->is_assumed))) return false;
+  if ((fact->is_declared || fact->is_assumed) && (declared.has_rank || uk_types_conflict(declared, type))) return false;
   return strcmp(uk_show_type(self->survey.scratch, &model->names, declared, NULL, NULL),
                 uk_show_type(self->survey.scratch, &model->names, type, NULL, NULL)) != 0;
 }

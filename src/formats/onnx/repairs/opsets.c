@@ -1,82 +1,11 @@
 /* Nodes that are written for another opset than their model imports, and opsets that the target does not take.
  * Either such nodes are converted, or the whole model is. */
-#include "formats/onnx/repairs/convert.h"
+#include "formats/onnx/repairs/conversion.h"
 
 enum {
   OLDEST_OPSET = 7, /* of the standard domain, to convert to: ONNX Runtime supports none before it */
   NAMED_OBSTACLES = 5
 };
-
-typedef struct conversion {
-  uk_onnx_domain domain;
-  uk_name name;         /* of the domain */
-  int64_t from, to;     /* the model's opset */
-  uint8_t *written_for; /* by node: the opset whose form it has, if not its own */
-} conversion;
-
-static uk_onnx_schemas history_of(const uk_model *model, const conversion *plan, uint32_t node) {
-  return uk_onnx_history(plan->domain, uk_name_bytes(model, model->nodes.at[node].op));
-}
-
-static int64_t own_opset(const uk_model *model, uint32_t node) {
-  return uk_opset_version(model, model->nodes.at[node].scope, model->nodes.at[node].domain);
-}
-
-static const char *convert(uk_onnx_draft *draft, const conversion *plan, int64_t to) {
-  const uk_model *model = draft->survey->model;
-  uint8_t form = plan->written_for[draft->node];
-  int64_t from = form ? form : own_opset(model, draft->node);
-  if (from < 1 || from > uk_onnx_newest_opset(plan->domain)) return "is of an opset that unknot does not know";
-  return uk_onnx_convert(draft, history_of(model, plan, draft->node), from, to);
-}
-
-static void rewrite_node(uk_onnx_editor *editor, const conversion *plan, uint32_t node, int64_t to, uk_code code) {
-  uk_round *round = editor->round;
-  uk_onnx_draft draft = uk_onnx_draft_of(&editor->survey, node);
-  if (convert(&draft, plan, to) || draft.changes.count == 0) return;
-  uk_onnx_write_draft(editor, &draft);
-  if (uk_count_change(round))
-    uk_log_change(round, "convert-node", code, round->model->nodes.at[node].scope,
-                  uk_format(editor->survey.scratch, "converted %s to opset %lld: %s",
-                            uk_show_node_and_op(editor->survey.scratch, round->model, node), (long long)to,
-                            uk_text_string(&draft.changes)));
-}
-
-static void convert_nodes(uk_round *round, const uk_repair *repairs, uint32_t count) {
-  uk_onnx_editor editor = uk_onnx_editor_new(round);
-  for (uint32_t i = 0; i < count; i++)
-    rewrite_node(&editor, repairs[i].detail, repairs[i].subject, own_opset(round->model, repairs[i].subject),
-                 repairs[i].code);
-  uk_onnx_editor_finish(&editor);
-}
-
-/* One domain a round. Functions go with the model, since ONNX Runtime reads them at its opset. */
-static void convert_model(uk_round *round, const uk_repair *repairs, uint32_t count) {
-  (void)count;
-  uk_model *model = round->model;
-  const conversion *plan = repairs->detail;
-  uk_text version = {.arena = round->arena};
-  uk_onnx_put_number(&version, ONNX_OPSET_VERSION, plan->to);
-  for (uint32_t i = 0; i < model->opsets.count; i++)
-    if (model->opsets.at[i].domain == plan->name)
-      uk_onnx_replace_fields(round, uk_open_at(&model->source, model->opsets.at[i].span, NULL), ONNX_OPSET_VERSION,
-                             uk_text_bytes(&version));
-  const char *domain = uk_onnx_domain_name(plan->domain);
-  if (uk_count_change(round))
-    uk_log_change(round, "set-opset", repairs->code, 0,
-                  plan->to == plan->from ? uk_format(round->arena, "gave every function the model's opset of %s, %lld",
-                                                     domain, (long long)plan->to)
-                                         : uk_format(round->arena, "%s the opset of %s from %lld to %lld",
-                                                     plan->to < plan->from ? "lowered" : "raised", domain,
-                                                     (long long)plan->from, (long long)plan->to));
-  uk_onnx_editor editor = uk_onnx_editor_new(round);
-  for (uint32_t n = 0; n < model->nodes.count; n++)
-    if (model->nodes.at[n].domain == plan->name) rewrite_node(&editor, plan, n, plan->to, repairs->code);
-  uk_onnx_editor_finish(&editor);
-}
-
-static const uk_repair_kind set_opset = {.phase = UK_PHASE_VERSIONS, .step = 3, .apply = convert_model},
-                            convert_node = {.phase = UK_PHASE_OPERATORS, .step = 0, .apply = convert_nodes};
 
 /* A fault that a conversion would cure. */
 typedef struct motive {
@@ -87,7 +16,7 @@ typedef struct motive {
 typedef struct search {
   uk_onnx_proposals *proposals;
   uk_onnx_survey *survey;
-  conversion *plan;
+  uk_onnx_conversion *plan;
   int64_t oldest, newest; /* of the opsets to choose from */
   bool needs_kernels;
   bool *lacks_kernel;     /* by node */
@@ -111,15 +40,15 @@ static bool any_has_kernel(const uk_onnx_draft *draft, const uk_onnx_operator *o
 /* Why a node keeps the whole model from an opset, or NULL. */
 static const char *obstacle(search *self, uint32_t n, int64_t to) {
   uk_onnx_survey *survey = self->survey;
-  const conversion *plan = self->plan;
+  const uk_onnx_conversion *plan = self->plan;
   const uk_node *node = &survey->model->nodes.at[n];
-  uk_onnx_schemas history = history_of(survey->model, plan, n);
+  uk_onnx_schemas history = uk_onnx_history_of(survey->model, plan, n);
   if (history.count == 0) return NULL;
   if (uk_callee(survey->model, n) != UK_NONE) return "has the name of both a function and an operator";
-  int64_t own = own_opset(survey->model, n);
+  int64_t own = uk_onnx_own_opset(survey->model, n);
   if (own != plan->from) {
     uk_onnx_draft trial = uk_onnx_draft_of(survey, n);
-    if (convert(&trial, plan, plan->from) ? trial.differs || own < 1 : trial.differs)
+    if (uk_onnx_convert_to(&trial, plan, plan->from) ? trial.differs || own < 1 : trial.differs)
       return "means one thing at its function's opset, and another at the model's";
   }
   bool is_new = false, needs_kernel = self->needs_kernels && node->role != UK_ROLE_CONSTANT;
@@ -127,7 +56,7 @@ static const char *obstacle(search *self, uint32_t n, int64_t to) {
   int64_t form = plan->written_for[n] ? plan->written_for[n] : own;
   needs_kernel = needs_kernel &&
                  (self->lacks_kernel[n] || any_has_kernel(&draft, uk_onnx_resolve(survey->state, node, form, &is_new)));
-  const char *reason = convert(&draft, plan, to);
+  const char *reason = uk_onnx_convert_to(&draft, plan, to);
   if (reason || !needs_kernel) return reason;
   const uk_onnx_variant *variant = uk_onnx_resolve(survey->state, node, to, &is_new)->judged;
   if (variant && uk_onnx_draft_has_kernel(&draft, variant)) return NULL;
@@ -137,7 +66,7 @@ static const char *obstacle(search *self, uint32_t n, int64_t to) {
 
 /* The opset nearest to its own at which a node is valid as it stands, or 0. */
 static int64_t find_form(search *self, uint32_t node, int64_t own) {
-  uk_onnx_schemas history = history_of(self->survey->model, self->plan, node);
+  uk_onnx_schemas history = uk_onnx_history_of(self->survey->model, self->plan, node);
   uk_onnx_draft draft = uk_onnx_draft_of(self->survey, node);
   const uk_onnx_schema *tried[2] = {0}; /* below and above */
   search any = {.oldest = self->oldest, .newest = uk_onnx_newest_opset(self->plan->domain)};
@@ -196,7 +125,7 @@ static void consider_form(search *self, const uk_onnx_fault *fault, int64_t own)
   if (form && form != own) {
     self->plan->written_for[fault->node] = (uint8_t)form;
     uk_onnx_draft draft = uk_onnx_draft_of(self->survey, fault->node);
-    is_local = !convert(&draft, self->plan, own) && draft.changes.count > 0;
+    is_local = !uk_onnx_convert_to(&draft, self->plan, own) && draft.changes.count > 0;
     is_curable = is_local || (is_error(fault) && can_reach_any(self, fault->node, own));
   }
   if (is_curable)
@@ -212,7 +141,7 @@ static void consider(search *self, const uk_onnx_fault *fault) {
       is_error(fault))
     UK_PUSH(self->survey->arena, self->motives, (motive){fault, false});
   if (fault->node == UK_NONE || model->nodes.at[fault->node].domain != self->plan->name) return;
-  int64_t own = own_opset(model, fault->node);
+  int64_t own = uk_onnx_own_opset(model, fault->node);
   if (own < 1 || own > uk_onnx_newest_opset(self->plan->domain)) return;
   if (fault->kind == UK_ONNX_OPSET_CONFLICT)
     UK_PUSH(self->survey->arena, self->motives, (motive){fault, false});
@@ -235,7 +164,7 @@ static void explain(search *self, const char *note) {
  * differs between the two then has no sure meaning. */
 static bool is_in_doubt(search *self) {
   uk_onnx_survey *survey = self->survey;
-  const conversion *plan = self->plan;
+  const uk_onnx_conversion *plan = self->plan;
   bool has_strays = false;
   for (uint32_t i = 0; i < self->motives.count; i++)
     has_strays |= self->motives.at[i].fault->node != UK_NONE && plan->written_for[self->motives.at[i].fault->node];
@@ -246,7 +175,7 @@ static bool is_in_doubt(search *self) {
   for (uint32_t n = 0; other && n < survey->model->nodes.count; n++) {
     if (survey->model->nodes.at[n].domain != plan->name || plan->written_for[n]) continue;
     uk_onnx_draft draft = uk_onnx_draft_of(survey, n);
-    (void)convert(&draft, plan, other);
+    (void)uk_onnx_convert_to(&draft, plan, other);
     if (!draft.differs) continue;
     explain(self,
             uk_format(survey->scratch,
@@ -309,7 +238,7 @@ static int64_t choose_opset(search *self) {
 
 static void propose_conversions(search *self) {
   uk_diagnosis *diagnosis = self->proposals->diagnosis;
-  conversion *plan = self->plan;
+  uk_onnx_conversion *plan = self->plan;
   const motive *global = NULL;
   for (uint32_t i = self->motives.count; i-- > 0;)
     if (!self->motives.at[i].is_local && self->motives.at[i].fault->finding) global = &self->motives.at[i];
@@ -318,7 +247,7 @@ static void propose_conversions(search *self) {
   const char *effect = "converts the node";
   if (plan->to) {
     self->proposals->opsets[plan->domain] = plan->to;
-    uk_add_detailed_repair(diagnosis, &set_opset, global->fault->finding->code, plan->domain, plan);
+    uk_add_detailed_repair(diagnosis, &uk_repair_set_opset, global->fault->finding->code, plan->domain, plan);
     effect = uk_format(self->survey->arena, "converts the %s to opset %lld, which keeps what it computes",
                        plan->to == plan->from ? "function" : "model", (long long)plan->to);
   }
@@ -326,7 +255,7 @@ static void propose_conversions(search *self) {
     const uk_onnx_fault *fault = self->motives.at[i].fault;
     bool is_local = is_safe && !plan->to && self->motives.at[i].is_local;
     if (is_local && fault->node != previous)
-      uk_add_detailed_repair(diagnosis, &convert_node,
+      uk_add_detailed_repair(diagnosis, &uk_repair_convert_node,
                              fault->finding ? fault->finding->code : UK_CODE_UNKNOWN_ATTRIBUTE, previous = fault->node,
                              plan);
     if (is_local || plan->to)
@@ -343,8 +272,8 @@ void uk_onnx_propose_opsets(uk_onnx_proposals *self) {
     uk_name name = domain ? uk_names_find(&model->names, uk_bytes_of(uk_onnx_domain_name(domain))) : 0;
     int64_t opset = name == UK_NONE ? -1 : uk_opset_version(model, 0, name);
     if (opset < 1 || self->opsets[domain] || model->ir_version < 3) continue;
-    conversion *plan = UK_NEW(diagnosis->arena, conversion, 1);
-    *plan = (conversion){domain, name, opset, 0, UK_NEW(diagnosis->arena, uint8_t, model->nodes.count)};
+    uk_onnx_conversion *plan = UK_NEW(diagnosis->arena, uk_onnx_conversion, 1);
+    *plan = (uk_onnx_conversion){domain, name, opset, 0, UK_NEW(diagnosis->arena, uint8_t, model->nodes.count)};
     bool is_for_checker = diagnosis->settings.target == UNKNOT_TARGET_ONNX;
     search state = {
         .proposals = self,

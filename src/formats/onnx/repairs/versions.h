@@ -1,6 +1,6 @@
 /* Carries a node from one version of its operator to another, where that keeps what it computes. */
-#ifndef UK_FORMATS_ONNX_REPAIRS_CONVERT_H
-#define UK_FORMATS_ONNX_REPAIRS_CONVERT_H
+#ifndef UK_FORMATS_ONNX_REPAIRS_VERSIONS_H
+#define UK_FORMATS_ONNX_REPAIRS_VERSIONS_H
 
 #include "formats/onnx/repairs/draft.h"
 

@@ -1,4 +1,4 @@
-#include "formats/onnx/repairs/convert.h"
+#include "formats/onnx/repairs/versions.h"
 
 static const uk_node *node_of(const uk_onnx_draft *draft) { return &draft->survey->model->nodes.at[draft->node]; }
 
@@ -109,7 +109,7 @@ static const char *move_to_input(const uk_onnx_step *step, uk_onnx_setting given
   literal->content = (uk_content){value->count, is_float ? NULL : value->integers, is_float ? value->floats : NULL};
   uk_draft_set_input(draft, index, (uk_onnx_input){.use = UK_NONE, .literal = literal});
   uk_draft_drop(draft, given.name);
-  uk_draft_note(draft, "moved the attribute", given.name, " into an input");
+  uk_draft_note(draft, "moved", given.name, " into an input");
   return NULL;
 }
 
@@ -129,7 +129,7 @@ static const char *move_to_attribute(const uk_onnx_step *step, const uk_onnx_att
   if (!fits) return about(step, "has an input", defined->name, "that the attribute cannot hold");
   uk_draft_set_input(step->draft, index, (uk_onnx_input){.use = UK_NONE});
   uk_draft_set(step->draft, defined->name, value);
-  uk_draft_note(step->draft, "moved the input", defined->name, " into an attribute");
+  uk_draft_note(step->draft, "moved", defined->name, " into an attribute");
   return NULL;
 }
 
