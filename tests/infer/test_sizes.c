@@ -119,6 +119,10 @@ static int64_t floored(int64_t a, int64_t b) { return (a - ((a % b) + b) % b) / 
 
 typedef enum operation { ADD, SUB, MUL, DIV, MOD, CEIL, TRUNCATE, MIN, MAX, BROADCAST, OPERATIONS } operation;
 
+static uk_size (*const operations[])(uk_sizes *, uk_size, uk_size) = {
+    uk_size_add, uk_size_sub, uk_size_mul,      uk_size_div, uk_size_mod, uk_size_ceil_div, uk_size_truncating_div,
+    uk_size_min, uk_size_max, uk_size_broadcast};
+
 static bool evaluate(operation kind, int64_t a, int64_t b, int64_t *result) {
   if (kind >= DIV && kind <= TRUNCATE && b == 0) return false;
   if (kind == BROADCAST && (a < 1 || b < 1 || (a != b && a != 1 && b != 1))) return false;
@@ -146,9 +150,6 @@ static void check_pair(algebra *self, const sampled *a, const sampled *b, bool i
 
 /* Returns how many values it compared. Without `is_filled` names may be 0, and what assumes otherwise is left out. */
 static int check_round(uint64_t *seed, bool is_filled) {
-  static uk_size (*const operations[])(uk_sizes *, uk_size, uk_size) = {
-      uk_size_add, uk_size_sub, uk_size_mul,      uk_size_div, uk_size_mod, uk_size_ceil_div, uk_size_truncating_div,
-      uk_size_min, uk_size_max, uk_size_broadcast};
   algebra *self = new_algebra(false);
   int64_t points[SAMPLES][NAMES];
   sampled pool[POOL];
@@ -194,12 +195,43 @@ TEST(printed_sizes_and_proofs_agree_with_evaluation) {
   assert_true(compared > ROUNDS * SAMPLES * (POOL - 2 * NAMES) / 2);
 }
 
+/* With coefficients near the ends of int64, a sum or a quotient is still exact, or else unknown. */
+TEST(huge_numbers_never_wrap_around) {
+  static const int64_t numbers[] = {INT64_MAX, INT64_MIN, INT64_MAX - 1, INT64_MIN + 1, (int64_t)1 << 62, INT32_MAX, -1,
+                                    2,         3};
+  uint64_t seed = 1;
+  for (int round = 0; round < 3000; round++) {
+    algebra *self = new_algebra(false);
+    uk_size size = self->symbols[0];
+    int64_t at_one = 1;
+    bool is_exact = true;
+    for (int step = 0; step < 5; step++) {
+      operation kind = draw(&seed, OPERATIONS);
+      int64_t number = numbers[draw(&seed, UK_COUNT(numbers))];
+      bool is_symbol = draw(&seed, 4) == 0;
+      uk_size other = is_symbol ? self->symbols[1] : number;
+      (void)uk_size_equal(self->sizes, size, other);
+      (void)uk_size_divides(self->sizes, other, size);
+      size = operations[kind](self->sizes, size, other);
+      at_one = operations[kind](self->sizes, at_one, is_symbol ? 1 : number);
+      is_exact &= kind <= CEIL && uk_size_is_known(at_one);
+      if (!is_exact || !uk_size_is_known(size)) continue;
+      assert_int_not_equal(uk_size_equal(self->sizes, size, at_one), UK_NO);
+      self->values = (const int64_t[NAMES]){1, 1, 1};
+      uk_size evaluated = parse(self, shown(self, size));
+      assert_true(evaluated == at_one || !uk_size_is_known(evaluated));
+    }
+    sketch_end(NULL);
+  }
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       SKETCH_TEST(equal_sizes_have_one_form),
       SKETCH_TEST(comparisons_are_three_valued),
       SKETCH_TEST(what_overflows_or_grows_too_long_is_unknown),
       SKETCH_TEST(printed_sizes_and_proofs_agree_with_evaluation),
+      SKETCH_TEST(huge_numbers_never_wrap_around),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }
