@@ -80,7 +80,8 @@ static void describe(uk_inference *self, uk_finding *finding, const contradictio
 static void report(uk_inference *self, const uk_frame *frame, contradiction found) {
   const uk_model *model = self->model;
   const uk_value *value = &model->values.at[found.value];
-  if (found.code == UK_CODE_STALE_SHAPE && frame->reach == UK_NEVER_RUNS && !found.refusal) return;
+  /* Where a graph may not run, its declarations may be those of the sizes for which it does. */
+  if (found.code == UK_CODE_STALE_SHAPE && frame->reach != UK_ALWAYS_RUNS && !found.refusal) return;
   if (!uk_is_reported(self, frame, found.code, &found.refusal) ||
       !uk_is_first_fault(self, found.code, found.value | UK_VALUE_BIT, (uk_bytes){0}))
     return;

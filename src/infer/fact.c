@@ -46,7 +46,8 @@ bool uk_same_fact(const uk_fact *a, const uk_fact *b) {
          same_words(a->integers, b->integers, a->count) && same_words(a->floats, b->floats, a->count) &&
          a->divisor == b->divisor && a->length == b->length && a->part_count == b->part_count &&
          (a->part_count == 0 ||
-          memcmp((const void *)a->parts, (const void *)b->parts, a->part_count * sizeof(uk_fact *)) == 0);
+          (a->parts && b->parts &&
+           memcmp((const void *)a->parts, (const void *)b->parts, a->part_count * sizeof(uk_fact *)) == 0));
 }
 
 static uint64_t mix_words(uint64_t hash, const void *words, uint32_t count) {
@@ -59,7 +60,7 @@ static uint64_t hash_fact(const uk_fact *fact) {
   for (; uk_type_has_item(*type); type = type->item) hash = uk_mix(hash, (uint64_t)type->kind << 8 | type->element);
   hash = uk_mix(hash, (uint64_t)type->has_rank << 16 | (uint64_t)type->kind << 8 | type->element);
   if (type->has_rank) hash = mix_words(hash, type->dims, type->rank);
-  for (uint32_t i = 0; i < fact->part_count; i++) hash = uk_mix(hash, (uintptr_t)fact->parts[i]);
+  for (uint32_t i = 0; fact->parts && i < fact->part_count; i++) hash = uk_mix(hash, (uintptr_t)fact->parts[i]);
   return uk_mix(mix_words(mix_words(hash, fact->integers, fact->count), fact->floats, fact->count),
                 (uint64_t)fact->divisor);
 }

@@ -38,7 +38,7 @@ static void record_operators(const uk_recorder *recorder, uk_info_report *info) 
     uint64_t hash = uk_mix(0, (uint64_t)node->domain << 32 | node->op);
     uint32_t found = names.count;
     UK_EACH_MATCH(id, &table, hash) {
-      if (names.at[id].key == node->domain && names.at[id].item == node->op) found = id;
+      if (id < names.count && names.at[id].key == node->domain && names.at[id].item == node->op) found = id;
     }
     if (found == names.count) {
       uk_table_add(recorder->scratch, &table, hash, found);

@@ -43,7 +43,7 @@ typedef struct lister {
 static const uk_type_record *record_fact(lister *self, const uk_fact *fact) {
   uint64_t hash = uk_mix(0, (uintptr_t)fact);
   UK_EACH_MATCH(id, &self->table, hash) {
-    if (self->recorded.at[id].fact == fact) return self->recorded.at[id].record;
+    if (id < self->recorded.count && self->recorded.at[id].fact == fact) return self->recorded.at[id].record;
   }
   uk_type_record *record = uk_record_type(self->recorder, self->inference, fact->type);
   record->declared = fact->is_declared;
