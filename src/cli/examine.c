@@ -23,7 +23,7 @@ static void give_up(uk_examination *self, unknot_error *error) {
 
 static void conclude(uk_examination *self) {
   if (self->report && self->names_file && self->file && self->file->folder)
-    uk_report_set_field(self->report, "file", self->file->path);
+    uk_report_set_text(self->report, &self->report->file, self->file->path);
   close_model(self);
 }
 

@@ -30,7 +30,7 @@ static void tell(const saver *self, unknot_severity severity, const char *path, 
 }
 
 static void tell_output(const saver *self, const char *path) {
-  uk_require(self->arena->job, uk_report_set_field(self->report, "output", path));
+  uk_require(self->arena->job, uk_report_set_text(self->report, &self->report->output, path));
 }
 
 bool uk_rewrites_source(const unknot_report *report, const unknot_source *source) {

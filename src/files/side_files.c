@@ -86,7 +86,8 @@ static const char *describe(uk_arena *arena, standing kind, const char *from, co
 
 void uk_report_external_data(uk_writer *writer, const unknot_model *model, const char *from, const char *to,
                              unknot_report *report) {
-  static const char *const fields[OWN] = {"side_files_to_bring", "side_files_foreign", "side_files_unverified"};
+  uk_texts *const fields[OWN] = {&report->side_files_to_bring, &report->side_files_foreign,
+                                 &report->side_files_unverified};
   uk_arena *arena = writer->arena;
   /* In the source's own folder nothing has changed, and a missing file is already a finding. */
   uk_path_info folder;
@@ -98,7 +99,7 @@ void uk_report_external_data(uk_writer *writer, const unknot_model *model, const
   for (size_t i = 0; i < count; i++) {
     standing kind = judge(writer, from, to, locations[i]);
     if (kind == OWN) continue;
-    uk_require(arena->job, uk_report_append_field(report, fields[kind], locations[i]));
+    uk_require(arena->job, uk_report_append_text(report, fields[kind], locations[i]));
     if (names[kind].count > 0) uk_put(&names[kind], ", ");
     uk_put_escaped(&names[kind], uk_bytes_of(locations[i]));
   }

@@ -37,21 +37,6 @@ const char *uk_report_text(unknot_report *self, const char *text) {
   return text ? uk_report_bytes(self, uk_bytes_of(text)) : "";
 }
 
-void uk_report_set_string(unknot_report *self, const char *key, const char *text) {
-  const struct {
-    const char *key, **field;
-  } fields[] = {{"file", &self->file},       {"format", &self->format},
-                {"summary", &self->summary}, {"next_step", &self->next_step},
-                {"limit", &self->limit},     {"suggested_target", &self->suggested_target},
-                {"backend", &self->backend}, {"output", &self->output}};
-  for (size_t i = 0; i < UK_COUNT(fields); i++) {
-    if (strcmp(key, fields[i].key) != 0) continue;
-    *fields[i].field = uk_report_text(self, text);
-    return;
-  }
-  uk_json_add_string(self->arena, self->json, uk_report_text(self, key), uk_report_text(self, text));
-}
-
 void uk_report_set_verdict(unknot_report *self, unknot_verdict verdict) {
   self->verdict = verdict;
   self->exit_status = verdict == UNKNOT_VERDICT_UNREADABLE ? 2 : verdict != UNKNOT_VERDICT_OK;

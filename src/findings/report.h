@@ -68,8 +68,6 @@ void uk_report_hand_over(unknot_report *self, unknot_report **result);
 const char *uk_report_bytes(unknot_report *self, uk_bytes bytes);
 /* The same for text. NULL gives "". */
 const char *uk_report_text(unknot_report *self, const char *text);
-/* Sets the text field of that name to a copy of `text`. */
-void uk_report_set_string(unknot_report *self, const char *key, const char *text);
 /* Sets the verdict, with the exit status that goes with it. */
 void uk_report_set_verdict(unknot_report *self, unknot_verdict verdict);
 /* Adds a remark on the run, which the text form prints last. The message is copied. */

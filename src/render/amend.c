@@ -1,10 +1,10 @@
 #include "render/amend.h"
 
-#include "findings/report.h"
-
 typedef struct amendment {
   unknot_report *report, **result;
-  const char *key, *text, *help;
+  const char *name, *text, *help;
+  const char **field;
+  uk_texts *list;
   unknot_severity severity;
 } amendment;
 
@@ -17,12 +17,12 @@ static void make_unreadable(uk_job *job, void *argument) {
   const amendment *self = argument;
   uk_report_expect(job, self->result);
   unknot_report *report = uk_report_new(job, "check");
-  uk_report_decline(report, self->key, self->text, self->help);
+  uk_report_decline(report, self->name, self->text, self->help);
   uk_report_hand_over(report, self->result);
 }
 
 unknot_status uk_report_unreadable(const char *name, const char *message, const char *help, unknot_report **report) {
-  return uk_run(make_unreadable, &(amendment){.result = report, .key = name, .text = message, .help = help}, NULL);
+  return uk_run(make_unreadable, &(amendment){.result = report, .name = name, .text = message, .help = help}, NULL);
 }
 
 static void add_notice(uk_job *job, void *argument) {
@@ -34,24 +34,19 @@ unknot_status uk_report_notice(unknot_report *self, unknot_severity severity, co
   return uk_run(add_notice, &(amendment){.report = self, .severity = severity, .text = message}, NULL);
 }
 
-static void set_field(uk_job *job, void *argument) {
+static void copy_text(uk_job *job, void *argument) {
   const amendment *self = argument;
-  uk_report_set_string(report_in(job, self), self->key, self->text);
+  const char *copy = uk_report_text(report_in(job, self), self->text);
+  if (self->list)
+    UK_PUSH(self->report->arena, *self->list, copy);
+  else
+    *self->field = copy;
 }
 
-unknot_status uk_report_set_field(unknot_report *self, const char *key, const char *value) {
-  return uk_run(set_field, &(amendment){.report = self, .key = key, .text = value}, NULL);
+unknot_status uk_report_set_text(unknot_report *self, const char **field, const char *text) {
+  return uk_run(copy_text, &(amendment){.report = self, .field = field, .text = text}, NULL);
 }
 
-static void append_field(uk_job *job, void *argument) {
-  const amendment *self = argument;
-  unknot_report *report = report_in(job, self);
-  uk_texts *list = strcmp(self->key, "side_files_to_bring") == 0  ? &report->side_files_to_bring
-                   : strcmp(self->key, "side_files_foreign") == 0 ? &report->side_files_foreign
-                                                                  : &report->side_files_unverified;
-  UK_PUSH(report->arena, *list, uk_report_text(report, self->text));
-}
-
-unknot_status uk_report_append_field(unknot_report *self, const char *key, const char *value) {
-  return uk_run(append_field, &(amendment){.report = self, .key = key, .text = value}, NULL);
+unknot_status uk_report_append_text(unknot_report *self, uk_texts *field, const char *text) {
+  return uk_run(copy_text, &(amendment){.report = self, .list = field, .text = text}, NULL);
 }
