@@ -30,11 +30,26 @@ static void close_stage(void *context, size_t index) {
   self->files[index] = NULL;
 }
 
-static bool is_stage(uk_arena *arena, const char *path) {
+static bool is_model_file(uk_arena *arena, const char *path) {
   uk_path_info info = {.kind = UK_PATH_FILE}; /* a broken link counts, so that opening it reports why */
   uk_path_look(path, &info);
-  if (info.kind == UK_PATH_FOLDER) return uk_find_model_file(arena, path) != NULL;
   return info.kind == UK_PATH_FILE && uk_is_model_file(arena, path);
+}
+
+/* The stage that a folder's entry stands for: itself, or the only model in it. NULL if it is none. */
+static const char *stage_at(uk_arena *arena, const char *path) {
+  uk_path_info info;
+  if (!uk_path_look(path, &info) || info.kind != UK_PATH_FOLDER) return is_model_file(arena, path) ? path : NULL;
+  if (uk_find_model_file(arena, path)) return path;
+  uk_paths entries;
+  uk_path_list(arena, path, &entries);
+  const char *found = NULL;
+  for (uint32_t i = 0; i < entries.count; i++) {
+    if (!is_model_file(arena, entries.at[i])) continue;
+    if (found) return NULL;
+    found = entries.at[i];
+  }
+  return found;
 }
 
 static void list_stages(uk_arena *arena, pipeline *self, const char *folder) {
@@ -42,8 +57,13 @@ static void list_stages(uk_arena *arena, pipeline *self, const char *folder) {
   uk_path_require(arena, uk_path_list(arena, folder, &entries), "open", folder);
   self->paths = entries.at;
   self->count = 0;
-  for (uint32_t i = 0; i < entries.count; i++)
-    if (is_stage(arena, entries.at[i])) entries.at[self->count++] = entries.at[i];
+  /* Where models lie side by side, a subfolder such as "old" holds none of the stages. */
+  uint32_t direct = 0;
+  for (uint32_t i = 0; i < entries.count; i++) direct += stage_at(arena, entries.at[i]) == entries.at[i];
+  for (uint32_t i = 0; i < entries.count; i++) {
+    const char *stage = stage_at(arena, entries.at[i]);
+    if (stage == entries.at[i] || (stage && direct < 2)) entries.at[self->count++] = stage;
+  }
   if (self->count == 0)
     uk_fail(arena->job, UNKNOT_UNREADABLE, "%s holds no model; a search takes %s", uk_path_show(arena, folder),
             uk_describe_model_files(arena));

@@ -100,3 +100,20 @@ test("blame follows the level and the target", () => {
   assert.deepEqual([report.first_bad, report.target, report.target_version], [stages[1], "onnxruntime", "1.17"]);
   assert.match(report.findings[0].causes[0], /^changed ir_version from \d to 10$/);
 });
+
+test("blame takes numbered folders by their numbers", () => {
+  const [sound, faulty] = pair("fp16_constant_left_float32.onnx");
+  const folder = path.join(scratch, "numbered");
+  for (const [name, model] of [
+    ["10", faulty],
+    ["2", sound],
+    ["1", sound],
+  ]) {
+    fs.mkdirSync(path.join(folder, name), { recursive: true });
+    fs.copyFileSync(model, path.join(folder, name, "model.onnx"));
+  }
+  const labels = () => run("blame", folder).stages.map(({ label }) => label);
+  assert.deepEqual(labels(), ["1/model.onnx", "2/model.onnx", "10/model.onnx"]);
+  for (const name of ["step10.onnx", "step2.onnx"]) fs.copyFileSync(sound, path.join(folder, name));
+  assert.deepEqual(labels(), ["step2.onnx", "step10.onnx"]);
+});
