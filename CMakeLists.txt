@@ -62,7 +62,7 @@ endif()
 include(cmake/Manual.cmake)
 include(cmake/Install.cmake)
 
-if(CMAKE_SOURCE_DIR STREQUAL PROJECT_SOURCE_DIR)
+if(CMAKE_SOURCE_DIR STREQUAL PROJECT_SOURCE_DIR AND NOT UNKNOT_PORTABLE)
   enable_testing()
   add_subdirectory(bench EXCLUDE_FROM_ALL)
   add_subdirectory(tests EXCLUDE_FROM_ALL)
