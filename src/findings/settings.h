@@ -13,6 +13,7 @@ typedef struct uk_settings {
   unknot_level level; /* the last to run; never UNKNOT_LEVEL_ALL */
   const unknot_input *inputs;
   size_t input_count;
+  int64_t opset; /* if not 0, inference reads the standard operators at this version, whatever the model imports */
 } uk_settings;
 
 #define UK_STRUCTURE_ONLY ((uk_settings){.level = UNKNOT_LEVEL_STRUCTURE})

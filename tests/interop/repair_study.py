@@ -17,6 +17,7 @@ from pathlib import Path
 import numpy as np
 import onnx
 import onnxruntime
+from peers import ask
 
 TARGET = "onnxruntime@" + onnxruntime.__version__.rsplit(".", 1)[0]
 # What these edits break can be put back, so a repaired model must compute what the original does.
@@ -33,24 +34,26 @@ def load(model):
     options = onnxruntime.SessionOptions()
     options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
     options.log_severity_level, options.intra_op_num_threads = 4, 1
-    try:
-        return onnxruntime.InferenceSession(model, options)
-    except Exception:
-        return None
+    return onnxruntime.InferenceSession(model, options)
 
 
-def outputs(session, model, shapes):
-    """None if it does not run."""
+def loads(model):
+    return bool(load(model))
+
+
+def run(model, shapes):
     random = np.random.default_rng(0)
     types = {value.name: value.type.tensor_type.elem_type or 1 for value in onnx.load_from_string(model).graph.input}
     feeds = {
-        name: (random.random(shape) * 2).astype(onnx.helper.tensor_dtype_to_np_dtype(types[name]))
+        name: np.asarray(random.random(shape) * 2).astype(onnx.helper.tensor_dtype_to_np_dtype(types[name]))
         for name, shape in shapes.items()
     }
-    try:
-        return session and session.run(None, feeds)
-    except Exception:
-        return None
+    return load(model).run(None, feeds)
+
+
+def outputs(model, shapes):
+    """None if it does not run."""
+    return ask(run, model, shapes).values
 
 
 def agree(ours, theirs):
@@ -62,7 +65,7 @@ def agree(ours, theirs):
 def sound_outputs(path, shapes):
     packed = path.with_name(path.name + ".xz")
     model = lzma.decompress(packed.read_bytes()) if packed.exists() else path.read_bytes()
-    return outputs(load(model), model, json.loads(shapes))
+    return outputs(model, json.loads(shapes))
 
 
 def judge(unknot, originals, path, case):
@@ -75,10 +78,10 @@ def judge(unknot, originals, path, case):
     yield "changed"
     if fix(unknot, fixed)[0] != fixed:
         yield "FAULT: a second fix changes it"
-    session = load(fixed)
+    after, before = outputs(fixed, case["inputs"]), outputs(damaged, case["inputs"])
     if is_ok:
-        yield "reported as repaired, and loads" if session else "FAULT: reported as repaired, and does not load"
-    after, before = outputs(session, fixed, case["inputs"]), outputs(load(damaged), damaged, case["inputs"])
+        is_loaded = after or ask(loads, fixed).ok
+        yield "reported as repaired, and loads" if is_loaded else "FAULT: reported as repaired, and does not load"
     if before:
         yield "ran before, with the same outputs" if agree(after, before) else "FAULT: its outputs changed"
     elif after and case["edit"] in REVERSIBLE:

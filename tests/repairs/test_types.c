@@ -79,8 +79,7 @@ TEST(a_missed_constant_is_converted_on_request) {
 TEST(a_chain_of_faults_is_mended_at_once) {
   uk_text sketch = {.arena = sketch_arena()};
   uk_put(&sketch, "input h0 float16[2]; ");
-  for (int i = 0; i < 400; i++)
-    uk_print(&sketch, "init w%d float16[]; init c%d float32[]; h%d = Sum h%d,w%d,c%d; ", i, i, i + 1, i, i, i);
+  for (int i = 0; i < 400; i++) uk_print(&sketch, "init c%d float32[]; h%d = Add h%d,c%d; ", i, i + 1, i, i);
   uk_put(&sketch, "output h400 float16[2];");
   repaired it = repair(typed_sketch(uk_text_string(&sketch)), "", "type-mismatch");
   assert_string_equal(it.left, "");

@@ -85,6 +85,11 @@ TEST(a_model_that_may_be_mislabelled_is_left_alone) {
   assert_holds(it.text, "a (Softmax) may compute one thing at opset 13 and another at 12");
 }
 
+TEST(a_rank_behind_a_faulty_node_settles_the_doubt) {
+  repaired it = repair(at_opset(13, "input x float32[4]; a = Unsqueeze x axes=[0]; y = Softmax a axis=1;"), "", NULL);
+  assert_string_equal(it.changes, "convert-node");
+}
+
 TEST(a_node_in_a_subgraph_blocks_the_change_too) {
   assert_unchanged(at_opset(12,
                             X "input c bool[]; y = Trilu x; z = If c then_branch={ a = Softmax x; output a float32; } "
@@ -182,6 +187,7 @@ int main(void) {
       SKETCH_TEST(the_opset_is_raised_to_the_nearest_that_has_the_operator),
       SKETCH_TEST(softmax_crosses_opset_13_only_on_its_last_axis),
       SKETCH_TEST(a_model_that_may_be_mislabelled_is_left_alone),
+      SKETCH_TEST(a_rank_behind_a_faulty_node_settles_the_doubt),
       SKETCH_TEST(a_node_in_a_subgraph_blocks_the_change_too),
       SKETCH_TEST(a_new_export_is_lowered_for_an_old_server),
       SKETCH_TEST(what_prevents_lowering_is_named),

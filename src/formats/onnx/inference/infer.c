@@ -90,6 +90,8 @@ static void infer_node(uk_context *context) {
     uk_onnx_domain domain = uk_onnx_domain_named(uk_name_bytes(context->model, context->node->domain));
     if (domain != UK_ONNX_DOMAIN_COUNT && state->opsets[domain] >= 0) context->opset = state->opsets[domain];
   }
+  if (context->diagnosis->settings.opset && !context->node->domain)
+    own_opset = context->opset = context->diagnosis->settings.opset;
   bool is_new = false;
   uk_onnx_operator *op = uk_onnx_resolve(state, context->node, context->opset, &is_new);
   if (is_new) op->infer = find_rule(context->model, context->node);

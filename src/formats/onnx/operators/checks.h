@@ -41,6 +41,7 @@ typedef struct uk_onnx_state {
   UK_LIST(uk_onnx_fault) faults;
   uint32_t runtimes; /* as bits: the releases that load all that has been seen */
   bool needs_plugin;
+  uint64_t output_elements;                /* as bits: the element types that the main graph declares for its outputs */
   uint32_t initializers[UK_ELEMENT_COUNT]; /* how many there are of each */
   const bool *is_read;                     /* see uk_onnx_is_read */
 } uk_onnx_state;

@@ -130,8 +130,10 @@ void uk_onnx_check_initializers(uk_onnx_state *self) {
   const uk_model *model = self->diagnosis->model;
   uk_arena *scratch = uk_arena_new(model->arena->job);
   for (uint32_t v = 0; v < model->values.count; v++) {
-    if (model->values.at[v].kind != UK_VALUE_INITIALIZER) continue;
-    check_initializer(self, scratch, v);
+    const uk_value *value = &model->values.at[v];
+    if (value->kind == UK_VALUE_INITIALIZER) check_initializer(self, scratch, v);
+    if (value->kind == UK_VALUE_OUTPUT && value->scope == 0)
+      self->output_elements |= (uint64_t)1 << uk_declared_type(scratch, self->diagnosis->model, v).element;
     uk_arena_clear(scratch);
   }
   uk_arena_free(scratch);

@@ -80,18 +80,22 @@ static uk_finding *report_not_allowed(uk_context *context, uk_onnx_fault fault, 
   return finding;
 }
 
+static bool is_half(uk_element element) { return element == UK_FLOAT16 || element == UK_BFLOAT16; }
+
 /* How likely an input is the one whose type went wrong: the rest of the model's weights have a say, and then whether
  * its type was written down or computed. */
 static int suspicion(const uk_context *context, uint32_t input, uint32_t other) {
   const uk_onnx_state *state = context->state;
   uk_element own = input_type(context, input).element, others = input_type(context, other).element;
+  /* Where the data and the results are float16, the model was meant to be, however many constants were missed. */
+  if (is_half(own) && state->output_elements >> own & 1 && !(state->output_elements >> others & 1) &&
+      is_constant(context, other))
+    return -1;
   bool is_rarer = uk_element_is_float(own) && uk_element_is_float(others) &&
                   state->initializers[own] + is_initializer(context, other) <
                       state->initializers[others] + is_initializer(context, input);
   return 2 * is_rarer + (is_constant(context, input) || is_cast(context, input));
 }
-
-static bool is_half(uk_element element) { return element == UK_FLOAT16 || element == UK_BFLOAT16; }
 
 static void tell_story(uk_context *context, uk_finding *finding, uint32_t odd, uk_element wanted) {
   const uk_onnx_state *state = context->state;

@@ -19,6 +19,7 @@ const char *uk_onnx_convert_to(uk_onnx_draft *draft, const uk_onnx_conversion *p
 static void rewrite_node(uk_onnx_editor *editor, const uk_onnx_conversion *plan, uint32_t node, int64_t to,
                          uk_code code) {
   uk_round *round = editor->round;
+  editor->survey.inference = plan->inference;
   uk_onnx_draft draft = uk_onnx_draft_of(&editor->survey, node);
   if (uk_onnx_convert_to(&draft, plan, to) || draft.changes.count == 0) return;
   uk_onnx_write_draft(editor, &draft);

@@ -6,9 +6,10 @@
 
 typedef struct uk_onnx_conversion {
   uk_onnx_domain domain;
-  uk_name name;         /* of the domain */
-  int64_t from, to;     /* the model's opset */
-  uint8_t *written_for; /* by node: the opset whose form it has, if not its own */
+  uk_name name;                  /* of the domain */
+  int64_t from, to;              /* the model's opset */
+  uint8_t *written_for;          /* by node: the opset whose form it has, if not its own */
+  const uk_inference *inference; /* that the plan rests on */
 } uk_onnx_conversion;
 
 /* The version that a node's model or function imports. */

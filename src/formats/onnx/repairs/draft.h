@@ -36,6 +36,7 @@ void uk_draft_set(uk_onnx_draft *self, uk_bytes name, uk_attribute value);
 bool uk_draft_has_input(const uk_onnx_draft *self, uint32_t index);
 /* Omitted inputs fill any gap, and none is left at the end. */
 void uk_draft_set_input(uk_onnx_draft *self, uint32_t index, uk_onnx_input input);
+/* Without a shape that rests on a declaration. */
 uk_type uk_draft_input_type(const uk_onnx_draft *self, uint32_t index);
 /* Whether the input is a small constant. */
 bool uk_draft_literal(const uk_onnx_draft *self, uint32_t index, uk_onnx_literal *literal);

@@ -160,18 +160,23 @@ static void explain(search *self, const char *note) {
   if (chosen->fault->finding) uk_add_note(diagnosis, chosen->fault->finding, uk_format(diagnosis->arena, "%s", note));
 }
 
-/* If every node is valid at another opset, the model may have been written for that one and mislabelled. A node that
- * differs between the two then has no sure meaning. */
-static bool is_in_doubt(search *self) {
-  uk_onnx_survey *survey = self->survey;
+/* The nearest other opset at which every node is valid as it stands, or 0. */
+static int64_t find_common_form(const search *self) {
   const uk_onnx_conversion *plan = self->plan;
   bool has_strays = false;
   for (uint32_t i = 0; i < self->motives.count; i++)
     has_strays |= self->motives.at[i].fault->node != UK_NONE && plan->written_for[self->motives.at[i].fault->node];
-  uint64_t valid = has_strays ? uk_onnx_valid_opsets(survey->inference, 0, plan->domain) : 0;
-  int64_t other = 0;
+  uint64_t valid = has_strays ? uk_onnx_valid_opsets(self->survey->inference, 0, plan->domain) : 0;
   search any = {.oldest = self->oldest, .newest = uk_onnx_newest_opset(plan->domain)};
-  EACH_OPSET(opset, &any, UK_MIN(plan->from, any.newest)) if (!other && valid >> opset & 1) other = opset;
+  EACH_OPSET(opset, &any, UK_MIN(plan->from, any.newest)) if (valid >> opset & 1) return opset;
+  return 0;
+}
+
+/* The model may have been written for that other opset and mislabelled. A node that differs between the two then has no
+ * sure meaning. */
+static bool is_in_doubt(search *self, int64_t other) {
+  uk_onnx_survey *survey = self->survey;
+  const uk_onnx_conversion *plan = self->plan;
   for (uint32_t n = 0; other && n < survey->model->nodes.count; n++) {
     if (survey->model->nodes.at[n].domain != plan->name || plan->written_for[n]) continue;
     uk_onnx_draft draft = uk_onnx_draft_of(survey, n);
@@ -242,8 +247,15 @@ static void propose_conversions(search *self) {
   const motive *global = NULL;
   for (uint32_t i = self->motives.count; i-- > 0;)
     if (!self->motives.at[i].is_local && self->motives.at[i].fault->finding) global = &self->motives.at[i];
-  bool is_safe = !is_in_doubt(self);
+  /* Inference stopped at the faulty nodes. Where they are valid, it finds the types and shapes behind them too. */
+  int64_t form = find_common_form(self);
+  if (form && plan->domain == UK_ONNX_STANDARD)
+    self->survey->inference =
+        uk_infer_model(diagnosis->model, (uk_settings){.level = UNKNOT_LEVEL_SHAPES, .opset = form});
+  plan->inference = self->survey->inference;
+  bool is_safe = !is_in_doubt(self, form);
   plan->to = is_safe && global ? choose_opset(self) : 0;
+  self->survey->inference = diagnosis->inference;
   const char *effect = "converts the node";
   if (plan->to) {
     self->proposals->opsets[plan->domain] = plan->to;
@@ -273,7 +285,7 @@ void uk_onnx_propose_opsets(uk_onnx_proposals *self) {
     int64_t opset = name == UK_NONE ? -1 : uk_opset_version(model, 0, name);
     if (opset < 1 || self->opsets[domain] || model->ir_version < 3) continue;
     uk_onnx_conversion *plan = UK_NEW(diagnosis->arena, uk_onnx_conversion, 1);
-    *plan = (uk_onnx_conversion){domain, name, opset, 0, UK_NEW(diagnosis->arena, uint8_t, model->nodes.count)};
+    *plan = (uk_onnx_conversion){domain, name, opset, 0, UK_NEW(diagnosis->arena, uint8_t, model->nodes.count), NULL};
     bool is_for_checker = diagnosis->settings.target == UNKNOT_TARGET_ONNX;
     search state = {
         .proposals = self,
