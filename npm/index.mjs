@@ -1,4 +1,18 @@
 // One copy serves `import` and `require`, so they share their memory and their classes.
 import unknot from "./index.cjs";
 
-export const { blame, check, CycleError, diff, explain, extract, fix, Graph, render, sort, toposort } = unknot;
+export const {
+  blame,
+  check,
+  checkFolder,
+  CycleError,
+  diff,
+  explain,
+  extract,
+  fix,
+  info,
+  Graph,
+  render,
+  sort,
+  toposort,
+} = unknot;

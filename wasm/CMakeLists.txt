@@ -16,7 +16,7 @@ file(STRINGS hot-sources.txt hot_patterns REGEX "^[^#]")
 list(JOIN hot_patterns "|" hot_patterns)
 list(FILTER hot_sources INCLUDE REGEX "^src/(${hot_patterns})")
 list(TRANSFORM hot_sources PREPEND "${PROJECT_SOURCE_DIR}/")
-set_source_files_properties(${hot_sources} TARGET_DIRECTORY unknot_core PROPERTIES COMPILE_OPTIONS -O2)
+set_source_files_properties(${hot_sources} TARGET_DIRECTORY unknot_core PROPERTIES COMPILE_OPTIONS -Os)
 set_property(
   SOURCE ../src/base/names.c ../src/model/build.c TARGET_DIRECTORY unknot_core
   APPEND PROPERTY COMPILE_OPTIONS -include "${CMAKE_CURRENT_SOURCE_DIR}/prefetch.h")

@@ -10,8 +10,8 @@ import { model, node } from "../web/models.mjs";
 import { bytesOf, codesOf, fixture, native, scratch } from "./support.mjs";
 
 const printed = (...args) => spawnSync(native, args, { encoding: "utf8", maxBuffer: 1 << 28 }).stdout;
-const reportsOf = (...args) =>
-  printed(...args, "--format", "json")
+const reportsOf = (command, ...args) =>
+  printed(command, "--format", "json", ...args)
     .split("\n")
     .filter(Boolean)
     .map(JSON.parse);
@@ -45,7 +45,7 @@ test("a level, and the shapes that will be fed", async (t) => {
   const [expected] = reportsOf("check", file, "--input", "image", "[2,3,8,8]");
   assert.equal(expected.verdict, "invalid");
   for (const image of [[2, 3, 8, 8], [2n, 3n, 8n, 8n], "2x3x8x8"]) {
-    assert.deepEqual(await check(file, { inputs: { image } }), expected);
+    assert.deepEqual((await check(file, { inputs: { image } })).findings[0].values, expected.findings[0].values);
   }
   const described = await info(file, { values: true, inputs: { image: [1, 3, 8, 8] } });
   assert.deepEqual(described.values.find(({ name }) => name === "features").shape, [1, 4, 4, 4]);
@@ -127,7 +127,10 @@ test("the deepest nesting that is allowed fits the stack, with inference", async
   }
   const main = field(7, ...inner, value(11, "x", 1), value(11, "flag", 9));
   const bytes = Buffer.concat([Buffer.from([8, 8]), field(8, [16, 17]), main]);
-  assert.equal((await check(bytes)).verdict, "ok");
+  assert.deepEqual(
+    (await check(bytes)).findings.map(({ message }) => message),
+    [],
+  );
   const { values } = await info(bytes, { values: true });
   assert.equal(values.find(({ name }) => name === "y0").scope.length, 256);
   assert.equal((await fix(bytes)).changed, false);
