@@ -8,9 +8,10 @@ import { test } from "node:test";
 
 const root = path.resolve(import.meta.dirname, "../..");
 const read = (file) => fs.readFileSync(file, "utf8");
-const pages = ["README.md", ...fs.readdirSync(path.join(root, "docs"), { recursive: true }).map((name) => `docs/${name}`)].filter((name) =>
-  name.endsWith(".md"),
-);
+const pages = [
+  "README.md",
+  ...fs.readdirSync(path.join(root, "docs"), { recursive: true }).map((name) => `docs/${name}`),
+].filter((name) => name.endsWith(".md"));
 const anchorOf = (heading) =>
   heading
     .toLowerCase()
