@@ -32,6 +32,7 @@ provides() {
     libclang-rt-dev) compgen -G "$(clang -print-runtime-dir)/libclang_rt.fuzzer*" ;;
     libonnx-testdata) ! has apt-get || [[ -d /usr/share/libonnx-testdata ]] ;;
     chromium) [[ -n ${CHROMIUM:-} ]] || has chromium ;;
+    firefox-esr) [[ -n ${FIREFOX:-} ]] || has firefox-esr ;;
     nodejs) has node ;;
     time) type -P time ;;
     xz-utils) has xz ;;

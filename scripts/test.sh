@@ -33,7 +33,7 @@ run_suite() {
       run_cli_tests build-sanitized/unknot
       ;;
     js)
-      need chromium parallel xz-utils
+      need chromium firefox-esr parallel xz-utils
       build_native
       build_wasm
       npm test
