@@ -567,11 +567,12 @@ class Anonymity(ExtractTest):
                 run_onnx(part, {})
 
     def test_only_standard_operators_keep_their_names(self):
-        source = (ROOT / "src/extract/operators.c").read_text()
-        listed = lambda text: set(" ".join(re.findall(r'"([A-Z_][^"]*)"(?!, (?:true|false))', text)).split())
-        for_onnx, for_tensorflow = source[: source.index("labels[]")].split("tensorflow_operators[]")
-        self.assertEqual(listed(for_onnx), {schema.name for schema in onnx.defs.get_all_schemas_with_history()})
-        self.assertEqual([op for op in listed(for_tensorflow) if not op_def_registry.get(op)], [])
+        standard = sorted({schema.name for schema in onnx.defs.get_all_schemas_with_history() if not schema.domain})
+        ops = [*standard, "FusedGemm", "SecretPlugin"]
+        nodes = [helper.make_node(op, [f"h{i}"], [f"h{i + 1}"], f"n{i}") for i, op in enumerate(ops)]
+        model = helper.make_model(helper.make_graph(nodes, "main", [vector("h0")], [vector(f"h{len(ops)}")]))
+        part, _ = self.extract(self.save(model), "--from", "h0", "--anonymize")
+        self.assertEqual([node.op_type for node in onnx.load_from_string(part).graph.node], [*standard, "Op1", "Op2"])
 
     def test_a_cycle_in_a_model_of_1_5_gb_becomes_a_few_kb(self):
         def header(field, length):
