@@ -24,12 +24,41 @@ UK_RULE(EXTERNAL_DATA, external_data)
 UK_RULE(BYTE_ORDER_MARK, byte_order_mark)
 UK_RULE(DOMAIN_ALIAS, domain_alias)
 
-/* clang-format off */
-#include "findings/registry_ops.h"
-#include "findings/registry_tf.h"
-#include "findings/registry_infer.h"
-#include "findings/registry_repairs.h"
-/* clang-format on */
+/* operators, types and side files */
+UK_RULE(IR_TOO_NEW, ir_too_new)
+UK_RULE(OPSET_TOO_NEW, opset_too_new)
+UK_RULE(UNKNOWN_OP, unknown_op)
+UK_RULE(MISSING_FUNCTION, missing_function)
+UK_RULE(OP_TOO_NEW, op_too_new)
+UK_RULE(OP_DEPRECATED, op_deprecated)
+UK_RULE(OPSET_CONFLICT, opset_conflict)
+UK_RULE(INPUT_COUNT, input_count)
+UK_RULE(OUTPUT_COUNT, output_count)
+UK_RULE(UNKNOWN_ATTRIBUTE, unknown_attribute)
+UK_RULE(MISSING_ATTRIBUTE, missing_attribute)
+UK_RULE(ATTRIBUTE_TYPE, attribute_type)
+UK_RULE(ATTRIBUTE_VALUE, attribute_value)
+UK_RULE(TENSOR_SIZE, tensor_size)
+UK_RULE(UNTYPED_IO, untyped_io)
+UK_RULE(TYPE_NOT_ALLOWED, type_not_allowed)
+UK_RULE(TYPE_MISMATCH, type_mismatch)
+UK_RULE(NO_KERNEL, no_kernel)
+UK_RULE(UNKNOWN_ENUM, unknown_enum)
+UK_RULE(OUTPUT_PORT, output_port)
+UK_RULE(VARIABLES, variables)
+UK_RULE(ASSETS, assets)
+UK_RULE(WEIGHTS, weights)
+UK_RULE(UNSUPPORTED_OP, unsupported_op)
+
+/* what inference finds */
+UK_RULE(SUBGRAPH_SIGNATURE, subgraph_signature)
+UK_RULE(CALL_SIGNATURE, call_signature)
+UK_RULE(STALE_TYPE, stale_type)
+UK_RULE(INPUT_SHAPE, input_shape)
+UK_RULE(SHAPE_MISMATCH, shape_mismatch)
+UK_RULE(INVALID_CONSTANT, invalid_constant)
+UK_RULE(STALE_SHAPE, stale_shape)
+UK_RULE(FIXED_SIZE, fixed_size)
 
 /* hazards */
 UK_RULE(GRAPPLER_SPLIT_HOIST, grappler_split_hoist)
