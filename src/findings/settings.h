@@ -14,6 +14,7 @@ typedef struct uk_settings {
   const unknot_input *inputs;
   size_t input_count;
   int64_t opset; /* if not 0, inference reads the standard operators at this version, whatever the model imports */
+  bool stops_at_repair; /* the later levels do not run while the structure has a safe repair, which fix makes first */
 } uk_settings;
 
 #define UK_STRUCTURE_ONLY ((uk_settings){.level = UNKNOT_LEVEL_STRUCTURE})

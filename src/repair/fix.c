@@ -62,6 +62,8 @@ static void run_fix(uk_job *job, void *argument) {
     uk_apply_renames(&round, options.renames, options.rename_count);
     uk_draft_advance(&draft, &round);
   }
+  /* A guess may rest on inferred types, and come before a structural repair. */
+  settings.stops_at_repair = options.guess_count == 0;
   uk_diagnosis *diagnosis = uk_diagnose(draft.model, settings, NULL);
   for (uint32_t rounds = 0; rounds < MAX_ROUNDS && choose_repairs(diagnosis, may_guess); rounds++) {
     uk_round round = uk_round_new(draft.model, &log);
@@ -70,6 +72,7 @@ static void run_fix(uk_job *job, void *argument) {
     diagnosis->repairs.at->kind->apply(&round, diagnosis->repairs.at, diagnosis->repairs.count);
     uk_arena_free(diagnosis->arena);
     uk_draft_advance(&draft, &round);
+    if (rounds + 1 == MAX_ROUNDS) settings.stops_at_repair = false;
     diagnosis = uk_diagnose(draft.model, settings, NULL);
   }
   if (diagnosis->unreadable.message && draft.arena) draft.model->unreadable = diagnosis->unreadable;

@@ -1,1 +1,0 @@
-/* Lines of the registry. */
