@@ -105,7 +105,8 @@ static void map_report(uk_mapper *m, void *record) {
   UK_MAP(m, self, command);
   map_verdict(m, self);
   const uk_report_kind *kind = uk_report_kind_of(self);
-  bool is_declined = self->has_stats && self->verdict == UNKNOT_VERDICT_UNREADABLE;
+  /* An unreadable model leaves a command nothing of its own to say, but explain still has its message. */
+  bool is_declined = self->has_stats && self->verdict == UNKNOT_VERDICT_UNREADABLE && !uk_map_has(m, "kind", false);
   if (!m->to && kind->map && !is_declined) self->details = uk_alloc(m->arena, 1, kind->size);
   if (self->details && kind->map) kind->map(m, self->details);
   for (const cJSON *field = m->to ? self->json->child : NULL; field; field = field->next)
