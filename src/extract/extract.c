@@ -63,9 +63,9 @@ static void read_back(draft *self, uk_arena *storage, uk_settings settings) {
 }
 
 /* An error of a kind that the source does not have, and so one that cutting made; or NULL. */
-static const uk_finding *find_new_error(const draft *self) {
-  for (uint32_t i = 0; i < self->diagnosis->findings.count; i++) {
-    const uk_finding *found = self->diagnosis->findings.at[i];
+static const uk_finding *find_new_error(const draft *self, const uk_diagnosis *extract) {
+  for (uint32_t i = 0; i < extract->findings.count; i++) {
+    const uk_finding *found = extract->findings.at[i];
     if (found->severity == UNKNOT_ERROR && !self->plan.diagnosis->counts[found->code][UNKNOT_ERROR]) return found;
   }
   return NULL;
@@ -95,7 +95,7 @@ static void require_sound_cut(const draft *self) {
   if (self->diagnosis->unreadable.message)
     uk_fail(self->plan.arena->job, UNKNOT_INVALID_ARGUMENT,
             "this segment's nodes are so damaged that a file of them would not be taken for a model. Cut elsewhere");
-  const uk_finding *error = find_new_error(self);
+  const uk_finding *error = find_new_error(self, self->diagnosis);
   if (!error) return;
   uk_fail(self->plan.arena->job, UNKNOT_INVALID_ARGUMENT, "this segment would not be a valid model: %s. %s",
           error->message,
@@ -124,6 +124,16 @@ static void note_segment(const draft *self, unknot_report *report) {
                                    show_ports(plan, &self->emitter.untyped_outputs)));
 }
 
+/* A type that was given overrides what is known of the value, so it may not fit the nodes that read it. */
+static void warn_of_given_types(const draft *self, unknot_report *report) {
+  uk_settings settings = {.level = self->plan.diagnosis->settings.level};
+  const uk_finding *error = find_new_error(self, uk_diagnose(self->diagnosis->model, settings, NULL));
+  if (!error) return;
+  uk_report_add_notice(
+      report, UNKNOT_WARNING,
+      uk_format(self->plan.arena, "With the types of --type, the extract has a new error: %s.", error->message));
+}
+
 static draft *extract_segment(const uk_diagnosis *source, const unknot_extract_options *options,
                               unknot_report *report) {
   draft *self = new_draft(source, options);
@@ -135,6 +145,7 @@ static draft *extract_segment(const uk_diagnosis *source, const unknot_extract_o
   uk_report_diagnosis(report, self->diagnosis);
   uk_report_reentry(&self->plan, report);
   note_segment(self, report);
+  if (options->type_count > 0) warn_of_given_types(self, report);
   return self;
 }
 
@@ -171,7 +182,8 @@ static const uk_finding *find_counterpart(draft *self) {
 static bool is_clean(const draft *self, uk_extent extent) {
   if (extent == UK_EXTENT_SITES_WHOLE)
     return uk_count_severity(self->diagnosis, UNKNOT_ERROR) == (self->plan.finding->severity == UNKNOT_ERROR);
-  return (extent != UK_EXTENT_SITES && (extent != UK_EXTENT_PATHS || !self->plan.is_detailed)) || !find_new_error(self);
+  return (extent != UK_EXTENT_SITES && (extent != UK_EXTENT_PATHS || !self->plan.is_detailed)) ||
+         !find_new_error(self, self->diagnosis);
 }
 
 static draft *extract_finding(const uk_diagnosis *source, const unknot_extract_options *options,
@@ -189,8 +201,9 @@ static draft *extract_finding(const uk_diagnosis *source, const unknot_extract_o
             source->findings.count ? uk_counted(source->arena, source->findings.count, "finding") : "none");
   bool is_detailed = uk_rules[finding->code]->level > UNKNOT_LEVEL_STRUCTURE;
   /* The shapes that were given for the inputs are written into the extract. */
-  uk_settings settings = {source->settings.target, source->settings.version,
-                          is_detailed ? source->settings.level : UNKNOT_LEVEL_STRUCTURE, NULL, 0};
+  uk_settings settings = {.target = source->settings.target,
+                          .version = source->settings.version,
+                          .level = is_detailed ? source->settings.level : UNKNOT_LEVEL_STRUCTURE};
   bool drops_data = options->no_weights || options->anonymize;
   bool is_hopeless = drops_data && finding->code == UK_CODE_EXTERNAL_DATA;
 

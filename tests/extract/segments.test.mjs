@@ -59,6 +59,16 @@ scenario("--from and --to default to the model's inputs and outputs", (box) => {
   refuses(box, /has no node "e"/, "m", "--node", "e");
 });
 
+scenario("a given type that does not fit its readers draws a warning", (box) => {
+  box.write({ m: model(diamond) });
+  const noticesWith = (type) => extract(box, "m", "--node", "d", "--type", "A", type).notices ?? [];
+  assert.deepEqual(noticesWith("float32[1]"), []);
+  assert.match(
+    noticesWith("float64[1]")[0].message,
+    /With the types of --type, the extract has a new error: d \(Sum\)/,
+  );
+});
+
 scenario("a type is declared, inferred or given, and never guessed", (box) => {
   box.write({ m: model(diamond, { valueInfo: [] }) });
   const [inferred] = graphOf(extract(box, "m", "--node", "d").bytes).input;

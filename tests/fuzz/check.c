@@ -27,16 +27,6 @@ static void require_same_text_from_saved_json(const unknot_report *report) {
   unknot_text_free(saved);
 }
 
-static unknot_verdict verdict_of(const subject *input, unknot_target target, unknot_level only) {
-  unknot_check_options options = {.struct_size = sizeof options, .target = target, .only = only};
-  unknot_report *report = NULL;
-  REQUIRE(unknot_check(input->model, &options, &report, NULL) == UNKNOT_OK);
-  unknot_verdict verdict = unknot_report_verdict(report);
-  unknot_text_free(render(report, UNKNOT_FORMAT_TEXT));
-  unknot_report_free(report);
-  return verdict;
-}
-
 static void require_levels_only_to_add_errors(const subject *input, unknot_target target) {
   if (verdict_of(input, target, UNKNOT_LEVEL_SHAPES) == UNKNOT_VERDICT_OK)
     REQUIRE(verdict_of(input, target, UNKNOT_LEVEL_STRUCTURE) == UNKNOT_VERDICT_OK);

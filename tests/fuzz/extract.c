@@ -85,8 +85,11 @@ static void try_segment(const subject *input, unknot_extract_options options, ui
   }
   subject output;
   if (!extract(input, &options, &output)) return;
+  /* The types that are given here are arbitrary, and without its weights a part is not meant to run. */
+  bool is_faithful = options.type_count == 0 && !options.no_weights && !options.anonymize;
+  unknot_level level = is_faithful ? UNKNOT_LEVEL_SHAPES : UNKNOT_LEVEL_STRUCTURE;
   if (unknot_report_verdict(input->report) == UNKNOT_VERDICT_OK)
-    REQUIRE(unknot_report_verdict(output.report) == UNKNOT_VERDICT_OK);
+    REQUIRE(verdict_of(&output, UNKNOT_TARGET_NONE, level) == UNKNOT_VERDICT_OK);
   subject_free(&output);
 }
 

@@ -96,3 +96,13 @@ uint64_t choices_of(const uint8_t *data, size_t size) {
   for (size_t i = 0; i < size; i++) state = (state ^ data[i]) * 1099511628211U;
   return state;
 }
+
+unknot_verdict verdict_of(const subject *input, unknot_target target, unknot_level only) {
+  unknot_check_options options = {.struct_size = sizeof options, .target = target, .only = only};
+  unknot_report *report = NULL;
+  REQUIRE(unknot_check(input->model, &options, &report, NULL) == UNKNOT_OK);
+  unknot_verdict verdict = unknot_report_verdict(report);
+  unknot_text_free(render(report, UNKNOT_FORMAT_TEXT));
+  unknot_report_free(report);
+  return verdict;
+}

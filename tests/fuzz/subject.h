@@ -31,6 +31,9 @@ cJSON *report_tree(const unknot_report *report);
 /* Requires that the report can be shown as text, and in one more format that `choice` picks. */
 void require_renders(const unknot_report *report, uint32_t choice);
 
+/* Checks the model again, for this target and up to this level. */
+unknot_verdict verdict_of(const subject *input, unknot_target target, unknot_level only);
+
 /* A number below `bound` that depends only on `state`, which it advances. */
 uint32_t choose(uint64_t *state, uint32_t bound);
 /* A state for `choose`. Options come from a hash so that an input is a plain model, which the command line can take. */

@@ -9,10 +9,10 @@ from pathlib import Path
 import numpy as np
 import onnx
 import onnxruntime
-import pytestfrom google.protobuf.message import EncodeError
-
+import pytest
 import unknot
 from conftest import ROOT, model_of
+from google.protobuf.message import EncodeError
 
 
 def test_every_form_of_a_model_gives_the_same_findings(cyclic):
