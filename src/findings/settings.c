@@ -37,8 +37,11 @@ uk_settings uk_settings_of(uk_job *job, const unknot_check_options *options) {
     uk_require_argument(job, options->inputs[i].name, "an input's name");
     uk_require_argument(job, options->inputs[i].shape, "an input's shape");
   }
-  return (uk_settings){options->target, options->target_version ? uk_parse_version(job, options->target_version) : 0,
-                       options->only ? options->only : UNKNOT_LEVEL_SHAPES, options->inputs, options->input_count};
+  return (uk_settings){.target = options->target,
+                       .version = options->target_version ? uk_parse_version(job, options->target_version) : 0,
+                       .level = options->only ? options->only : UNKNOT_LEVEL_SHAPES,
+                       .inputs = options->inputs,
+                       .input_count = options->input_count};
 }
 
 const char *uk_show_version(uk_arena *arena, uint32_t version) {

@@ -23,6 +23,7 @@ static const struct {
     {"onnx-defined-twice", "Graph must be in single static assignment (SSA) form, however 'half' has been used"},
     {"onnx-defined-twice", "This is an invalid model. Error: Duplicate definition of name (h)."},
     {"onnx-defined-twice", "ValidationError: w initializer name is not unique"},
+    {"ort-inserted-cast", "Attempting to get index by a name which does not exist:InsertedPrecisionFreeCast_/norm/c"},
     {"ort-same-node-name", "Error: two nodes with same node name (act)."},
     {"onnx-missing-output", "Graph output 'scores' is not an output of any node in graph."},
     {"ort-quantizer-not-dag", "AssertionError: Graph is not a DAG"},

@@ -73,6 +73,7 @@ def test_ctrl_c_cancels_the_library(sound):
         except ValueError as error:
             endings.append(str(error))
 
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # a shell's background job starts with it ignored
     endings = []
     with pytest.raises(KeyboardInterrupt):
         _job.run(work)

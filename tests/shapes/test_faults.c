@@ -39,6 +39,7 @@ static void operands_must_fit_each_other(void **state) {
        "needs a scale that broadcasts to [2,6]"},
       {MATRIX "init s float32[%s]; z = QuantizeLinear x,s;", "2", "6", SHAPE,
        "needs a scale of shape [6], and gets [2]"},
+      {MATRIX "init s float32[%s]; z = QuantizeLinear x,s;", "1,1", "1", SHAPE, "needs a scale of"},
       {MATRIX "init i int64[3,1]; init u float32[%s]; z = ScatterND x,i,u;", "3", "3,6", SHAPE,
        "needs updates of rank 2"},
       {IMAGE "init s float32[4]; init m float32[%s]; z = BatchNormalization x,s,s,m,s;", "3", "4", SHAPE,

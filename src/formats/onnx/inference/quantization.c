@@ -7,8 +7,9 @@ static void check_scale(uk_context *ctx) {
   uk_size block = uk_onnx_at_least(ctx, "block_size", size_attribute(ctx, "block_size", 0), 0),
           count = volume(ctx, scale);
   uk_onnx_same_shape(ctx);
-  if (count == 1) uk_onnx_match_volume(ctx, 2, "a zero point", 1);
-  if (count < 2) return;
+  bool is_single = count == 1 && scale.rank <= 1;
+  if (is_single) uk_onnx_match_volume(ctx, 2, "a zero point", 1);
+  if (is_single || count < 1) return;
   uint32_t axis = axis_attribute(ctx, x, 1);
   if (block == 0)
     scale = uk_onnx_match(ctx, 1, "a scale", DIMS(dim(x, axis)));

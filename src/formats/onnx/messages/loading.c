@@ -263,8 +263,18 @@ const uk_known_message uk_onnx_loading_messages[] = {
                 "left the old declarations.",
      .codes = "stale-type type-mismatch subgraph-signature",
      .commands = "unknot check model.onnx\nunknot fix model.onnx -o fixed.onnx",
-     .suspect = "Suspect ONNX Runtime's optimizer or an execution provider: try the CPU provider with "
-                "`graph_optimization_level` at `ORT_DISABLE_ALL`.",
+     .suspect = "Suspect ONNX Runtime's optimizer or an execution provider: try the CPU provider with another "
+                "`graph_optimization_level`.",
+     .target = UNKNOT_TARGET_ONNXRUNTIME},
+    {.id = "ort-inserted-cast",
+     .tool = "ONNX Runtime",
+     .phrases = "output arg (InsertedPrecisionFreeCast_|does not exist:InsertedPrecisionFreeCast_",
+     .meaning = "The value that it names is not in the file. On a CPU, ONNX Runtime adds Casts around float16 nodes "
+                "that have no kernel, and one of those has upset a later step.",
+     .codes = "stale-type type-mismatch",
+     .commands = "unknot check model.onnx --target onnxruntime",
+     .suspect = "ONNX Runtime's own Casts are at fault. Set `graph_optimization_level` to `ORT_ENABLE_BASIC`, or run "
+                "the float32 model on a CPU.",
      .target = UNKNOT_TARGET_ONNXRUNTIME},
     {.id = "onnx-stale-shape",
      .tool = "onnx.checker or ONNX Runtime",

@@ -52,7 +52,7 @@ void uk_onnx_check_kernel_limits(uk_context *context, const uk_onnx_operator *op
     if (antialiases && uk_bytes_are(mode, "nearest"))
       report_unsupported(context, op, 0, "antialias with the mode nearest",
                          "Remove antialias, which has no effect in this mode.");
-    if (uk_int_attribute(context, "exclude_outside", 0) == 1 && !uk_bytes_are(mode, "cubic") && !antialiases)
+    if (uk_int_attribute(context, "exclude_outside", 0) != 0 && !uk_bytes_are(mode, "cubic") && !antialiases)
       report_unsupported(context, op, 0, "exclude_outside without the mode cubic", "Remove exclude_outside.");
   }
 }
