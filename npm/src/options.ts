@@ -78,7 +78,7 @@ export interface FixOptions extends OutputOptions, SettingOptions {
   guess?: readonly FindingCode[];
   /** Whatever reads a key is to read its value instead. */
   rename?: Readonly<Record<string, string>>;
-  /** Replace the input, which must be a path, unless errors are left. */
+  /** Replace the input, which must be a path, unless errors are left in its structure or after a guess. */
   inPlace?: boolean;
 }
 

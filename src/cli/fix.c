@@ -92,8 +92,8 @@ static outcome try_input(uk_cli *cli, const uk_input *input) {
 static void summarize(uk_cli *cli, const uint32_t counts[OUTCOME_COUNT]) {
   bool is_dry = cli->arguments.given[UK_FLAG_DRY_RUN];
   const char *words[SKIPPED] = {is_dry ? "can be repaired" : "repaired", "with nothing to repair",
-                                is_dry ? "with errors that would be left" : "with errors left, and not changed",
-                                "failed", "in a format that fix does not write"};
+                                is_dry ? "with errors that would be left" : "with errors left", "failed",
+                                "in a format that fix does not write"};
   uint32_t total = 0;
   uk_text parts = {.arena = cli->arena};
   for (outcome kind = 0; kind < SKIPPED; kind++) {

@@ -85,7 +85,7 @@ static void save_in_place(saver *self) {
   const char *given = uk_path_trim(self->arena, file->source.name);
   const char *link = uk_path_is_link(file->path) ? file->path : uk_path_is_link(given) ? given : NULL;
   if (link) refuse(self, link, "is a symbolic link, whose target may be shared; name an output, or the target itself");
-  if (unknot_report_verdict(self->report) != UNKNOT_VERDICT_OK) {
+  if (unknot_report_verdict(self->report) != UNKNOT_VERDICT_OK && !self->report->may_replace_input) {
     tell(self, UNKNOT_NOTE, file->path,
          "was not changed, because errors are left. Name an output to get what could be repaired.");
   } else if (uk_rewrites_source(self->report, self->content.source)) {

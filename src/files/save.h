@@ -8,7 +8,7 @@ typedef struct uk_save_request {
   const unknot_source *source; /* what the report's pieces refer to */
   const unknot_file *file;     /* the file behind `source`, or NULL if it is a buffer */
   const unknot_model *model;   /* NULL for an edge list */
-  const char *output;          /* a path; NULL to replace `file`, which is done only if no error is left */
+  const char *output;          /* a path; NULL to replace `file`, unless the errors that are left forbid it */
   bool to_stdout;              /* in place of `output` */
   bool is_part;                /* an extract: one file even from a model that is a folder, with side files of its own */
   void *context;

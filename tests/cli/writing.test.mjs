@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import { setImmediate as pause } from "node:timers/promises";
-import { scenario, sound, undefinedInput, unsorted, withExternalData, writeLarge } from "./support.mjs";
+import { onnx, scenario, sound, undefinedInput, unsorted, withExternalData, writeLarge } from "./support.mjs";
 
 const writers = [["fix"], ["sort"], ["extract", "--node", "first", "--node", "second"]];
 
@@ -66,6 +66,19 @@ scenario("--in-place refuses a link and a pipe", (box) => {
   box.link("link.onnx", "m.onnx");
   box.refuses(/link\.onnx is a symbolic link/, "fix", "link.onnx", "--in-place");
   assert.match(box.pipe(unsorted, "fix", "-", "--in-place").stderr, /no file that could be replaced/);
+});
+
+scenario("an error past the structure does not hold up --in-place, unless a guess was asked for", (box) => {
+  const [first, second] = [
+    ["first", ["x", "x", "x"], "h"],
+    ["second", ["h"], "y"],
+  ];
+  box.write({ "m.onnx": onnx([second, first]) });
+  assert.match(box.run("fix", "m.onnx", "--in-place", "--guess", "type-mismatch").stdout, /m\.onnx was not changed/);
+  assert.deepEqual(box.read("m.onnx"), onnx([second, first]));
+  const { status, stdout } = box.run("fix", "m.onnx", "--in-place");
+  assert.match(stdout, /error\[input-count\]/);
+  assert.deepEqual([status, box.read("m.onnx")], [1, onnx([first, second])]);
 });
 
 scenario("with errors left, -o gets the partial repair, and --in-place and --dry-run change nothing", (box) => {
