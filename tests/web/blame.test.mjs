@@ -115,12 +115,23 @@ visit("stages in numbered folders go by their numbers, in the timeline and in th
   assert.deepEqual((await user.texts(".stage-name")).map(Number.parseFloat), [1, 2, 10]);
 });
 
-visit("a dump's stale colocation is called invalid in the file list and in the timeline alike", async (user) => {
+visit("a dump's stale colocation is no error, in the file list or in the timeline", async (user) => {
   const stale = 'node { name: "d" op: "NoOp" attr { key: "_class" value { list { s: "loc:@gone" } } } }';
   await user.drop(user.write(dump(""), chain), user.write(dump("model_pruner"), chain + stale));
+  assert.deepEqual(await user.verdicts(), ["ok", "ok"]);
+  await user.tab("Timeline").click();
+  await user.sees(".timeline .row", /model_pruner/);
+  assert.doesNotMatch((await user.texts(".timeline .row")).join(), /invalid|colocation/);
+});
+
+visit("a dump's error that the timeline does not count is still named there", async (user) => {
+  await user.drop(
+    user.write(dump(""), chain),
+    user.write(dump("model_pruner"), `${chain}node { name: "d!" op: "NoOp" }`),
+  );
   assert.deepEqual(await user.verdicts(), ["invalid", "ok"]);
   await user.tab("Timeline").click();
-  await user.sees(".timeline .row", /model_pruner.*invalid only for the importer: dangling-colocation/);
+  await user.sees(".timeline .row", /model_pruner.*invalid only for the importer: invalid-name/);
 });
 
 visit("every stage that brings an error shows its edges, and the diff follows the stages' order", async (user) => {

@@ -42,7 +42,8 @@ visit("an If shows the outer values that its branches read, at any depth", async
   await search(user, "outer", /^outermain/);
   await user.sees(".outer_reads", "make");
   assert.deepEqual((await user.texts(".outer_reads > li > .name")).sort(), ["flag", "h", "w", "x"]);
-  assert.equal((await user.drawn(".link.capture")).length, 4);
+  // Those four lead to the If, and two more to the first readers of h in its branch.
+  assert.equal((await user.drawn(".link.capture")).length, 6);
 });
 
 visit("every member of a tangled cycle is drawn as one, and listed", async (user) => {

@@ -1,5 +1,5 @@
 // Tells which of the dropped files are models, and gives each its verdict.
-import { compareNames, folderOf } from "../paths.js";
+import { baseName, compareNames, folderOf } from "../paths.js";
 import type { Input, Survey } from "../protocol.js";
 import { failureOf } from "./files.js";
 import type { Library } from "./library.js";
@@ -34,11 +34,14 @@ export function survey(library: Library): Survey {
   }
 
   const hasModel = checked.some(({ verdict }) => verdict !== "unreadable");
+  // A loose file that stood for a side file stays among the entries when a right one is dropped.
+  const sideNames = new Set(checked.flatMap(({ sideFiles }) => sideFiles.map(({ path }) => baseName(path))));
   const inputs = checked
     .filter(({ entry, path, verdict, isCompanion }) => {
       if (verdict !== "unreadable") return true;
+      if (isSideFile(entry) || sideNames.has(path)) return false;
       if (!isLoose(entry)) return !isCompanion || library.found(entry)?.name !== path;
-      return !isSideFile(entry) && !(isCompanion && hasModel);
+      return !(isCompanion && hasModel);
     })
     .sort((a, b) => compareNames(a.name, b.name));
   return { inputs, skipped: entries.length - inputs.length };
