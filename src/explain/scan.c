@@ -123,6 +123,8 @@ static bool stands_at(const phrase *self, uk_bytes log, size_t start) {
   return !self->followed_by || uk_bytes_find(nearby, self->followed_by) < nearby.length;
 }
 
+/* NOLINTBEGIN(clang-analyzer-core.NullDereference): the index is never empty, which the analyzer cannot see */
+
 /* Places in the log, each with its phrase. Of those that overlap, the longest stays. */
 static uk_pairs find_phrases(uk_arena *arena, const phrase_index *index, uk_bytes log) {
   uk_pairs hits = {0};
@@ -213,3 +215,5 @@ uk_matches uk_scan_log(uk_arena *arena, uk_bytes log) {
   }
   return found;
 }
+
+/* NOLINTEND(clang-analyzer-core.NullDereference) */

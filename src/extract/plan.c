@@ -121,13 +121,12 @@ void uk_keep_definition(uk_plan *self, uk_port value) {
     return;
   }
   uint8_t role = model->nodes.at[producer].role;
-  if (role == UK_ROLE_PLACEHOLDER ||
-      (!self->cuts_constants && (role == UK_ROLE_CONSTANT || uk_is_variable(model, producer))))
-    uk_keep_node(self, producer, UK_NEEDED);
-  else if (self->follows_inputs)
-    uk_keep_node(self, producer, self->finding ? UK_NEEDED : UK_CHOSEN);
-  else if (self->is_detailed && uk_fact_of(self->inference, value.definition)->integers)
-    uk_keep_node(self, producer, UK_NEEDED); /* a computed shape, which an input could not stand for */
+  bool is_source = role == UK_ROLE_PLACEHOLDER ||
+                   (!self->cuts_constants && (role == UK_ROLE_CONSTANT || uk_is_variable(model, producer)));
+  /* An input could not stand for a computed shape. */
+  bool is_shape = self->is_detailed && uk_fact_of(self->inference, value.definition)->integers;
+  if (is_source || is_shape || self->follows_inputs)
+    uk_keep_node(self, producer, !is_source && self->follows_inputs && !self->finding ? UK_CHOSEN : UK_NEEDED);
 }
 
 /* A control input is followed like any other, but not into a node that the extract starts from. */

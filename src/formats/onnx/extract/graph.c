@@ -218,7 +218,9 @@ static void emit_port(uk_emitter *self, uint32_t tag, uk_port port, uk_ports *un
   uk_type inferred = uk_constant_of(plan->arena, self->model, port.definition, &constant)
                          ? constant.type
                          : uk_fact_of(plan->inference, port.definition)->type;
-  if (inferred.kind == UK_SPARSE_TENSOR && uk_ref_value(model, port.definition)) inferred.kind = UK_TENSOR;
+  if (inferred.kind == UK_SPARSE_TENSOR && port.definition & UK_VALUE_BIT) inferred.kind = UK_TENSOR;
+  /* A tensor without a shape is what the checker would complain of first, in place of a fault of the structure. */
+  if (plan->finding && !plan->is_detailed && inferred.kind == UK_TENSOR && !inferred.has_rank) inferred = (uk_type){0};
   if (declared != UK_NONE && model->values.at[declared].scope == scope) {
     if (model->values.at[declared].kind == UK_VALUE_INFO) plan->values[declared] = UK_LEFT_OUT;
     /* What the finding rests on is what was inferred, or given with the inputs. */
