@@ -9,10 +9,10 @@ from collections.abc import Iterator
 from pathlib import Path
 
 # A folder may include those before it.
-LAYERS = (
-    "include graph cuda base wire model findings infer check repair compare extract explain info view "
-    "formats api render files cli host"
-).split()
+LAYERS = [
+    *("include", "graph", "cuda", "base", "wire", "model", "findings", "infer", "check"),
+    *("repair", "compare", "extract", "explain", "info", "view", "formats", "api", "render", "files", "cli", "host"),
+]
 # A format's folder may include another's only if it is built on that one.
 BASES = {"tfjs": "tensorflow"}
 FORMAT_WORD = re.compile(r"onnx|tensorflow|tfjs|(?<![a-z])tf_|graph_?def|saved_?model", re.IGNORECASE)

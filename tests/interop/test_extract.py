@@ -91,6 +91,10 @@ def reads(node):
     return [*node.input, *inner]
 
 
+def scalar(name, element):
+    return helper.make_tensor_value_info(name, element, [])
+
+
 def vector(name):
     return helper.make_tensor_value_info(name, TensorProto.FLOAT, [4])
 
@@ -123,7 +127,6 @@ def random_onnx(seed):
             values += add("If", condition, then_branch=branch("Add"), else_branch=branch("Sub"))
         elif kind == "Loop":
             i, go, more, state, out = (f"l{len(nodes)}_{part}" for part in range(5))
-            scalar = lambda name, element: helper.make_tensor_value_info(name, element, [])
             body = helper.make_graph(
                 [helper.make_node("Identity", [go], [more]), helper.make_node("Add", [state, b], [out])],
                 out,
@@ -240,13 +243,18 @@ class OnnxSegments(ExtractTest):
 # ---- TensorFlow ----
 
 
+def tensor_name(name):
+    return name if ":" in name else name + ":0"
+
+
 def run_graph(graph_def, fetches, feeds):
     config = tf.ConfigProto(allow_soft_placement=True)
     config.graph_options.rewrite_options.disable_meta_optimizer = True  # fused kernels round differently
     with tf.Graph().as_default(), tf.Session(config=config) as session:
         tf.import_graph_def(graph_def, name="")
-        tensor = lambda name: name if ":" in name else name + ":0"
-        values = session.run([tensor(name) for name in fetches], {tensor(name): v for name, v in feeds.items()})
+        values = session.run(
+            [tensor_name(name) for name in fetches], {tensor_name(name): v for name, v in feeds.items()}
+        )
     return dict(zip(fetches, values))
 
 
@@ -302,10 +310,9 @@ class TensorFlowSegments(ExtractTest):
         part, report = self.extract(path, *options)
         self.assertEqual(report["findings"], [])
         graph_def = text_format.Parse(part, tf.GraphDef()) if report["text"] else tf.GraphDef.FromString(part)
-        tensor = lambda name: name if ":" in name else name + ":0"
-        feeds = {port["name"]: values[tensor(port["value"])] for port in report["inputs"]}
+        feeds = {port["name"]: values[tensor_name(port["value"])] for port in report["inputs"]}
         feeds |= {node.name: state[node.name] for node in graph_def.node if node.name in (state or {})}
-        self.assert_same(run_graph(graph_def, [tensor(name) for name in report["outputs"]], feeds), values)
+        self.assert_same(run_graph(graph_def, [tensor_name(name) for name in report["outputs"]], feeds), values)
         return graph_def, report
 
     def test_every_cut_gives_the_same_values_in_every_container(self):
@@ -340,6 +347,8 @@ class TensorFlowSegments(ExtractTest):
             for attribute in op.attr:
                 if attribute.type == "type":
                     node.attr[attribute.name].type = next(elements)
+                if any(output.number_attr == attribute.name for output in op.output_arg):
+                    node.attr[attribute.name].i = 2
                 if attribute.type == "list(type)":
                     node.attr[attribute.name].list.type.extend([next(elements), next(elements)])
             types = []
@@ -477,6 +486,10 @@ class Planter:
                     message.MergeFromString(bytes([field.number << 3 | 5]) + struct.pack("<f", FLOAT))
 
 
+def commented(message):
+    return f"# {WORD}\n{text_format.MessageToString(message)}".replace("{\n", f"{{ # {WORD}\n").encode()
+
+
 def all_fields(descriptor, seen):
     for field in descriptor.fields:
         if field.full_name not in seen:
@@ -487,19 +500,31 @@ def all_fields(descriptor, seen):
 
 
 class Anonymity(ExtractTest):
+    def finding_numbers(self, path, *options):
+        """By code, but for the findings about other files, which no anonymous extract can show."""
+        report = json.loads(
+            subprocess.run([UNKNOT, "check", path, "--format=json", *options], capture_output=True).stdout
+        )
+        numbers = {finding["code"]: finding["number"] for finding in report["findings"]}
+        return {
+            code: number for code, number in numbers.items() if code not in ("external-data", "variables", "assets")
+        }
+
     def check_anonymous(self, content, parse, *selections):
         path = self.save(content)
         traces = TEXT_TRACES if content.startswith(b"#") else BINARY_TRACES
         self.assertEqual([trace for trace in traces if trace not in content], [])
-        findings = json.loads(subprocess.run([UNKNOT, "check", path, "--format", "json"], capture_output=True).stdout)
-        numbers = {f["code"]: f["number"] for f in findings["findings"] if f["code"] != "external-data"}
+        numbers, structural = self.finding_numbers(path), self.finding_numbers(path, "--only", "structure")
         self.assertIn("cycle", numbers)
-        for options in [*selections, *(["--finding", str(number)] for number in numbers.values())]:
+        # A finding past the structure may rest on an integer attribute, so its extract keeps those.
+        cases = [(options, traces) for options in selections]
+        cases += [(["--finding", str(n)], traces if code in structural else traces[:-1]) for code, n in numbers.items()]
+        for options, secrets in cases:
             with self.subTest(options):
                 plain, _ = self.extract(path, *options, status=(0, 1))
                 self.assertIn(WORD.encode(), plain)
                 part, report = self.extract(path, *options, "--anonymize", status=(0, 1))
-                self.assertEqual([trace for trace in traces if trace in part], [])
+                self.assertEqual([trace for trace in secrets if trace in part], [])
                 parse(part, report)
                 self.assertTrue(any(WORD in entry["original"] for entry in report["mapping"]))
 
@@ -543,13 +568,13 @@ class Anonymity(ExtractTest):
             graph.node[1].attr["_class"].list.s.extend([b"loc:@SECRETa", b"loc:@SECRETgone", b"SECRET"])
             graph.node[2].attr["frame_name"].s = b"SECRETframe"
 
-            def parse(part, report):
-                message = {"graphdef": tf.GraphDef, "metagraph": tf.MetaGraphDef}.get(report["format"], type(model))()
+            def parse(part, report, is_text=is_text):
+                kinds = {"graphdef": tf.GraphDef, "metagraph": tf.MetaGraphDef}
+                message = kinds.get(report["format"], saved_model_pb2.SavedModel)()
                 return text_format.Parse(part, message) if is_text else message.ParseFromString(part)
 
             for message in (model, meta_graph, graph):
-                text = lambda: f"# {WORD}\n{text_format.MessageToString(message)}".replace("{\n", f"{{ # {WORD}\n")
-                content = text().encode() if is_text else message.SerializeToString()
+                content = commented(message) if is_text else message.SerializeToString()
                 self.check_anonymous(content, parse, flags("--node", map(name, "abe")))
         self.assertEqual(all_fields(tf.GraphDef.DESCRIPTOR, set()) - planter.planted, set())
 

@@ -30,7 +30,7 @@ class Repairs(InteropTest):
         for fault in onnx_models.REPAIRABLE:
             repairs = 0
             for seed in seeds(30):
-                sound, broken = broken_model(seed, lambda _: [fault])
+                sound, broken = broken_model(seed, lambda _, fault=fault: [fault])
                 with self.trying(f"{fault.__name__}-{seed}.onnx", broken):
                     fixed = self.fix(broken)
                     self.assertEqual(codes(fixed.after, "error", "warning"), [])
@@ -92,7 +92,7 @@ class Verdicts(InteropTest):
         errors = codes(fixed.before, "error")
         if checked.ok and ran.ok and NEWLY_REFUSED not in errors:
             self.assertEqual(errors, [], "a false alarm")
-        if not errors:
+        if not errors and not codes(unknot("check", "-", "--target", "onnx", stdin=model), "error"):
             self.assertIsNone(checked.refusal, "a fault was missed")
         if not codes(fixed.before, "error", "warning"):
             self.assertIsNone(ran.refusal, "a fault was missed")

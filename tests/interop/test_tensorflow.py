@@ -5,6 +5,7 @@ import shutil
 from collections import Counter
 from random import Random
 
+import numpy as np
 import tensorflow_models as models
 from google.protobuf import text_format
 from peers import ask, tensorflow_import, tensorflow_load, tensorflow_run
@@ -25,6 +26,11 @@ def graphs(count):
     return [(seed, models.sound_graph(seed // EDITS_PER_GRAPH), Random(seed)) for seed in seeds(count)]
 
 
+def assert_computes(graph, expected):
+    """The last bit of a sum differs between runs of one graph."""
+    np.testing.assert_allclose(tensorflow_run(graph), expected, 1e-5, 1e-6, err_msg="the repair changed the result")
+
+
 class Repairs(InteropTest):
     def test_repairs_give_the_sound_graphs_outputs_in_binary_and_text(self):
         for seed, graph, random in graphs(72):
@@ -36,7 +42,7 @@ class Repairs(InteropTest):
                 from_binary, from_text = self.fix(binary), self.fix(text)
                 self.assertTrue(codes(from_binary.before, "error", "warning"))
                 self.assertEqual(codes(from_binary.after, "error", "warning"), [])
-                self.assertEqual(self.accepted(ask(tensorflow_run, from_binary.model)), expected)
+                assert_computes(from_binary.model, expected)
                 parsed = text_format.Parse(from_text.model, type(graph)())
                 self.assertEqual(parsed, type(graph).FromString(from_binary.model))
 
@@ -48,7 +54,7 @@ class Repairs(InteropTest):
             with self.trying(f"order-{seed}.pbtxt", text):
                 ordered, _ = self.write("sort", text, "--order", ("stable", "levels", "kahn")[seed % 3])
                 self.assertEqual(unknot("check", "-", stdin=ordered)["findings"], [])
-                self.assertEqual(self.accepted(ask(tensorflow_run, ordered.decode())), expected)
+                assert_computes(ordered.decode(), expected)
 
     def test_repaired_fixtures_import(self):
         for case in [case for case in cases("tensorflow") if case["fixable"] and ".pb" in case["file"]]:
@@ -84,7 +90,7 @@ class Verdicts(InteropTest):
         if ran.ok:
             # TensorFlow looks into a function only once it is called.
             self.assertEqual([error["message"] for error in errors if not error["scope"]], [], "a false alarm")
-            self.assertEqual(ask(tensorflow_run, fixed.model), ran, "the repair changed the result")
+            assert_computes(fixed.model, ran.values)
         elif not errors:
             self.assertNotRegex(ran.refusal, STRUCTURAL, "a fault was missed")
         elif fixed.after["verdict"] == "ok":

@@ -1,6 +1,8 @@
 // ONNX models too large or too deep to keep as fixtures.
 import fs from "node:fs";
 
+const [FLOAT, INT8] = [1, 3];
+
 function varint(value) {
   const bytes = [];
   for (; value >= 128; value = Math.floor(value / 128)) bytes.push((value % 128) | 128);
@@ -24,7 +26,12 @@ const node = (op, inputs, output, ...rest) =>
     text(4, op),
     ...rest,
   ]);
-const ends = (output) => [text(2, "main"), message(11, [text(1, "x")]), message(12, [text(1, output)])];
+const vectorOf = (element) => message(2, [message(1, [number(1, element), message(2, [message(1, [])])])]);
+const ends = (output, element = FLOAT) => [
+  text(2, "main"),
+  message(11, [text(1, "x"), vectorOf(element)]),
+  message(12, [text(1, output), vectorOf(element)]),
+];
 const versions = Buffer.concat([number(1, 8), message(8, [number(2, 17)])]);
 const model = (graph) => Buffer.concat([versions, message(7, graph)]);
 
@@ -49,9 +56,9 @@ export function nested(depth, innermostInput = "x") {
  * Returns its size.
  */
 export function writeHeavyModel(path, weightBytes) {
-  const tensor = Buffer.concat([number(1, weightBytes), number(2, 2), text(8, "w"), header(9, weightBytes)]);
+  const tensor = Buffer.concat([number(1, weightBytes), number(2, INT8), text(8, "w"), header(9, weightBytes)]);
   const before = Buffer.concat([node("Relu", ["sum"], "y"), header(5, tensor.length + weightBytes), tensor]);
-  const after = Buffer.concat([node("Add", ["x", "w"], "sum"), ...ends("y")]);
+  const after = Buffer.concat([node("Add", ["x", "w"], "sum"), ...ends("y", INT8)]);
   const head = Buffer.concat([versions, header(7, before.length + weightBytes + after.length), before]);
   fs.writeFileSync(path, head);
   fs.truncateSync(path, head.length + weightBytes);

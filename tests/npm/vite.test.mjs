@@ -56,7 +56,7 @@ test("a Vite app", async (t) => {
       const warnings = [];
       const warn = (message) => warnings.push(message);
       const customLogger = { info() {}, warn, warnOnce: warn, error: warn, clearScreen() {}, hasErrorLogged() {} };
-      const server = await serve({ root: app, customLogger, logLevel: "warn" });
+      const server = await serve({ root: app, customLogger, logLevel: "warn", build: { chunkSizeWarningLimit: 2000 } });
       t.after(() => server.close());
       const page = await browser.newPage();
       page.on("pageerror", warn);

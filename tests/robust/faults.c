@@ -41,6 +41,7 @@ void *__real_calloc(size_t count, size_t size), *__wrap_calloc(size_t count, siz
 void *__real_realloc(void *memory, size_t size), *__wrap_realloc(void *memory, size_t size);
 void __real_free(void *memory), __wrap_free(void *memory);
 char *__wrap_strdup(const char *text);
+char *__real_realpath(const char *path, char *buffer), *__wrap_realpath(const char *path, char *buffer);
 
 static void *counted(void *memory) {
   live += memory != NULL;
@@ -61,6 +62,11 @@ void *__wrap_realloc(void *memory, size_t size) {
 char *__wrap_strdup(const char *text) {
   char *copy = __wrap_malloc(strlen(text) + 1);
   return copy ? memcpy(copy, text, strlen(text) + 1) : NULL;
+}
+
+char *__wrap_realpath(const char *path, char *buffer) {
+  char *real = __real_realpath(path, buffer);
+  return buffer ? real : counted(real);
 }
 
 void __wrap_free(void *memory) {

@@ -101,7 +101,7 @@ scenario("every command works at the deepest nesting that is allowed", (box) => 
     "check model --format dot": /digraph/,
     "fix model -o fixed": /error\[malformed\]/,
     "diff flat model": /If/,
-    "blame model fixed":
+    "blame model fixed --only structure":
       /2 stages, in the order given:\n +model +258 nodes +already has .*out-of-order.*\n +fixed +258 nodes +cures 1 error/,
     "extract model --node '#0' --type x float32 --anonymize -o part":
       /Wrote part: [\d,]+ bytes, anonymous, .* in 258 nodes, 257 graphs/,

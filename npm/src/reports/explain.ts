@@ -1,5 +1,6 @@
 // The report of explain. Its prose may hold `backticks` around code.
 import type { BaseReport, CheckedWith, Finding, FindingCode, Severity, Target } from "./common.js";
+import type { Report } from "./model.js";
 
 export interface ExplainedCode {
   code: FindingCode;
@@ -36,6 +37,9 @@ export interface ExplainReport extends BaseReport<"explain">, CheckedWith {
   messages: ExplainedMessage[];
   /** The rest are there if a model was given. */
   file?: string;
+  /** These two are there if that file is no model. */
+  format?: "unknown";
+  stats?: Report["stats"];
   /** Those of the model that cause the messages, numbered as `check` numbers them. */
   findings?: Finding[];
   counts?: Record<Severity, number>;

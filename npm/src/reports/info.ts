@@ -1,5 +1,5 @@
 // The report of info.
-import type { BaseReport, ScopeStep } from "./common.js";
+import type { ScopeStep } from "./common.js";
 import type { Report, UnreadableReport } from "./model.js";
 
 /** A number, a dimension's name, an expression in Python's syntax, or null if it is unknown. */
@@ -33,7 +33,7 @@ export interface WeightTotals {
   bytes: number;
 }
 
-export interface ModelInfo extends BaseReport<"info">, Pick<Report, "file" | "format"> {
+export interface ModelInfo extends Report<"info"> {
   verdict: "ok" | "unsorted" | "invalid";
   producer: string | null;
   versions: Property[];
