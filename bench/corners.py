@@ -140,7 +140,8 @@ def copies(count: int) -> bytes:
 def text_graph(megabytes: int) -> bytes:
     def spell(node: decoders.Node) -> str:
         inputs = "".join(f'  input: "{name}"\n' for name in node.inputs)
-        attribute = '  attr {\n    key: "T"\n    value {\n      type: DT_FLOAT\n    }\n  }\n'
+        key = "dtype" if node.op == "Placeholder" else "T"
+        attribute = f'  attr {{\n    key: "{key}"\n    value {{\n      type: DT_FLOAT\n    }}\n  }}\n'
         return f'node {{\n  name: "{node.name}"\n  op: "{node.op}"\n{inputs}{attribute}}}\n'
 
     return "".join(map(spell, decoders.tensorflow_nodes(megabytes * 4910))).encode()

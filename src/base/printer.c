@@ -33,12 +33,14 @@ void uk_write_line(uk_printer *self, const char *lead, uk_color color, const cha
 }
 
 void uk_write_padding(uk_printer *self, size_t width, size_t column) {
-  for (; width < column; width++) uk_put(&self->text, " ");
+  static const char spaces[] = "                ";
+  for (; width < column; width += sizeof spaces - 1)
+    uk_append(&self->text, (uk_bytes){spaces, UK_MIN(column - width, sizeof spaces - 1)});
 }
 
 size_t uk_width(const char *text) {
-  size_t width = 0;
-  for (; *text; text++) width += (*text & 0xc0) != 0x80;
+  size_t width = uk_printable_prefix(uk_bytes_of(text));
+  for (text += width; *text; text++) width += (*text & 0xc0) != 0x80;
   return width;
 }
 

@@ -102,9 +102,20 @@ const char *uk_text_string(uk_text *self) {
   return self->at;
 }
 
+size_t uk_printable_prefix(uk_bytes bytes) {
+  const uint64_t ones = 0x0101010101010101U;
+  size_t i = 0;
+  for (uint64_t word = 0; i + sizeof word <= bytes.length; i += sizeof word) {
+    memcpy(&word, bytes.at + i, sizeof word);
+    if ((word | (word - ' ' * ones) | (word + ones)) & 0x80 * ones) break;
+  }
+  while (i < bytes.length && bytes.at[i] >= ' ' && bytes.at[i] <= '~') i++;
+  return i;
+}
+
 static void put_spelled(uk_text *self, uk_bytes bytes, bool controls) {
   size_t plain = 0;
-  for (size_t i = 0; i < bytes.length;) {
+  for (size_t i = uk_printable_prefix(bytes); i < bytes.length;) {
     if (bytes.at[i] >= ' ' && bytes.at[i] <= '~') {
       i++;
       continue;
@@ -139,6 +150,7 @@ const char *uk_show(uk_arena *arena, uk_bytes bytes) {
 }
 
 const char *uk_utf8(uk_arena *arena, uk_bytes bytes) {
+  if (uk_printable_prefix(bytes) == bytes.length) return uk_bytes_copy(arena, bytes).at;
   uk_text text = {.arena = arena};
   put_spelled(&text, bytes, false);
   return uk_text_string(&text);

@@ -66,6 +66,8 @@ const char *uk_format(uk_arena *arena, const char *format, ...) UK_PRINTF(2);
 const char *uk_show(uk_arena *arena, uk_bytes bytes);
 /* For a JSON string: the same bytes, but NUL and invalid UTF-8 spelled as \xNN. */
 const char *uk_utf8(uk_arena *arena, uk_bytes bytes);
+/* How many of the first bytes are printable ASCII. */
+size_t uk_printable_prefix(uk_bytes bytes);
 /* "1,234". */
 const char *uk_number(uk_arena *arena, uint64_t number);
 /* To six digits: "0.5", "1e-05". */

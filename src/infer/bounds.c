@@ -96,7 +96,10 @@ void uk_note_dimension(uk_sizes *self, uk_size size) {
   int64_t constant = uk_constant_term(&sum);
   if (range_of(self, &sum, false).low >= 0 || constant < INT32_MIN || constant > INT32_MAX) return;
   sum.count -= constant != 0;
-  if (uk_size_is_known(uk_store(self, &sum))) uk_find_expression(self, sum.terms, sum.count)->least = -constant;
+  if (!uk_size_is_known(uk_store(self, &sum))) return;
+  uk_expression *expression = uk_find_expression(self, sum.terms, sum.count);
+  self->revision += expression->least != -constant;
+  expression->least = -constant;
 }
 
 typedef struct proof {

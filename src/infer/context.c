@@ -4,6 +4,7 @@
 #include "model/describe.h"
 
 uk_ref uk_input_definition(const uk_context *self, uint32_t input) {
+  self->inference->exceptions++;
   if (self->input_count == self->node->input_count)
     return input < self->input_count ? self->model->uses.at[self->node->first_input + input].definition : UK_NONE;
   UK_EACH_USE(u, self->node) {

@@ -119,6 +119,7 @@ const uk_fact *uk_keep_fact(uk_inference *self, const uk_fact *fact) {
                                                 (const void *)few, sizeof few);
   uk_fact *copy = UK_NEW(self->arena, uk_fact, 1);
   *copy = kept;
+  copy->serial = self->kept.count;
   uk_table_add(self->arena, &self->kept_table, hash, self->kept.count);
   UK_PUSH(self->arena, self->kept, copy);
   return copy;

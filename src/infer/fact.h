@@ -22,6 +22,8 @@ typedef struct uk_fact {
   uk_size length;
   bool has_length;
 
+  uint32_t serial; /* of one that has been kept; no part of what it says */
+
   /* The walk sets these, and hands the last three on from a node's inputs to its outputs. */
   bool is_stored;   /* an initializer or a constant node */
   bool is_absent;   /* an optional input that is left out */

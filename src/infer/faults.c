@@ -98,6 +98,7 @@ static void add_repeat(uk_context *self, uk_finding *finding) {
 __attribute__((format(printf, 4, 0))) static uk_finding *report(uk_context *self, uk_code code, unsigned refusal,
                                                                 const char *format, va_list arguments) {
   uk_diagnosis *diagnosis = self->diagnosis;
+  self->inference->exceptions++;
   if (!(refusal & UK_HARMLESS))
     *(uk_rules[code]->level == UNKNOT_LEVEL_SHAPES ? &self->has_bad_shape : &self->is_faulty) = true;
   unsigned met =

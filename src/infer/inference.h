@@ -75,9 +75,12 @@ struct uk_inference {
 
   UK_LIST(const uk_fact *) kept;
   uk_table kept_table;
+  const uk_fact *last_ports;
   uint64_t kept_sizes; /* dimensions and elements */
   UK_LIST(struct uk_call) calls;
   uk_table call_table;
+  struct uk_precedent *precedents;
+  uint64_t exceptions; /* faults, and looks at where an input comes from: a visit with either is no precedent */
 
   bool shares_names;         /* dimensions of one name are taken to be equal, */
   bool has_shared_name;      /* and that joined some */
@@ -105,6 +108,12 @@ static inline size_t uk_slot(const uk_inference *self, uk_ref definition) {
 }
 
 extern const uk_fact uk_poisoned_fact;
+
+/* What a node reads, in a format that names its values. */
+static inline const uk_fact *uk_fact_of_named_use(const uk_inference *self, const uk_use *use) {
+  const uk_fact *fact = use->definition == UK_NONE ? NULL : self->facts[uk_slot(self, use->definition)];
+  return fact ? fact : use->name ? &uk_poisoned_fact : &uk_absent_fact;
+}
 
 /* walk.c */
 void uk_walk_model(uk_inference *self);

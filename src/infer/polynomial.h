@@ -62,6 +62,7 @@ struct uk_sizes {
   UK_LIST(struct uk_size_result) results; /* of the costly operations */
   uk_table atom_table, expression_table, result_table;
   uk_name_marks named;  /* the expression of each name, plus one */
+  uint64_t revision;    /* how often a bound has been learned, after which sizes may simplify further */
   uint64_t fresh_count; /* calls of uk_size_fresh */
 };
 

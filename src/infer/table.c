@@ -1,12 +1,14 @@
 #include "infer/table.h"
 
 uint64_t uk_mix_bytes(uint64_t hash, uk_bytes bytes) {
-  for (size_t i = 0; i < bytes.length; i += sizeof(uint64_t)) {
-    uint64_t word = 0;
-    memcpy(&word, bytes.at + i, UK_MIN(sizeof word, bytes.length - i));
+  uint64_t word = 0;
+  size_t i = 0;
+  for (; i + sizeof word <= bytes.length; i += sizeof word) {
+    memcpy(&word, bytes.at + i, sizeof word);
     hash = uk_mix(hash, word);
   }
-  return uk_mix(hash, bytes.length);
+  for (word = 0; i < bytes.length; i++) word = word << 8 | (unsigned char)bytes.at[i];
+  return uk_mix(hash, word ^ bytes.length << 24);
 }
 
 static void place(uk_table *self, uk_pair slot) {

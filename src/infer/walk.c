@@ -1,5 +1,6 @@
 /* Visits each node after those that it reads, and keeps what the format's rules make of it. */
 #include "infer/inference.h"
+#include "infer/precedents.h"
 
 enum {
   POLL_INTERVAL = 4096,
@@ -42,11 +43,10 @@ static void read_inputs(uk_context *context) {
   UK_EACH_USE(u, context->node) {
     const uk_use *use = &self->model->uses.at[u];
     if (use->kind == UK_USE_CONTROL) continue;
-    const uk_fact *fact = use->definition == UK_NONE ? NULL : self->facts[uk_slot(self, use->definition)];
+    const uk_fact *fact = uk_fact_of_named_use(self, use);
     if (!self->model->format->names_values)
-      fact = fact ? uk_fact_of_use(self, u) : &uk_unknown_fact;
-    else if (!fact)
-      fact = use->name ? &uk_poisoned_fact : &uk_absent_fact;
+      fact = use->definition != UK_NONE && self->facts[uk_slot(self, use->definition)] ? uk_fact_of_use(self, u)
+                                                                                       : &uk_unknown_fact;
     inputs[context->input_count++] = fact;
     context->has_assumed_input |= fact->is_assumed;
   }
@@ -151,17 +151,26 @@ static void settle_output(const uk_context *context, uk_fact *fact, const uk_fac
       uk_note_dimension(context->sizes, fact->type.dims[i]);
 }
 
-static void keep_outputs(uk_context *context) {
+/* `fact` has been kept. */
+static void define_output(uk_inference *self, const uk_frame *frame, uk_ref definition, const uk_fact *fact) {
+  if (self->declarations && self->declarations[definition]) {
+    uk_fact declared = *fact;
+    uk_apply_declaration(self, frame, definition, &declared);
+    if (!uk_same_fact(&declared, fact)) fact = uk_keep_fact(self, &declared);
+  }
+  uk_set_fact(self, frame, definition, fact);
+}
+
+static void keep_outputs(uk_context *context, uk_precedent *precedent) {
   uk_inference *self = context->inference;
   uk_fact marks = inherited_marks(context);
   for (uint32_t i = 0; i < context->output_count; i++) {
-    uk_ref definition = context->node->first_output + i;
     uk_fact *fact = &context->outputs[i];
     settle_output(context, fact, &marks);
-    if (self->declarations && self->declarations[definition])
-      uk_apply_declaration(self, context->frame, definition, fact);
     bool is_like_input = context->input_count > 0 && uk_same_fact(fact, context->inputs[0]);
-    uk_set_fact(self, context->frame, definition, is_like_input ? context->inputs[0] : uk_keep_fact(self, fact));
+    const uk_fact *kept = is_like_input ? context->inputs[0] : uk_keep_fact(self, fact);
+    if (precedent) precedent->outputs[i] = kept;
+    define_output(self, context->frame, context->node->first_output + i, kept);
   }
 }
 
@@ -175,12 +184,20 @@ static void keep_ports(uk_context *context) {
   for (uint32_t i = 0; i < context->output_count; i++)
     ports[i] = context->is_faulty ? &uk_poisoned_fact : &context->outputs[i];
   uk_fact all = {.parts = ports, .part_count = context->output_count};
-  uk_set_fact(self, context->frame, definition, uk_keep_fact(self, &all));
+  const uk_fact *last = self->last_ports; /* most nodes have one port, of the type that the node before gave */
+  if (!last || last->part_count != 1 || all.part_count != 1 || !uk_same_fact(*last->parts, *ports))
+    self->last_ports = uk_keep_fact(self, &all);
+  uk_set_fact(self, context->frame, definition, self->last_ports);
 }
 
-static void visit(uk_inference *self, uk_frame *frame, uint32_t index) {
+/* Changes whenever a visit does more than work out its outputs from its inputs. */
+static uint64_t side_effects(const uk_inference *self) {
+  return self->exceptions + self->sizes->fresh_count + self->visits + self->skipped_calls;
+}
+
+static void infer_node(uk_inference *self, uk_frame *frame, uint32_t index, uk_precedent *precedent) {
   const uk_node *node = &self->model->nodes.at[index];
-  UK_FETCH_AHEAD(self->model->nodes, index);
+  uint64_t before = side_effects(self);
   if (node->domain != frame->domain) {
     frame->domain = node->domain;
     frame->opset = uk_opset_version(self->model, frame->scope, node->domain);
@@ -204,9 +221,26 @@ static void visit(uk_inference *self, uk_frame *frame, uint32_t index) {
   if (names_values) uk_set_port_count(&context, node->output_count);
   self->ops->node(&context);
   if (node->owns_graphs && !frame->is_trial) enter_other_subgraphs(&context);
-  (names_values ? keep_outputs : keep_ports)(&context);
+  if (precedent) precedent->holds = side_effects(self) == before;
+  if (names_values)
+    keep_outputs(&context, precedent);
+  else
+    keep_ports(&context);
   self->work += 1 + (uint64_t)node->input_count + context.output_count + context.attributes.count;
   uk_arena_clear(frame->scratch);
+}
+
+static void visit(uk_inference *self, uk_frame *frame, uint32_t index) {
+  const uk_node *node = &self->model->nodes.at[index];
+  UK_FETCH_AHEAD(self->model->nodes, index);
+  uk_precedent *precedent = frame->scope == 0 && self->ops->attribute_tag ? uk_find_precedent(self, node) : NULL;
+  if (!precedent || !precedent->holds) {
+    infer_node(self, frame, index, precedent);
+    return;
+  }
+  for (uint32_t i = 0; i < node->output_count; i++)
+    define_output(self, frame, node->first_output + i, precedent->outputs[i]);
+  if (self->declarations) uk_arena_clear(frame->scratch);
 }
 
 void uk_walk_scope(uk_inference *self, uk_frame *frame, uk_facts inputs) {

@@ -34,7 +34,19 @@ uk_tf_input uk_tf_parse_input(uk_bytes text, bool in_function) {
   return input;
 }
 
+/* Letters, digits, '.', '_', '/' and '-'. Without branches, so that the compiler takes many bytes at a time. */
+static bool has_only_usual_characters(uk_bytes name) {
+  unsigned char others = 0;
+  for (size_t i = 0; i < name.length; i++) {
+    unsigned char c = (unsigned char)name.at[i], letter = (unsigned char)((c | 0x20) - 'a'),
+                  low = (unsigned char)(c - '-');
+    others |= (unsigned char)((letter > 'z' - 'a') & (low > '9' - '-') & (c != '_'));
+  }
+  return !others;
+}
+
 bool uk_tf_is_valid_name(uk_bytes name, bool in_function) {
+  if (has_only_usual_characters(name)) name.length = UK_MIN(name.length, 1);
   bool starts_part = true;
   for (size_t i = 0; i < name.length; i++) {
     char c = name.at[i];

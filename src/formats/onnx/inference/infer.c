@@ -141,6 +141,7 @@ const uk_infer_ops uk_onnx_infer = {
     .checker = UNKNOT_TARGET_ONNX,
     .runtime = UNKNOT_TARGET_ONNXRUNTIME,
     .checks_declarations = true,
+    .attribute_tag = ONNX_NODE_ATTRIBUTE,
     .begin = begin,
     .node = infer_node,
     .end = end,
