@@ -87,7 +87,9 @@ static void fail_each(char **arguments, fault_kind kind, const char *reason) {
     if (!fault_disarm()) break;
     /* The report is rendered once the model is safely written. */
     bool is_whole_or_absent = entries == 0 || entries == usual_entries;
-    bool did_without = kind == FAULT_ALLOCATION && status == usual_status && strcmp(printed, usual_output) == 0;
+    bool did_without =
+        status == usual_status && (kind == FAULT_ALLOCATION ? strcmp(printed, usual_output) == 0
+                                                            : strstr(printed, "their index could not be read") != NULL);
     if (!(did_without || (status == 2 && strstr(printed, reason))) || !is_whole_or_absent)
       fail_msg("%s, event %u: exit status %d, %u files left\n%s", arguments[1], successes, status, entries, printed);
   }

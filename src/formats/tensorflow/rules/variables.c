@@ -87,14 +87,12 @@ static void check_variables(uk_diagnosis *self) {
     report_missing_index(self, index);
     return;
   }
-  if (uk_tf_is_lfs_pointer(model, index)) {
-    report(self, UNKNOT_ERROR, index.location, "is a Git LFS pointer, not the index", UK_TF_LFS_HELP);
-    return;
-  }
   const uk_tf_checkpoint *checkpoint =
       index.state == UK_FILE_PRESENT ? uk_tf_read_checkpoint(self->arena, model, index) : NULL;
   if (checkpoint && checkpoint->is_read)
     check_shards(self, checkpoint);
+  else if (uk_tf_is_lfs_pointer(model, index))
+    report(self, UNKNOT_ERROR, index.location, "is a Git LFS pointer, not the index", UK_TF_LFS_HELP);
   else if (checkpoint && checkpoint->damage)
     report(self, UNKNOT_ERROR, index.location, uk_format(self->arena, "is damaged: %s", checkpoint->damage),
            copy_again);
