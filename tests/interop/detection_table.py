@@ -34,7 +34,8 @@ def change_integer_constant(model, random):
     constants = [node.attribute[0].t for node in model.graph.node if node.op_type == "Constant"]
     tensor = random.choice([it for it in [*model.graph.initializer, *constants] if it.data_type == it.INT64])
     array = numpy_helper.to_array(tensor).copy()
-    array.flat[random.randrange(array.size)] += random.choice([-1, 1, 5])
+    index = random.randrange(array.size)
+    array.reshape(-1)[index : index + 1] += random.choice([-1, 1, 5])  # a slice wraps at the int64 limit in silence
     tensor.CopyFrom(numpy_helper.from_array(array, tensor.name))
 
 
