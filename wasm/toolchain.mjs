@@ -143,49 +143,6 @@ async function ensure(program, condaPackage, debianPackage) {
   }
 }
 
-/** The system's own apt sources, turned into sources of source packages, by file name. */
-function aptSourceLists() {
-  const parts = "/etc/apt/sources.list.d";
-  return ["/etc/apt/sources.list", ...fs.readdirSync(parts).map((name) => path.join(parts, name))]
-    .filter((file) => /(\/sources\.list|(debian|ubuntu)\.sources)$/.test(file) && fs.existsSync(file))
-    .map((file) => [path.basename(file), fs.readFileSync(file, "utf8").replace(/^(Types: )?deb(?=\s)/gm, "$1deb-src")]);
-}
-
-/**
- * Unpacks the distribution's sources of both libraries, without root and without touching the system's apt state.
- * @param {string} folder
- */
-function fetchDebianSources(folder) {
-  const apt = path.join(folder, "apt");
-  for (const part of ["sources", "lists/partial", "cache"]) fs.mkdirSync(path.join(apt, part), { recursive: true });
-  for (const [name, text] of aptSourceLists()) fs.writeFileSync(path.join(apt, "sources", name), text);
-  const settings = [
-    "Dir::Etc::SourceList=/dev/null",
-    `Dir::Etc::SourceParts=${apt}/sources`,
-    `Dir::State::Lists=${apt}/lists`,
-    `Dir::Cache=${apt}/cache`,
-    `APT::Sandbox::User=${os.userInfo().username}`,
-  ].flatMap((setting) => ["-o", setting]);
-  run("apt-get", [...settings, "-qq", "update"]);
-  run("apt-get", [...settings, "-qq", "source", "protobuf-c", "cjson"], folder);
-  fs.rmSync(apt, { recursive: true });
-}
-
-/** CMake settings that point at the same library versions as the native build's; with none, CMake downloads releases. */
-async function librarySources() {
-  if (!has("apt-get") || !has("dpkg-source")) return [];
-  try {
-    const folder = await cached("wasm-sources", fetchDebianSources);
-    const unpacked = fs.readdirSync(folder);
-    return Object.entries({ PROTOBUF_C: "protobuf-c-", CJSON: "cjson-" }).map(
-      ([name, prefix]) => `-DFETCHCONTENT_SOURCE_DIR_${name}=${folder}/${unpacked.find((n) => n.startsWith(prefix))}`,
-    );
-  } catch (error) {
-    console.error(`${error}\nUsing the upstream releases of protobuf-c and cJSON instead.`);
-    return [];
-  }
-}
-
 /** Puts every tool on PATH, and gives the command that configures a CMake build for WebAssembly. */
 export async function setUpToolchain() {
   await ensure("cmake", "cmake", "cmake");
@@ -195,6 +152,6 @@ export async function setUpToolchain() {
   const binaryen = ask(path.join(emscripten, "em-config"), "BINARYEN_ROOT");
   return {
     program: path.join(emscripten, "emcmake"),
-    args: ["cmake", `-DUNKNOT_WASM_OPT=${binaryen}/bin/wasm-opt`, ...(await librarySources())],
+    args: ["cmake", `-DUNKNOT_WASM_OPT=${binaryen}/bin/wasm-opt`],
   };
 }
