@@ -76,8 +76,13 @@ def element_text(element: str) -> str:
     return NUMPY_NAMES.get(element) or re.sub(r"^(float\d)e", r"\1_e", element)
 
 
+def type_set(types: Iterable[str]) -> frozenset[str]:
+    """In one spelling: a schema has `map(int64, float)` where a kernel has `map(int64,tensor(float))`."""
+    return frozenset(re.sub(r",tensor\((\w+)\)", r",\1", it.replace(" ", "")) for it in types)
+
+
 def type_set_text(types: Iterable[str]) -> str:
-    left = {re.sub(r",(?:tensor\((\w+)\)|(\w+))", r",\1\2", it.replace(" ", "")) for it in types}
+    left = set(type_set(types))
     parts = []
     for form, prefix in FORMS.items():
         elements = [it for it in ELEMENTS if form.format(it) in left]
@@ -167,11 +172,11 @@ def kernels_text(schema: Json, kernels: Sequence[Json]) -> str:
     for kernel in kernels:
         allowed = {it["name"]: schema["constraints"].get(it["type"], [it["type"]]) for it in schema["inputs"]}
         allowed |= schema["constraints"]
-        types = {name: frozenset(it) & frozenset(allowed[name]) for name, it in kernel.items() if name in allowed}
+        types = {name: type_set(it) & type_set(allowed[name]) for name, it in kernel.items() if name in allowed}
         if all(types.values()):
             narrowed.append({name: it for name, it in types.items() if name in schema["constraints"]})
     wide = [
-        {name: types for name, types in kernel.items() if types != frozenset(schema["constraints"][name])}
+        {name: types for name, types in kernel.items() if types != type_set(schema["constraints"][name])}
         for kernel in merge_kernels(narrowed)
     ]
     wide = merge_kernels(wide)
