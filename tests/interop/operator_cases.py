@@ -45,6 +45,27 @@ def branches(condition, stored=""):
     )
 
 
+def loop(edit):
+    body = "(int64 i, bool c, float[2] v) => (bool d, float[2] w)"
+    body += " { d = Identity(c) k = Constant<value = float[1] {1}>() w = Add(v, k) }"
+    nodes = f"z = Loop(n, , x)<body = b {body}>"
+    return model(X + ", int64 n", nodes, edit=lambda graph: edit(graph.node[0].attribute[0].g))
+
+
+def classical(node, inputs="float[1,2] x", version=3):
+    """`node` makes t."""
+    parsed = model(inputs, f"t = ai.onnx.ml.{node} z = Constant<value = float[1] {{1}}>()", opset=21, ir=10)
+    parsed.opset_import.add(domain="ai.onnx.ml", version=version)
+    return parsed
+
+
+def stump(splits="float[1] {0.5}", leaves="0, 0"):
+    node = f"TreeEnsemble<n_targets = 1, tree_roots = [0], nodes_splits = {splits}, nodes_modes = uint8[1] {{0}}, "
+    node += "nodes_featureids = [0], nodes_trueleafs = [1], nodes_truenodeids = [0], nodes_falseleafs = [1], "
+    node += f"nodes_falsenodeids = [1], leaf_targetids = [{leaves}], leaf_weights = float[2] {{1, 2}}>(x)"
+    return classical(node, version=5)
+
+
 SOFTMAX_OF = function("b = Softmax<axis: int = @k>(a)", attributes="<k>")
 HALVES = "<float16[2] a = {0, 0}, float16[2] b = {0, 0}, float[2] c = {1, 2}>"
 
@@ -126,6 +147,29 @@ CASES = [
     (None, "", model("float16[2] x", "z = Tan(x)")),  # casts around it
     (None, "", model(X, "z = Mish(x)", opset=18)),  # expands its function
     (None, "", model("double[2] x", 'z = Gelu<approximate = "tanh">(x)', opset=20, ir=9)),
+    (None, "", classical("ZipMap<classlabels_int64s = [0, 1]>(x)")),
+    (None, "", classical('DictVectorizer<string_vocabulary = ["a"]>(x)', "map(string, float) x")),
+    (None, "", classical("CastMap(x)", "map(int64, float) x")),
+    (None, "", stump()),
+    ("attribute-value", "3 values in its attribute leaf_targetids, and 2", stump(leaves="0, 0, 0")),
+    ("attribute-value", "holds float64", stump(splits="double[1] {0.5}")),
+    (
+        "attribute-value",
+        "keys_floats, and 1 in values_int64s",
+        classical("LabelEncoder<keys_floats = [1.0, 2.0], values_int64s = [1]>(x)"),
+    ),
+    ("missing-attribute", "cats_int64s or cats_strings", classical("OneHotEncoder(x)")),
+    ("missing-attribute", "ONNX Runtime needs it", classical("Scaler<scale = [2.0]>(x)")),
+    (
+        "attribute-value",
+        "a zero point of uint8",
+        model(X + ", float s, uint8 p", "z = QuantizeLinear<output_dtype = 3>(x, s, p)", opset=21, ir=10),
+    ),
+    ("opset-too-new", "function imports opset 26", model(X, "z = Neg(x)", 25, 13, "", function("b = Neg(a)", 26))),
+    (None, "", loop(lambda it: it.input[2].ClearField("type"))),
+    ("untyped-io", "w has no element type", loop(lambda it: it.output[1].type.tensor_type.ClearField("elem_type"))),
+    ("attribute-type", "another kind of value", loop(lambda it: setattr(it.node[1].attribute[0], "i", 3))),
+    ("attribute-type", "a list of floats", loop(lambda it: setattr(it.node[1].attribute[0], "name", "value_floats"))),
     ("tensor-size", "needs 8 bytes, and holds 4", weights(raw(4))),
     ("tensor-size", "8 bytes for each element", weights(raw(16))),
     ("tensor-size", "nothing reads it", weights(raw(4), "z = Neg(x)")),

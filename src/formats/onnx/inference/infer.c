@@ -35,6 +35,12 @@ static bool has_misfit(const uk_onnx_misfits *found, uk_onnx_misfit misfit) {
   return false;
 }
 
+/* The runtime makes initializers of the main graph's constants before it checks any node, but not of a subgraph's. */
+static bool is_inner_constant(const uk_context *context) {
+  return context->node->role == UK_ROLE_CONSTANT &&
+         context->model->scopes.at[context->node->scope].kind == UK_SCOPE_SUBGRAPH;
+}
+
 /* Holds the node against each tool's version of the operator. They are nearly always the same one. */
 static void check_against_tools(uk_context *context, const uk_onnx_operator *op, misfit_finder *find) {
   const uk_onnx_signature *checkers = op->of_tool[UK_ONNX_CHECKER], *runtimes = op->of_tool[UK_ONNX_RUNTIME];
@@ -50,8 +56,8 @@ static void check_against_tools(uk_context *context, const uk_onnx_operator *op,
   for (uint32_t i = 0; i < by_checker.count; i++) {
     if (has_misfit(&by_runtime, by_checker.at[i])) continue;
     bool is_harmless = runtimes || (context->node->role == UK_ROLE_CONSTANT && context->output_count == 1);
-    report(context, by_checker.at[i], checkers,
-           ((UK_BY_CHECKER | op->lacking) & op->judges) | (is_harmless ? UK_HARMLESS : 0));
+    unsigned refusal = is_inner_constant(context) ? UK_BY_BOTH : UK_BY_CHECKER | op->lacking;
+    report(context, by_checker.at[i], checkers, (refusal & op->judges) | (is_harmless ? UK_HARMLESS : 0));
   }
 }
 
@@ -60,8 +66,8 @@ static void check_encoding(uk_context *context) {
   uk_onnx_misfits found = {0};
   uk_onnx_find_garbled_attributes(context, &found);
   for (uint32_t i = 0; i < found.count; i++) {
-    bool is_read_anyway = context->node->role == UK_ROLE_CONSTANT && context->attributes.at[0].states_kind &&
-                          context->attributes.at[0].filled;
+    bool is_read_anyway = context->node->role == UK_ROLE_CONSTANT && !is_inner_constant(context) &&
+                          context->attributes.at[0].states_kind && context->attributes.at[0].filled;
     report(context, found.at[i], NULL, is_read_anyway ? UK_BY_CHECKER : UK_BY_BOTH);
   }
   if (!context->is_faulty) uk_onnx_check_attribute_tensors(context);

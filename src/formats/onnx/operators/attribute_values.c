@@ -51,20 +51,21 @@ static const value_rule value_rules[] = {
 static const char typed_operators[] = "Bernoulli BitCast Cast EyeLike Multinomial RandomNormal RandomNormalLike "
                                       "RandomUniform RandomUniformLike SequenceEmpty";
 /* Those with a check of their own, below or in kernel_limits.c. */
-static const char other_operators[] = "Concat Constant DFT LRN Max Mean Min Split Sum";
+static const char other_operators[] = "Concat Constant DFT LRN Max Mean Min QuantizeLinear Split Sum";
 
 bool uk_onnx_has_value_rules(const uk_onnx_schema *schema) {
   uk_bytes name = uk_bytes_of(schema->name);
-  bool has_rules = uk_bytes_among(name, typed_operators) || uk_bytes_among(name, other_operators);
+  bool has_rules = uk_bytes_among(name, typed_operators) || uk_bytes_among(name, other_operators) ||
+                   uk_onnx_has_attribute_lists(name);
   for (size_t i = 0; i < UK_COUNT(value_rules); i++) has_rules |= uk_bytes_among(name, value_rules[i].operators);
   return has_rules && schema->domain <= UK_ONNX_ML;
 }
 
-static uk_finding *report(uk_context *context, const uk_onnx_operator *op, const uk_attribute *attribute,
-                          unsigned refusal, const char *words) {
+uk_finding *uk_onnx_report_value(uk_context *context, const uk_onnx_operator *op, const uk_attribute *attribute,
+                                 unsigned refusal, const char *words) {
   uk_onnx_fault fault = {.kind = UK_ONNX_ATTRIBUTE_VALUE, .index = UK_NONE, .signature = op->signature};
   if (attribute) fault.index = (uint32_t)(attribute - context->attributes.at), fault.attribute = attribute->name;
-  return uk_onnx_report(context, fault, op->judges & UK_BY_RUNTIME ? refusal : refusal & UK_HARMLESS, words);
+  return uk_onnx_report(context, fault, uk_onnx_if_judged(op, refusal), words);
 }
 
 static bool allows(uk_arena *arena, const value_rule *rule, uk_bytes value) {
@@ -93,9 +94,9 @@ static void check_choice(uk_context *context, const uk_onnx_operator *op, const 
     if (value.length == 0 && uk_bytes_among(uk_bytes_of(rule->attribute), "auto_pad nearest_mode"))
       return; /* read as unset */
     const char *quote = is_text ? "\"" : "";
-    uk_finding *finding = report(context, op, attribute, rule->refusal,
-                                 uk_format(scratch, "does not take %s%s%s for its attribute %s", quote,
-                                           uk_show(scratch, value), quote, rule->attribute));
+    uk_finding *finding = uk_onnx_report_value(context, op, attribute, rule->refusal,
+                                               uk_format(scratch, "does not take %s%s%s for its attribute %s", quote,
+                                                         uk_show(scratch, value), quote, rule->attribute));
     uk_text choices = {.arena = scratch};
     for (uk_bytes rest = uk_bytes_of(rule->values); finding && rest.length > 0;) {
       uk_bytes choice = uk_onnx_take_until(&rest, ' ');
@@ -111,7 +112,7 @@ static void check_choice(uk_context *context, const uk_onnx_operator *op, const 
 static void check_element_type(uk_context *context, const uk_onnx_operator *op, const char *name) {
   const uk_attribute *attribute = uk_onnx_given(context, name);
   if (!attribute || attribute->kind != UK_ATTRIBUTE_INT || uk_onnx_element(attribute->integers[0])) return;
-  uk_finding *finding = report(
+  uk_finding *finding = uk_onnx_report_value(
       context, op, attribute, UK_BY_BOTH,
       uk_format(context->scratch, "has %s = %lld, which is no element type", name, (long long)attribute->integers[0]));
   uk_fault_help(context, finding,
@@ -128,7 +129,7 @@ static void check_constant(uk_context *context, const uk_onnx_operator *op) {
     uk_fault_help(context, uk_onnx_report(context, fault, UK_BY_BOTH, "has no value"),
                   "Add the attribute value, a tensor.");
   } else if (count > 1) {
-    uk_fault_help(context, report(context, op, NULL, UK_BY_CHECKER, "has more than one value"),
+    uk_fault_help(context, uk_onnx_report_value(context, op, NULL, UK_BY_CHECKER, "has more than one value"),
                   "Keep one. ONNX Runtime takes the first.");
   }
 }
@@ -145,11 +146,22 @@ static void check_operands(uk_context *context, const uk_onnx_operator *op) {
 
 static void check_modulo(uk_context *context, const uk_onnx_operator *op) {
   if (!uk_element_is_float(uk_input(context, 0)->type.element) || uk_int_attribute(context, "fmod", 0) != 0) return;
-  uk_finding *finding =
-      report(context, op, uk_onnx_given(context, "fmod"), UK_AT_RUN, "needs fmod = 1 for floating-point inputs");
+  uk_finding *finding = uk_onnx_report_value(context, op, uk_onnx_given(context, "fmod"), UK_AT_RUN,
+                                             "needs fmod = 1 for floating-point inputs");
   uk_fault_input(context, finding, 0);
   uk_fault_help(context, finding,
                 "Set fmod to 1. The result then has the sign of the dividend, as in C and not as in Python.");
+}
+
+static void check_quantized_type(uk_context *context, const uk_onnx_operator *op) {
+  uk_element stated = uk_onnx_element(uk_int_attribute(context, "output_dtype", 0)),
+             zero_point = uk_input(context, 2)->type.element;
+  if (!stated || !zero_point || stated == zero_point) return;
+  uk_finding *finding = uk_onnx_report_value(context, op, uk_onnx_given(context, "output_dtype"), UK_BY_BOTH,
+                                             uk_format(context->scratch, "has output_dtype %s, and a zero point of %s",
+                                                       uk_element_name(stated), uk_element_name(zero_point)));
+  uk_fault_type_origin(context, finding, 2);
+  uk_fault_help(context, finding, "Give both one type, or remove output_dtype.");
 }
 
 /* From opset 18 it needs either sizes or their number. The tools notice a lack of both only where they know the axis's
@@ -163,8 +175,8 @@ static void check_split(uk_context *context, const uk_onnx_operator *op) {
                     uk_size_is_number(input->type.dims[(axis + rank) % rank]);
   if (count) {
     uk_fault_help(context,
-                  report(context, op, count, is_noticed ? UK_BY_BOTH : REFUSED,
-                         "has both the input split and the attribute num_outputs"),
+                  uk_onnx_report_value(context, op, count, is_noticed ? UK_BY_BOTH : REFUSED,
+                                       "has both the input split and the attribute num_outputs"),
                   "Remove num_outputs.");
     return;
   }
@@ -204,5 +216,7 @@ void uk_onnx_check_attribute_values(uk_context *context, const uk_onnx_operator 
   if (has_reference || context->is_faulty) return;
   if (uk_bytes_are(name, "Mod")) check_modulo(context, op);
   if (uk_bytes_are(name, "Split")) check_split(context, op);
+  if (uk_bytes_are(name, "QuantizeLinear")) check_quantized_type(context, op);
+  uk_onnx_check_attribute_lists(context, op);
   uk_onnx_check_kernel_limits(context, op);
 }

@@ -112,6 +112,16 @@ static inline const uk_attribute *uk_onnx_given(const uk_context *context, const
   return attribute && attribute->integers ? attribute : NULL;
 }
 
+/* Past the opsets that the runtime's facts reach, nobody is known to refuse a value. */
+static inline unsigned uk_onnx_if_judged(const uk_onnx_operator *op, unsigned refusal) {
+  return op->judges & UK_BY_RUNTIME ? refusal : refusal & UK_HARMLESS;
+}
+/* An attribute-value. `attribute` may be NULL. */
+uk_finding *uk_onnx_report_value(uk_context *context, const uk_onnx_operator *op, const uk_attribute *attribute,
+                                 unsigned refusal, const char *words);
+
+bool uk_onnx_has_attribute_lists(uk_bytes name);
+void uk_onnx_check_attribute_lists(uk_context *context, const uk_onnx_operator *op);
 bool uk_onnx_has_value_rules(const uk_onnx_schema *schema);
 void uk_onnx_check_attribute_values(uk_context *context, const uk_onnx_operator *op);
 void uk_onnx_check_kernel_limits(uk_context *context, const uk_onnx_operator *op);

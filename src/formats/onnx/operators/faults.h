@@ -22,7 +22,7 @@ typedef enum uk_onnx_fault_kind {
   UK_ONNX_ATTRIBUTE_UNTYPED, /* its `type` field is missing */
   UK_ONNX_ATTRIBUTE_GARBLED, /* it has no name, or does not hold what its `type` says */
   UK_ONNX_ATTRIBUTE_REPEATED, /* the later of the two */
-  UK_ONNX_MISSING_ATTRIBUTE,  /* an attribute of the signature, or UK_NONE for a Constant's value */
+  UK_ONNX_MISSING_ATTRIBUTE,  /* an attribute of the signature, or UK_NONE for one that it calls optional */
   UK_ONNX_ATTRIBUTE_VALUE,
   UK_ONNX_INPUT_TYPE,    /* an input */
   UK_ONNX_OUTPUT_TYPE,   /* an output */

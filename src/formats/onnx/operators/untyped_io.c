@@ -1,4 +1,4 @@
-/* Inputs, outputs and other declarations of the main graph whose type is missing or invalid. */
+/* Inputs, outputs and other declarations whose type is missing or invalid. */
 #include "formats/onnx/operators/checks.h"
 #include "infer/infer.h"
 
@@ -11,6 +11,11 @@ static const uint8_t refusals[PLACE_COUNT][GAP_COUNT] = {
     [OUTPUT] = {0, UK_BY_CHECKER, UK_BY_RUNTIME, UK_BY_BOTH, UK_BY_CHECKER},
     [INFO] = {0, 0, UK_BY_RUNTIME, UK_BY_BOTH, 0},
 };
+
+/* A subgraph may leave a type out, but may not state an empty one. */
+static unsigned refusal_of(const uk_value *value, place where, gap lack) {
+  return value->scope == 0 ? refusals[where][lack] : lack == NO_ELEMENT ? UK_BY_RUNTIME : UK_BY_NOBODY;
+}
 
 static gap gap_in(uk_type type) {
   if (type.kind == UK_NO_TYPE) return NO_TYPE;
@@ -40,7 +45,7 @@ static uk_finding *report(uk_onnx_state *self, uk_onnx_fault fault, place where,
   const uk_model *model = diagnosis->model;
   const uk_value *value = &model->values.at[fault.index];
   bool may_be_newer = lack == STRANGE_ELEMENT && model->ir_version > uk_onnx_find_release(UK_ONNX_CHECKER, 0)->ir;
-  unsigned refusal = may_be_newer ? UK_BY_NOBODY : refusals[where][lack];
+  unsigned refusal = may_be_newer ? UK_BY_NOBODY : refusal_of(value, where, lack);
   uk_finding *finding =
       uk_onnx_report_in_scope(self, fault, refusal, value->scope,
                               uk_format(diagnosis->arena, "the %s %s has %s", places[where],
@@ -60,18 +65,19 @@ void uk_onnx_check_declared_types(uk_onnx_state *self) {
   uk_model *model = diagnosis->model;
   if (diagnosis->settings.level < uk_rule_untyped_io.level) return;
   uk_arena *scratch = uk_arena_new(model->arena->job);
-  uk_finding *findings[PLACE_COUNT][GAP_COUNT] = {0}; /* the same gap in many values is one finding */
-  UK_EACH_VALUE(v, &model->scopes.at[0]) {
+  uk_finding *findings[2][PLACE_COUNT][GAP_COUNT] = {0}; /* one for a gap in the main graph, and one for it below */
+  for (uint32_t v = 0; v < model->values.count; v++) {
     const uk_value *value = &model->values.at[v];
+    if (model->scopes.at[value->scope].root != 0 || model->scopes.at[value->scope].is_training) continue;
     bool is_used_info =
         value->kind == UK_VALUE_INFO && value->definition != UK_NONE && !uk_ref_value(model, value->definition);
     if (value->kind != UK_VALUE_INPUT && value->kind != UK_VALUE_OUTPUT && !is_used_info) continue;
     place where = is_used_info ? INFO : value->kind == UK_VALUE_OUTPUT ? OUTPUT : value->paired ? DEFAULT : INPUT;
     uk_arena_clear(scratch);
     gap lack = gap_in(uk_declared_type(scratch, model, v));
-    if (!refusals[where][lack]) continue;
+    if (!refusal_of(value, where, lack)) continue;
 
-    uk_finding **finding = &findings[where][lack];
+    uk_finding **finding = &findings[value->scope != 0][where][lack];
     uk_onnx_fault fault = {.kind = lack == NO_SHAPE ? UK_ONNX_UNRANKED_VALUE : UK_ONNX_UNTYPED_VALUE,
                            .index = v,
                            .node = UK_NONE,
@@ -83,7 +89,7 @@ void uk_onnx_check_declared_types(uk_onnx_state *self) {
       *finding = report(self, fault, where, lack);
     }
     if (*finding && uk_wants_site(*finding))
-      uk_add_declaration(diagnosis, *finding, 0,
+      uk_add_declaration(diagnosis, *finding, value->scope,
                          uk_format(diagnosis->arena, "%s %s",
                                    where == INFO     ? "value_info"
                                    : where == OUTPUT ? "output"

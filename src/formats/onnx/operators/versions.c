@@ -63,7 +63,7 @@ static void check_ir(uk_onnx_state *self) {
   }
 }
 
-static void check_opset(uk_onnx_state *self, uint32_t index, uk_onnx_domain domain) {
+static void check_opset(uk_onnx_state *self, uint32_t scope, uint32_t index, uk_onnx_domain domain) {
   uk_diagnosis *diagnosis = self->diagnosis;
   uk_arena *arena = diagnosis->arena;
   long long version = diagnosis->model->opsets.at[index].version;
@@ -71,9 +71,9 @@ static void check_opset(uk_onnx_state *self, uint32_t index, uk_onnx_domain doma
   uint32_t limit = runtime->opsets[domain], newest = uk_onnx_newest_opset(domain);
   if (!limit || version <= limit) return;
   uk_finding *finding = uk_onnx_report_in_scope(
-      self, (uk_onnx_fault){.kind = UK_ONNX_OPSET_TOO_NEW, .index = index, .other = limit}, UK_BY_RUNTIME, 0,
-      uk_format(arena, "the model imports opset %lld of %s, and %s takes at most %u", version,
-                uk_onnx_domain_name(domain), uk_onnx_show_release(arena, runtime), limit));
+      self, (uk_onnx_fault){.kind = UK_ONNX_OPSET_TOO_NEW, .index = index, .other = limit}, UK_BY_RUNTIME, scope,
+      uk_format(arena, "the %s imports opset %lld of %s, and %s takes at most %u", scope ? "function" : "model",
+                version, uk_onnx_domain_name(domain), uk_onnx_show_release(arena, runtime), limit));
   if (!finding) return;
   if (version > newest)
     uk_add_note(
@@ -133,6 +133,24 @@ static void name_oldest_runtime(uk_onnx_state *self) {
   }
 }
 
+/* `reported` has a bit for each domain that has its finding. */
+static void check_opsets(uk_onnx_state *self, uint32_t scope, uint32_t *reported) {
+  const uk_model *model = self->diagnosis->model;
+  uint32_t count = 0;
+  const uk_onnx_release *runtimes = uk_onnx_releases(UK_ONNX_RUNTIME, &count);
+  UK_EACH(i, model->scopes.at[scope].first_opset, model->scopes.at[scope].opset_count) {
+    const uk_opset *it = &model->opsets.at[i];
+    uk_onnx_domain domain = uk_onnx_domain_named(uk_name_bytes(model, it->domain));
+    if (domain == UK_ONNX_DOMAIN_COUNT) continue;
+    for (uint32_t r = 0; r < count; r++)
+      if (runtimes[r].opsets[domain] && it->version > runtimes[r].opsets[domain]) self->runtimes &= ~(1U << r);
+    if (*reported >> domain & 1) continue;
+    uint32_t before = self->faults.count;
+    check_opset(self, scope, i, domain);
+    *reported |= (uint32_t)(self->faults.count > before) << domain;
+  }
+}
+
 void uk_onnx_check_versions(uk_onnx_state *self) {
   const uk_model *model = self->diagnosis->model;
   uint32_t count = 0;
@@ -140,17 +158,9 @@ void uk_onnx_check_versions(uk_onnx_state *self) {
   for (uint32_t r = 0; r < count; r++)
     if (model->ir_version > runtimes[r].ir) self->runtimes &= ~(1U << r);
   check_ir(self);
-  uint32_t reported = 0; /* domains */
-  UK_EACH(i, model->scopes.at[0].first_opset, model->scopes.at[0].opset_count) {
-    const uk_opset *it = &model->opsets.at[i];
-    uk_onnx_domain domain = uk_onnx_domain_named(uk_name_bytes(model, it->domain));
-    if (domain == UK_ONNX_DOMAIN_COUNT || reported >> domain & 1) continue;
-    for (uint32_t r = 0; r < count; r++)
-      if (runtimes[r].opsets[domain] && it->version > runtimes[r].opsets[domain]) self->runtimes &= ~(1U << r);
-    uint32_t before = self->faults.count;
-    check_opset(self, i, domain);
-    reported |= (uint32_t)(self->faults.count > before) << domain;
-  }
+  uint32_t reported = 0;
+  check_opsets(self, 0, &reported);
+  for (uint32_t i = 0; i < model->functions.count; i++) check_opsets(self, model->functions.at[i].scope, &reported);
   name_oldest_runtime(self);
   notice_stand_in(self);
 }
