@@ -147,7 +147,8 @@ static void compare_values(uk_changes *self, uk_matcher *matcher, uint32_t scope
   uk_side *before = &self->sides[UK_BEFORE], *after = &self->sides[UK_AFTER];
   const uk_scope *earlier = &before->model->scopes.at[after->scope_matches[scope]],
                  *later = &after->model->scopes.at[scope];
-  UK_EACH_VALUE(v, later) {
+  /* Backwards, so that those of one name pair off in order. */
+  for (uint32_t v = later->first_value + later->value_count; v-- > later->first_value;) {
     if (after->model->values.at[v].kind > UK_VALUE_INFO) continue;
     build_value_key(matcher, after, scope, &after->model->values.at[v]);
     uk_matcher_offer(matcher, v);

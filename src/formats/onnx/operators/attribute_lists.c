@@ -10,12 +10,14 @@ static const struct {
   uint8_t first_opset, refusal;
 } needs[] = {
     {"CategoryMapper", "cats_int64s cats_strings", 0, REFUSED},
+    {"DictVectorizer", "string_vocabulary|int64_vocabulary", 0, REFUSED},
     {"FeatureVectorizer", "inputdimensions", 0, REFUSED},
     {"Imputer", "imputed_value_floats|imputed_value_int64s", 0, REFUSED},
     {"LabelEncoder",
      "keys_strings|keys_int64s|keys_floats|keys_tensor values_strings|values_int64s|values_floats|values_tensor", 2,
      REFUSED},
-    {"LinearClassifier", "coefficients classlabels_ints|classlabels_strings", 0, REFUSED},
+    {"LinearClassifier", "coefficients", 0, REFUSED},
+    {"LinearClassifier", "intercepts", 0, UK_BY_RUNTIME},
     {"LinearRegressor", "coefficients", 0, REFUSED},
     {"OneHotEncoder", "cats_int64s|cats_strings", 0, REFUSED},
     {"RegexFullMatch", "pattern", 0, REFUSED},
@@ -104,7 +106,7 @@ static void check_table(uk_context *context, const uk_onnx_operator *op, uk_byte
     column other = find_column(context, uk_onnx_take_until(&columns, ' '));
     if (other.length == first.length) continue;
     uk_finding *finding =
-        uk_onnx_report_value(context, op, other.attribute, refusal,
+        uk_onnx_report_value(context, op, other.attribute, first.attribute && other.attribute ? refusal : REFUSED,
                              uk_format(context->scratch, "has %s in its attribute %.*s, and %s in %.*s",
                                        uk_counted(context->scratch, first.length, "value"), UK_BYTES(first.name),
                                        uk_number(context->scratch, other.length), UK_BYTES(other.name)));
