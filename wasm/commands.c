@@ -7,7 +7,9 @@ _Static_assert(sizeof(unknot_dependency) == 2 * sizeof(char *), "a list of strin
 _Static_assert(sizeof(unknot_value_type) == 2 * sizeof(char *), "a list of strings serves as a list of these");
 _Static_assert(sizeof(unknot_input) == 2 * sizeof(char *), "a list of strings serves as a list of these");
 _Static_assert(sizeof(unknot_rename) == 2 * sizeof(char *), "a list of strings serves as a list of these");
+#ifdef __wasm32__
 _Static_assert(sizeof(uk_js_settings) == 8 * sizeof(uint32_t), "settings.ts writes this as eight words");
+#endif
 _Static_assert(sizeof(unknot_edge) == 3 * sizeof(uint32_t), "graph.ts reads and writes these as three words");
 
 unknot_status uk_js_read_settings(const uk_js_settings *settings, unknot_check_options *options, unknot_error *error) {

@@ -2,7 +2,7 @@
 #include "findings/settings.h"
 #include "js.h"
 
-_Static_assert(offsetof(uk_target, title) == 4 && offsetof(uk_target, versions) == 8,
+_Static_assert(offsetof(uk_target, title) == sizeof(char *) && offsetof(uk_target, versions) == 2 * sizeof(char *),
                "web/targets.mjs reads a target as three words");
 
 const struct uk_target *uk_js_target(uint32_t index) { return uk_targets[index].name ? &uk_targets[index] : NULL; }

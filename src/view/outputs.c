@@ -65,12 +65,12 @@ static uk_view_outputs ports_of(uk_arena *arena, uk_view *view, uint32_t node) {
 
 uk_view_outputs uk_outputs_of(uk_arena *arena, uk_view *view, uint32_t item) {
   const uk_model *model = view->model;
-  const uk_value *value = uk_ref_value(model, item);
-  if (!value && !model->format->names_values) return ports_of(arena, view, item);
+  bool is_node = !(item & UK_VALUE_BIT);
+  if (is_node && !model->format->names_values) return ports_of(arena, view, item);
   uk_view_outputs outputs = {0};
-  if (!value)
+  if (is_node)
     UK_EACH_OUTPUT(o, &model->nodes.at[item]) UK_PUSH(arena, outputs, whole_output(arena, view, o));
-  else if (uk_value_defines(value))
+  else if (uk_value_defines(uk_ref_value(model, item)))
     UK_PUSH(arena, outputs, whole_output(arena, view, item));
   return outputs;
 }

@@ -52,13 +52,13 @@ static bool lists_numbers(const uk_cursor *holder, const uk_field *field) {
   return uk_field_wire(field) == UK_WIRE_LENGTH || uk_field_wire(field) == wire;
 }
 
-/* Steps to the next entry that holds anything. */
-static bool has_entry(const uk_cursor *holder, const entries *list, uint32_t *at) {
+/* Steps to the next entry that holds anything, or returns NULL. */
+static entry *next_entry(const uk_cursor *holder, const entries *list, uint32_t *at) {
   for (; *at < list->count; ++*at) {
     const uk_field *field = &list->at[*at].field;
-    if (field->value.start < field->value.end || !lists_numbers(holder, field)) return true;
+    if (field->value.start < field->value.end || !lists_numbers(holder, field)) return &list->at[*at];
   }
-  return false;
+  return NULL;
 }
 
 /* Compares the bytes that both have, and takes them off both. */
@@ -74,15 +74,17 @@ static bool same_fields(uk_cursor a, uk_cursor b, uint32_t ignored, uint32_t dep
   entries left = sorted_fields(scratch, a, ignored), right = sorted_fields(scratch, b, ignored);
   bool same = true;
   for (uint32_t i = 0, j = 0; same;) {
-    bool has_left = has_entry(&a, &left, &i), has_right = has_entry(&b, &right, &j);
-    same = has_left == has_right;
-    if (!has_left || !has_right) break;
-    uk_field *one = &left.at[i].field, *other = &right.at[j].field;
-    if (lists_numbers(&a, one) && lists_numbers(&b, other))
+    entry *first = next_entry(&a, &left, &i), *second = next_entry(&b, &right, &j);
+    same = !first == !second;
+    if (!first || !second) break;
+    uk_field *one = &first->field, *other = &second->field;
+    if (lists_numbers(&a, one) && lists_numbers(&b, other)) {
       same = uk_field_number(one) == uk_field_number(other) && take_same_numbers(a.source, &one->value, &other->value);
-    else
-      same = one->tag == other->tag && uk_bytes_equal(left.at[i++].key, right.at[j++].key) &&
-             same_value(a.source, one, other, uk_schema_of_field(a.schema, uk_field_number(one)), 0, depth + 1);
+      continue;
+    }
+    same = one->tag == other->tag && uk_bytes_equal(first->key, second->key) &&
+           same_value(a.source, one, other, uk_schema_of_field(a.schema, uk_field_number(one)), 0, depth + 1);
+    i++, j++;
   }
   uk_arena_free(scratch);
   return same;

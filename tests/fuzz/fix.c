@@ -12,13 +12,11 @@ static bool is_refused(unknot_status status, const unknot_error *error) {
   return status != UNKNOT_OK;
 }
 
-static unknot_verdict verdict_for(const subject *input, unknot_target target) {
-  unknot_check_options options = {.struct_size = sizeof options, .target = target};
-  unknot_report *report = NULL;
-  REQUIRE(unknot_check(input->model, &options, &report, NULL) == UNKNOT_OK);
-  unknot_verdict verdict = unknot_report_verdict(report);
-  unknot_report_free(report);
-  return verdict;
+static bool lists_changes(const unknot_report *report) {
+  cJSON *tree = report_tree(report);
+  bool has_any = cJSON_GetArraySize(cJSON_GetObjectItem(tree, "changes")) > 0;
+  cJSON_Delete(tree);
+  return has_any;
 }
 
 static bool fix(const subject *input, unknot_fix_options options, uint32_t format_choice, subject *output) {
@@ -28,7 +26,8 @@ static bool fix(const subject *input, unknot_fix_options options, uint32_t forma
   require_renders(report, format_choice);
   *output = subject_written(input, report);
   REQUIRE(unknot_report_verdict(output->report) != UNKNOT_VERDICT_UNREADABLE);
-  REQUIRE(verdict_for(output, options.target) == unknot_report_verdict(report));
+  REQUIRE(verdict_of(output, options.target, UNKNOT_LEVEL_SHAPES) == unknot_report_verdict(report));
+  REQUIRE(!lists_changes(report) || !same_bytes(input, output));
   unknot_report_free(report);
   return true;
 }

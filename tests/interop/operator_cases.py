@@ -141,9 +141,11 @@ CASES = [
     ("no-kernel", "float64", model("double[2] x", "unread = Tan(x) z = Neg(x)")),
     ("no-kernel", "at opset 5", model(X, "z = Neg(x)", opset=5, ir=3)),
     ("no-kernel", "both auto_pad and pads", model(IMAGE, 'z = Conv<auto_pad = "VALID", pads = [0, 0, 0, 0]>(x, w)')),
+    ("no-kernel", "SAME and dilations", model(IMAGE, 'z = Conv<auto_pad = "SAME_UPPER", dilations = [2, 2]>(x, w)')),
     ("no-kernel", "float64", branches(", bool c")),
     ("no-kernel", "float64", branches("", "<bool c = {1}>")),  # the optimizer drops that branch
     ("no-kernel", "optimizer removes", model("bfloat16[2] x", "t = Dropout(x) z = Cast<to = 1>(t)")),
+    (None, "", model("float x", "z = ReduceMax<axes = [-1]>(x)", opset=9)),
     (None, "", model("float16[2] x", "z = Tan(x)")),  # casts around it
     (None, "", model(X, "z = Mish(x)", opset=18)),  # expands its function
     (None, "", model("double[2] x", 'z = Gelu<approximate = "tanh">(x)', opset=20, ir=9)),

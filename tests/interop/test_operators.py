@@ -37,7 +37,7 @@ class Operators(InteropTest):
                 tools = verdicts(models[i])
                 # What has no meaning is an error for any target, though only the runtime says so.
                 is_meaningless = code in ("attribute-value", "tensor-size", "input-count") and not tools.runs
-                self.assertEqual(bool(errors(for_runtime)), is_meaningless or not tools.loads)
+                self.assertEqual(bool(errors(for_runtime)), is_meaningless or not tools.loads or "SAME and" in words)
                 self.assertEqual(bool(errors(for_checker)), is_meaningless or not tools.passes_checker)
                 both_refuse = not (tools.loads or tools.passes_checker) and "plugin" not in words
                 self.assertEqual(bool(errors(plain)), is_meaningless or both_refuse)

@@ -176,6 +176,13 @@ TEST(an_attribute_gets_the_type_of_the_one_field_that_it_fills) {
   assert_unchanged(with(typed_sketch(X), node_with("Flatten", string(ONNX_ATTRIBUTE_NAME, "axis"))), "", NULL);
 }
 
+TEST(no_opset_cures_an_attribute_that_the_kernel_refuses) {
+  const unknot_source *model = at_opset(13, "input x float32[1,4,2,2]; y = LRN x size=2; output y float32[1,4,2,2];");
+  assert_unchanged(model, OLD_SERVER, NULL);
+  assert_string_equal(repair(model, OLD_SERVER, NULL).left, "no-kernel");
+  assert_holds(advice(model, OLD_SERVER), "\"Use an odd size.\"");
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       SKETCH_TEST(an_attribute_moves_into_its_input),
@@ -199,6 +206,7 @@ int main(void) {
       SKETCH_TEST(an_unused_import_goes_only_if_it_is_refused),
       SKETCH_TEST(the_ir_version_stays_if_a_type_needs_it),
       SKETCH_TEST(an_attribute_gets_the_type_of_the_one_field_that_it_fills),
+      SKETCH_TEST(no_opset_cures_an_attribute_that_the_kernel_refuses),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -121,6 +121,11 @@ static void what_the_runtime_tolerates_is_a_warning(void **state) {
        "reads past the end of the bias"},
       {"input x float32[5,2,3]; init w float32[1,16,%s]; init r float32[1,16,4]; z = LSTM x,w,r hidden_size=4;", "4",
        "3", SHAPE "?", "needs a weight of shape [1,16,3]"},
+      {MATRIX "init k int64[] %s; r = Cast k to=1; z = Dropout x,r;", "1", "0", CONSTANT "?", "has the ratio 1"},
+      {MATRIX "n = Size x; init at %s; s = Unsqueeze n,at; z = ConstantOfShape s;", "int64[2] 0,1", "int64[1] 0",
+       SHAPE "?", "takes all its elements"},
+      {MATRIX "init w float32[12,3]; n = Size x; init k %s; s = Min n,k; v = Reshape x,s; z = Gemm v,w;", "int64[1] 12",
+       "int64[2] 1,12", SHAPE "?", "takes it for one row"},
   };
   expect_faults(rows, UK_COUNT(rows));
   assert_string_equal(sketch_codes(model_of(&rows[0], rows[0].wrong), "target=onnxruntime"), SHAPE "?");

@@ -96,10 +96,10 @@ static void decode_list(uk_arena *arena, uk_model *model, uk_cursor cursor, uk_a
       UK_PUSH(arena, fields, field);
   }
   self->count = (uint32_t)UK_MIN(count, UINT32_MAX);
-  if (count == 0 || count > UK_MAX_CONTENT) return;
-  if (is_numeric(self->kind))
+  if (count > UK_MAX_CONTENT) return;
+  if (numbers.at)
     set_numbers(arena, self, numbers.at);
-  else
+  else if (fields.at)
     set_messages(arena, model, self, fields.at);
 }
 

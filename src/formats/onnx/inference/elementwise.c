@@ -146,6 +146,13 @@ static void dropout(uk_context *ctx) {
   uk_onnx_set_shape(ctx, 1, input_shape(ctx, 0));
   uk_onnx_need_scalar(ctx, 1, "a ratio");
   uk_onnx_need_scalar(ctx, 2, "a training mode");
+  uk_onnx_scalar ratio = uk_onnx_scalar_at(uk_input(ctx, 1), 0);
+  if (ratio.is_real && (ratio.real < 0 || ratio.real >= 1))
+    uk_fault_help(
+        ctx,
+        uk_fault(ctx, UK_CODE_INVALID_CONSTANT, UK_BY_NOBODY | UK_HARMLESS,
+                 "has the ratio %s, which must be at least 0 and below 1", uk_show_float(ctx->scratch, ratio.real)),
+        "Correct the ratio, or remove the node. ONNX Runtime fails here unless its optimizer has removed the node.");
 }
 
 /* The specification broadcasts only the slope, and ONNX Runtime both. Before opset 7 it may be one for each channel. */

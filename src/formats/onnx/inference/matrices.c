@@ -69,8 +69,14 @@ static void fused_matmul(uk_context *ctx) {
 }
 
 static void gemm_of(uk_context *ctx, uint32_t second, uint32_t bias) {
-
-  uk_type a = uk_onnx_match(ctx, 0, "a first matrix", DIMS(ANY, ANY)),
+  /* ONNX Runtime takes a vector for a row, unless it sees the rank while it loads the model. */
+  bool is_row = has_rank(input_shape(ctx, 0), 1) && uk_input(ctx, 0)->is_computed;
+  if (is_row)
+    uk_onnx_tolerate(
+        ctx,
+        uk_format(ctx->scratch, "needs a first matrix of rank 2, and gets %s", uk_shape_text(ctx, input_shape(ctx, 0))),
+        "takes it for one row");
+  uk_type a = is_row ? DIMS(1, dim(input_shape(ctx, 0), 0)) : uk_onnx_match(ctx, 0, "a first matrix", DIMS(ANY, ANY)),
           b = uk_onnx_match(ctx, second, "a second matrix", DIMS(ANY, ANY));
   uk_type y = product(ctx, transposed(ctx, a, flag(ctx, "transA")), transposed(ctx, b, flag(ctx, "transB")));
   uk_onnx_broadcast_to(ctx, bias, "a bias", y);

@@ -10,6 +10,8 @@ static uk_type reduced(uk_context *ctx, uk_type x, uk_onnx_list list) {
     if (!keeps) return SCALAR;
     list.is_given = false;
   }
+  /* The kernels pass over a scalar's axes. Loading checks them from opset 11, where it can see the rank. */
+  if (has_rank(x, 0) && (uk_input(ctx, 0)->is_computed || (!ctx->node->domain && ctx->opset < 11))) return SCALAR;
   uk_onnx_axes axes = uk_onnx_axes_of(ctx, x, list, 0);
   for (uint32_t i = 0; i < list.count; i++)
     if (is_below(list.at[i], 0) && is_empty(x)) return UNRANKED; /* ONNX Runtime passes over such an axis */

@@ -28,6 +28,7 @@ typedef enum uk_onnx_fault_kind {
   UK_ONNX_OUTPUT_TYPE,   /* an output */
   UK_ONNX_TYPE_MISMATCH, /* the input that is likely wrong, and one whose type it should have */
   UK_ONNX_NO_KERNEL,
+  UK_ONNX_KERNEL_LIMIT,   /* the kernel does not take an attribute, at any opset */
   UK_ONNX_TENSOR_SIZE,    /* an initializer among the model's values, or else an attribute of the node */
   UK_ONNX_UNTYPED_VALUE,  /* one of the model's values, whose type or element type is missing or invalid */
   UK_ONNX_UNRANKED_VALUE, /* likewise, with no shape */

@@ -1,4 +1,4 @@
-/* Valid attributes that ONNX Runtime's CPU kernels refuse while the model loads. */
+/* Valid attributes that ONNX Runtime's CPU kernels refuse, most of them while the model loads. */
 #include "formats/onnx/operators/checks.h"
 
 /* `since` is the version from which the kernel takes it, or 0. */
@@ -8,7 +8,7 @@ static void report_unsupported(uk_context *context, const uk_onnx_operator *op, 
   uint32_t able = since ? ~(uk_onnx_runtime_bit(uk_onnx_find_release(UK_ONNX_RUNTIME, since)) - 1) : 0;
   if (context->reach <= UK_MAY_RUN) state->runtimes &= able;
   if (able & uk_onnx_runtime_bit(state->releases[UK_ONNX_RUNTIME])) return;
-  uk_onnx_fault fault = {.kind = UK_ONNX_NO_KERNEL, .signature = op->signature};
+  uk_onnx_fault fault = {.kind = UK_ONNX_KERNEL_LIMIT, .signature = op->signature};
   unsigned refusal = (context->reach == UK_NEVER_RUNS ? UK_BY_NOBODY : op->judges & UK_BY_RUNTIME) | UK_HARMLESS;
   uk_fault_help(
       context,
@@ -25,6 +25,13 @@ static bool has_pad_past_kernel(const uk_context *context) {
   return false;
 }
 
+static bool has_dilation(const uk_context *context) {
+  const uk_attribute *dilations = uk_onnx_given(context, "dilations");
+  for (uint32_t i = 0; dilations && i < dilations->count; i++)
+    if (dilations->integers[i] > 1) return true;
+  return false;
+}
+
 void uk_onnx_check_kernel_limits(uk_context *context, const uk_onnx_operator *op) {
   uk_bytes name = uk_bytes_of(op->signature->schema->name);
   uk_bytes auto_pad = uk_string_attribute(context, "auto_pad", "");
@@ -36,6 +43,10 @@ void uk_onnx_check_kernel_limits(uk_context *context, const uk_onnx_operator *op
   } else if (uk_bytes_among(name, UK_ONNX_CONVOLUTIONS)) {
     if (auto_pad.length > 0 && !uk_bytes_are(auto_pad, "NOTSET") && uk_onnx_given(context, "pads"))
       report_unsupported(context, op, 0, "both auto_pad and pads", "Remove one of the two.");
+    if (uk_bytes_start(auto_pad, "SAME") && !uk_bytes_are(name, "ConvTranspose") && has_dilation(context))
+      report_unsupported(
+          context, op, 0, "both auto_pad SAME and dilations",
+          "State the pads instead. In PyTorch, give the layer a number for its padding in place of \"same\".");
   } else if (uk_bytes_among(name, UK_ONNX_POOLS)) {
     if (has_pad_past_kernel(context))
       report_unsupported(context, op, 0, "a pad as large as its kernel", "Pad the input with a Pad node instead.");

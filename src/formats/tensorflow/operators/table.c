@@ -163,6 +163,7 @@ uint32_t uk_tf_find_parameter(const uk_tf_operator *self, uk_bytes name) {
 
 /* Adds, replaces or drops each. */
 static void read_parameters(uk_arena *arena, uk_bytes words, uk_tf_operator *self) {
+  UK_RESERVE(arena, self->parameters, 1);
   while (words.length > 0) {
     uk_bytes word = take(&words, " ");
     if (accept(&word, "-")) {
