@@ -146,6 +146,7 @@ CASES = [
     ("no-kernel", "float64", branches("", "<bool c = {1}>")),  # the optimizer drops that branch
     ("no-kernel", "optimizer removes", model("bfloat16[2] x", "t = Dropout(x) z = Cast<to = 1>(t)")),
     (None, "", model("float x", "z = ReduceMax<axes = [-1]>(x)", opset=9)),
+    (None, "", model("float x", "axes = Neg(k) z = ReduceSum(x, axes)", stored="<int64[1] k = {0}>")),
     (None, "", model("float16[2] x", "z = Tan(x)")),  # casts around it
     (None, "", model(X, "z = Mish(x)", opset=18)),  # expands its function
     (None, "", model("double[2] x", 'z = Gelu<approximate = "tanh">(x)', opset=20, ir=9)),

@@ -3,6 +3,10 @@
 
 static bool is_empty(uk_type shape) { return shape.has_rank && uk_element_count(shape) == 0; }
 
+static bool are_axes_checked_at_load(uk_context *ctx) {
+  return ctx->opset >= 11 && !uk_input(ctx, 0)->is_computed && (!uk_has_input(ctx, 1) || uk_input(ctx, 1)->is_stored);
+}
+
 static uk_type reduced(uk_context *ctx, uk_type x, uk_onnx_list list) {
   bool keeps = uk_int_attribute(ctx, "keepdims", 1) == 1;
   if (is_empty_list(list)) {
@@ -10,8 +14,7 @@ static uk_type reduced(uk_context *ctx, uk_type x, uk_onnx_list list) {
     if (!keeps) return SCALAR;
     list.is_given = false;
   }
-  /* The kernels pass over a scalar's axes. Loading checks them from opset 11, where it can see the rank. */
-  if (has_rank(x, 0) && (uk_input(ctx, 0)->is_computed || (!ctx->node->domain && ctx->opset < 11))) return SCALAR;
+  if (has_rank(x, 0) && !are_axes_checked_at_load(ctx)) return SCALAR; /* the kernels pass over a scalar's axes */
   uk_onnx_axes axes = uk_onnx_axes_of(ctx, x, list, 0);
   for (uint32_t i = 0; i < list.count; i++)
     if (is_below(list.at[i], 0) && is_empty(x)) return UNRANKED; /* ONNX Runtime passes over such an axis */
