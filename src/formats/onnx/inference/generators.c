@@ -26,14 +26,8 @@ static void constant(uk_context *ctx) {
 }
 
 static void constant_of_shape(uk_context *ctx) {
-  uk_type listed = input_shape(ctx, 0);
-  if (listed.rank > 1 && uk_input(ctx, 0)->is_computed)
-    uk_onnx_tolerate(ctx, uk_format(ctx->scratch, "needs a shape of rank 1, and gets %s", uk_shape_text(ctx, listed)),
-                     "takes all its elements");
-  else
-    uk_onnx_ranked(ctx, 0, "a shape", 0, 1);
-  uk_onnx_list shape = uk_onnx_input_list(ctx, 0, "the shape");
-  uk_onnx_need_items_at_least(ctx, shape, 0);
+  if (!uk_input(ctx, 0)->is_computed) uk_onnx_ranked(ctx, 0, "a shape", 0, 1);
+  uk_onnx_list shape = uk_onnx_shape_list(ctx, 0);
   uk_onnx_set_shape(ctx, 0, list_shape(shape));
   const uk_attribute *value = uk_attribute_named(ctx, "value");
   uk_fact fill = {.type = uk_tensor_type(UK_FLOAT32, NULL, 0), .floats = (const double[]){0}, .count = 1};

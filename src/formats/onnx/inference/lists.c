@@ -16,6 +16,16 @@ uk_onnx_list uk_onnx_input_list(uk_context *ctx, uint32_t input, const char *nam
   return (uk_onnx_list){name, !fact->is_absent, unknowns.has_rank, unknowns.rank, unknowns.dims};
 }
 
+uk_onnx_list uk_onnx_shape_list(uk_context *ctx, uint32_t input) {
+  uk_type holder = input_shape(ctx, input);
+  if (holder.rank > 1)
+    uk_onnx_tolerate(ctx, uk_format(ctx->scratch, "needs a shape of rank 1, and gets %s", uk_shape_text(ctx, holder)),
+                     "takes all its elements");
+  uk_onnx_list sizes = uk_onnx_input_list(ctx, input, "the shape");
+  uk_onnx_need_items_at_least(ctx, sizes, 0);
+  return sizes;
+}
+
 uk_onnx_list uk_onnx_vector(uk_context *ctx, uint32_t input, const char *name) {
   uk_onnx_ranked(ctx, input, name, 1, 1);
   return uk_onnx_input_list(ctx, input, name);

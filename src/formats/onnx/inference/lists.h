@@ -17,6 +17,8 @@ uk_onnx_list uk_onnx_attribute_list(uk_context *ctx, const char *name);
 uk_onnx_list uk_onnx_input_list(uk_context *ctx, uint32_t input, const char *name);
 /* The same, where it must have rank 1. */
 uk_onnx_list uk_onnx_vector(uk_context *ctx, uint32_t input, const char *name);
+/* The sizes of a new tensor, from an input of any rank. */
+uk_onnx_list uk_onnx_shape_list(uk_context *ctx, uint32_t input);
 /* For what is an attribute in old versions of an operator, and an input in new ones. */
 uk_onnx_list uk_onnx_attribute_or_input(uk_context *ctx, const char *name, uint32_t input);
 /* The integer in an input that must have one element; `fallback` if it is absent. */

@@ -170,9 +170,7 @@ static void transpose(uk_context *ctx) {
 }
 
 static void expand(uk_context *ctx) {
-  uk_onnx_ranked(ctx, 1, "a shape", 0, 1);
-  uk_onnx_list target = uk_onnx_input_list(ctx, 1, "the shape");
-  uk_onnx_need_items_at_least(ctx, target, 0);
+  uk_onnx_list target = uk_onnx_shape_list(ctx, 1);
   uk_onnx_set_shape(ctx, 0, uk_onnx_broadcast(ctx, input_shape(ctx, 0), list_shape(target)));
   if (!has_content(uk_input(ctx, 0))) return;
   uk_onnx_scalars content = uk_onnx_new_content(ctx, 0);

@@ -26,12 +26,23 @@ static uk_onnx_list axis_list(uk_context *ctx, const char *name, uk_onnx_window 
   return list;
 }
 
+static uk_onnx_list pads_of(uk_context *ctx, uk_onnx_window window) {
+  uk_onnx_list pads = axis_list(ctx, "pads", window, 2, INT64_MIN);
+  bool has_negative = false;
+  for (uint32_t i = 0; i < pads.count; i++) has_negative |= is_below(pads.at[i], 0);
+  if (has_negative)
+    uk_onnx_tolerate(
+        ctx, uk_format(ctx->scratch, "has pads %s, where each value must be at least 0", uk_onnx_list_text(ctx, pads)),
+        "takes a negative one for a cut");
+  return pads;
+}
+
 uk_onnx_window uk_onnx_window_of(uk_context *ctx, uk_type kernel, uk_onnx_window_use use) {
   uk_onnx_window window = {.use = use, .kernel = kernel, .rounds_up = uk_int_attribute(ctx, "ceil_mode", 0) == 1};
   window.is_same = attribute_is(ctx, "auto_pad", "SAME_UPPER") || attribute_is(ctx, "auto_pad", "SAME_LOWER");
   window.strides = axis_list(ctx, "strides", window, 1, 1);
   window.dilations = axis_list(ctx, "dilations", window, 1, 1);
-  if (!window.is_same && !attribute_is(ctx, "auto_pad", "VALID")) window.pads = axis_list(ctx, "pads", window, 2, 0);
+  if (!window.is_same && !attribute_is(ctx, "auto_pad", "VALID")) window.pads = pads_of(ctx, window);
   return window;
 }
 
