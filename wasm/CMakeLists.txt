@@ -53,10 +53,11 @@ function(unknot_add_module name)
     -Wl,--stack-first "-Wl,--allow-undefined-file=${CMAKE_CURRENT_SOURCE_DIR}/imports.txt"
     "-sEXPORTED_FUNCTIONS=${symbols}")
   # Inlining a large function into its one caller would keep it from being optimized while that caller runs.
+  # Runs of zeros compress better than the data segments that memory-packing would split them into.
   add_custom_command(
     OUTPUT ${name}.wasm
-    COMMAND "${UNKNOT_WASM_OPT}" -Oz --one-caller-inline-max-function-size=25
-            --strip-debug --strip-producers --strip-target-features --zero-filled-memory --low-memory-unused
+    COMMAND "${UNKNOT_WASM_OPT}" --strip-debug --strip-producers --strip-target-features
+            -Oz -Oz --one-caller-inline-max-function-size=25 --skip-pass=memory-packing --low-memory-unused
             --enable-exception-handling --enable-bulk-memory --enable-sign-ext --enable-nontrapping-float-to-int
             --enable-mutable-globals --enable-reference-types --enable-multivalue
             "$<TARGET_FILE:${name}_linked>" -o ${name}.wasm
