@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 MOST_RUNS = 101
-FEWEST_RUNS = 3
+FEWEST_RUNS = 11
 ENOUGH_S = 0.5
 LONG_S = 3  # a peer that takes this long runs once
 
