@@ -52,6 +52,7 @@ function(unknot_add_module name)
     -sALLOW_MEMORY_GROWTH -sMAXIMUM_MEMORY=4GB -sINITIAL_HEAP=1MB -sSTACK_SIZE=1MB
     -Wl,--stack-first "-Wl,--allow-undefined-file=${CMAKE_CURRENT_SOURCE_DIR}/imports.txt"
     "-sEXPORTED_FUNCTIONS=${symbols}")
+  # Stripping before the passes, and a second round of -Oz, each make the gzipped module smaller.
   # Inlining a large function into its one caller would keep it from being optimized while that caller runs.
   # Runs of zeros compress better than the data segments that memory-packing would split them into.
   add_custom_command(
