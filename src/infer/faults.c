@@ -30,6 +30,8 @@ unknot_severity uk_severity_of(const uk_diagnosis *diagnosis, unsigned refusal) 
   return is_error ? UNKNOT_ERROR : UNKNOT_WARNING;
 }
 
+const char *uk_runtime_title(const uk_inference *self) { return uk_targets[self->ops->runtime].title; }
+
 bool uk_is_reported(const uk_inference *self, const uk_frame *frame, uk_code code, unsigned *refusal) {
   unknot_level level = uk_rules[code]->level;
   if (frame->is_trial || level > self->diagnosis->settings.level) return false;

@@ -152,6 +152,8 @@ void uk_define_values(uk_inference *self, const uk_frame *frame, uk_facts inputs
 void uk_apply_declaration(uk_inference *self, const uk_frame *frame, uk_ref definition, uk_fact *fact);
 
 /* faults.c */
+/* The tool that runs the format's models, as a message names it. */
+const char *uk_runtime_title(const uk_inference *self);
 /* Whether a fault of this code is reported in this frame; if so, narrows `refusal` to those who meet it. */
 bool uk_is_reported(const uk_inference *self, const uk_frame *frame, uk_code code, unsigned *refusal);
 /* Whether this is the first fault with that code and words at a node, or with UK_VALUE_BIT, at a value. */

@@ -9,6 +9,7 @@
 typedef struct uk_infer_ops {
   /* The targets that UK_BY_CHECKER and UK_BY_RUNTIME stand for. A format with one consumer reports UK_BY_BOTH. */
   unknot_target checker, runtime;
+  const char *unsqueeze; /* the operator that adds an axis, for advice */
   /* Its declarations are held against what is inferred (stale-type, stale-shape), and fill in what is not. */
   bool checks_declarations;
   /* For a format of which only types are inferred: the sentence that says so, for the report's limit. */

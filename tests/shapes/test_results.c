@@ -73,7 +73,7 @@ static void every_known_operator_has_a_rule(void **state) {
     uk_bytes name = uk_bytes_of(schema->name);
     const char *domain = schema->domain == UK_ONNX_STANDARD ? "" : uk_onnx_domain_name(schema->domain);
     if (schema->domain != UK_ONNX_NHWC && !uk_bytes_among(name, without) &&
-        !uk_onnx_find_rule(uk_bytes_of(domain), name))
+        !uk_onnx_find_shape_function(uk_bytes_of(domain), name))
       uk_print(&missing, "%s:%s ", domain, schema->name);
   }
   assert_string_equal(uk_text_string(&missing), "");

@@ -1,10 +1,10 @@
 /* Einsum. As in NumPy, a size of 1 broadcasts against the same letter of another operand. */
-#include "formats/onnx/inference/shapes.h"
+#include "formats/onnx/inference/rules.h"
 
 enum { LETTER_CODES = 128, MAX_EQUATION = 4096 };
 
 typedef struct term {
-  uint8_t letters[ONNX_MAX_RANK];
+  uint8_t letters[UK_MAX_RANK];
   uint32_t count;
   uint32_t ellipsis; /* the letters before it, or UK_NONE */
 } term;
@@ -29,7 +29,7 @@ static term take_term(equation *self) {
   for (;;) {
     if (found.ellipsis == UK_NONE && take(self, "...")) found.ellipsis = found.count;
     take(self, "");
-    if (self->rest.length == 0 || !uk_is_letter(self->rest.at[0]) || found.count == ONNX_MAX_RANK) return found;
+    if (self->rest.length == 0 || !uk_is_letter(self->rest.at[0]) || found.count == UK_MAX_RANK) return found;
     found.letters[found.count++] = (uint8_t)self->rest.at[0];
     self->rest = uk_bytes_from(self->rest, 1);
   }
@@ -43,8 +43,8 @@ static void bind_operand(uk_context *ctx, equation *self, uint32_t input) {
     SHAPE_FAULT(ctx, "has the equation %s, which names %u axes of input %u, and gets %s", self->shown, operand.count,
                 input, uk_shape_text(ctx, shape));
   if (has_ellipsis)
-    self->batch = uk_onnx_broadcast(
-        ctx, self->batch, uk_onnx_before(uk_onnx_from(shape, operand.ellipsis), (int64_t)shape.rank - operand.count));
+    self->batch = uk_broadcast(
+        ctx, self->batch, uk_dims_before(uk_dims_from(shape, operand.ellipsis), (int64_t)shape.rank - operand.count));
   for (uint32_t i = 0; i < operand.count && !has_failed(ctx); i++) {
     uint8_t letter = operand.letters[i];
     uk_size size = dim(shape, i < operand.ellipsis ? i : (int64_t)i - operand.count), known = self->sizes[letter];
@@ -84,7 +84,7 @@ static void einsum(uk_context *ctx) {
   if (operands != ctx->input_count)
     CONSTANT_FAULT(ctx, "has the equation %s, which is for %s, and gets %u", self.shown,
                    uk_counted(ctx->scratch, operands, "input"), ctx->input_count);
-  uk_size dims[ONNX_MAX_RANK];
+  uk_size dims[UK_MAX_RANK];
   for (uint32_t i = 0; i < result.count; i++) {
     if (self.uses[result.letters[i]] == 0)
       CONSTANT_FAULT(ctx, "has the equation %s, whose result has %c, which no input has", self.shown,
@@ -94,8 +94,7 @@ static void einsum(uk_context *ctx) {
                   : self.sizes[result.letters[i]]; /* runtimes sort the cases differently */
   }
   uk_type shape = shape_from(dims, result.count);
-  uk_onnx_set_shape(ctx, 0,
-                    result.ellipsis == UK_NONE ? shape : uk_onnx_splice(ctx, shape, result.ellipsis, 0, self.batch));
+  uk_set_shape(ctx, 0, result.ellipsis == UK_NONE ? shape : uk_splice_dims(ctx, shape, result.ellipsis, 0, self.batch));
 }
 
 const uk_onnx_entry uk_onnx_einsum_rules[] = {

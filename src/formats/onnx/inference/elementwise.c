@@ -1,41 +1,40 @@
 /* Operators that work on each element, with or without broadcasting. */
-#include "formats/onnx/inference/arithmetic.h"
+#include "formats/onnx/inference/rules.h"
 
 #include "formats/onnx/onnx.h"
 
-static void unary(uk_context *ctx, uk_onnx_operation operation) {
-  uk_onnx_same_shape(ctx);
+static void unary(uk_context *ctx, uk_operation operation) {
+  uk_same_shape(ctx);
   if (!has_content(uk_input(ctx, 0))) return;
-  uk_onnx_scalars content = uk_onnx_new_content(ctx, 0);
+  uk_scalar_values content = uk_new_content(ctx, 0);
   for (uint32_t i = 0; i < content.count; i++)
-    content.at[i] = uk_onnx_unary(ctx, operation, input_element(ctx, 0), uk_onnx_scalar_at(uk_input(ctx, 0), i));
-  uk_onnx_set_content(ctx, 0, content);
+    content.at[i] = uk_scalar_unary(ctx, operation, input_element(ctx, 0), uk_scalar_at(uk_input(ctx, 0), i));
+  uk_set_content(ctx, 0, content);
 }
 
 static void broadcast_all(uk_context *ctx) {
   uk_type shape = input_shape(ctx, 0);
   /* Before opset 7 the second operand is laid against the first, from `axis` on. */
   bool is_legacy = ctx->opset < 7 && flag(ctx, "broadcast");
-  for (uint32_t i = 1; i < ctx->input_count && !is_legacy; i++)
-    shape = uk_onnx_broadcast(ctx, shape, input_shape(ctx, i));
-  uk_onnx_set_shape(ctx, 0, shape);
+  for (uint32_t i = 1; i < ctx->input_count && !is_legacy; i++) shape = uk_broadcast(ctx, shape, input_shape(ctx, i));
+  uk_set_shape(ctx, 0, shape);
 }
 
-static void combine(uk_context *ctx, uk_onnx_operation operation) {
+static void combine(uk_context *ctx, uk_operation operation) {
   broadcast_all(ctx);
   if (ctx->opset < 7 && uk_attribute_named(ctx, "axis")) return;
   for (uint32_t i = 0; i < ctx->input_count; i++)
-    if (!has_content(uk_input(ctx, i)) && operation != ONNX_AND && operation != ONNX_OR) return;
-  uk_onnx_scalars content = uk_onnx_new_content(ctx, 0);
+    if (!has_content(uk_input(ctx, i)) && operation != UK_OP_AND && operation != UK_OP_OR) return;
+  uk_scalar_values content = uk_new_content(ctx, 0);
   uk_type shape = uk_output_fact(ctx, 0)->type;
   uk_element element = input_element(ctx, 0);
   for (uint32_t i = 0; i < content.count; i++) {
-    content.at[i] = uk_onnx_broadcast_at(uk_input(ctx, 0), shape, i);
+    content.at[i] = uk_broadcast_at(uk_input(ctx, 0), shape, i);
     for (uint32_t input = 1; input < ctx->input_count; input++)
       content.at[i] =
-          uk_onnx_binary(ctx, operation, element, content.at[i], uk_onnx_broadcast_at(uk_input(ctx, input), shape, i));
+          uk_scalar_binary(ctx, operation, element, content.at[i], uk_broadcast_at(uk_input(ctx, input), shape, i));
   }
-  uk_onnx_set_content(ctx, 0, content);
+  uk_set_content(ctx, 0, content);
 }
 
 #define UNARY(name, operation)                                                                                         \
@@ -43,73 +42,72 @@ static void combine(uk_context *ctx, uk_onnx_operation operation) {
 #define BINARY(name, operation)                                                                                        \
   static void name(uk_context *ctx) { combine(ctx, operation); }
 
-UNARY(negate, ONNX_NEG)
-UNARY(absolute, ONNX_ABS)
-UNARY(sign, ONNX_SIGN)
-UNARY(logical_not, ONNX_NOT)
-UNARY(round_down, ONNX_FLOOR)
-UNARY(round_up, ONNX_CEIL)
-UNARY(round_to_even, ONNX_ROUND)
-UNARY(square_root, ONNX_SQRT)
-UNARY(reciprocal, ONNX_RECIPROCAL)
-UNARY(relu, ONNX_RELU)
-BINARY(add, ONNX_ADD)
-BINARY(subtract, ONNX_SUB)
-BINARY(multiply, ONNX_MUL)
-BINARY(divide, ONNX_DIV)
-BINARY(modulo, flag(ctx, "fmod") ? ONNX_FMOD : ONNX_MOD)
-BINARY(power, ONNX_POW)
-BINARY(minimum, ONNX_MIN)
-BINARY(maximum, ONNX_MAX)
-BINARY(equal, ONNX_EQUAL)
-BINARY(less, ONNX_LESS)
-BINARY(less_or_equal, ONNX_LESS_OR_EQUAL)
-BINARY(greater, ONNX_GREATER)
-BINARY(greater_or_equal, ONNX_GREATER_OR_EQUAL)
-BINARY(logical_and, ONNX_AND)
-BINARY(logical_or, ONNX_OR)
-BINARY(logical_xor, ONNX_XOR)
+UNARY(negate, UK_OP_NEG)
+UNARY(absolute, UK_OP_ABS)
+UNARY(sign, UK_OP_SIGN)
+UNARY(logical_not, UK_OP_NOT)
+UNARY(round_down, UK_OP_FLOOR)
+UNARY(round_up, UK_OP_CEIL)
+UNARY(round_to_even, UK_OP_ROUND)
+UNARY(square_root, UK_OP_SQRT)
+UNARY(reciprocal, UK_OP_RECIPROCAL)
+UNARY(relu, UK_OP_RELU)
+BINARY(add, UK_OP_ADD)
+BINARY(subtract, UK_OP_SUB)
+BINARY(multiply, UK_OP_MUL)
+BINARY(divide, UK_OP_DIV)
+BINARY(modulo, flag(ctx, "fmod") ? UK_OP_FMOD : UK_OP_MOD)
+BINARY(power, UK_OP_POW)
+BINARY(minimum, UK_OP_MIN)
+BINARY(maximum, UK_OP_MAX)
+BINARY(equal, UK_OP_EQUAL)
+BINARY(less, UK_OP_LESS)
+BINARY(less_or_equal, UK_OP_LESS_OR_EQUAL)
+BINARY(greater, UK_OP_GREATER)
+BINARY(greater_or_equal, UK_OP_GREATER_OR_EQUAL)
+BINARY(logical_and, UK_OP_AND)
+BINARY(logical_or, UK_OP_OR)
+BINARY(logical_xor, UK_OP_XOR)
 
 static void where(uk_context *ctx) {
   broadcast_all(ctx);
   if (!has_content(uk_input(ctx, 1)) && !has_content(uk_input(ctx, 2))) return;
-  uk_onnx_scalars content = uk_onnx_new_content(ctx, 0);
+  uk_scalar_values content = uk_new_content(ctx, 0);
   uk_type shape = uk_output_fact(ctx, 0)->type;
   for (uint32_t i = 0; i < content.count; i++) {
-    uk_size condition = uk_onnx_broadcast_at(uk_input(ctx, 0), shape, i).numerator;
-    uk_onnx_scalar a = uk_onnx_broadcast_at(uk_input(ctx, 1), shape, i),
-                   b = uk_onnx_broadcast_at(uk_input(ctx, 2), shape, i);
+    uk_size condition = uk_broadcast_at(uk_input(ctx, 0), shape, i).numerator;
+    uk_scalar_value a = uk_broadcast_at(uk_input(ctx, 1), shape, i), b = uk_broadcast_at(uk_input(ctx, 2), shape, i);
     if (condition >= 0)
       content.at[i] = condition ? a : b;
     else if (uk_size_is_known(a.numerator) && a.numerator == b.numerator && a.denominator == b.denominator)
       content.at[i] = a;
   }
-  uk_onnx_set_content(ctx, 0, content);
+  uk_set_content(ctx, 0, content);
 }
 
 static void clip(uk_context *ctx) {
-  uk_onnx_same_shape(ctx);
-  uk_onnx_match_volume(ctx, 1, "a minimum", 1);
-  uk_onnx_match_volume(ctx, 2, "a maximum", 1);
+  uk_same_shape(ctx);
+  uk_need_volume(ctx, 1, "a minimum", 1);
+  uk_need_volume(ctx, 2, "a maximum", 1);
   if (!has_content(uk_input(ctx, 0)) || ctx->opset < 11) return;
-  uk_onnx_scalars content = uk_onnx_new_content(ctx, 0);
+  uk_scalar_values content = uk_new_content(ctx, 0);
   for (uint32_t i = 0; i < content.count; i++) {
-    content.at[i] = uk_onnx_scalar_at(uk_input(ctx, 0), i);
+    content.at[i] = uk_scalar_at(uk_input(ctx, 0), i);
     for (uint32_t bound = 1; bound <= 2; bound++)
       if (uk_has_input(ctx, bound))
-        content.at[i] = uk_onnx_binary(ctx, bound == 1 ? ONNX_MAX : ONNX_MIN, input_element(ctx, 0), content.at[i],
-                                       uk_onnx_scalar_at(uk_input(ctx, bound), 0));
+        content.at[i] = uk_scalar_binary(ctx, bound == 1 ? UK_OP_MAX : UK_OP_MIN, input_element(ctx, 0), content.at[i],
+                                         uk_scalar_at(uk_input(ctx, bound), 0));
   }
-  uk_onnx_set_content(ctx, 0, content);
+  uk_set_content(ctx, 0, content);
 }
 
 static void cast_like(uk_context *ctx) {
-  uk_onnx_same_shape(ctx);
+  uk_same_shape(ctx);
   if (!has_content(uk_input(ctx, 0))) return;
-  uk_onnx_scalars content = uk_onnx_new_content(ctx, 0);
+  uk_scalar_values content = uk_new_content(ctx, 0);
   for (uint32_t i = 0; i < content.count; i++)
-    content.at[i] = uk_onnx_cast(ctx, uk_output_fact(ctx, 0)->type.element, uk_onnx_scalar_at(uk_input(ctx, 0), i));
-  uk_onnx_set_content(ctx, 0, content);
+    content.at[i] = uk_scalar_cast(ctx, uk_output_fact(ctx, 0)->type.element, uk_scalar_at(uk_input(ctx, 0), i));
+  uk_set_content(ctx, 0, content);
 }
 
 static void cast(uk_context *ctx) {
@@ -118,13 +116,13 @@ static void cast(uk_context *ctx) {
                                       "STRING", "BOOL",  "FLOAT16", "DOUBLE", "UINT32", "UINT64"};
   uk_onnx_set_element_from(ctx, 0, "to", UK_NO_ELEMENT);
   for (size_t i = 0; ctx->opset < 6 && i < UK_COUNT(names); i++)
-    if (attribute_is(ctx, "to", names[i])) uk_onnx_set_element(ctx, 0, uk_onnx_element((int64_t)i + 1));
+    if (attribute_is(ctx, "to", names[i])) uk_set_element(ctx, 0, uk_onnx_element((int64_t)i + 1));
   cast_like(ctx);
 }
 
 static void bit_cast(uk_context *ctx) {
   uk_onnx_set_element_from(ctx, 0, "to", UK_NO_ELEMENT);
-  uk_onnx_same_shape(ctx);
+  uk_same_shape(ctx);
   uk_element from = input_element(ctx, 0), to = uk_output_fact(ctx, 0)->type.element;
   if (uk_element_bits(from) && uk_element_bits(to) && uk_element_bits(from) != uk_element_bits(to))
     uk_fault_help(
@@ -142,11 +140,11 @@ static void identity(uk_context *ctx) {
 }
 
 static void dropout(uk_context *ctx) {
-  uk_onnx_same_shape(ctx);
-  uk_onnx_set_shape(ctx, 1, input_shape(ctx, 0));
-  uk_onnx_need_scalar(ctx, 1, "a ratio");
-  uk_onnx_need_scalar(ctx, 2, "a training mode");
-  uk_onnx_scalar ratio = uk_onnx_scalar_at(uk_input(ctx, 1), 0);
+  uk_same_shape(ctx);
+  uk_set_shape(ctx, 1, input_shape(ctx, 0));
+  uk_need_scalar(ctx, 1, "a ratio");
+  uk_need_scalar(ctx, 2, "a training mode");
+  uk_scalar_value ratio = uk_scalar_at(uk_input(ctx, 1), 0);
   if (ratio.is_real && (ratio.real < 0 || ratio.real >= 1))
     uk_fault_help(
         ctx,
@@ -158,36 +156,36 @@ static void dropout(uk_context *ctx) {
 /* The specification broadcasts only the slope, and ONNX Runtime both. Before opset 7 it may be one for each channel. */
 static void prelu(uk_context *ctx) {
   if (ctx->opset < 7 || !input_shape(ctx, 1).has_rank)
-    uk_onnx_same_shape(ctx);
+    uk_same_shape(ctx);
   else
     broadcast_all(ctx);
 }
 
 static void with_bias(uk_context *ctx) {
-  uk_type x = uk_onnx_ranked(ctx, 0, "an input", 1, ONNX_MAX_RANK);
-  uk_onnx_match(ctx, 1, "a bias", DIMS(dim(x, -1)));
-  uk_onnx_set_shape(ctx, 0, x);
+  uk_type x = uk_need_rank(ctx, 0, "an input", 1, UK_MAX_RANK);
+  uk_need_shape(ctx, 1, "a bias", DIMS(dim(x, -1)));
+  uk_set_shape(ctx, 0, x);
 }
 
 static void bias_dropout(uk_context *ctx) {
-  uk_onnx_same_shape(ctx);
-  uk_onnx_set_shape(ctx, 1, input_shape(ctx, 0));
+  uk_same_shape(ctx);
+  uk_set_shape(ctx, 1, input_shape(ctx, 0));
 }
 
 static void bitmask_dropout(uk_context *ctx) {
-  uk_onnx_same_shape(ctx);
-  uk_onnx_set_shape(ctx, 1, DIMS(uk_size_ceil_div(ctx->sizes, volume(ctx, input_shape(ctx, 0)), 32)));
+  uk_same_shape(ctx);
+  uk_set_shape(ctx, 1, DIMS(uk_size_ceil_div(ctx->sizes, volume(ctx, input_shape(ctx, 0)), 32)));
 }
 
 static void split_gelu(uk_context *ctx) {
   with_bias(ctx);
   uk_type x = input_shape(ctx, 0);
-  uk_onnx_set_shape(ctx, 0, uk_onnx_with_dim(ctx, x, -1, uk_onnx_divide(ctx, dim(x, -1), "features", 2, "halves")));
+  uk_set_shape(ctx, 0, uk_with_dim(ctx, x, -1, uk_divide_evenly(ctx, dim(x, -1), "features", 2, "halves")));
 }
 
 static void murmur_hash(uk_context *ctx) {
-  uk_onnx_set_element(ctx, 0, uk_int_attribute(ctx, "positive", 1) ? UK_UINT32 : UK_INT32);
-  uk_onnx_same_shape(ctx);
+  uk_set_element(ctx, 0, uk_int_attribute(ctx, "positive", 1) ? UK_UINT32 : UK_INT32);
+  uk_same_shape(ctx);
 }
 
 const uk_onnx_entry uk_onnx_elementwise_rules[] = {
@@ -195,7 +193,7 @@ const uk_onnx_entry uk_onnx_elementwise_rules[] = {
      "Acos Acosh Asin Asinh Atan Atanh BitwiseNot Celu Cos Cosh Elu Erf Exp Gelu HardSigmoid HardSwish IsInf IsNaN "
      "LeakyRelu Log Mish Selu Shrink Sigmoid Sin Sinh Softplus Softsign Swish Tan Tanh ThresholdedRelu Affine "
      "ImageScaler ParametricSoftplus Scale ScaledTanh",
-     uk_onnx_same_shape},
+     uk_same_shape},
     {ONNX_AI, "BitShift BitwiseAnd BitwiseOr BitwiseXor Mean StringConcat", broadcast_all},
     {ONNX_AI, "Abs", absolute},
     {ONNX_AI, "Add Sum", add},
@@ -231,7 +229,7 @@ const uk_onnx_entry uk_onnx_elementwise_rules[] = {
     {ONNX_AI, "Sub", subtract},
     {ONNX_AI, "Where", where},
     {ONNX_AI, "Xor", logical_xor},
-    {ONNX_MICROSOFT, "BiasAdd BiasSoftmax Gelu QuickGelu SampleOp", uk_onnx_same_shape},
+    {ONNX_MICROSOFT, "BiasAdd BiasSoftmax Gelu QuickGelu SampleOp", uk_same_shape},
     {ONNX_MICROSOFT, "BiasDropout", bias_dropout},
     {ONNX_MICROSOFT, "BiasGelu FastGelu", with_bias},
     {ONNX_MICROSOFT, "BiasSplitGelu", split_gelu},

@@ -1,5 +1,5 @@
 /* Operators that make a tensor from attributes, sizes or chance. */
-#include "formats/onnx/inference/arithmetic.h"
+#include "formats/onnx/inference/rules.h"
 
 #include <math.h>
 
@@ -16,31 +16,31 @@ static void constant(uk_context *ctx) {
   uk_element element = value->kind == UK_ATTRIBUTE_INT     ? UK_INT64
                        : value->kind == UK_ATTRIBUTE_FLOAT ? UK_FLOAT32
                                                            : UK_STRING;
-  uk_onnx_set_element(ctx, 0, element);
-  uk_onnx_set_shape(ctx, 0, value->is_list ? DIMS(value->count) : SCALAR);
-  uk_onnx_scalars content = uk_onnx_new_content(ctx, 0);
+  uk_set_element(ctx, 0, element);
+  uk_set_shape(ctx, 0, value->is_list ? DIMS(value->count) : SCALAR);
+  uk_scalar_values content = uk_new_content(ctx, 0);
   for (uint32_t i = 0; i < content.count && value->integers; i++)
     content.at[i] =
-        element == UK_INT64 ? whole(uk_size_number(value->integers[i])) : uk_onnx_real(value->floats[i], element);
-  uk_onnx_set_content(ctx, 0, content);
+        element == UK_INT64 ? whole(uk_size_number(value->integers[i])) : uk_scalar_real(value->floats[i], element);
+  uk_set_content(ctx, 0, content);
 }
 
 static void constant_of_shape(uk_context *ctx) {
-  if (!uk_input(ctx, 0)->is_computed) uk_onnx_ranked(ctx, 0, "a shape", 0, 1);
-  uk_onnx_list shape = uk_onnx_shape_list(ctx, 0);
-  uk_onnx_set_shape(ctx, 0, list_shape(shape));
+  if (!uk_input(ctx, 0)->is_computed) uk_need_rank(ctx, 0, "a shape", 0, 1);
+  uk_int_list shape = uk_shape_list(ctx, 0);
+  uk_set_shape(ctx, 0, list_shape(shape));
   const uk_attribute *value = uk_attribute_named(ctx, "value");
   uk_fact fill = {.type = uk_tensor_type(UK_FLOAT32, NULL, 0), .floats = (const double[]){0}, .count = 1};
   if (value)
     fill =
         value->kind == UK_ATTRIBUTE_TENSOR && value->tensors ? uk_fact_of_tensor(ctx, value->tensors) : uk_unknown_fact;
-  uk_onnx_set_element(ctx, 0, fill.type.element);
+  uk_set_element(ctx, 0, fill.type.element);
   uk_size count = volume(ctx, shape_of(fill.type));
   if (uk_size_is_number(count) && count != 1)
     CONSTANT_FAULT(ctx, "needs a value with 1 element, and has %s", uk_shape_text(ctx, fill.type));
-  uk_onnx_scalars content = uk_onnx_new_content(ctx, 0);
-  for (uint32_t i = 0; i < content.count; i++) content.at[i] = uk_onnx_scalar_at(&fill, 0);
-  uk_onnx_set_content(ctx, 0, content);
+  uk_scalar_values content = uk_new_content(ctx, 0);
+  for (uint32_t i = 0; i < content.count; i++) content.at[i] = uk_scalar_at(&fill, 0);
+  uk_set_content(ctx, 0, content);
 }
 
 static uk_size clamp_axis(int64_t axis, uint32_t rank) {
@@ -49,29 +49,29 @@ static uk_size clamp_axis(int64_t axis, uint32_t rank) {
 
 static void shape(uk_context *ctx) {
   uk_type x = input_shape(ctx, 0);
-  uk_onnx_set_shape(ctx, 0, DIMS(ANY));
+  uk_set_shape(ctx, 0, DIMS(ANY));
   if (!x.has_rank) return;
   uk_size start = clamp_axis(uk_int_attribute(ctx, "start", 0), x.rank),
           end = clamp_axis(uk_int_attribute(ctx, "end", x.rank), x.rank);
-  uk_onnx_set_shape(ctx, 0, DIMS(UK_MAX(end - start, 0)));
-  uk_onnx_scalars content = uk_onnx_new_content(ctx, 0);
+  uk_set_shape(ctx, 0, DIMS(UK_MAX(end - start, 0)));
+  uk_scalar_values content = uk_new_content(ctx, 0);
   for (uint32_t i = 0; i < content.count; i++) content.at[i] = whole(dim(x, start + i));
-  uk_onnx_set_content(ctx, 0, content);
+  uk_set_content(ctx, 0, content);
 }
 
 static void size(uk_context *ctx) {
-  uk_onnx_set_shape(ctx, 0, SCALAR);
-  uk_onnx_scalars content = uk_onnx_new_content(ctx, 0);
+  uk_set_shape(ctx, 0, SCALAR);
+  uk_scalar_values content = uk_new_content(ctx, 0);
   if (content.count > 0) content.at[0] = whole(volume(ctx, input_shape(ctx, 0)));
-  uk_onnx_set_content(ctx, 0, content);
+  uk_set_content(ctx, 0, content);
 }
 
-static uk_size range_length(uk_context *ctx, uk_onnx_scalar span, uk_onnx_scalar delta) {
+static uk_size range_length(uk_context *ctx, uk_scalar_value span, uk_scalar_value delta) {
   if (span.is_real && delta.is_real) {
     double length = ceil(span.real / delta.real);
     return length < 0x1p62 ? (int64_t)UK_MAX(length, 0) : ANY;
   }
-  if (!uk_onnx_is_exact(span) || !uk_onnx_is_exact(delta)) return ANY;
+  if (!uk_scalar_is_exact(span) || !uk_scalar_is_exact(delta)) return ANY;
   uk_size length = uk_size_ceil_div(ctx->sizes, times(ctx, span.numerator, delta.denominator),
                                     times(ctx, delta.numerator, span.denominator));
   return uk_size_max(ctx->sizes, length, 0);
@@ -79,62 +79,62 @@ static uk_size range_length(uk_context *ctx, uk_onnx_scalar span, uk_onnx_scalar
 
 static void range(uk_context *ctx) {
   static const char *const roles[] = {"a start", "a limit", "a delta"};
-  bool is_computed_at_load = uk_onnx_is_stored(ctx, 1) && uk_onnx_is_stored(ctx, 0) && uk_onnx_is_stored(ctx, 2);
+  bool is_computed_at_load = uk_input_is_stored(ctx, 1) && uk_input_is_stored(ctx, 0) && uk_input_is_stored(ctx, 2);
   for (uint32_t i = 0; i < UK_COUNT(roles); i++) {
-    uk_onnx_match_volume(ctx, i, roles[i], 1);
-    if (is_computed_at_load) uk_onnx_need_scalar(ctx, i, roles[i]);
+    uk_need_volume(ctx, i, roles[i], 1);
+    if (is_computed_at_load) uk_need_scalar(ctx, i, roles[i]);
   }
   uk_element element = input_element(ctx, 0);
-  uk_onnx_scalar start = uk_onnx_scalar_at(uk_input(ctx, 0), 0), delta = uk_has_input(ctx, 2)
-                                                                             ? uk_onnx_scalar_at(uk_input(ctx, 2), 0)
-                                                                             : uk_onnx_cast(ctx, element, whole(1));
+  uk_scalar_value start = uk_scalar_at(uk_input(ctx, 0), 0), delta = uk_has_input(ctx, 2)
+                                                                         ? uk_scalar_at(uk_input(ctx, 2), 0)
+                                                                         : uk_scalar_cast(ctx, element, whole(1));
   if (delta.numerator == 0) {
     CONSTANT_FAULT(ctx, "has delta 0, so it would never reach its limit");
     return;
   }
-  uk_onnx_scalar span = uk_onnx_binary(ctx, ONNX_SUB, element, uk_onnx_scalar_at(uk_input(ctx, 1), 0), start);
-  uk_onnx_set_shape(ctx, 0, DIMS(or_fresh(ctx, range_length(ctx, span, delta), ANY)));
-  uk_onnx_scalars content = uk_onnx_new_content(ctx, 0);
+  uk_scalar_value span = uk_scalar_binary(ctx, UK_OP_SUB, element, uk_scalar_at(uk_input(ctx, 1), 0), start);
+  uk_set_shape(ctx, 0, DIMS(or_fresh(ctx, range_length(ctx, span, delta), ANY)));
+  uk_scalar_values content = uk_new_content(ctx, 0);
   for (uint32_t i = 0; i < content.count; i++)
-    content.at[i] = i == 0 ? start : uk_onnx_binary(ctx, ONNX_ADD, element, content.at[i - 1], delta);
-  uk_onnx_set_content(ctx, 0, content);
+    content.at[i] = i == 0 ? start : uk_scalar_binary(ctx, UK_OP_ADD, element, content.at[i - 1], delta);
+  uk_set_content(ctx, 0, content);
 }
 
 static void random_tensor(uk_context *ctx) {
-  uk_onnx_list sizes = uk_onnx_attribute_list(ctx, "shape");
-  uk_onnx_need_items_at_least(ctx, sizes, 0);
+  uk_int_list sizes = uk_attribute_list(ctx, "shape");
+  uk_need_items_at_least(ctx, sizes, 0);
   uk_onnx_set_element_from(ctx, 0, "dtype", UK_FLOAT32);
-  uk_onnx_set_shape(ctx, 0, list_shape(sizes));
+  uk_set_shape(ctx, 0, list_shape(sizes));
 }
 
 static void random_like(uk_context *ctx) {
   uk_onnx_set_element_from(ctx, 0, "dtype", input_element(ctx, 0));
-  uk_onnx_same_shape(ctx);
+  uk_same_shape(ctx);
 }
 
 static void eye_like(uk_context *ctx) {
   uk_onnx_set_element_from(ctx, 0, "dtype", input_element(ctx, 0));
-  uk_onnx_set_shape(ctx, 0, uk_onnx_match(ctx, 0, "an input", DIMS(ANY, ANY)));
+  uk_set_shape(ctx, 0, uk_need_shape(ctx, 0, "an input", DIMS(ANY, ANY)));
 }
 
 static void multinomial(uk_context *ctx) {
   uk_onnx_set_element_from(ctx, 0, "dtype", UK_INT32);
-  uk_type x = uk_onnx_match(ctx, 0, "an input", DIMS(ANY, ANY));
-  uk_onnx_set_shape(ctx, 0, DIMS(dim(x, 0), uk_onnx_positive(ctx, "sample_size", 1)));
+  uk_type x = uk_need_shape(ctx, 0, "an input", DIMS(ANY, ANY));
+  uk_set_shape(ctx, 0, DIMS(dim(x, 0), uk_positive_attribute(ctx, "sample_size", 1)));
 }
 
 static void one_hot(uk_context *ctx) {
   uk_type indices = input_shape(ctx, 0);
-  uk_onnx_match_volume(ctx, 1, "a depth", 1);
-  uk_onnx_match(ctx, 2, "off and on values", DIMS(2));
+  uk_need_volume(ctx, 1, "a depth", 1);
+  uk_need_shape(ctx, 2, "off and on values", DIMS(2));
   uk_size depth =
-      uk_onnx_at_least(ctx, "depth", uk_onnx_cast(ctx, UK_INT64, uk_onnx_scalar_at(uk_input(ctx, 1), 0)).numerator, 1);
-  uint32_t axis = uk_onnx_axis(ctx, indices, size_attribute(ctx, "axis", -1), 1);
-  uk_onnx_set_shape(ctx, 0, uk_onnx_splice(ctx, indices, axis, 0, DIMS(or_fresh(ctx, depth, ANY))));
+      uk_need_at_least(ctx, "depth", uk_scalar_cast(ctx, UK_INT64, uk_scalar_at(uk_input(ctx, 1), 0)).numerator, 1);
+  uint32_t axis = uk_axis(ctx, indices, size_attribute(ctx, "axis", -1), 1);
+  uk_set_shape(ctx, 0, uk_splice_dims(ctx, indices, axis, 0, DIMS(or_fresh(ctx, depth, ANY))));
 }
 
 static void given_tensor_fill(uk_context *ctx) {
-  if (uk_attribute_named(ctx, "shape")) uk_onnx_set_shape(ctx, 0, list_shape(uk_onnx_attribute_list(ctx, "shape")));
+  if (uk_attribute_named(ctx, "shape")) uk_set_shape(ctx, 0, list_shape(uk_attribute_list(ctx, "shape")));
 }
 
 const uk_onnx_entry uk_onnx_generator_rules[] = {

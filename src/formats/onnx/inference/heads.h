@@ -2,7 +2,7 @@
 #ifndef UK_FORMATS_ONNX_INFERENCE_HEADS_H
 #define UK_FORMATS_ONNX_INFERENCE_HEADS_H
 
-#include "formats/onnx/inference/lists.h"
+#include "formats/onnx/inference/rules.h"
 
 /* A query, a key or a value. It comes as [batch, heads, length, size] or as [batch, length, heads * size]. */
 typedef struct uk_onnx_heads {

@@ -6,17 +6,17 @@
 
 typedef void misfit_finder(const uk_context *context, const uk_onnx_signature *signature, uk_onnx_misfits *found);
 
-static uk_onnx_rule *find_rule(const uk_model *model, const uk_node *node) {
+static uk_shape_function *find_rule(const uk_model *model, const uk_node *node) {
   static const struct {
     const char *name;
-    uk_onnx_rule *rule;
+    uk_shape_function *rule;
   } control_flow[] = {{"If", uk_onnx_infer_if},
                       {"Loop", uk_onnx_infer_loop},
                       {"Scan", uk_onnx_infer_scan},
                       {"SequenceMap", uk_onnx_infer_sequence_map}};
   for (size_t i = 0; i < UK_COUNT(control_flow) && !node->domain; i++)
     if (uk_name_is(model, node->op, control_flow[i].name)) return control_flow[i].rule;
-  return uk_onnx_find_rule(uk_name_bytes(model, node->domain), uk_name_bytes(model, node->op));
+  return uk_onnx_find_shape_function(uk_name_bytes(model, node->domain), uk_name_bytes(model, node->op));
 }
 
 static void report(uk_context *context, uk_onnx_misfit misfit, const uk_onnx_signature *signature, unsigned refusal) {
@@ -146,6 +146,7 @@ static const char *show_signature(uk_arena *arena, uk_model *model, uint32_t nod
 const uk_infer_ops uk_onnx_infer = {
     .checker = UNKNOT_TARGET_ONNX,
     .runtime = UNKNOT_TARGET_ONNXRUNTIME,
+    .unsqueeze = "Unsqueeze",
     .checks_declarations = true,
     .attribute_tag = ONNX_NODE_ATTRIBUTE,
     .begin = begin,

@@ -1,9 +1,9 @@
 /* Matrix products, with their quantized and fused forms, and other linear algebra. */
-#include "formats/onnx/inference/lists.h"
+#include "formats/onnx/inference/rules.h"
 
 static uk_type transposed(uk_context *ctx, uk_type matrix, bool is_transposed) {
   if (!is_transposed || matrix.rank < 2) return matrix;
-  return uk_onnx_join(ctx, uk_onnx_before(matrix, -2), DIMS(dim(matrix, -1), dim(matrix, -2)));
+  return uk_concat_dims(ctx, uk_dims_before(matrix, -2), DIMS(dim(matrix, -1), dim(matrix, -2)));
 }
 
 static void inner_fault(uk_context *ctx, uk_type a, uk_type b, uk_size rows) {
@@ -24,23 +24,21 @@ static uk_type product(uk_context *ctx, uk_type a, uk_type b) {
   if (has_failed(ctx)) return UNRANKED;
   if (!uk_expect_equal(ctx, dim(a, -1), rows)) inner_fault(ctx, a, b, rows);
   if (!a.has_rank || !b.has_rank) return UNRANKED;
-  if (b.rank == 1) return uk_onnx_before(a, -1);
-  if (a.rank == 1) return uk_onnx_splice(ctx, b, -2, 1, SCALAR);
-  return uk_onnx_join(ctx, uk_onnx_broadcast(ctx, uk_onnx_before(a, -2), uk_onnx_before(b, -2)),
-                      DIMS(dim(a, -2), dim(b, -1)));
+  if (b.rank == 1) return uk_dims_before(a, -1);
+  if (a.rank == 1) return uk_splice_dims(ctx, b, -2, 1, SCALAR);
+  return uk_concat_dims(ctx, uk_broadcast(ctx, uk_dims_before(a, -2), uk_dims_before(b, -2)),
+                        DIMS(dim(a, -2), dim(b, -1)));
 }
 
-static void matmul(uk_context *ctx) {
-  uk_onnx_set_shape(ctx, 0, product(ctx, input_shape(ctx, 0), input_shape(ctx, 1)));
-}
+static void matmul(uk_context *ctx) { uk_set_shape(ctx, 0, product(ctx, input_shape(ctx, 0), input_shape(ctx, 1))); }
 static void quantized_matmul(uk_context *ctx) {
-  uk_onnx_set_shape(ctx, 0, product(ctx, input_shape(ctx, 0), input_shape(ctx, 3)));
+  uk_set_shape(ctx, 0, product(ctx, input_shape(ctx, 0), input_shape(ctx, 3)));
 }
 
 /* A scale or a zero point is one number, or one for each column of the weight. */
 static void need_per_column(uk_context *ctx, uint32_t input, const char *role) {
   uk_type shape = input_shape(ctx, input), weight = input_shape(ctx, 1);
-  if (has_rank(shape, 1) && weight.rank > 1) uk_onnx_broadcast_to(ctx, input, role, DIMS(dim(weight, -1)));
+  if (has_rank(shape, 1) && weight.rank > 1) uk_broadcast_to(ctx, input, role, DIMS(dim(weight, -1)));
 }
 
 static void integer_matmul(uk_context *ctx) {
@@ -50,7 +48,7 @@ static void integer_matmul(uk_context *ctx) {
 
 static void short_matmul(uk_context *ctx) {
   uk_element a = input_element(ctx, 0), b = input_element(ctx, 1);
-  uk_onnx_set_element(ctx, 0, a == UK_INT16 || b == UK_INT16 ? UK_INT32 : a && b ? UK_UINT32 : UK_NO_ELEMENT);
+  uk_set_element(ctx, 0, a == UK_INT16 || b == UK_INT16 ? UK_INT32 : a && b ? UK_UINT32 : UK_NO_ELEMENT);
   matmul(ctx);
 }
 
@@ -58,12 +56,12 @@ static void short_matmul(uk_context *ctx) {
 static uk_type fused_operand(uk_context *ctx, uint32_t input, const char *transpose, const char *transpose_batch) {
   uk_type shape = input_shape(ctx, input);
   if (flag(ctx, transpose_batch) && shape.rank > 2)
-    shape = uk_onnx_join(ctx, uk_onnx_from(uk_onnx_before(shape, -1), 1), DIMS(dim(shape, 0), dim(shape, -1)));
+    shape = uk_concat_dims(ctx, uk_dims_from(uk_dims_before(shape, -1), 1), DIMS(dim(shape, 0), dim(shape, -1)));
   return transposed(ctx, shape, flag(ctx, transpose));
 }
 
 static void fused_matmul(uk_context *ctx) {
-  uk_onnx_set_shape(
+  uk_set_shape(
       ctx, 0,
       product(ctx, fused_operand(ctx, 0, "transA", "transBatchA"), fused_operand(ctx, 1, "transB", "transBatchB")));
 }
@@ -72,21 +70,21 @@ static void gemm_of(uk_context *ctx, uint32_t second, uint32_t bias) {
   /* ONNX Runtime takes a vector for a row, unless it sees the rank while it loads the model. */
   bool is_row = has_rank(input_shape(ctx, 0), 1) && uk_input(ctx, 0)->is_computed;
   if (is_row)
-    uk_onnx_tolerate(
+    uk_tolerate(
         ctx,
         uk_format(ctx->scratch, "needs a first matrix of rank 2, and gets %s", uk_shape_text(ctx, input_shape(ctx, 0))),
         "takes it for one row");
-  uk_type a = is_row ? DIMS(1, dim(input_shape(ctx, 0), 0)) : uk_onnx_match(ctx, 0, "a first matrix", DIMS(ANY, ANY)),
-          b = uk_onnx_match(ctx, second, "a second matrix", DIMS(ANY, ANY));
+  uk_type a = is_row ? DIMS(1, dim(input_shape(ctx, 0), 0)) : uk_need_shape(ctx, 0, "a first matrix", DIMS(ANY, ANY)),
+          b = uk_need_shape(ctx, second, "a second matrix", DIMS(ANY, ANY));
   uk_type y = product(ctx, transposed(ctx, a, flag(ctx, "transA")), transposed(ctx, b, flag(ctx, "transB")));
-  uk_onnx_broadcast_to(ctx, bias, "a bias", y);
-  uk_onnx_set_shape(ctx, 0, y);
+  uk_broadcast_to(ctx, bias, "a bias", y);
+  uk_set_shape(ctx, 0, y);
 }
 
 static void gemm(uk_context *ctx) { gemm_of(ctx, 1, 2); }
 
 static void quantized_gemm(uk_context *ctx) {
-  uk_onnx_set_element(ctx, 0, uk_has_input(ctx, 8) ? input_element(ctx, 8) : UK_FLOAT32);
+  uk_set_element(ctx, 0, uk_has_input(ctx, 8) ? input_element(ctx, 8) : UK_FLOAT32);
   gemm_of(ctx, 3, 6);
 }
 
@@ -97,46 +95,45 @@ static void float8_gemm(uk_context *ctx) {
 
 /* The weight is packed, and its shape is in attributes. */
 static void packed_matmul(uk_context *ctx) {
-  uk_size rows = uk_onnx_positive(ctx, "K", ANY), columns = uk_onnx_positive(ctx, "N", ANY);
+  uk_size rows = uk_positive_attribute(ctx, "K", ANY), columns = uk_positive_attribute(ctx, "N", ANY);
   uk_type weight = uk_int_attribute(ctx, "transB", 1) ? DIMS(rows, columns) : DIMS(columns, rows);
-  uk_onnx_set_shape(ctx, 0, product(ctx, input_shape(ctx, 0), weight));
+  uk_set_shape(ctx, 0, product(ctx, input_shape(ctx, 0), weight));
 }
 
 static void matmul_n_bits(uk_context *ctx) {
   packed_matmul(ctx);
-  uk_size columns = size_attribute(ctx, "N", ANY), block = uk_onnx_positive(ctx, "block_size", ANY);
+  uk_size columns = size_attribute(ctx, "N", ANY), block = uk_positive_attribute(ctx, "block_size", ANY);
   uk_size blocks = times(ctx, columns, uk_size_ceil_div(ctx->sizes, size_attribute(ctx, "K", ANY), block));
-  uk_size block_bytes = uk_size_ceil_div(ctx->sizes, times(ctx, block, uk_onnx_positive(ctx, "bits", 4)), 8);
-  if (input_element(ctx, 1) == UK_UINT8)
-    uk_onnx_match_volume(ctx, 1, "a packed weight", times(ctx, blocks, block_bytes));
-  uk_onnx_match_volume(ctx, 2, "scales", blocks);
-  uk_onnx_match_volume(ctx, 5, "a bias", columns);
+  uk_size block_bytes = uk_size_ceil_div(ctx->sizes, times(ctx, block, uk_positive_attribute(ctx, "bits", 4)), 8);
+  if (input_element(ctx, 1) == UK_UINT8) uk_need_volume(ctx, 1, "a packed weight", times(ctx, blocks, block_bytes));
+  uk_need_volume(ctx, 2, "scales", blocks);
+  uk_need_volume(ctx, 5, "a bias", columns);
 }
 
 static void matmul_with_shape(uk_context *ctx) {
-  uk_onnx_set_shape(ctx, 0, product(ctx, input_shape(ctx, 0), list_shape(uk_onnx_input_list(ctx, 2, "B_shape"))));
+  uk_set_shape(ctx, 0, product(ctx, input_shape(ctx, 0), list_shape(uk_input_list(ctx, 2, "B_shape"))));
 }
 static void ordered_matmul(uk_context *ctx) {
-  uk_onnx_set_shape(ctx, 0, product(ctx, input_shape(ctx, 0), input_shape(ctx, 2)));
+  uk_set_shape(ctx, 0, product(ctx, input_shape(ctx, 0), input_shape(ctx, 2)));
 }
 
 static void determinant(uk_context *ctx) {
-  uk_type x = uk_onnx_ranked(ctx, 0, "an input", 2, ONNX_MAX_RANK);
+  uk_type x = uk_need_rank(ctx, 0, "an input", 2, UK_MAX_RANK);
   if (!has_failed(ctx) && !uk_expect_equal(ctx, dim(x, -2), dim(x, -1)))
     SHAPE_FAULT(ctx, "needs square matrices, and gets %s", uk_shape_text(ctx, x));
-  uk_onnx_set_shape(ctx, 0, uk_onnx_before(x, -2));
+  uk_set_shape(ctx, 0, uk_dims_before(x, -2));
 }
 
 static void inverse(uk_context *ctx) {
-  uk_type x = uk_onnx_ranked(ctx, 0, "an input", 2, ONNX_MAX_RANK);
-  uk_onnx_should_match(ctx, 0, "an input", uk_onnx_with_dim(ctx, x, -1, dim(x, -2)));
-  uk_onnx_set_shape(ctx, 0, x);
+  uk_type x = uk_need_rank(ctx, 0, "an input", 2, UK_MAX_RANK);
+  uk_prefer_shape(ctx, 0, "an input", uk_with_dim(ctx, x, -1, dim(x, -2)));
+  uk_set_shape(ctx, 0, x);
 }
 
 static void distances(uk_context *ctx) {
-  uk_type a = uk_onnx_match(ctx, 0, "first points", DIMS(ANY, ANY)),
-          b = uk_onnx_match(ctx, 1, "second points", DIMS(ANY, dim(a, 1)));
-  uk_onnx_set_shape(ctx, 0, DIMS(dim(a, 0), dim(b, 0)));
+  uk_type a = uk_need_shape(ctx, 0, "first points", DIMS(ANY, ANY)),
+          b = uk_need_shape(ctx, 1, "second points", DIMS(ANY, dim(a, 1)));
+  uk_set_shape(ctx, 0, DIMS(dim(a, 0), dim(b, 0)));
 }
 
 const uk_onnx_entry uk_onnx_matrix_rules[] = {

@@ -1,5 +1,5 @@
 /* Classical machine learning: ai.onnx.ml. An input is [samples, features], or one sample's features. */
-#include "formats/onnx/inference/lists.h"
+#include "formats/onnx/inference/rules.h"
 
 /* The values in a list attribute of any kind. */
 static uk_size count_of(uk_context *ctx, const char *name) {
@@ -21,9 +21,9 @@ static uk_element label_element(uk_context *ctx) {
 }
 
 static void classify(uk_context *ctx, uk_size scores) {
-  uk_onnx_set_element(ctx, 0, label_element(ctx));
-  uk_onnx_set_shape(ctx, 0, DIMS(samples(ctx, 0)));
-  uk_onnx_set_shape(ctx, 1, DIMS(samples(ctx, 0), scores));
+  uk_set_element(ctx, 0, label_element(ctx));
+  uk_set_shape(ctx, 0, DIMS(samples(ctx, 0)));
+  uk_set_shape(ctx, 1, DIMS(samples(ctx, 0), scores));
 }
 
 static void need_features(uk_context *ctx, uk_size rows) {
@@ -51,65 +51,65 @@ static void svm_classifier(uk_context *ctx) {
 static void tree_classifier(uk_context *ctx) { classify(ctx, class_count(ctx)); }
 
 static void linear_regressor(uk_context *ctx) {
-  uk_size targets = uk_onnx_positive(ctx, "targets", 1);
+  uk_size targets = uk_positive_attribute(ctx, "targets", 1);
   need_features(ctx, targets);
-  uk_onnx_set_shape(ctx, 0, DIMS(samples(ctx, 0), targets));
+  uk_set_shape(ctx, 0, DIMS(samples(ctx, 0), targets));
 }
 
-static void svm_regressor(uk_context *ctx) { uk_onnx_set_shape(ctx, 0, DIMS(samples(ctx, 0), 1)); }
+static void svm_regressor(uk_context *ctx) { uk_set_shape(ctx, 0, DIMS(samples(ctx, 0), 1)); }
 static void tree_regressor(uk_context *ctx) {
-  uk_onnx_set_shape(ctx, 0, DIMS(samples(ctx, 0), size_attribute(ctx, "n_targets", ANY)));
+  uk_set_shape(ctx, 0, DIMS(samples(ctx, 0), size_attribute(ctx, "n_targets", ANY)));
 }
 
 /* Of a vector, ONNX Runtime makes a row and the specification a vector. */
 static void extract_features(uk_context *ctx) {
   uk_type x = input_shape(ctx, 0);
-  if (x.rank > 1) uk_onnx_set_shape(ctx, 0, uk_onnx_with_dim(ctx, x, -1, volume(ctx, input_shape(ctx, 1))));
+  if (x.rank > 1) uk_set_shape(ctx, 0, uk_with_dim(ctx, x, -1, volume(ctx, input_shape(ctx, 1))));
 }
 
 static void cast_map(uk_context *ctx) {
-  uk_onnx_set_element(ctx, 0,
-                      attribute_is(ctx, "cast_to", "TO_STRING")  ? UK_STRING
-                      : attribute_is(ctx, "cast_to", "TO_INT64") ? UK_INT64
-                                                                 : UK_FLOAT32);
-  uk_onnx_set_shape(ctx, 0,
-                    DIMS(1, attribute_is(ctx, "map_form", "SPARSE") ? size_attribute(ctx, "max_map", 1)
-                                                                    : uk_size_fresh(ctx->sizes, ANY)));
+  uk_set_element(ctx, 0,
+                 attribute_is(ctx, "cast_to", "TO_STRING")  ? UK_STRING
+                 : attribute_is(ctx, "cast_to", "TO_INT64") ? UK_INT64
+                                                            : UK_FLOAT32);
+  uk_set_shape(ctx, 0,
+               DIMS(1, attribute_is(ctx, "map_form", "SPARSE") ? size_attribute(ctx, "max_map", 1)
+                                                               : uk_size_fresh(ctx->sizes, ANY)));
 }
 
 static void map_categories(uk_context *ctx) {
   uk_element from = input_element(ctx, 0);
-  uk_onnx_set_element(ctx, 0, from == UK_STRING ? UK_INT64 : from == UK_INT64 ? UK_STRING : UK_NO_ELEMENT);
-  uk_onnx_same_shape(ctx);
+  uk_set_element(ctx, 0, from == UK_STRING ? UK_INT64 : from == UK_INT64 ? UK_STRING : UK_NO_ELEMENT);
+  uk_same_shape(ctx);
 }
 
 static void encode_labels(uk_context *ctx) {
   const uk_attribute *values = uk_attribute_named(ctx, "values_tensor");
   if (ctx->opset < 2) map_categories(ctx);
   if (values && values->kind == UK_ATTRIBUTE_TENSOR && values->tensors)
-    uk_onnx_set_element(ctx, 0, values->tensors->type.element);
-  if (count_of(ctx, "values_strings") > 0) uk_onnx_set_element(ctx, 0, UK_STRING);
-  if (count_of(ctx, "values_int64s") > 0) uk_onnx_set_element(ctx, 0, UK_INT64);
-  if (count_of(ctx, "values_floats") > 0) uk_onnx_set_element(ctx, 0, UK_FLOAT32);
-  uk_onnx_same_shape(ctx);
+    uk_set_element(ctx, 0, values->tensors->type.element);
+  if (count_of(ctx, "values_strings") > 0) uk_set_element(ctx, 0, UK_STRING);
+  if (count_of(ctx, "values_int64s") > 0) uk_set_element(ctx, 0, UK_INT64);
+  if (count_of(ctx, "values_floats") > 0) uk_set_element(ctx, 0, UK_FLOAT32);
+  uk_same_shape(ctx);
 }
 
 static void vectorize_map(uk_context *ctx) {
   uk_type map = uk_input(ctx, 0)->type;
-  uk_onnx_set_element(ctx, 0, map.kind == UK_MAP && uk_type_is_tensor(*map.item) ? map.item->element : UK_NO_ELEMENT);
-  uk_onnx_set_shape(ctx, 0, DIMS(1, count_of(ctx, "string_vocabulary") + count_of(ctx, "int64_vocabulary")));
+  uk_set_element(ctx, 0, map.kind == UK_MAP && uk_type_is_tensor(*map.item) ? map.item->element : UK_NO_ELEMENT);
+  uk_set_shape(ctx, 0, DIMS(1, count_of(ctx, "string_vocabulary") + count_of(ctx, "int64_vocabulary")));
 }
 
 static void join_features(uk_context *ctx) {
-  uk_onnx_list widths = uk_onnx_attribute_list(ctx, "inputdimensions");
-  uk_onnx_need_count(ctx, widths, ctx->input_count, "one for each input");
-  uk_onnx_set_shape(ctx, 0, DIMS(samples(ctx, 0), uk_onnx_list_sum(ctx, widths)));
+  uk_int_list widths = uk_attribute_list(ctx, "inputdimensions");
+  uk_need_count(ctx, widths, ctx->input_count, "one for each input");
+  uk_set_shape(ctx, 0, DIMS(samples(ctx, 0), uk_list_sum(ctx, widths)));
 }
 
 static void one_hot_encode(uk_context *ctx) {
-  uk_onnx_set_shape(
+  uk_set_shape(
       ctx, 0,
-      uk_onnx_join(ctx, input_shape(ctx, 0), DIMS(count_of(ctx, "cats_strings") + count_of(ctx, "cats_int64s"))));
+      uk_concat_dims(ctx, input_shape(ctx, 0), DIMS(count_of(ctx, "cats_strings") + count_of(ctx, "cats_int64s"))));
 }
 
 static void scale(uk_context *ctx) {
@@ -117,11 +117,11 @@ static void scale(uk_context *ctx) {
   uk_size count = count_of(ctx, "scale");
   if (count > 1 && !uk_expect_equal(ctx, dim(x, has_rank(x, 1) ? 0 : 1), count))
     SHAPE_FAULT(ctx, "has scales for %s features, and gets %s", uk_size_text(ctx, count), uk_shape_text(ctx, x));
-  uk_onnx_set_shape(ctx, 0, x);
+  uk_set_shape(ctx, 0, x);
 }
 
 static void zip_map(uk_context *ctx) {
-  uk_type x = uk_onnx_ranked(ctx, 0, "scores", 1, 2), *types = UK_NEW(ctx->scratch, uk_type, 2);
+  uk_type x = uk_need_rank(ctx, 0, "scores", 1, 2), *types = UK_NEW(ctx->scratch, uk_type, 2);
   if (!has_failed(ctx) && !uk_expect_equal(ctx, dim(x, -1), class_count(ctx)))
     SHAPE_FAULT(ctx, "has %s, and gets scores of shape %s",
                 uk_counted(ctx->scratch, (uint64_t)class_count(ctx), "label"), uk_shape_text(ctx, x));
@@ -132,7 +132,7 @@ static void zip_map(uk_context *ctx) {
 
 const uk_onnx_entry uk_onnx_ml_rules[] = {
     {ONNX_ML, "ArrayFeatureExtractor", extract_features},
-    {ONNX_ML, "Binarizer Imputer Normalizer", uk_onnx_same_shape},
+    {ONNX_ML, "Binarizer Imputer Normalizer", uk_same_shape},
     {ONNX_ML, "CastMap", cast_map},
     {ONNX_ML, "CategoryMapper", map_categories},
     {ONNX_ML, "DictVectorizer", vectorize_map},

@@ -1,41 +1,39 @@
 /* Pools, and their reverse. */
-#include "formats/onnx/inference/windows.h"
+#include "formats/onnx/inference/rules.h"
 
-static uk_onnx_window pool_window(uk_context *ctx, uk_onnx_image x) {
-  uk_onnx_list kernel = uk_onnx_attribute_list(ctx, "kernel_shape");
+static uk_window pool_window(uk_context *ctx, uk_image x) {
+  uk_int_list kernel = uk_attribute_list(ctx, "kernel_shape");
   if (x.space.has_rank)
-    uk_onnx_need_count(
-        ctx, kernel, x.space.rank,
-        uk_format(ctx->scratch, "one for each spatial axis of %s", uk_shape_text(ctx, input_shape(ctx, 0))));
-  uk_onnx_need_items_at_least(ctx, kernel, 1);
-  return uk_onnx_window_of(ctx, list_shape(kernel), ONNX_POOL);
+    uk_need_count(ctx, kernel, x.space.rank,
+                  uk_format(ctx->scratch, "one for each spatial axis of %s", uk_shape_text(ctx, input_shape(ctx, 0))));
+  uk_need_items_at_least(ctx, kernel, 1);
+  return uk_onnx_window_of(ctx, list_shape(kernel), UK_WINDOW_POOL);
 }
 
 static void pool_image(uk_context *ctx, bool is_channels_last) {
-  uk_onnx_image image = uk_onnx_image_of(ctx, 0, is_channels_last);
-  image.space = uk_onnx_slide(ctx, pool_window(ctx, image), image.space);
-  for (uint32_t i = 0; i < ctx->output_count; i++) uk_onnx_set_shape(ctx, i, uk_onnx_image_shape(ctx, image));
+  uk_image image = uk_image_of(ctx, 0, is_channels_last);
+  image.space = uk_slide(ctx, pool_window(ctx, image), image.space);
+  for (uint32_t i = 0; i < ctx->output_count; i++) uk_set_shape(ctx, i, uk_image_shape(ctx, image));
 }
 
 static void pool(uk_context *ctx) { pool_image(ctx, flag(ctx, "channels_last")); }
 static void nhwc_pool(uk_context *ctx) { pool_image(ctx, true); }
 
 static void global_pool(uk_context *ctx) {
-  uk_onnx_image image = uk_onnx_image_of(ctx, 0, flag(ctx, "channels_last"));
+  uk_image image = uk_image_of(ctx, 0, flag(ctx, "channels_last"));
   if (!image.space.has_rank) return;
-  uk_size *ones = uk_onnx_copy_dims(ctx, image.space);
+  uk_size *ones = uk_copy_dims(ctx, image.space);
   for (uint32_t i = 0; i < image.space.rank; i++) ones[i] = 1;
   image.space.dims = ones;
-  uk_onnx_set_shape(ctx, 0, uk_onnx_image_shape(ctx, image));
+  uk_set_shape(ctx, 0, uk_image_shape(ctx, image));
 }
 
 static void unpool(uk_context *ctx) {
-  uk_onnx_image image = uk_onnx_image_of(ctx, 0, false);
-  uk_onnx_match(ctx, 1, "indices", input_shape(ctx, 0));
-  image.space = uk_onnx_spread(ctx, pool_window(ctx, image), image.space);
-  uk_onnx_set_shape(ctx, 0,
-                    uk_has_input(ctx, 2) ? list_shape(uk_onnx_vector(ctx, 2, "output_shape"))
-                                         : uk_onnx_image_shape(ctx, image));
+  uk_image image = uk_image_of(ctx, 0, false);
+  uk_need_shape(ctx, 1, "indices", input_shape(ctx, 0));
+  image.space = uk_spread(ctx, pool_window(ctx, image), image.space);
+  uk_set_shape(ctx, 0,
+               uk_has_input(ctx, 2) ? list_shape(uk_vector_input(ctx, 2, "output_shape")) : uk_image_shape(ctx, image));
 }
 
 const uk_onnx_entry uk_onnx_pooling_rules[] = {

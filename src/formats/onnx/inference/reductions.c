@@ -1,5 +1,5 @@
 /* Operators that fold axes, or run along one. */
-#include "formats/onnx/inference/arithmetic.h"
+#include "formats/onnx/inference/rules.h"
 
 static bool is_empty(uk_type shape) { return shape.has_rank && uk_element_count(shape) == 0; }
 
@@ -7,7 +7,7 @@ static bool are_axes_checked_at_load(uk_context *ctx) {
   return ctx->opset >= 11 && !uk_input(ctx, 0)->is_computed && (!uk_has_input(ctx, 1) || uk_input(ctx, 1)->is_stored);
 }
 
-static uk_type reduced(uk_context *ctx, uk_type x, uk_onnx_list list) {
+static uk_type reduced(uk_context *ctx, uk_type x, uk_int_list list) {
   bool keeps = uk_int_attribute(ctx, "keepdims", 1) == 1;
   if (is_empty_list(list)) {
     if (uk_int_attribute(ctx, "noop_with_empty_axes", 0) == 1) return x;
@@ -15,12 +15,12 @@ static uk_type reduced(uk_context *ctx, uk_type x, uk_onnx_list list) {
     list.is_given = false;
   }
   if (has_rank(x, 0) && !are_axes_checked_at_load(ctx)) return SCALAR; /* the kernels pass over a scalar's axes */
-  uk_onnx_axes axes = uk_onnx_axes_of(ctx, x, list, 0);
+  uk_axes axes = uk_axes_of(ctx, x, list, 0);
   for (uint32_t i = 0; i < list.count; i++)
     if (is_below(list.at[i], 0) && is_empty(x)) return UNRANKED; /* ONNX Runtime passes over such an axis */
   if (!axes.is_known && !keeps)
-    return x.has_rank && list.count == 1 ? uk_onnx_of_rank(ctx, (int64_t)x.rank - 1) : UNRANKED;
-  uk_size *dims = uk_onnx_copy_dims(ctx, x);
+    return x.has_rank && list.count == 1 ? uk_shape_of_rank(ctx, (int64_t)x.rank - 1) : UNRANKED;
+  uk_size *dims = uk_copy_dims(ctx, x);
   uint32_t rank = 0;
   for (uint32_t i = 0; i < x.rank; i++) {
     if (!axes.is_known)
@@ -34,66 +34,66 @@ static uk_type reduced(uk_context *ctx, uk_type x, uk_onnx_list list) {
 }
 
 static void reduce(uk_context *ctx) {
-  if (!is_empty(input_shape(ctx, 0))) uk_onnx_ranked(ctx, 1, "axes", 1, 1);
-  uk_onnx_set_shape(ctx, 0, reduced(ctx, input_shape(ctx, 0), uk_onnx_attribute_or_input(ctx, "axes", 1)));
+  if (!is_empty(input_shape(ctx, 0))) uk_need_rank(ctx, 1, "axes", 1, 1);
+  uk_set_shape(ctx, 0, reduced(ctx, input_shape(ctx, 0), uk_attribute_or_input(ctx, "axes", 1)));
 }
 
 static void reduce_quantized(uk_context *ctx) {
-  uk_onnx_set_shape(ctx, 0, reduced(ctx, input_shape(ctx, 0), uk_onnx_attribute_list(ctx, "axes")));
+  uk_set_shape(ctx, 0, reduced(ctx, input_shape(ctx, 0), uk_attribute_list(ctx, "axes")));
 }
 
 static void reduce_integers(uk_context *ctx) {
   uk_element from = input_element(ctx, 0);
-  uk_onnx_set_element(ctx, 0, from == UK_INT8 ? UK_INT32 : from == UK_UINT8 ? UK_UINT32 : UK_NO_ELEMENT);
+  uk_set_element(ctx, 0, from == UK_INT8 ? UK_INT32 : from == UK_UINT8 ? UK_UINT32 : UK_NO_ELEMENT);
   reduce_quantized(ctx);
 }
 
 /* Content is carried where all of it folds into one element. */
-static void fold(uk_context *ctx, uk_onnx_operation operation) {
+static void fold(uk_context *ctx, uk_operation operation) {
   reduce(ctx);
   const uk_fact *data = uk_input(ctx, 0);
   if (!has_content(data) || (uk_element_is_float(data->type.element) && data->count > 2)) return;
-  uk_onnx_scalars content = uk_onnx_new_content(ctx, 0);
+  uk_scalar_values content = uk_new_content(ctx, 0);
   if (content.count != 1) return;
-  content.at[0] = uk_onnx_scalar_at(data, 0);
+  content.at[0] = uk_scalar_at(data, 0);
   for (uint32_t i = 1; i < data->count; i++)
-    content.at[0] = uk_onnx_binary(ctx, operation, data->type.element, content.at[0], uk_onnx_scalar_at(data, i));
-  uk_onnx_set_content(ctx, 0, content);
+    content.at[0] = uk_scalar_binary(ctx, operation, data->type.element, content.at[0], uk_scalar_at(data, i));
+  uk_set_content(ctx, 0, content);
 }
 
-static void reduce_sum(uk_context *ctx) { fold(ctx, ONNX_ADD); }
-static void reduce_product(uk_context *ctx) { fold(ctx, ONNX_MUL); }
-static void reduce_min(uk_context *ctx) { fold(ctx, ONNX_MIN); }
-static void reduce_max(uk_context *ctx) { fold(ctx, ONNX_MAX); }
+static void reduce_sum(uk_context *ctx) { fold(ctx, UK_OP_ADD); }
+static void reduce_product(uk_context *ctx) { fold(ctx, UK_OP_MUL); }
+static void reduce_min(uk_context *ctx) { fold(ctx, UK_OP_MIN); }
+static void reduce_max(uk_context *ctx) { fold(ctx, UK_OP_MAX); }
 
 static void arg_extreme(uk_context *ctx) {
   uk_size axis = size_attribute(ctx, "axis", 0);
-  uk_onnx_set_shape(ctx, 0, reduced(ctx, input_shape(ctx, 0), (uk_onnx_list){"axis", true, true, 1, &axis}));
+  uk_set_shape(ctx, 0, reduced(ctx, input_shape(ctx, 0), (uk_int_list){"axis", true, true, 1, &axis}));
 }
 
-static void accumulate(uk_context *ctx, uk_onnx_operation operation) {
+static void accumulate(uk_context *ctx, uk_operation operation) {
   uk_type x = input_shape(ctx, 0);
-  uk_onnx_axis(ctx, x, item(uk_onnx_input_list(ctx, 1, "axis"), 0, ANY), 0);
-  uk_onnx_set_shape(ctx, 0, x);
+  uk_axis(ctx, x, item(uk_input_list(ctx, 1, "axis"), 0, ANY), 0);
+  uk_set_shape(ctx, 0, x);
   const uk_fact *data = uk_input(ctx, 0);
   if (!has_content(data) || x.rank != 1 || flag(ctx, "exclusive") || flag(ctx, "reverse")) return;
-  uk_onnx_scalars content = uk_onnx_new_content(ctx, 0);
+  uk_scalar_values content = uk_new_content(ctx, 0);
   for (uint32_t i = 0; i < content.count; i++)
     content.at[i] =
-        i == 0 ? uk_onnx_scalar_at(data, 0)
-               : uk_onnx_binary(ctx, operation, data->type.element, content.at[i - 1], uk_onnx_scalar_at(data, i));
-  uk_onnx_set_content(ctx, 0, content);
+        i == 0 ? uk_scalar_at(data, 0)
+               : uk_scalar_binary(ctx, operation, data->type.element, content.at[i - 1], uk_scalar_at(data, i));
+  uk_set_content(ctx, 0, content);
 }
 
-static void cumulative_sum(uk_context *ctx) { accumulate(ctx, ONNX_ADD); }
-static void cumulative_product(uk_context *ctx) { accumulate(ctx, ONNX_MUL); }
+static void cumulative_sum(uk_context *ctx) { accumulate(ctx, UK_OP_ADD); }
+static void cumulative_product(uk_context *ctx) { accumulate(ctx, UK_OP_MUL); }
 
 static void softmax(uk_context *ctx) {
   axis_attribute(ctx, input_shape(ctx, 0), ctx->opset < 13 ? 1 : -1);
-  uk_onnx_same_shape(ctx);
+  uk_same_shape(ctx);
 }
 
-static void all_finite(uk_context *ctx) { uk_onnx_set_shape(ctx, 0, SCALAR); }
+static void all_finite(uk_context *ctx) { uk_set_shape(ctx, 0, SCALAR); }
 
 const uk_onnx_entry uk_onnx_reduction_rules[] = {
     {ONNX_AI, "ArgMax ArgMin", arg_extreme},

@@ -1,5 +1,5 @@
 /* Resize and Upsample. Runtimes multiply a size by its scale in float32, so these rules do too. */
-#include "formats/onnx/inference/arithmetic.h"
+#include "formats/onnx/inference/rules.h"
 
 #include <math.h>
 
@@ -14,27 +14,27 @@ static uk_size scaled_by_fraction(uk_context *ctx, uk_size size, double scale) {
   return ANY;
 }
 
-static uk_size scaled(uk_context *ctx, uk_size size, uk_onnx_scalar scale) {
+static uk_size scaled(uk_context *ctx, uk_size size, uk_scalar_value scale) {
   if (scale.is_real && scale.real <= 0)
     CONSTANT_FAULT(ctx, "has the scale %s, which must be above 0", uk_show_float(ctx->scratch, scale.real));
-  uk_onnx_scalar product = uk_onnx_binary(ctx, ONNX_MUL, UK_FLOAT32, uk_onnx_cast(ctx, UK_FLOAT32, whole(size)), scale);
-  uk_size result = uk_onnx_cast(ctx, UK_INT64, uk_onnx_unary(ctx, ONNX_FLOOR, UK_FLOAT32, product)).numerator;
+  uk_scalar_value product =
+      uk_scalar_binary(ctx, UK_OP_MUL, UK_FLOAT32, uk_scalar_cast(ctx, UK_FLOAT32, whole(size)), scale);
+  uk_size result = uk_scalar_cast(ctx, UK_INT64, uk_scalar_unary(ctx, UK_OP_FLOOR, UK_FLOAT32, product)).numerator;
   if (!uk_size_is_known(result) && scale.is_real) result = scaled_by_fraction(ctx, size, scale.real);
   return or_fresh(ctx, result, ANY);
 }
 
-static void resize_by_scales(uk_context *ctx, uk_type x, uk_onnx_axes axes, const uk_fact *scales) {
-  uk_size count = volume(ctx, shape_of(scales->type)), *dims = uk_onnx_copy_dims(ctx, x);
+static void resize_by_scales(uk_context *ctx, uk_type x, uk_axes axes, const uk_fact *scales) {
+  uk_size count = volume(ctx, shape_of(scales->type)), *dims = uk_copy_dims(ctx, x);
   if (count >= 0 && count != axes.count)
     CONSTANT_FAULT(ctx, "has %s, and needs %u: one for each axis", uk_counted(ctx->scratch, (uint64_t)count, "scale"),
                    axes.count);
-  for (uint32_t i = 0; i < axes.count; i++)
-    dims[axes.at[i]] = scaled(ctx, x.dims[axes.at[i]], uk_onnx_scalar_at(scales, i));
-  uk_onnx_set_shape(ctx, 0, shape_from(dims, x.rank));
+  for (uint32_t i = 0; i < axes.count; i++) dims[axes.at[i]] = scaled(ctx, x.dims[axes.at[i]], uk_scalar_at(scales, i));
+  uk_set_shape(ctx, 0, shape_from(dims, x.rank));
 }
 
 /* One scale for all the axes: the largest that fits in `sizes`, or the smallest that covers them. */
-static void keep_aspect_ratio(uk_context *ctx, uk_type x, uk_onnx_axes axes, uk_onnx_list sizes, uk_size *dims) {
+static void keep_aspect_ratio(uk_context *ctx, uk_type x, uk_axes axes, uk_int_list sizes, uk_size *dims) {
   float scale = 0;
   bool is_known = true, fits_in = attribute_is(ctx, "keep_aspect_ratio_policy", "not_larger");
   for (uint32_t i = 0; i < axes.count && is_known; i++) {
@@ -47,14 +47,14 @@ static void keep_aspect_ratio(uk_context *ctx, uk_type x, uk_onnx_axes axes, uk_
     dims[axes.at[i]] = is_known ? (int64_t)roundf(scale * (float)x.dims[axes.at[i]]) : uk_size_fresh(ctx->sizes, ANY);
 }
 
-static void resize_to_sizes(uk_context *ctx, uk_type x, uk_onnx_axes axes, uk_onnx_list sizes) {
-  uk_onnx_need_count(ctx, sizes, axes.count, "one for each axis");
-  uk_onnx_need_items_at_least(ctx, sizes, 0);
-  uk_size *dims = uk_onnx_copy_dims(ctx, x);
+static void resize_to_sizes(uk_context *ctx, uk_type x, uk_axes axes, uk_int_list sizes) {
+  uk_need_count(ctx, sizes, axes.count, "one for each axis");
+  uk_need_items_at_least(ctx, sizes, 0);
+  uk_size *dims = uk_copy_dims(ctx, x);
   for (uint32_t i = 0; i < axes.count; i++) dims[axes.at[i]] = or_fresh(ctx, item(sizes, i, ANY), ANY);
   if (!uk_bytes_are(uk_string_attribute(ctx, "keep_aspect_ratio_policy", "stretch"), "stretch"))
     keep_aspect_ratio(ctx, x, axes, sizes, dims);
-  uk_onnx_set_shape(ctx, 0, shape_from(dims, x.rank));
+  uk_set_shape(ctx, 0, shape_from(dims, x.rank));
 }
 
 /* An empty tensor stands for an input that is left out. */
@@ -84,7 +84,7 @@ static void check_interpolated_axes(uk_context *ctx, uk_type x) {
 static void resize(uk_context *ctx) {
   uint32_t scales = ctx->opset < 11 ? 1 : 2;
   uk_type x = input_shape(ctx, 0);
-  uk_onnx_list sizes = uk_onnx_input_list(ctx, 3, "sizes"), listed = uk_onnx_attribute_list(ctx, "axes");
+  uk_int_list sizes = uk_input_list(ctx, 3, "sizes"), listed = uk_attribute_list(ctx, "axes");
   uk_truth by_scales = is_given(ctx, scales), by_sizes = is_given(ctx, 3);
   if (by_scales == by_sizes && by_sizes != UK_MAYBE)
     uk_fault_help(
@@ -92,9 +92,9 @@ static void resize(uk_context *ctx) {
         "Give one of the two, and leave the other's name empty.");
   listed.is_given = !is_empty_list(listed);
   if (!x.has_rank && !listed.is_given)
-    x = uk_onnx_of_rank(ctx, volume(ctx, input_shape(ctx, by_sizes == UK_NO ? scales : 3)));
-  uk_onnx_axes axes = uk_onnx_distinct_axes(ctx, x, listed, 0);
-  uk_onnx_set_shape(ctx, 0, uk_onnx_rank_only(ctx, x));
+    x = uk_shape_of_rank(ctx, volume(ctx, input_shape(ctx, by_sizes == UK_NO ? scales : 3)));
+  uk_axes axes = uk_distinct_axes(ctx, x, listed, 0);
+  uk_set_shape(ctx, 0, uk_rank_only(ctx, x));
   if (!axes.is_known) return;
   if (by_sizes == UK_NO || by_scales == UK_YES)
     resize_by_scales(ctx, x, axes, uk_input(ctx, scales));
@@ -105,7 +105,7 @@ static void resize(uk_context *ctx) {
 
 static void upsample(uk_context *ctx) {
   uk_type x = input_shape(ctx, 0);
-  uk_onnx_axes axes = uk_onnx_axes_of(ctx, x, (uk_onnx_list){0}, 0);
+  uk_axes axes = uk_axes_of(ctx, x, (uk_int_list){0}, 0);
   const uk_attribute *stated = uk_attribute_named(ctx, "scales");
   const double first_version[] = {1, 1, uk_float_attribute(ctx, "height_scale", 1),
                                   uk_float_attribute(ctx, "width_scale", 1)};
@@ -123,11 +123,11 @@ static void upsample(uk_context *ctx) {
 }
 
 static void blocked_upsample(uk_context *ctx) {
-  uk_type x = uk_onnx_match(ctx, 0, "an input", DIMS(ANY, ANY, ANY, ANY));
-  uk_onnx_list scales = uk_onnx_attribute_list(ctx, "scales");
-  uk_onnx_set_shape(ctx, 0,
-                    DIMS(dim(x, 0), dim(x, 1), times(ctx, dim(x, 2), item(scales, 2, ANY)),
-                         times(ctx, dim(x, 3), item(scales, 3, ANY))));
+  uk_type x = uk_need_shape(ctx, 0, "an input", DIMS(ANY, ANY, ANY, ANY));
+  uk_int_list scales = uk_attribute_list(ctx, "scales");
+  uk_set_shape(ctx, 0,
+               DIMS(dim(x, 0), dim(x, 1), times(ctx, dim(x, 2), item(scales, 2, ANY)),
+                    times(ctx, dim(x, 3), item(scales, 3, ANY))));
 }
 
 const uk_onnx_entry uk_onnx_resizing_rules[] = {

@@ -17,7 +17,7 @@ static const char *const domains[] = {[ONNX_AI] = "",
                                       [ONNX_MICROSOFT] = "com.microsoft",
                                       [ONNX_NCHWC] = "com.microsoft.nchwc"};
 
-uk_onnx_rule *uk_onnx_find_rule(uk_bytes domain, uk_bytes op) {
+uk_shape_function *uk_onnx_find_shape_function(uk_bytes domain, uk_bytes op) {
   for (size_t i = 0; i < UK_COUNT(families); i++)
     for (const uk_onnx_entry *entry = families[i]; entry->rule; entry++)
       if (uk_bytes_are(domain, domains[entry->domain]) && uk_bytes_among(op, entry->operators)) return entry->rule;

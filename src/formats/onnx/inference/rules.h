@@ -3,14 +3,12 @@
 #ifndef UK_FORMATS_ONNX_INFERENCE_RULES_H
 #define UK_FORMATS_ONNX_INFERENCE_RULES_H
 
-#include "infer/context.h"
+#include "formats/onnx/inference/parameters.h"
+#include "infer/vocabulary/arithmetic.h"
 
-/* Runs after the node's signature has been checked, and has given the element types that it decides. One rule serves
- * every version of its operator. It is safe on any node. */
-typedef void uk_onnx_rule(uk_context *ctx);
-
-/* NULL if there is none. The default domain is "". */
-uk_onnx_rule *uk_onnx_find_rule(uk_bytes domain, uk_bytes op);
+/* NULL if there is none. The default domain is "". It runs after the node's signature has been checked, and has given
+ * the element types that it decides. One function serves every version of its operator, and is safe on any node. */
+uk_shape_function *uk_onnx_find_shape_function(uk_bytes domain, uk_bytes op);
 
 typedef enum uk_onnx_rule_domain {
   ONNX_AI,
@@ -25,7 +23,7 @@ typedef enum uk_onnx_rule_domain {
 typedef struct uk_onnx_entry {
   uk_onnx_rule_domain domain;
   const char *operators; /* separated by spaces */
-  uk_onnx_rule *rule;
+  uk_shape_function *rule;
 } uk_onnx_entry;
 
 extern const uk_onnx_entry uk_onnx_attention_rules[], uk_onnx_convolution_rules[], uk_onnx_einsum_rules[],

@@ -1,5 +1,5 @@
 /* Sequences and optionals. A short sequence keeps what is known of each of its tensors. */
-#include "formats/onnx/inference/content.h"
+#include "formats/onnx/inference/rules.h"
 
 enum { MAX_PARTS = 256 };
 
@@ -45,7 +45,7 @@ static void sequence_construct(uk_context *ctx) { set_parts(ctx, UNRANKED, ctx->
 /* A position from 0 up, or -1 if it is unknown. `room` is 1 where it may lie at the end. */
 static int64_t position_of(uk_context *ctx, uint32_t input, uk_size fallback, int64_t room) {
   uk_size length = length_of(uk_input(ctx, 0)),
-          position = uk_has_input(ctx, input) ? item(uk_onnx_input_list(ctx, input, ""), 0, ANY) : fallback;
+          position = uk_has_input(ctx, input) ? item(uk_input_list(ctx, input, ""), 0, ANY) : fallback;
   if (length < 0 || !uk_size_is_number(position)) return -1;
   if (position >= -length && position - room < length) return position < 0 ? position + length : position;
   CONSTANT_FAULT(ctx, "has position %s, which is out of range for a sequence of %s", uk_size_text(ctx, position),
@@ -104,14 +104,14 @@ static void sequence_at(uk_context *ctx) {
                                       .floats = part.floats,
                                       .divisor = part.divisor,
                                       .count = part.count};
-  uk_onnx_set_element(ctx, 0, item_type(sequence).element);
+  uk_set_element(ctx, 0, item_type(sequence).element);
 }
 
 static void set_scalar(uk_context *ctx, uk_size value) {
-  uk_onnx_set_shape(ctx, 0, SCALAR);
-  uk_onnx_scalars content = uk_onnx_new_content(ctx, 0);
+  uk_set_shape(ctx, 0, SCALAR);
+  uk_scalar_values content = uk_new_content(ctx, 0);
   if (content.count > 0) content.at[0] = whole(value);
-  uk_onnx_set_content(ctx, 0, content);
+  uk_set_content(ctx, 0, content);
 }
 
 static void sequence_length(uk_context *ctx) { set_scalar(ctx, length_of(uk_input(ctx, 0))); }
@@ -125,17 +125,17 @@ static void split_into(uk_context *ctx, uk_type x, uint32_t axis, const uk_size 
   uk_fact *pieces = UK_NEW(ctx->scratch, uk_fact, count);
   const uk_fact **parts = UK_NEW(ctx->scratch, const uk_fact *, count);
   for (uint32_t i = 0; i < count; i++) {
-    pieces[i].type = piece(ctx, uk_onnx_with_dim(ctx, x, axis, is_below(sizes[i], 0) ? ANY : sizes[i]));
+    pieces[i].type = piece(ctx, uk_with_dim(ctx, x, axis, is_below(sizes[i], 0) ? ANY : sizes[i]));
     parts[i] = &pieces[i];
   }
-  set_parts(ctx, piece(ctx, uk_onnx_rank_only(ctx, x)), parts, count);
+  set_parts(ctx, piece(ctx, uk_rank_only(ctx, x)), parts, count);
 }
 
 /* The last piece may be smaller. */
 static void split_by_step(uk_context *ctx, uk_type x, uint32_t axis, uk_size step) {
   uk_size total = dim(x, axis), count = uk_size_ceil_div(ctx->sizes, total, step);
   bool is_even = uk_size_divides(ctx->sizes, step, total) == UK_YES;
-  set_sequence(ctx, piece(ctx, uk_onnx_with_dim(ctx, x, axis, is_even ? step : ANY)), count);
+  set_sequence(ctx, piece(ctx, uk_with_dim(ctx, x, axis, is_even ? step : ANY)), count);
   if (is_even || count < 1 || count > MAX_PARTS) return;
   uk_size *sizes = UK_NEW(ctx->scratch, uk_size, (size_t)count);
   for (int64_t i = 0; i < count; i++) sizes[i] = i < count - 1 ? step : minus(ctx, total, times(ctx, step, i));
@@ -145,19 +145,19 @@ static void split_by_step(uk_context *ctx, uk_type x, uint32_t axis, uk_size ste
 static void split_to_sequence(uk_context *ctx) {
   uk_type x = input_shape(ctx, 0), split = input_shape(ctx, 1);
   uint32_t axis = axis_attribute(ctx, x, 0);
-  uk_onnx_list sizes = uk_onnx_input_list(ctx, 1, "split");
+  uk_int_list sizes = uk_input_list(ctx, 1, "split");
   bool keeps = uk_int_attribute(ctx, "keepdims", 1) != 0;
   if (!sizes.is_given) {
-    set_sequence(ctx, piece(ctx, uk_onnx_splice(ctx, x, axis, 1, keeps ? DIMS(1) : SCALAR)), dim(x, axis));
+    set_sequence(ctx, piece(ctx, uk_splice_dims(ctx, x, axis, 1, keeps ? DIMS(1) : SCALAR)), dim(x, axis));
   } else if (!keeps && !has_rank(split, 1)) { /* ONNX Runtime may drop the axis, where the specification keeps it */
     set_sequence(ctx, piece(ctx, UNRANKED), ANY);
   } else if (has_rank(split, 0)) {
-    split_by_step(ctx, x, axis, uk_onnx_at_least(ctx, "split", item(sizes, 0, ANY), 1));
+    split_by_step(ctx, x, axis, uk_need_at_least(ctx, "split", item(sizes, 0, ANY), 1));
   } else if (has_rank(split, 1) && sizes.has_count) {
-    uk_onnx_need_split(ctx, sizes, dim(x, axis));
+    uk_need_split(ctx, sizes, dim(x, axis));
     split_into(ctx, x, axis, sizes.at, sizes.count);
   } else {
-    set_sequence(ctx, piece(ctx, uk_onnx_with_dim(ctx, x, axis, ANY)), has_rank(split, 1) ? dim(split, 0) : ANY);
+    set_sequence(ctx, piece(ctx, uk_with_dim(ctx, x, axis, ANY)), has_rank(split, 1) ? dim(split, 0) : ANY);
   }
 }
 
@@ -165,15 +165,15 @@ static void concat_from_sequence(uk_context *ctx) {
   const uk_fact *sequence = uk_input(ctx, 0);
   uk_type held = shape_of(item_type(sequence));
   bool stacks = flag(ctx, "new_axis");
-  uint32_t axis = uk_onnx_axis(ctx, held, size_attribute(ctx, "axis", 0), stacks);
+  uint32_t axis = uk_axis(ctx, held, size_attribute(ctx, "axis", 0), stacks);
   uk_size total = stacks ? length_of(sequence) : times(ctx, length_of(sequence), dim(held, axis));
   if (!stacks && has_parts(sequence)) {
     total = 0;
     for (uint32_t i = 0; i < sequence->part_count; i++)
       total = plus(ctx, total, dim(shape_of(sequence->parts[i]->type), axis));
   }
-  uk_onnx_set_element(ctx, 0, item_type(sequence).element);
-  uk_onnx_set_shape(ctx, 0, uk_onnx_splice(ctx, held, axis, !stacks, DIMS(or_fresh(ctx, total, ANY))));
+  uk_set_element(ctx, 0, item_type(sequence).element);
+  uk_set_shape(ctx, 0, uk_splice_dims(ctx, held, axis, !stacks, DIMS(or_fresh(ctx, total, ANY))));
 }
 
 static void optional(uk_context *ctx) {

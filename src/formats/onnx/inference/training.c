@@ -1,22 +1,22 @@
 /* Losses, gradients and optimizers. */
-#include "formats/onnx/inference/shapes.h"
+#include "formats/onnx/inference/rules.h"
 
 static void loss(uk_context *ctx) {
-  uk_type scores = uk_onnx_ranked(ctx, 0, "scores", 2, ONNX_MAX_RANK);
-  uk_type labels = uk_onnx_ranked(ctx, 1, "labels", scores.has_rank ? scores.rank - 1 : 0,
-                                  scores.has_rank ? scores.rank - 1 : ONNX_MAX_RANK);
+  uk_type scores = uk_need_rank(ctx, 0, "scores", 2, UK_MAX_RANK);
+  uk_type labels = uk_need_rank(ctx, 1, "labels", scores.has_rank ? scores.rank - 1 : 0,
+                                scores.has_rank ? scores.rank - 1 : UK_MAX_RANK);
   for (uint32_t i = 0; scores.has_rank && i < labels.rank && !has_failed(ctx); i++)
     if (!uk_expect_at_most(ctx, labels.dims[i], dim(scores, i == 0 ? 0 : i + 1)))
       SHAPE_FAULT(ctx, "has labels of shape %s, which reach past its scores %s", uk_shape_text(ctx, labels),
                   uk_shape_text(ctx, scores));
-  uk_onnx_ranked(ctx, 2, "weights", 1, 1);
-  uk_onnx_set_shape(ctx, 0, attribute_is(ctx, "reduction", "none") ? labels : SCALAR);
-  uk_onnx_set_shape(ctx, 1, scores);
+  uk_need_rank(ctx, 2, "weights", 1, 1);
+  uk_set_shape(ctx, 0, attribute_is(ctx, "reduction", "none") ? labels : SCALAR);
+  uk_set_shape(ctx, 1, scores);
 }
 
 static void copy_type(uk_context *ctx, uint32_t output, uint32_t input) {
-  uk_onnx_set_element(ctx, output, input_element(ctx, input));
-  uk_onnx_set_shape(ctx, output, input_shape(ctx, input));
+  uk_set_element(ctx, output, input_element(ctx, input));
+  uk_set_shape(ctx, output, input_shape(ctx, input));
 }
 
 static void gradient(uk_context *ctx) {

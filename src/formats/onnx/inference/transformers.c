@@ -1,97 +1,96 @@
 /* What language models have beside attention: positions, experts, padding and generation. */
-#include "formats/onnx/inference/lists.h"
+#include "formats/onnx/inference/rules.h"
 
 static void rotary_embedding(uk_context *ctx) {
-  uk_type x = uk_onnx_ranked(ctx, 0, "an input", 3, 4);
-  uk_onnx_set_shape(ctx, 0, x);
+  uk_type x = uk_need_rank(ctx, 0, "an input", 3, 4);
+  uk_set_shape(ctx, 0, x);
   if (!x.has_rank) return;
-  uk_size head = x.rank == 4
-                     ? dim(x, 3)
-                     : uk_onnx_divide(ctx, dim(x, 2), "features", uk_onnx_positive(ctx, "num_heads", 0), "heads");
+  uk_size head =
+      x.rank == 4 ? dim(x, 3)
+                  : uk_divide_evenly(ctx, dim(x, 2), "features", uk_positive_attribute(ctx, "num_heads", 0), "heads");
   uk_size rotated = size_attribute(ctx, "rotary_embedding_dim", 0), length = dim(x, -2);
   if (!has_failed(ctx) && !uk_expect_at_most(ctx, rotated, head))
     SHAPE_FAULT(ctx, "has rotary_embedding_dim %s, which is more than the %s features of a head",
                 uk_size_text(ctx, rotated), uk_size_text(ctx, head));
   uk_size half = quotient(ctx, rotated == 0 ? head : rotated, 2);
-  uk_onnx_match(ctx, 3, "position ids", DIMS(dim(x, 0), length));
-  uk_onnx_match(
+  uk_need_shape(ctx, 3, "position ids", DIMS(dim(x, 0), length));
+  uk_need_shape(
       ctx, 2, "a sine cache",
-      uk_onnx_match(ctx, 1, "a cosine cache", uk_has_input(ctx, 3) ? DIMS(ANY, half) : DIMS(dim(x, 0), length, half)));
+      uk_need_shape(ctx, 1, "a cosine cache", uk_has_input(ctx, 3) ? DIMS(ANY, half) : DIMS(dim(x, 0), length, half)));
 }
 
 /* The positions are one for each token, or a single first one. */
 static void fused_rotary_embedding(uk_context *ctx) {
-  uk_type x = uk_onnx_ranked(ctx, 0, "an input", 3, 4);
+  uk_type x = uk_need_rank(ctx, 0, "an input", 3, 4);
   if (has_rank(input_shape(ctx, 1), 2) && x.has_rank && !flag(ctx, "is_packed_batching"))
-    uk_onnx_match(ctx, 1, "position ids", DIMS(dim(x, 0), dim(x, -2)));
+    uk_need_shape(ctx, 1, "position ids", DIMS(dim(x, 0), dim(x, -2)));
 
-  uk_onnx_match(ctx, 3, "a sine cache", uk_onnx_match(ctx, 2, "a cosine cache", DIMS(ANY, ANY)));
-  uk_onnx_set_shape(ctx, 0, x);
+  uk_need_shape(ctx, 3, "a sine cache", uk_need_shape(ctx, 2, "a cosine cache", DIMS(ANY, ANY)));
+  uk_set_shape(ctx, 0, x);
 }
 
 static void paired_rotary_embedding(uk_context *ctx) {
-  uk_onnx_set_shape(ctx, 0, input_shape(ctx, 1));
-  uk_onnx_set_shape(ctx, 1, input_shape(ctx, 1));
+  uk_set_shape(ctx, 0, input_shape(ctx, 1));
+  uk_set_shape(ctx, 1, input_shape(ctx, 1));
 }
 
 static void relative_position_bias(uk_context *ctx) {
-  uk_onnx_set_shape(ctx, 0,
-                    DIMS(1, dim(input_shape(ctx, 0), 1), uk_onnx_single(ctx, 1, "a query length", ANY),
-                         uk_onnx_single(ctx, 2, "a key length", ANY)));
+  uk_set_shape(ctx, 0,
+               DIMS(1, dim(input_shape(ctx, 0), 1), uk_single_input(ctx, 1, "a query length", ANY),
+                    uk_single_input(ctx, 2, "a key length", ANY)));
 }
 
 static void gated_position_bias(uk_context *ctx) {
   uk_type tokens = input_shape(ctx, uk_has_input(ctx, 6) ? 6 : 0);
-  uk_onnx_set_shape(ctx, 0,
-                    DIMS(dim(tokens, 0), size_attribute(ctx, "num_heads", ANY), dim(tokens, 1), dim(tokens, 1)));
+  uk_set_shape(ctx, 0, DIMS(dim(tokens, 0), size_attribute(ctx, "num_heads", ANY), dim(tokens, 1), dim(tokens, 1)));
 }
 
 static void experts(uk_context *ctx) {
-  uk_type x = uk_onnx_ranked(ctx, 0, "an input", 2, 3);
-  uk_onnx_match(ctx, 1, "router scores",
-                DIMS(volume(ctx, uk_onnx_before(x, -1)), dim(uk_onnx_ranked(ctx, 2, "expert weights", 3, 3), 0)));
-  uk_onnx_set_shape(ctx, 0, x);
+  uk_type x = uk_need_rank(ctx, 0, "an input", 2, 3);
+  uk_need_shape(ctx, 1, "router scores",
+                DIMS(volume(ctx, uk_dims_before(x, -1)), dim(uk_need_rank(ctx, 2, "expert weights", 3, 3), 0)));
+  uk_set_shape(ctx, 0, x);
 }
 
 static void remove_padding(uk_context *ctx) {
-  uk_type x = uk_onnx_match(ctx, 0, "an input", DIMS(ANY, ANY, ANY));
-  uk_onnx_set_shape(ctx, 0, DIMS(uk_size_fresh(ctx->sizes, times(ctx, dim(x, 0), dim(x, 1))), dim(x, 2)));
-  uk_onnx_set_shape(ctx, 1, uk_onnx_before(x, 2));
-  uk_onnx_set_shape(ctx, 2, DIMS(plus(ctx, dim(x, 0), 1)));
-  uk_onnx_set_shape(ctx, 3, DIMS(1));
+  uk_type x = uk_need_shape(ctx, 0, "an input", DIMS(ANY, ANY, ANY));
+  uk_set_shape(ctx, 0, DIMS(uk_size_fresh(ctx->sizes, times(ctx, dim(x, 0), dim(x, 1))), dim(x, 2)));
+  uk_set_shape(ctx, 1, uk_dims_before(x, 2));
+  uk_set_shape(ctx, 2, DIMS(plus(ctx, dim(x, 0), 1)));
+  uk_set_shape(ctx, 3, DIMS(1));
 }
 
 static void restore_padding(uk_context *ctx) {
-  uk_onnx_set_shape(
+  uk_set_shape(
       ctx, 0,
-      uk_onnx_join(ctx, uk_onnx_match(ctx, 1, "token offsets", DIMS(ANY, ANY)), DIMS(dim(input_shape(ctx, 0), 1))));
+      uk_concat_dims(ctx, uk_need_shape(ctx, 1, "token offsets", DIMS(ANY, ANY)), DIMS(dim(input_shape(ctx, 0), 1))));
 }
 
 static uk_size generated_length(uk_context *ctx) {
-  return or_fresh(ctx, uk_onnx_single(ctx, 1, "a maximum length", ANY), ANY);
+  return or_fresh(ctx, uk_single_input(ctx, 1, "a maximum length", ANY), ANY);
 }
 
 static void greedy_search(uk_context *ctx) {
-  uk_onnx_set_shape(ctx, 0, DIMS(dim(input_shape(ctx, 0), 0), generated_length(ctx)));
+  uk_set_shape(ctx, 0, DIMS(dim(input_shape(ctx, 0), 0), generated_length(ctx)));
 }
 
 static void beam_search(uk_context *ctx) {
   uk_size batch = dim(input_shape(ctx, 0), 0),
-          returned = or_fresh(ctx, uk_onnx_single(ctx, 4, "a number of sequences", ANY), ANY);
-  uk_onnx_set_element(ctx, 0, UK_INT32);
-  uk_onnx_set_shape(ctx, 0, DIMS(batch, returned, generated_length(ctx)));
-  uk_onnx_set_shape(ctx, 1, DIMS(batch, returned));
-  uk_onnx_set_shape(ctx, 2, DIMS(ANY, batch, uk_onnx_single(ctx, 3, "a number of beams", ANY), ANY));
+          returned = or_fresh(ctx, uk_single_input(ctx, 4, "a number of sequences", ANY), ANY);
+  uk_set_element(ctx, 0, UK_INT32);
+  uk_set_shape(ctx, 0, DIMS(batch, returned, generated_length(ctx)));
+  uk_set_shape(ctx, 1, DIMS(batch, returned));
+  uk_set_shape(ctx, 2, DIMS(ANY, batch, uk_single_input(ctx, 3, "a number of beams", ANY), ANY));
 }
 
-static void block_repeats(uk_context *ctx) { uk_onnx_set_shape(ctx, 0, input_shape(ctx, 1)); }
+static void block_repeats(uk_context *ctx) { uk_set_shape(ctx, 0, input_shape(ctx, 1)); }
 
 static void bifurcation(uk_context *ctx) {
-  uk_onnx_set_shape(ctx, 0, DIMS(uk_size_fresh(ctx->sizes, ANY)));
-  uk_onnx_set_shape(ctx, 1, input_shape(ctx, 2));
+  uk_set_shape(ctx, 0, DIMS(uk_size_fresh(ctx->sizes, ANY)));
+  uk_set_shape(ctx, 1, input_shape(ctx, 2));
 }
 
-static void time_warping(uk_context *ctx) { uk_onnx_set_shape(ctx, 0, DIMS(2, uk_size_fresh(ctx->sizes, ANY))); }
+static void time_warping(uk_context *ctx) { uk_set_shape(ctx, 0, DIMS(2, uk_size_fresh(ctx->sizes, ANY))); }
 
 const uk_onnx_entry uk_onnx_transformer_rules[] = {
     {ONNX_AI, "RotaryEmbedding", rotary_embedding},

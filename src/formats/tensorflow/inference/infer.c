@@ -169,6 +169,7 @@ static uk_bytes port_name(uk_arena *arena, const uk_model *model, uint32_t node,
 
 const uk_infer_ops uk_tf_infer = {
     .runtime = UNKNOT_TARGET_TENSORFLOW,
+    .unsqueeze = "ExpandDims",
     .no_shapes = "Shapes are not checked in TensorFlow's graphs.",
     .begin = begin,
     .node = visit_node,

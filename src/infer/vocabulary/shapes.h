@@ -1,14 +1,17 @@
-/* The vocabulary that the rules are written in. A shape is a uk_type whose element type is ignored.
+/* The vocabulary of every format's shape functions. A shape is a uk_type whose element type is ignored.
  *
  * Every call takes what is unknown (a rank, an axis, a size) and gives what can still be said. After a node's first
  * fault the checks say nothing more, and the walk discards the shapes, so a rule reads from top to bottom.
  * A `role` names an input in a message: "a bias". */
-#ifndef UK_FORMATS_ONNX_INFERENCE_SHAPES_H
-#define UK_FORMATS_ONNX_INFERENCE_SHAPES_H
+#ifndef UK_INFER_VOCABULARY_SHAPES_H
+#define UK_INFER_VOCABULARY_SHAPES_H
 
-#include "formats/onnx/inference/rules.h"
+#include "infer/context.h"
 
-enum { ONNX_MAX_RANK = 64 }; /* a higher rank counts as unknown, so a set of axes is one integer */
+/* Works out the shapes and contents of a node's outputs, and reports the shapes and constants that it cannot take. */
+typedef void uk_shape_function(uk_context *ctx);
+
+enum { UK_MAX_RANK = 64 }; /* a higher rank counts as unknown, so a set of axes is one integer */
 
 #define ANY UK_SIZE_UNKNOWN
 #define UNRANKED ((uk_type){.kind = UK_TENSOR})
@@ -24,8 +27,8 @@ static inline bool has_failed(const uk_context *ctx) { return ctx->is_faulty || 
 #define SHAPE_FAULT(ctx, ...) (has_failed(ctx) ? NULL : uk_shape_fault(ctx, __VA_ARGS__))
 #define CONSTANT_FAULT(ctx, ...) (has_failed(ctx) ? NULL : uk_constant_fault(ctx, __VA_ARGS__))
 
-/* A warning, for what breaks the specification and yet is refused by neither tool. The outputs keep their shapes. */
-void uk_onnx_tolerate(uk_context *ctx, const char *words, const char *outcome);
+/* A warning, for what breaks the specification and yet is refused by no tool. The outputs keep their shapes. */
+void uk_tolerate(uk_context *ctx, const char *words, const char *outcome);
 
 /* ---- Sizes ---- */
 
@@ -51,16 +54,16 @@ static inline bool attribute_is(uk_context *ctx, const char *name, const char *t
   return uk_bytes_are(uk_string_attribute(ctx, name, ""), text);
 }
 /* Returns `size`, or unknown after a fault if it is less than `least`. */
-uk_size uk_onnx_at_least(uk_context *ctx, const char *name, uk_size size, int64_t least);
+uk_size uk_need_at_least(uk_context *ctx, const char *name, uk_size size, int64_t least);
 /* An attribute that must be at least 1. */
-uk_size uk_onnx_positive(uk_context *ctx, const char *name, uk_size fallback);
+uk_size uk_positive_attribute(uk_context *ctx, const char *name, uk_size fallback);
 /* `size` divided into `parts` equal ones: "cannot divide 10 channels into 4 groups". */
-uk_size uk_onnx_divide(uk_context *ctx, uk_size size, const char *units, uk_size parts, const char *part_units);
+uk_size uk_divide_evenly(uk_context *ctx, uk_size size, const char *units, uk_size parts, const char *part_units);
 
 /* ---- Reading and building shapes ---- */
 
 static inline uk_type shape_of(uk_type type) {
-  return uk_type_is_tensor(type) && type.has_rank && type.rank <= ONNX_MAX_RANK ? type : UNRANKED;
+  return uk_type_is_tensor(type) && type.has_rank && type.rank <= UK_MAX_RANK ? type : UNRANKED;
 }
 static inline uk_type input_shape(uk_context *ctx, uint32_t input) { return shape_of(uk_input(ctx, input)->type); }
 static inline uk_element input_element(uk_context *ctx, uint32_t input) {
@@ -78,19 +81,19 @@ static inline uk_size volume(uk_context *ctx, uk_type shape) {
 }
 
 /* The dimensions before `axis`, and those from it on. Unranked if it lies outside. */
-uk_type uk_onnx_before(uk_type shape, int64_t axis);
-uk_type uk_onnx_from(uk_type shape, int64_t axis);
-uk_type uk_onnx_join(uk_context *ctx, uk_type a, uk_type b);
+uk_type uk_dims_before(uk_type shape, int64_t axis);
+uk_type uk_dims_from(uk_type shape, int64_t axis);
+uk_type uk_concat_dims(uk_context *ctx, uk_type a, uk_type b);
 /* `shape` with `middle` in place of `count` dimensions from `axis` on. */
-uk_type uk_onnx_splice(uk_context *ctx, uk_type shape, int64_t axis, uint32_t count, uk_type middle);
+uk_type uk_splice_dims(uk_context *ctx, uk_type shape, int64_t axis, uint32_t count, uk_type middle);
 /* If there is no such axis, only the rank is kept. */
-uk_type uk_onnx_with_dim(uk_context *ctx, uk_type shape, int64_t axis, uk_size size);
+uk_type uk_with_dim(uk_context *ctx, uk_type shape, int64_t axis, uk_size size);
 /* That many unknown sizes. */
-uk_type uk_onnx_of_rank(uk_context *ctx, uk_size rank);
+uk_type uk_shape_of_rank(uk_context *ctx, uk_size rank);
 /* The rank of `shape`, and nothing else. */
-uk_type uk_onnx_rank_only(uk_context *ctx, uk_type shape);
+uk_type uk_rank_only(uk_context *ctx, uk_type shape);
 /* A copy of the dimensions, to be changed. */
-uk_size *uk_onnx_copy_dims(uk_context *ctx, uk_type shape);
+uk_size *uk_copy_dims(uk_context *ctx, uk_type shape);
 static inline uk_type shape_from(const uk_size *dims, uint32_t rank) {
   return shape_of(uk_tensor_type(UK_NO_ELEMENT, dims, rank));
 }
@@ -98,25 +101,23 @@ static inline uk_type shape_from(const uk_size *dims, uint32_t rank) {
 /* ---- Checks. Each passes an input that is absent ---- */
 
 /* An input's shape, or unranked after a fault if its rank lies outside. */
-uk_type uk_onnx_ranked(uk_context *ctx, uint32_t input, const char *role, uint32_t least, uint32_t most);
+uk_type uk_need_rank(uk_context *ctx, uint32_t input, const char *role, uint32_t least, uint32_t most);
 /* Holds an input against a shape. The result has that shape's rank, and the better known of each two sizes. */
-uk_type uk_onnx_match(uk_context *ctx, uint32_t input, const char *role, uk_type wanted);
-/* For what ONNX Runtime takes on trust: a misfit is tolerated. */
-void uk_onnx_should_match(uk_context *ctx, uint32_t input, const char *role, uk_type wanted);
+uk_type uk_need_shape(uk_context *ctx, uint32_t input, const char *role, uk_type wanted);
+/* For what the runtime takes on trust: a misfit is tolerated. */
+void uk_prefer_shape(uk_context *ctx, uint32_t input, const char *role, uk_type wanted);
 /* An input has that many elements, in any shape. */
-void uk_onnx_match_volume(uk_context *ctx, uint32_t input, const char *role, uk_size count);
+void uk_need_volume(uk_context *ctx, uint32_t input, const char *role, uk_size count);
 /* NumPy's broadcasting of two shapes, and of an input to a shape that stays as it is. */
-uk_type uk_onnx_broadcast(uk_context *ctx, uk_type a, uk_type b);
-void uk_onnx_broadcast_to(uk_context *ctx, uint32_t input, const char *role, uk_type target);
+uk_type uk_broadcast(uk_context *ctx, uk_type a, uk_type b);
+void uk_broadcast_to(uk_context *ctx, uint32_t input, const char *role, uk_type target);
 
 /* ---- Outputs ---- */
 
-void uk_onnx_set_shape(uk_context *ctx, uint32_t output, uk_type shape);
+void uk_set_shape(uk_context *ctx, uint32_t output, uk_type shape);
 /* Does nothing for UK_NO_ELEMENT. */
-void uk_onnx_set_element(uk_context *ctx, uint32_t output, uk_element element);
-/* From an attribute that holds a data type, or else `fallback`. */
-void uk_onnx_set_element_from(uk_context *ctx, uint32_t output, const char *attribute, uk_element fallback);
+void uk_set_element(uk_context *ctx, uint32_t output, uk_element element);
 /* The rule of an operator whose first output has its first input's shape. */
-void uk_onnx_same_shape(uk_context *ctx);
+void uk_same_shape(uk_context *ctx);
 
 #endif

@@ -1,4 +1,4 @@
-#include "formats/onnx/inference/content.h"
+#include "infer/vocabulary/content.h"
 
 #include <float.h>
 #include <math.h>
@@ -17,12 +17,12 @@ static bool fits_bits(double real, int bits) {
   return digits == floor(digits) && exponent > -14 && exponent <= 16;
 }
 
-uk_onnx_scalar uk_onnx_real(double real, uk_element element) {
+uk_scalar_value uk_scalar_real(double real, uk_element element) {
   if (!(fabs(real) <= FLT_MAX)) return whole(ANY);
   if (element == UK_FLOAT32) real = (float)real;
   if ((element == UK_FLOAT16 && !fits_bits(real, 11)) || (element == UK_BFLOAT16 && !fits_bits(real, 8)))
     return whole(ANY);
-  uk_onnx_scalar scalar = {.numerator = ANY, .denominator = 1, .real = real, .is_real = true};
+  uk_scalar_value scalar = {.numerator = ANY, .denominator = 1, .real = real, .is_real = true};
   for (int denominator = 1; denominator <= MAX_DENOMINATOR; denominator *= 2) {
     double numerator = real * denominator;
     if (numerator != floor(numerator) || fabs(numerator) > (double)MAX_NUMERATOR) continue;
@@ -33,23 +33,23 @@ uk_onnx_scalar uk_onnx_real(double real, uk_element element) {
   return scalar;
 }
 
-bool uk_onnx_is_exact(uk_onnx_scalar scalar) {
+bool uk_scalar_is_exact(uk_scalar_value scalar) {
   uk_size denominator = scalar.denominator;
   return uk_size_is_known(scalar.numerator) && denominator > 0 && denominator <= MAX_DENOMINATOR &&
          (denominator & (denominator - 1)) == 0;
 }
 
-uk_onnx_scalar uk_onnx_scalar_at(const uk_fact *fact, int64_t index) {
+uk_scalar_value uk_scalar_at(const uk_fact *fact, int64_t index) {
   if (index < 0 || index >= fact->count || !has_content(fact)) return whole(ANY);
-  if (fact->floats) return uk_onnx_real(fact->floats[index], fact->type.element);
-  uk_onnx_scalar scalar = {.numerator = fact->integers[index], .denominator = fact->divisor ? fact->divisor : 1};
+  if (fact->floats) return uk_scalar_real(fact->floats[index], fact->type.element);
+  uk_scalar_value scalar = {.numerator = fact->integers[index], .denominator = fact->divisor ? fact->divisor : 1};
   if (uk_element_is_float(fact->type.element) && uk_size_is_number(scalar.numerator) &&
       uk_size_is_number(scalar.denominator))
-    return uk_onnx_real((double)scalar.numerator / (double)scalar.denominator, fact->type.element);
+    return uk_scalar_real((double)scalar.numerator / (double)scalar.denominator, fact->type.element);
   return scalar;
 }
 
-uk_onnx_scalar uk_onnx_broadcast_at(const uk_fact *fact, uk_type shape, uint32_t index) {
+uk_scalar_value uk_broadcast_at(const uk_fact *fact, uk_type shape, uint32_t index) {
   uk_type own = shape_of(fact->type);
   if (!has_content(fact) || own.rank > shape.rank) return whole(ANY);
   int64_t source = 0, stride = 1, rest = index;
@@ -62,18 +62,19 @@ uk_onnx_scalar uk_onnx_broadcast_at(const uk_fact *fact, uk_type shape, uint32_t
     }
     rest /= size;
   }
-  return uk_onnx_scalar_at(fact, source);
+  return uk_scalar_at(fact, source);
 }
 
-uk_onnx_scalars uk_onnx_new_content(uk_context *ctx, uint32_t output) {
+uk_scalar_values uk_new_content(uk_context *ctx, uint32_t output) {
   uk_type type = uk_output_fact(ctx, output)->type;
-  if (has_failed(ctx) || !shape_of(type).has_rank || !uk_element_has_content(type.element)) return (uk_onnx_scalars){0};
+  if (has_failed(ctx) || !shape_of(type).has_rank || !uk_element_has_content(type.element))
+    return (uk_scalar_values){0};
   int64_t limit = type.element == UK_INT64 || type.element == UK_INT32 ? UK_MAX_CONTENT : MAX_OTHER_CONTENT, count = 1;
   for (uint32_t i = 0; i < type.rank; i++) {
-    if (type.dims[i] < 1 || type.dims[i] > limit / count) return (uk_onnx_scalars){0};
+    if (type.dims[i] < 1 || type.dims[i] > limit / count) return (uk_scalar_values){0};
     count *= type.dims[i];
   }
-  uk_onnx_scalars content = {UK_NEW(ctx->scratch, uk_onnx_scalar, (size_t)count), (uint32_t)count};
+  uk_scalar_values content = {UK_NEW(ctx->scratch, uk_scalar_value, (size_t)count), (uint32_t)count};
   for (uint32_t i = 0; i < content.count; i++) content.at[i] = whole(ANY);
   return content;
 }
@@ -87,7 +88,7 @@ static uk_size integer_of(uk_element element, uk_size size) {
   return size <= most && size >= (is_signed ? -most - 1 : 0) ? size : ANY;
 }
 
-static uk_size common_denominator(uk_onnx_scalars content) {
+static uk_size common_denominator(uk_scalar_values content) {
   uk_size common = 1;
   for (uint32_t i = 0; i < content.count; i++) {
     if (!uk_size_is_known(content.at[i].numerator)) continue;
@@ -97,7 +98,7 @@ static uk_size common_denominator(uk_onnx_scalars content) {
   return common;
 }
 
-static bool set_reals(uk_context *ctx, uk_fact *fact, uk_onnx_scalars content) {
+static bool set_reals(uk_context *ctx, uk_fact *fact, uk_scalar_values content) {
   for (uint32_t i = 0; i < content.count; i++)
     if (!content.at[i].is_real) return false;
   double *floats = UK_NEW(ctx->scratch, double, content.count);
@@ -107,7 +108,7 @@ static bool set_reals(uk_context *ctx, uk_fact *fact, uk_onnx_scalars content) {
   return true;
 }
 
-void uk_onnx_set_content(uk_context *ctx, uint32_t output, uk_onnx_scalars content) {
+void uk_set_content(uk_context *ctx, uint32_t output, uk_scalar_values content) {
   if (content.count == 0) return;
   uk_fact *fact = uk_output_fact(ctx, output);
   bool is_float = uk_element_is_float(fact->type.element), is_any_known = false;
@@ -115,7 +116,7 @@ void uk_onnx_set_content(uk_context *ctx, uint32_t output, uk_onnx_scalars conte
   uk_size divisor = is_float ? common_denominator(content) : 1,
           *integers = UK_NEW(ctx->scratch, uk_size, content.count);
   for (uint32_t i = 0; i < content.count; i++) {
-    uk_onnx_scalar scalar = content.at[i];
+    uk_scalar_value scalar = content.at[i];
     if (!is_float)
       integers[i] = integer_of(fact->type.element, scalar.numerator);
     else if (uk_size_divides(ctx->sizes, scalar.denominator, divisor) == UK_YES)
@@ -130,7 +131,7 @@ void uk_onnx_set_content(uk_context *ctx, uint32_t output, uk_onnx_scalars conte
   fact->divisor = divisor == 1 ? 0 : divisor;
 }
 
-void uk_onnx_keep_content(uk_context *ctx) {
+void uk_keep_content(uk_context *ctx) {
   const uk_fact *input = uk_input(ctx, 0);
   uk_fact *output = uk_output_fact(ctx, 0);
   if (!has_content(input) || output->type.element != input->type.element ||
@@ -142,19 +143,19 @@ void uk_onnx_keep_content(uk_context *ctx) {
   output->count = input->count;
 }
 
-void uk_onnx_view_content(uk_context *ctx, uint32_t output, int64_t start, const int64_t *strides) {
-  uk_onnx_scalars content = uk_onnx_new_content(ctx, output);
+void uk_view_content(uk_context *ctx, uint32_t output, int64_t start, const int64_t *strides) {
+  uk_scalar_values content = uk_new_content(ctx, output);
   uk_type shape = uk_output_fact(ctx, output)->type;
   for (uint32_t i = 0; i < content.count; i++) {
     int64_t source = start, rest = i;
     for (uint32_t axis = shape.rank; axis-- > 0; rest /= shape.dims[axis])
       source += rest % shape.dims[axis] * strides[axis];
-    content.at[i] = uk_onnx_scalar_at(uk_input(ctx, 0), source);
+    content.at[i] = uk_scalar_at(uk_input(ctx, 0), source);
   }
-  uk_onnx_set_content(ctx, output, content);
+  uk_set_content(ctx, output, content);
 }
 
-int64_t uk_onnx_stride(uk_type shape, uint32_t axis) {
-  uint64_t stride = uk_element_count(uk_onnx_from(shape, (int64_t)axis + 1));
+int64_t uk_stride(uk_type shape, uint32_t axis) {
+  uint64_t stride = uk_element_count(uk_dims_from(shape, (int64_t)axis + 1));
   return stride <= UK_MAX_CONTENT ? (int64_t)stride : 0;
 }
