@@ -1,6 +1,6 @@
 #include "repair/changes.h"
 
-#include "model/format.h"
+#include "repair/ops.h"
 
 enum { LISTED_CHANGES = 100000 };
 
@@ -28,7 +28,7 @@ void uk_log_change(uk_round *self, const char *kind, uk_code code, uint32_t scop
 void uk_draft_advance(uk_draft *self, uk_round *round) {
   uk_job *job = round->arena->job;
   uk_arena *arena = uk_arena_new(job);
-  uk_pieces pieces = uk_edits_apply(&round->edits, self->arena ? round->arena : arena);
+  uk_pieces pieces = self->model->format->repair->splice(&round->edits, self->arena ? round->arena : arena);
   if (self->arena) {
     pieces = uk_spliced_flatten(self->spliced, arena, pieces);
     unknot_model_free(self->model);

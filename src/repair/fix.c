@@ -1,36 +1,68 @@
-/* fix works in rounds. Each applies the repairs of one phase, and then reads and checks its own result, so that no
- * repair acts on what another has changed, and the last check is of the very bytes that get written. */
+/* fix works in rounds. Each applies the repairs of one step of the format's table, and then reads and checks its own
+ * result, so that no repair acts on what another has changed, and the last check is of the very bytes that get written.
+ */
+#include "repair/fix.h"
+
 #include "base/limits.h"
+#include "repair/ops.h"
 #include "repair/rebind.h"
 
 /* Renaming a value can uncover a clash one level further out, so a model may need a round for each level. */
 enum { MAX_ROUNDS = UK_MAX_NESTING + 64 };
 
-static int compare_repairs(const void *left, const void *right) {
-  const uk_repair *a = left, *b = right;
-  if (a->kind->phase != b->kind->phase) return UK_COMPARE(a->kind->phase, b->kind->phase);
-  if (a->kind->step != b->kind->step) return UK_COMPARE(a->kind->step, b->kind->step);
-  return a->subject != b->subject ? UK_COMPARE(a->subject, b->subject) : UK_COMPARE(a->number, b->number);
+/* Where a kind stands in its format's table, counting the places in each step. */
+static uint32_t place_of(const uk_model *model, const uk_repair_kind *kind) {
+  const uk_repair_step *steps = model->format->repair->steps;
+  for (uint32_t step = 0; steps[step].kinds[0]; step++)
+    for (uint32_t i = 0; i < UK_KINDS_IN_A_STEP; i++)
+      if (steps[step].kinds[i] == kind) return step * UK_KINDS_IN_A_STEP + i;
+  uk_fail(model->arena->job, UNKNOT_INVALID_ARGUMENT, "a repair is missing from the table of %s", model->format->title);
 }
 
-static bool go_together(const uk_repair_kind *a, const uk_repair_kind *b) {
-  return a->phase == b->phase && a->apply == b->apply && a->is_guess == b->is_guess;
+static int compare_repairs(const void *left, const void *right) {
+  const uk_repair *a = left, *b = right;
+  if (a->place != b->place) return UK_COMPARE(a->place, b->place);
+  return a->subject != b->subject ? UK_COMPARE(a->subject, b->subject) : UK_COMPARE(a->number, b->number);
 }
 
 /* Leaves the diagnosis with the repairs of the next round, and returns whether there are any. */
 static bool choose_repairs(uk_diagnosis *diagnosis, const bool *may_guess) {
-  UK_SORT(diagnosis->repairs, compare_repairs);
   uk_repair *repairs = diagnosis->repairs.at;
+  for (uint32_t i = 0; i < diagnosis->repairs.count; i++)
+    repairs[i].place = place_of(diagnosis->model, repairs[i].kind);
+  UK_SORT(diagnosis->repairs, compare_repairs);
   uint32_t count = 0;
   for (uint32_t i = 0; i < diagnosis->repairs.count; i++) {
     uk_repair next = repairs[i];
-    if (next.kind->is_guess && !may_guess[next.code]) continue;
-    if (count > 0 && !go_together(next.kind, repairs->kind)) break;
+    if (next.kind->is_guess && !(may_guess && may_guess[next.code])) continue;
+    if (count > 0 && next.place / UK_KINDS_IN_A_STEP != repairs->place / UK_KINDS_IN_A_STEP) break;
     if (count == 0 || next.detail || next.kind != repairs[count - 1].kind || next.subject != repairs[count - 1].subject)
       repairs[count++] = next;
   }
   diagnosis->repairs.count = count;
   return count > 0;
+}
+
+static void make_round(uk_draft *draft, uk_change_log *log, uk_diagnosis *diagnosis) {
+  const uk_repair_kind *kind = diagnosis->repairs.at->kind;
+  uk_round round = uk_round_new(draft->model, log);
+  round.diagnosis = diagnosis;
+  round.is_guess = kind->is_guess;
+  kind->apply(&round, diagnosis->repairs.at, diagnosis->repairs.count);
+  uk_arena_free(diagnosis->arena);
+  uk_draft_advance(draft, &round);
+}
+
+uk_diagnosis *uk_repair_draft(uk_draft *draft, uk_change_log *log, uk_settings settings, const bool *may_guess) {
+  /* A guess may rest on inferred types, and come before a structural repair. */
+  settings.stops_at_repair = !may_guess;
+  uk_diagnosis *diagnosis = uk_diagnose(draft->model, settings, NULL);
+  for (uint32_t rounds = 0; rounds < MAX_ROUNDS && choose_repairs(diagnosis, may_guess); rounds++) {
+    make_round(draft, log, diagnosis);
+    if (rounds + 1 == MAX_ROUNDS) settings.stops_at_repair = false;
+    diagnosis = uk_diagnose(draft->model, settings, NULL);
+  }
+  return diagnosis;
 }
 
 static bool has_structural_error(const uk_diagnosis *diagnosis) {
@@ -69,19 +101,7 @@ static void run_fix(uk_job *job, void *argument) {
     uk_apply_renames(&round, options.renames, options.rename_count);
     uk_draft_advance(&draft, &round);
   }
-  /* A guess may rest on inferred types, and come before a structural repair. */
-  settings.stops_at_repair = options.guess_count == 0;
-  uk_diagnosis *diagnosis = uk_diagnose(draft.model, settings, NULL);
-  for (uint32_t rounds = 0; rounds < MAX_ROUNDS && choose_repairs(diagnosis, may_guess); rounds++) {
-    uk_round round = uk_round_new(draft.model, &log);
-    round.diagnosis = diagnosis;
-    round.is_guess = diagnosis->repairs.at->kind->is_guess;
-    diagnosis->repairs.at->kind->apply(&round, diagnosis->repairs.at, diagnosis->repairs.count);
-    uk_arena_free(diagnosis->arena);
-    uk_draft_advance(&draft, &round);
-    if (rounds + 1 == MAX_ROUNDS) settings.stops_at_repair = false;
-    diagnosis = uk_diagnose(draft.model, settings, NULL);
-  }
+  uk_diagnosis *diagnosis = uk_repair_draft(&draft, &log, settings, options.guess_count ? may_guess : NULL);
   if (diagnosis->unreadable.message && draft.arena) draft.model->unreadable = diagnosis->unreadable;
   if (!diagnosis->unreadable.message || draft.arena) uk_draft_deliver(&draft, report);
   uk_report_diagnosis(report, diagnosis);

@@ -3,17 +3,16 @@
 #include "check/visibility.h"
 #include "repair/ops.h"
 
-/* The new name of each use, or 0. */
 typedef struct bindings {
   uk_round *round;
-  uk_name *of_use, *of_value;
+  uk_rebinding names;
   uk_name_marks logged; /* by old name: the new one that the report has */
 } bindings;
 
 static bindings bindings_new(uk_round *round) {
   return (bindings){round,
-                    UK_NEW(round->arena, uk_name, round->model->uses.count),
-                    UK_NEW(round->arena, uk_name, round->model->values.count),
+                    {UK_NEW(round->arena, uk_name, round->model->uses.count),
+                     UK_NEW(round->arena, uk_name, round->model->values.count)},
                     {.arena = round->arena}};
 }
 
@@ -22,70 +21,21 @@ static void bind(bindings *self, uk_ref use, uk_name name, uk_code code) {
   const uk_model *model = round->model;
   const uk_value *value = uk_ref_value(model, use);
   uk_name old = value ? value->name : model->uses.at[use].name;
-  *(value ? &self->of_value[use & ~UK_VALUE_BIT] : &self->of_use[use]) = name;
+  *(value ? &self->names.of_value[use & ~UK_VALUE_BIT] : &self->names.of_use[use]) = name;
   if (uk_name_mark(&self->logged, old, name) != name && uk_count_change(round))
     uk_log_change(round, "rebind", code, uk_use_scope(model, use),
                   uk_format(round->arena, "made the readers of %s read %s", uk_quote_name(round->arena, model, old),
                             uk_quote_name(round->arena, model, name)));
 }
 
-/* What stands around the old name in the field stays: the mark of a control input, and a port. */
-static void respell(uk_round *round, const uk_field *field, uk_name text, uk_name old, uk_name name) {
-  const uk_model *model = round->model;
-  uk_bytes whole = uk_name_bytes(model, text), part = uk_name_bytes(model, old);
-  size_t start = whole.length > part.length && whole.at[0] == '^';
-  uk_text spelled = {.arena = round->arena};
-  uk_append(&spelled, (uk_bytes){whole.at, start});
-  uk_append(&spelled, uk_name_bytes(model, name));
-  uk_append(&spelled, uk_bytes_from(whole, UK_MIN(start + part.length, whole.length)));
-  if (!model->source.text) {
-    uk_edit_set_string(&round->edits, field, uk_text_bytes(&spelled));
-    return;
-  }
-  uk_text quoted = {.arena = round->arena};
-  uk_put(&quoted, "\"");
-  for (uint32_t i = 0; i < spelled.count; i++) {
-    unsigned char c = (unsigned char)spelled.at[i];
-    uk_print(&quoted, c < ' ' || c > '~' || c == '"' || c == '\\' ? "\\%03o" : "%c", c);
-  }
-  uk_put(&quoted, "\"");
-  uk_edit_replace(&round->edits, field->value, uk_text_bytes(&quoted));
-}
-
-static void rebind_node(const bindings *self, const uk_node *node) {
-  uk_model *model = self->round->model;
-  uk_cursor cursor = uk_open_at(&model->source, node->span, model->format->node_schema);
-  uint32_t u = node->first_input;
-  for (uk_field field; u < node->first_input + node->input_count && uk_next(&cursor, &field);) {
-    if (field.tag != model->format->repair->input_tag) continue;
-    if (self->of_use[u]) respell(self->round, &field, model->uses.at[u].text, model->uses.at[u].name, self->of_use[u]);
-    u++;
-  }
-}
-
-static void write_bindings(const bindings *self) {
-  uk_model *model = self->round->model;
-  for (uint32_t n = 0; n < model->nodes.count; n++) {
-    bool is_touched = false;
-    UK_EACH_USE(u, &model->nodes.at[n]) is_touched |= self->of_use[u] != 0;
-    if (is_touched) rebind_node(self, &model->nodes.at[n]);
-  }
-  for (uint32_t v = 0; v < model->values.count; v++) {
-    const uk_value *value = &model->values.at[v];
-    if (!self->of_value[v] || !value->name_field.end) continue;
-    uk_field field = uk_field_at(&model->source, value->name_field);
-    respell(self->round, &field, value->text ? value->text : value->name, value->name, self->of_value[v]);
-  }
-}
-
 static void rebind(uk_round *round, const uk_repair *repairs, uint32_t count) {
   bindings plan = bindings_new(round);
   for (uint32_t i = 0; i < count; i++)
     bind(&plan, repairs[i].subject, *(const uk_name *)repairs[i].detail, repairs[i].code);
-  write_bindings(&plan);
+  round->model->format->repair->rebind(round, plan.names);
 }
 
-const uk_repair_kind uk_repair_rebind = {.phase = UK_PHASE_BINDINGS, .step = 1, .apply = rebind, .is_guess = true};
+const uk_repair_kind uk_repair_rebind = {.apply = rebind, .is_guess = true};
 
 /* By old name, the new one. */
 static uk_name_marks read_renames(uk_round *round, const uk_visibility *names, const unknot_rename *renames,
@@ -117,8 +67,6 @@ static bool makes(const uk_model *model, const uk_node *node, uk_name name) {
 void uk_apply_renames(uk_round *round, const unknot_rename *renames, size_t count) {
   const uk_model *model = round->model;
   uk_require_argument(round->arena->job, renames, "a list of renames");
-  if (!model->format->repair)
-    uk_fail(round->arena->job, UNKNOT_INVALID_ARGUMENT, "names cannot be changed in a %s model", model->format->title);
   uk_visibility names = uk_visibility_new(round->arena, model);
   uk_name_marks new_names = read_renames(round, &names, renames, count);
   bindings plan = bindings_new(round);
@@ -139,7 +87,7 @@ void uk_apply_renames(uk_round *round, const unknot_rename *renames, size_t coun
     if (name && name != value->name && !is_public && uk_defining_scope(&names, name, value->scope) != UK_NONE)
       bind(&plan, v | UK_VALUE_BIT, name, UK_CODE_UNDEFINED_OUTPUT);
   }
-  write_bindings(&plan);
+  round->model->format->repair->rebind(round, plan.names);
   for (size_t i = 0; i < count; i++)
     if (!uk_name_marked(&plan.logged, uk_names_find(&model->names, uk_bytes_of(renames[i].from))))
       uk_report_add_notice(round->log->report, UNKNOT_WARNING,

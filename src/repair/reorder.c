@@ -1,5 +1,5 @@
 /* Moves the bytes of nodes into a new order. */
-#include "repair/changes.h"
+#include "repair/ops.h"
 
 enum { NAMED_MOVES = 3 };
 
@@ -27,7 +27,7 @@ bool uk_reorder_scope(uk_round *self, uint32_t scope, const uint32_t *order) {
   if (in_place == home->node_count) return false;
   uk_span *spans = UK_NEW(self->arena, uk_span, home->node_count);
   for (uint32_t i = 0; i < home->node_count; i++) spans[i] = self->model->nodes.at[home->first_node + i].span;
-  uk_edit_permute(&self->edits, spans, order, home->node_count);
+  self->model->format->repair->permute(&self->edits, spans, order, home->node_count);
   uk_release(spans, home->node_count * sizeof *spans);
   if (uk_count_change(self))
     uk_log_change(self, "reorder", UK_CODE_OUT_OF_ORDER, scope, describe_moves(self, home, order));
@@ -45,4 +45,4 @@ static void reorder(uk_round *self, const uk_repair *repairs, uint32_t count) {
   }
 }
 
-const uk_repair_kind uk_repair_reorder = {.phase = UK_PHASE_REORDER, .step = 0, .apply = reorder};
+const uk_repair_kind uk_repair_reorder = {.apply = reorder};

@@ -18,7 +18,7 @@ static void state_types(uk_round *round, const uk_repair *repairs, uint32_t coun
   }
 }
 
-static const uk_repair_kind state_type = {.phase = UK_PHASE_NODE_FIELDS, .step = 12, .apply = state_types};
+const uk_repair_kind uk_repair_type_attribute = {.apply = state_types};
 
 /* Returns whether that leaves none without its type. */
 static bool propose_for_node(uk_onnx_proposals *self, uint32_t node) {
@@ -33,7 +33,7 @@ static bool propose_for_node(uk_onnx_proposals *self, uint32_t node) {
     }
     uk_attribute *kept = UK_NEW(self->diagnosis->arena, uk_attribute, 1);
     *kept = (uk_attribute){.span = given->span, .name = given->name, .kind = given->kind, .is_list = given->is_list};
-    uk_add_detailed_repair(self->diagnosis, &state_type, UK_CODE_ATTRIBUTE_TYPE, node, kept);
+    uk_add_detailed_repair(self->diagnosis, &uk_repair_type_attribute, UK_CODE_ATTRIBUTE_TYPE, node, kept);
   }
   uk_arena_clear(self->survey.scratch);
   return is_complete;

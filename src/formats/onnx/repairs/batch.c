@@ -117,7 +117,7 @@ static void free_batch(uk_round *round, const uk_repair *repairs, uint32_t count
   uk_onnx_editor_finish(&self.editor);
 }
 
-static const uk_repair_kind repair = {.phase = UK_PHASE_SHAPES, .step = 0, .apply = free_batch, .is_guess = true};
+const uk_repair_kind uk_repair_free_batch = {.apply = free_batch, .is_guess = true};
 
 /* Whether the new target would work where the old one does not. */
 static bool is_cause(uk_onnx_survey *survey, uint32_t n, bool is_at_fault) {
@@ -152,7 +152,7 @@ void uk_onnx_propose_free_batch(uk_onnx_proposals *self) {
                  : UK_NONE;
     }
     if (node == UK_NONE) continue;
-    uk_add_repair(diagnosis, &repair, finding->code, node);
+    uk_add_repair(diagnosis, &uk_repair_free_batch, finding->code, node);
     uk_offer_guess(diagnosis, finding,
                    uk_format(self->survey.arena, "frees the first size of %s",
                              uk_show_node_and_op(self->survey.arena, model, node)));

@@ -104,7 +104,7 @@ static void renew(uk_round *round, const uk_repair *repairs, uint32_t count) {
   }
 }
 
-static const uk_repair_kind renew_declaration = {.phase = UK_PHASE_DECLARATIONS, .step = 0, .apply = renew};
+const uk_repair_kind uk_repair_renew_declaration = {.apply = renew};
 
 /* Whether inference is surer of an output than its declaration is, and has something else to write. */
 static bool can_renew(uk_onnx_proposals *self, uint32_t value, bool needs_rank) {
@@ -124,7 +124,7 @@ static void propose(uk_onnx_proposals *self, uint32_t index, uk_code code, uk_fi
   const uk_value *value = &self->survey.model->values.at[index];
   bool is_info = value->kind == UK_VALUE_INFO;
   if (is_info || (value->kind == UK_VALUE_OUTPUT && can_renew(self, index, needs_rank))) {
-    uk_add_repair(self->diagnosis, &renew_declaration, code, index);
+    uk_add_repair(self->diagnosis, &uk_repair_renew_declaration, code, index);
     uk_offer_repair(self->diagnosis, finding, is_info ? "removes it" : "declares what the graph makes");
   } else {
     uk_onnx_leave(self, finding);

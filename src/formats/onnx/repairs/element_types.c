@@ -125,8 +125,8 @@ static void convert_inputs(uk_round *round, const uk_repair *repairs, uint32_t c
   uk_onnx_editor_finish(&editor);
 }
 
-static const uk_repair_kind widen = {.phase = UK_PHASE_TYPES, .step = 0, .apply = convert_inputs},
-                            guess = {.phase = UK_PHASE_TYPES, .step = 1, .apply = convert_inputs, .is_guess = true};
+const uk_repair_kind uk_repair_widen = {.apply = convert_inputs},
+                     uk_repair_guess_type = {.apply = convert_inputs, .is_guess = true};
 
 static bool is_narrow_constant(uk_onnx_survey *survey, uk_ref use) {
   uk_element element = element_read(survey, use);
@@ -203,7 +203,7 @@ static void propose(uk_onnx_proposals *self, const uk_onnx_fault *fault) {
   uint32_t before = diagnosis->repairs.count;
   for (uint32_t i = 0; i < uses.count && is_possible; i++)
     if (element_read(survey, uses.at[i]) != element)
-      uk_add_detailed_repair(diagnosis, is_safe ? &widen : &guess,
+      uk_add_detailed_repair(diagnosis, is_safe ? &uk_repair_widen : &uk_repair_guess_type,
                              is_mismatch ? UK_CODE_TYPE_MISMATCH : UK_CODE_TYPE_NOT_ALLOWED, uses.at[i], detail);
   bool is_proposed = diagnosis->repairs.count > before;
   if (is_proposed && is_safe) {

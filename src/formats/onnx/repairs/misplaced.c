@@ -39,7 +39,7 @@ static void move_nodes(uk_round *round, const uk_repair *repairs, uint32_t count
   }
 }
 
-static const uk_repair_kind move_node = {.phase = UK_PHASE_BINDINGS, .step = 0, .apply = move_nodes, .is_guess = true};
+const uk_repair_kind uk_repair_move_node = {.apply = move_nodes, .is_guess = true};
 
 /* A parent comes before its children. */
 static uint32_t common_scope(const uk_model *model, uint32_t a, uint32_t b) {
@@ -94,7 +94,7 @@ void uk_onnx_propose_moves(uk_diagnosis *diagnosis) {
     if (node != previous && home != UK_NONE) {
       uint32_t *detail = UK_NEW(diagnosis->arena, uint32_t, 1);
       *detail = home;
-      uk_add_detailed_repair(diagnosis, &move_node, UK_CODE_UNDEFINED_INPUT, node, detail);
+      uk_add_detailed_repair(diagnosis, &uk_repair_move_node, UK_CODE_UNDEFINED_INPUT, node, detail);
     }
     if (home != UK_NONE) uk_name_mark(&is_cured, model->uses.at[use].name, 1);
     previous = node;

@@ -100,8 +100,8 @@ static void add_identities(uk_round *self, const uk_repair *repairs, uint32_t co
   }
 }
 
-const uk_repair_kind uk_repair_rename_value = {.phase = UK_PHASE_RENAME, .step = 0, .apply = rename_all};
-const uk_repair_kind uk_repair_rename_node = {.phase = UK_PHASE_RENAME, .step = 1, .apply = rename_all};
-const uk_repair_kind uk_repair_name_output = {.phase = UK_PHASE_RENAME, .step = 2, .apply = rename_all};
+const uk_repair_kind uk_repair_rename_value = {.apply = rename_all};
+const uk_repair_kind uk_repair_rename_node = {.apply = rename_all};
+const uk_repair_kind uk_repair_name_output = {.apply = rename_all};
 
-const uk_repair_kind uk_repair_add_identity = {.phase = UK_PHASE_OUTPUTS, .step = 0, .apply = add_identities};
+const uk_repair_kind uk_repair_add_identity = {.apply = add_identities};

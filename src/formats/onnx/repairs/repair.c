@@ -1,5 +1,4 @@
 #include "formats/onnx/repairs/repairs.h"
-#include "repair/ops.h"
 
 void uk_onnx_leave(uk_onnx_proposals *self, uk_finding *finding) {
   if (finding) UK_PUSH(self->survey.arena, self->unrepaired, finding);
@@ -33,5 +32,3 @@ void uk_onnx_replace_fields(uk_round *round, uk_cursor message, uint32_t tag, uk
   }
   if (!is_placed && first.end) uk_edit_insert_before(&round->edits, first, fields);
 }
-
-const uk_repair_ops uk_onnx_repair = {.input_tag = ONNX_NODE_INPUT};

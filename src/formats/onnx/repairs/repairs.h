@@ -6,7 +6,7 @@
 #include "formats/onnx/operators/checks.h"
 #include "formats/onnx/repairs/encode.h"
 #include "infer/infer.h"
-#include "repair/changes.h"
+#include "repair/ops.h"
 
 /* What repairs ask of a model that has been inferred. */
 typedef struct uk_onnx_survey {
@@ -58,6 +58,7 @@ void uk_onnx_propose_declarations(uk_onnx_proposals *self);
 
 /* Puts `fields` where the fields with `tag` stand in a message, or else before its first field. */
 void uk_onnx_replace_fields(uk_round *round, uk_cursor message, uint32_t tag, uk_bytes fields);
+void uk_onnx_rebind(uk_round *round, uk_rebinding names);
 /* Rewrites the type that one of the model's values declares. */
 void uk_onnx_declare(uk_round *round, uint32_t value, uk_type type);
 

@@ -1,7 +1,6 @@
 /* Drops an attribute that only states its default, and adds one that the inputs decide. */
 #include "formats/tensorflow/repairs/repairs.h"
 
-#include "repair/changes.h"
 #include "wire/message.h"
 #include "wire/text_format.h"
 
@@ -103,14 +102,13 @@ static void add_attributes(uk_round *self, const uk_repair *repairs, uint32_t co
   }
 }
 
-enum { FIRST_STEP = 100 }; /* past those of other formats */
-static const uk_repair_kind drop = {.phase = UK_PHASE_OPERATORS, .step = FIRST_STEP, .apply = drop_attributes};
-static const uk_repair_kind add = {.phase = UK_PHASE_OPERATORS, .step = FIRST_STEP + 1, .apply = add_attributes};
+const uk_repair_kind uk_repair_drop_attribute = {.apply = drop_attributes};
+const uk_repair_kind uk_repair_add_attribute = {.apply = add_attributes};
 
 void uk_tf_drop_attribute(uk_diagnosis *diagnosis, uint32_t node, uk_name name) {
   uk_name *detail = UK_NEW(diagnosis->arena, uk_name, 1);
   *detail = name;
-  uk_add_detailed_repair(diagnosis, &drop, UK_CODE_UNKNOWN_ATTRIBUTE, node, detail);
+  uk_add_detailed_repair(diagnosis, &uk_repair_drop_attribute, UK_CODE_UNKNOWN_ATTRIBUTE, node, detail);
 }
 
 void uk_tf_add_attribute(uk_diagnosis *diagnosis, uint32_t node, const uk_attribute *value) {
@@ -118,5 +116,5 @@ void uk_tf_add_attribute(uk_diagnosis *diagnosis, uint32_t node, const uk_attrib
   size_t size = value->count * (value->kind == UK_ATTRIBUTE_INT ? sizeof(int64_t) : sizeof(uk_type));
   *detail = *value;
   detail->integers = memcpy(uk_alloc(diagnosis->arena, size + 1, 1), value->integers, size);
-  uk_add_detailed_repair(diagnosis, &add, UK_CODE_MISSING_ATTRIBUTE, node, detail);
+  uk_add_detailed_repair(diagnosis, &uk_repair_add_attribute, UK_CODE_MISSING_ATTRIBUTE, node, detail);
 }

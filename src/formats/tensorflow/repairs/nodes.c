@@ -1,8 +1,6 @@
 /* Repairs inside a TensorFlow node. */
 #include "formats/tensorflow/rules/rules.h"
 
-#include "repair/changes.h"
-
 typedef UK_LIST(uk_span) spans;
 
 static uk_cursor open_node(uk_model *model, uint32_t node) {
@@ -90,5 +88,5 @@ static void repair_nodes(uk_round *self, const uk_repair *repairs, uint32_t coun
   }
 }
 
-const uk_repair_kind uk_repair_control_last = {.phase = UK_PHASE_NODE_FIELDS, .step = 0, .apply = repair_nodes};
-const uk_repair_kind uk_repair_drop_colocation = {.phase = UK_PHASE_NODE_FIELDS, .step = 1, .apply = repair_nodes};
+const uk_repair_kind uk_repair_control_last = {.apply = repair_nodes};
+const uk_repair_kind uk_repair_drop_colocation = {.apply = repair_nodes};
