@@ -27,11 +27,9 @@ static void withdraw_repairs(uk_diagnosis *self, const char *help) {
   }
 }
 
-static bool has_structural_repair(const uk_diagnosis *self) {
-  for (uint32_t i = 0; i < self->repairs.count; i++) {
-    const uk_repair_kind *kind = self->repairs.at[i].kind;
-    if (!kind->is_guess && kind->phase <= UK_PHASE_REORDER) return true;
-  }
+static bool has_safe_repair(const uk_diagnosis *self) {
+  for (uint32_t i = 0; i < self->repairs.count; i++)
+    if (!self->repairs.at[i].kind->is_guess) return true;
   return false;
 }
 
@@ -41,7 +39,7 @@ static void examine(uk_job *job, void *argument) {
   if (self->sorter && unknot_sorter_backend(self->sorter) == UNKNOT_BACKEND_CUDA)
     uk_presort(job, &self->model, 1, self->sorter);
   run_level(self, UNKNOT_LEVEL_STRUCTURE);
-  if (self->settings.stops_at_repair && has_structural_repair(self)) self->settings.level = UNKNOT_LEVEL_STRUCTURE;
+  if (self->settings.stops_at_repair && has_safe_repair(self)) self->settings.level = UNKNOT_LEVEL_STRUCTURE;
   if (self->settings.level > UNKNOT_LEVEL_STRUCTURE && format->infer) {
     uk_infer(self);
     for (unknot_level level = UNKNOT_LEVEL_OPERATORS; level <= self->settings.level; level++) run_level(self, level);

@@ -58,7 +58,7 @@ void uk_add_repair(uk_diagnosis *self, const uk_repair_kind *kind, uk_code code,
 
 void uk_add_detailed_repair(uk_diagnosis *self, const uk_repair_kind *kind, uk_code code, uint32_t subject,
                             const void *detail) {
-  UK_PUSH(self->arena, self->repairs, (uk_repair){kind, detail, code, subject, self->repairs.count});
+  UK_PUSH(self->arena, self->repairs, (uk_repair){kind, detail, code, subject, self->repairs.count, 0});
 }
 
 void uk_add_operand(uk_diagnosis *self, uk_finding *finding, uk_operand operand) {

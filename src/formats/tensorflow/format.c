@@ -1,11 +1,8 @@
 #include "formats/tensorflow/rules/rules.h"
-#include "repair/ops.h"
 
 const uk_container uk_tf_graph_def = {&uk_tensorflow, "graphdef", &uk__tf__graph_def__descriptor, false};
 const uk_container uk_tf_meta_graph = {&uk_tensorflow, "metagraph", &uk__tf__meta_graph_def__descriptor, false};
 const uk_container uk_tf_saved_model = {&uk_tensorflow, "savedmodel", &uk__tf__saved_model__descriptor, true};
-
-static const uk_repair_ops repair_ops = {.input_tag = TF_NODE_INPUT};
 
 const uk_format_ops uk_tensorflow = {
     .title = "TensorFlow",
@@ -20,7 +17,7 @@ const uk_format_ops uk_tensorflow = {
     .content = uk_tf_content,
     .check = &uk_tf_check,
     .infer = &uk_tf_infer,
-    .repair = &repair_ops,
+    .repair = &uk_tf_repair,
     .info = &uk_tf_info,
     .compare = &uk_tf_compare,
     .files = &uk_tf_files,

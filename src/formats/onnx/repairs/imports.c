@@ -68,13 +68,10 @@ static void set_ir_version(uk_round *round, const uk_repair *repairs, uint32_t c
                             repairs->subject));
 }
 
-static const uk_repair_kind add_import = {.phase = UK_PHASE_VERSIONS, .step = 0, .apply = add_imports},
-                            guess_import = {.phase = UK_PHASE_VERSIONS,
-                                            .step = 1,
-                                            .apply = add_imports,
-                                            .is_guess = true},
-                            drop_import = {.phase = UK_PHASE_VERSIONS, .step = 2, .apply = drop_imports},
-                            lower_ir_version = {.phase = UK_PHASE_VERSIONS, .step = 4, .apply = set_ir_version};
+const uk_repair_kind uk_repair_add_import = {.apply = add_imports},
+                     uk_repair_guess_import = {.apply = add_imports, .is_guess = true},
+                     uk_repair_drop_import = {.apply = drop_imports},
+                     uk_repair_set_ir_version = {.apply = set_ir_version};
 
 /* By domain. */
 typedef struct domains {
@@ -126,7 +123,8 @@ static void propose_import(uk_onnx_proposals *self, const domains *known, uk_fin
   if (model->ir_version < 3 || (!version && !is_custom)) return;
   uk_opset *import = UK_NEW(diagnosis->arena, uk_opset, 1);
   *import = (uk_opset){.domain = finding->value, .version = UK_MAX(version, 1)};
-  uk_add_detailed_repair(diagnosis, version ? &add_import : &guess_import, finding->code, importer, import);
+  uk_add_detailed_repair(diagnosis, version ? &uk_repair_add_import : &uk_repair_guess_import, finding->code, importer,
+                         import);
   (version ? uk_offer_repair : uk_offer_guess)(
       diagnosis, finding, uk_format(self->survey.arena, "imports version %lld", (long long)import->version));
 }
@@ -145,7 +143,7 @@ void uk_onnx_propose_imports(uk_onnx_proposals *self) {
     /* A model must import something, and tools expect the standard domain: that one is lowered instead. */
     if (!name || uk_name_marked(&known.is_used, name) || !uk_name_marked(&known.versions, 0)) continue;
     self->opsets[uk_onnx_domain_named(uk_name_bytes(model, name))] = -1;
-    uk_add_repair(diagnosis, &drop_import, UK_CODE_OPSET_TOO_NEW, name);
+    uk_add_repair(diagnosis, &uk_repair_drop_import, UK_CODE_OPSET_TOO_NEW, name);
     uk_offer_repair(diagnosis, self->faults[i].finding, "does that");
   }
 }
@@ -176,7 +174,7 @@ void uk_onnx_propose_ir_version(uk_onnx_proposals *self) {
     const uk_onnx_fault *fault = &self->faults[i];
     if (fault->kind != UK_ONNX_IR_TOO_NEW) continue;
     if (fault->other <= fault->index) {
-      uk_add_repair(self->diagnosis, &lower_ir_version, UK_CODE_IR_TOO_NEW, fault->other);
+      uk_add_repair(self->diagnosis, &uk_repair_set_ir_version, UK_CODE_IR_TOO_NEW, fault->other);
       uk_offer_repair(self->diagnosis, fault->finding, "does that");
     } else if (will_fit(self, fault->index)) {
       uk_offer_repair(self->diagnosis, fault->finding, "lowers the opset, and then the IR version");

@@ -18,7 +18,7 @@ static void respell(uk_round *round, const uk_repair *repairs, uint32_t count) {
     uk_log_change(round, "respell-domain", repairs->code, 0, "wrote the standard domain \"ai.onnx\" as the empty one");
 }
 
-static const uk_repair_kind repair = {.phase = UK_PHASE_NODE_FIELDS, .step = 11, .apply = respell};
+const uk_repair_kind uk_repair_respell_domain = {.apply = respell};
 
 /* How a model or a function imports the standard domain. */
 typedef struct spelling {
@@ -49,7 +49,7 @@ static void check_domains(uk_diagnosis *self) {
         !import.has_two_versions && (model->scopes.at[s].kind != UK_SCOPE_FUNCTION || model->scopes.at[s].domain);
   }
   if (importers.count + model->spelled_out.count == 0) return;
-  if (fixable) uk_add_repair(self, &repair, UK_CODE_DOMAIN_ALIAS, 0);
+  if (fixable) uk_add_repair(self, &uk_repair_respell_domain, UK_CODE_DOMAIN_ALIAS, 0);
   uk_finding *finding = uk_add_finding(self, UK_CODE_DOMAIN_ALIAS,
                                        self->settings.target == UNKNOT_TARGET_ONNX ? UNKNOT_ERROR : UNKNOT_WARNING, 0);
   finding->count = importers.count + model->spelled_out.count;

@@ -31,4 +31,4 @@ static void name_graphs(uk_round *round, const uk_repair *repairs, uint32_t coun
   for (uint32_t i = 0; i < count; i++) name_graph(round, repairs[i]);
 }
 
-const uk_repair_kind uk_repair_name_graph = {.phase = UK_PHASE_NODE_FIELDS, .step = 10, .apply = name_graphs};
+const uk_repair_kind uk_repair_name_graph = {.apply = name_graphs};
