@@ -3,15 +3,6 @@
 
 #include "formats/onnx/onnx.h"
 
-static void unary(uk_context *ctx, uk_operation operation) {
-  uk_same_shape(ctx);
-  if (!has_content(uk_input(ctx, 0))) return;
-  uk_scalar_values content = uk_new_content(ctx, 0);
-  for (uint32_t i = 0; i < content.count; i++)
-    content.at[i] = uk_scalar_unary(ctx, operation, input_element(ctx, 0), uk_scalar_at(uk_input(ctx, 0), i));
-  uk_set_content(ctx, 0, content);
-}
-
 static void broadcast_all(uk_context *ctx) {
   uk_type shape = input_shape(ctx, 0);
   /* Before opset 7 the second operand is laid against the first, from `axis` on. */
@@ -22,23 +13,11 @@ static void broadcast_all(uk_context *ctx) {
 
 static void combine(uk_context *ctx, uk_operation operation) {
   broadcast_all(ctx);
-  if (ctx->opset < 7 && uk_attribute_named(ctx, "axis")) return;
-  for (uint32_t i = 0; i < ctx->input_count; i++)
-    if (!has_content(uk_input(ctx, i)) && operation != UK_OP_AND && operation != UK_OP_OR) return;
-  uk_scalar_values content = uk_new_content(ctx, 0);
-  uk_type shape = uk_output_fact(ctx, 0)->type;
-  uk_element element = input_element(ctx, 0);
-  for (uint32_t i = 0; i < content.count; i++) {
-    content.at[i] = uk_broadcast_at(uk_input(ctx, 0), shape, i);
-    for (uint32_t input = 1; input < ctx->input_count; input++)
-      content.at[i] =
-          uk_scalar_binary(ctx, operation, element, content.at[i], uk_broadcast_at(uk_input(ctx, input), shape, i));
-  }
-  uk_set_content(ctx, 0, content);
+  if (ctx->opset >= 7 || !uk_attribute_named(ctx, "axis")) uk_combine_content(ctx, operation);
 }
 
 #define UNARY(name, operation)                                                                                         \
-  static void name(uk_context *ctx) { unary(ctx, operation); }
+  static void name(uk_context *ctx) { uk_unary(ctx, operation); }
 #define BINARY(name, operation)                                                                                        \
   static void name(uk_context *ctx) { combine(ctx, operation); }
 
@@ -71,43 +50,14 @@ BINARY(logical_xor, UK_OP_XOR)
 
 static void where(uk_context *ctx) {
   broadcast_all(ctx);
-  if (!has_content(uk_input(ctx, 1)) && !has_content(uk_input(ctx, 2))) return;
-  uk_scalar_values content = uk_new_content(ctx, 0);
-  uk_type shape = uk_output_fact(ctx, 0)->type;
-  for (uint32_t i = 0; i < content.count; i++) {
-    uk_size condition = uk_broadcast_at(uk_input(ctx, 0), shape, i).numerator;
-    uk_scalar_value a = uk_broadcast_at(uk_input(ctx, 1), shape, i), b = uk_broadcast_at(uk_input(ctx, 2), shape, i);
-    if (condition >= 0)
-      content.at[i] = condition ? a : b;
-    else if (uk_size_is_known(a.numerator) && a.numerator == b.numerator && a.denominator == b.denominator)
-      content.at[i] = a;
-  }
-  uk_set_content(ctx, 0, content);
+  uk_select_content(ctx);
 }
 
 static void clip(uk_context *ctx) {
   uk_same_shape(ctx);
   uk_need_volume(ctx, 1, "a minimum", 1);
   uk_need_volume(ctx, 2, "a maximum", 1);
-  if (!has_content(uk_input(ctx, 0)) || ctx->opset < 11) return;
-  uk_scalar_values content = uk_new_content(ctx, 0);
-  for (uint32_t i = 0; i < content.count; i++) {
-    content.at[i] = uk_scalar_at(uk_input(ctx, 0), i);
-    for (uint32_t bound = 1; bound <= 2; bound++)
-      if (uk_has_input(ctx, bound))
-        content.at[i] = uk_scalar_binary(ctx, bound == 1 ? UK_OP_MAX : UK_OP_MIN, input_element(ctx, 0), content.at[i],
-                                         uk_scalar_at(uk_input(ctx, bound), 0));
-  }
-  uk_set_content(ctx, 0, content);
-}
-
-static void cast_like(uk_context *ctx) {
-  uk_same_shape(ctx);
-  if (!has_content(uk_input(ctx, 0))) return;
-  uk_scalar_values content = uk_new_content(ctx, 0);
-  for (uint32_t i = 0; i < content.count; i++)
-    content.at[i] = uk_scalar_cast(ctx, uk_output_fact(ctx, 0)->type.element, uk_scalar_at(uk_input(ctx, 0), i));
-  uk_set_content(ctx, 0, content);
+  if (ctx->opset >= 11) uk_clip_content(ctx);
 }
 
 static void cast(uk_context *ctx) {
@@ -117,7 +67,7 @@ static void cast(uk_context *ctx) {
   uk_onnx_set_element_from(ctx, 0, "to", UK_NO_ELEMENT);
   for (size_t i = 0; ctx->opset < 6 && i < UK_COUNT(names); i++)
     if (attribute_is(ctx, "to", names[i])) uk_set_element(ctx, 0, uk_onnx_element((int64_t)i + 1));
-  cast_like(ctx);
+  uk_cast(ctx);
 }
 
 static void bit_cast(uk_context *ctx) {
@@ -200,7 +150,7 @@ const uk_onnx_entry uk_onnx_elementwise_rules[] = {
     {ONNX_AI, "And", logical_and},
     {ONNX_AI, "BitCast", bit_cast},
     {ONNX_AI, "Cast", cast},
-    {ONNX_AI, "CastLike", cast_like},
+    {ONNX_AI, "CastLike", uk_cast},
     {ONNX_AI, "Ceil", round_up},
     {ONNX_AI, "Clip", clip},
     {ONNX_AI, "Div", divide},

@@ -1,8 +1,6 @@
 /* Operators that make a tensor from attributes, sizes or chance. */
 #include "formats/onnx/inference/rules.h"
 
-#include <math.h>
-
 /* Its one attribute is a tensor, a number, a string, or a list of those. */
 static void constant(uk_context *ctx) {
   const uk_attribute *value = ctx->attributes.at;
@@ -38,9 +36,7 @@ static void constant_of_shape(uk_context *ctx) {
   uk_size count = volume(ctx, shape_of(fill.type));
   if (uk_size_is_number(count) && count != 1)
     CONSTANT_FAULT(ctx, "needs a value with 1 element, and has %s", uk_shape_text(ctx, fill.type));
-  uk_scalar_values content = uk_new_content(ctx, 0);
-  for (uint32_t i = 0; i < content.count; i++) content.at[i] = uk_scalar_at(&fill, 0);
-  uk_set_content(ctx, 0, content);
+  uk_fill_content(ctx, uk_scalar_at(&fill, 0));
 }
 
 static uk_size clamp_axis(int64_t axis, uint32_t rank) {
@@ -49,33 +45,12 @@ static uk_size clamp_axis(int64_t axis, uint32_t rank) {
 
 static void shape(uk_context *ctx) {
   uk_type x = input_shape(ctx, 0);
-  uk_set_shape(ctx, 0, DIMS(ANY));
-  if (!x.has_rank) return;
   uk_size start = clamp_axis(uk_int_attribute(ctx, "start", 0), x.rank),
           end = clamp_axis(uk_int_attribute(ctx, "end", x.rank), x.rank);
-  uk_set_shape(ctx, 0, DIMS(UK_MAX(end - start, 0)));
-  uk_scalar_values content = uk_new_content(ctx, 0);
-  for (uint32_t i = 0; i < content.count; i++) content.at[i] = whole(dim(x, start + i));
-  uk_set_content(ctx, 0, content);
+  uk_set_sizes(ctx, 0, uk_dims_from(uk_dims_before(x, end), UK_MIN(start, end)));
 }
 
-static void size(uk_context *ctx) {
-  uk_set_shape(ctx, 0, SCALAR);
-  uk_scalar_values content = uk_new_content(ctx, 0);
-  if (content.count > 0) content.at[0] = whole(volume(ctx, input_shape(ctx, 0)));
-  uk_set_content(ctx, 0, content);
-}
-
-static uk_size range_length(uk_context *ctx, uk_scalar_value span, uk_scalar_value delta) {
-  if (span.is_real && delta.is_real) {
-    double length = ceil(span.real / delta.real);
-    return length < 0x1p62 ? (int64_t)UK_MAX(length, 0) : ANY;
-  }
-  if (!uk_scalar_is_exact(span) || !uk_scalar_is_exact(delta)) return ANY;
-  uk_size length = uk_size_ceil_div(ctx->sizes, times(ctx, span.numerator, delta.denominator),
-                                    times(ctx, delta.numerator, span.denominator));
-  return uk_size_max(ctx->sizes, length, 0);
-}
+static void size(uk_context *ctx) { uk_set_integer(ctx, 0, volume(ctx, input_shape(ctx, 0))); }
 
 static void range(uk_context *ctx) {
   static const char *const roles[] = {"a start", "a limit", "a delta"};
@@ -84,20 +59,7 @@ static void range(uk_context *ctx) {
     uk_need_volume(ctx, i, roles[i], 1);
     if (is_computed_at_load) uk_need_scalar(ctx, i, roles[i]);
   }
-  uk_element element = input_element(ctx, 0);
-  uk_scalar_value start = uk_scalar_at(uk_input(ctx, 0), 0), delta = uk_has_input(ctx, 2)
-                                                                         ? uk_scalar_at(uk_input(ctx, 2), 0)
-                                                                         : uk_scalar_cast(ctx, element, whole(1));
-  if (delta.numerator == 0) {
-    CONSTANT_FAULT(ctx, "has delta 0, so it would never reach its limit");
-    return;
-  }
-  uk_scalar_value span = uk_scalar_binary(ctx, UK_OP_SUB, element, uk_scalar_at(uk_input(ctx, 1), 0), start);
-  uk_set_shape(ctx, 0, DIMS(or_fresh(ctx, range_length(ctx, span, delta), ANY)));
-  uk_scalar_values content = uk_new_content(ctx, 0);
-  for (uint32_t i = 0; i < content.count; i++)
-    content.at[i] = i == 0 ? start : uk_scalar_binary(ctx, UK_OP_ADD, element, content.at[i - 1], delta);
-  uk_set_content(ctx, 0, content);
+  uk_range(ctx);
 }
 
 static void random_tensor(uk_context *ctx) {

@@ -1,33 +1,8 @@
 /* Matrix products, with their quantized and fused forms, and other linear algebra. */
 #include "formats/onnx/inference/rules.h"
 
-static uk_type transposed(uk_context *ctx, uk_type matrix, bool is_transposed) {
-  if (!is_transposed || matrix.rank < 2) return matrix;
-  return uk_concat_dims(ctx, uk_dims_before(matrix, -2), DIMS(dim(matrix, -1), dim(matrix, -2)));
-}
-
-static void inner_fault(uk_context *ctx, uk_type a, uk_type b, uk_size rows) {
-  bool would_fit = b.rank > 1 && uk_size_equal(ctx->sizes, dim(a, -1), dim(b, -1)) == UK_YES;
-  uk_fault_help(ctx,
-                SHAPE_FAULT(ctx, "cannot multiply %s by %s%s: the first has %s columns, and the second %s rows",
-                            uk_shape_text(ctx, a), uk_shape_text(ctx, b),
-                            flag(ctx, "transA") || flag(ctx, "transB") ? " (after transposing)" : "",
-                            uk_size_text(ctx, dim(a, -1)), uk_size_text(ctx, rows)),
-                would_fit ? "The second would fit if its last two axes were swapped, so it is probably transposed."
-                          : "Correct the operand whose size is wrong.");
-}
-
-/* As NumPy's matmul: a vector stands for a row or a column, and the leading axes broadcast. */
 static uk_type product(uk_context *ctx, uk_type a, uk_type b) {
-  if (has_rank(a, 0) || has_rank(b, 0)) SHAPE_FAULT(ctx, "cannot multiply a scalar as a matrix");
-  uk_size rows = dim(b, b.rank == 1 ? 0 : -2);
-  if (has_failed(ctx)) return UNRANKED;
-  if (!uk_expect_equal(ctx, dim(a, -1), rows)) inner_fault(ctx, a, b, rows);
-  if (!a.has_rank || !b.has_rank) return UNRANKED;
-  if (b.rank == 1) return uk_dims_before(a, -1);
-  if (a.rank == 1) return uk_splice_dims(ctx, b, -2, 1, SCALAR);
-  return uk_concat_dims(ctx, uk_broadcast(ctx, uk_dims_before(a, -2), uk_dims_before(b, -2)),
-                        DIMS(dim(a, -2), dim(b, -1)));
+  return uk_matrix_product(ctx, (uk_factor){a, false}, (uk_factor){b, false});
 }
 
 static void matmul(uk_context *ctx) { uk_set_shape(ctx, 0, product(ctx, input_shape(ctx, 0), input_shape(ctx, 1))); }
@@ -53,17 +28,17 @@ static void short_matmul(uk_context *ctx) {
 }
 
 /* With transBatch, the first axis is the matrix's rows. */
-static uk_type fused_operand(uk_context *ctx, uint32_t input, const char *transpose, const char *transpose_batch) {
+static uk_factor fused_operand(uk_context *ctx, uint32_t input, const char *transpose, const char *transpose_batch) {
   uk_type shape = input_shape(ctx, input);
   if (flag(ctx, transpose_batch) && shape.rank > 2)
     shape = uk_concat_dims(ctx, uk_dims_from(uk_dims_before(shape, -1), 1), DIMS(dim(shape, 0), dim(shape, -1)));
-  return transposed(ctx, shape, flag(ctx, transpose));
+  return (uk_factor){shape, flag(ctx, transpose)};
 }
 
 static void fused_matmul(uk_context *ctx) {
-  uk_set_shape(
-      ctx, 0,
-      product(ctx, fused_operand(ctx, 0, "transA", "transBatchA"), fused_operand(ctx, 1, "transB", "transBatchB")));
+  uk_set_shape(ctx, 0,
+               uk_matrix_product(ctx, fused_operand(ctx, 0, "transA", "transBatchA"),
+                                 fused_operand(ctx, 1, "transB", "transBatchB")));
 }
 
 static void gemm_of(uk_context *ctx, uint32_t second, uint32_t bias) {
@@ -76,7 +51,7 @@ static void gemm_of(uk_context *ctx, uint32_t second, uint32_t bias) {
         "takes it for one row");
   uk_type a = is_row ? DIMS(1, dim(input_shape(ctx, 0), 0)) : uk_need_shape(ctx, 0, "a first matrix", DIMS(ANY, ANY)),
           b = uk_need_shape(ctx, second, "a second matrix", DIMS(ANY, ANY));
-  uk_type y = product(ctx, transposed(ctx, a, flag(ctx, "transA")), transposed(ctx, b, flag(ctx, "transB")));
+  uk_type y = uk_matrix_product(ctx, (uk_factor){a, flag(ctx, "transA")}, (uk_factor){b, flag(ctx, "transB")});
   uk_broadcast_to(ctx, bias, "a bias", y);
   uk_set_shape(ctx, 0, y);
 }
@@ -117,6 +92,8 @@ static void ordered_matmul(uk_context *ctx) {
   uk_set_shape(ctx, 0, product(ctx, input_shape(ctx, 0), input_shape(ctx, 2)));
 }
 
+static void einsum(uk_context *ctx) { uk_einsum(ctx, uk_string_attribute(ctx, "equation", "")); }
+
 static void determinant(uk_context *ctx) {
   uk_type x = uk_need_rank(ctx, 0, "an input", 2, UK_MAX_RANK);
   if (!has_failed(ctx) && !uk_expect_equal(ctx, dim(x, -2), dim(x, -1)))
@@ -138,6 +115,7 @@ static void distances(uk_context *ctx) {
 
 const uk_onnx_entry uk_onnx_matrix_rules[] = {
     {ONNX_AI, "Det", determinant},
+    {ONNX_AI, "Einsum", einsum},
     {ONNX_AI, "Gemm", gemm},
     {ONNX_AI, "MatMul", matmul},
     {ONNX_AI, "MatMulInteger", integer_matmul},

@@ -15,22 +15,10 @@ static uk_type reduced(uk_context *ctx, uk_type x, uk_int_list list) {
     list.is_given = false;
   }
   if (has_rank(x, 0) && !are_axes_checked_at_load(ctx)) return SCALAR; /* the kernels pass over a scalar's axes */
-  uk_axes axes = uk_axes_of(ctx, x, list, 0);
+  uk_type result = uk_reduced(ctx, x, list, keeps);
   for (uint32_t i = 0; i < list.count; i++)
     if (is_below(list.at[i], 0) && is_empty(x)) return UNRANKED; /* ONNX Runtime passes over such an axis */
-  if (!axes.is_known && !keeps)
-    return x.has_rank && list.count == 1 ? uk_shape_of_rank(ctx, (int64_t)x.rank - 1) : UNRANKED;
-  uk_size *dims = uk_copy_dims(ctx, x);
-  uint32_t rank = 0;
-  for (uint32_t i = 0; i < x.rank; i++) {
-    if (!axes.is_known)
-      dims[rank++] = x.dims[i] == 1 ? 1 : ANY;
-    else if (!has_axis(axes, i))
-      dims[rank++] = x.dims[i];
-    else if (keeps)
-      dims[rank++] = 1;
-  }
-  return x.has_rank ? shape_from(dims, rank) : UNRANKED;
+  return result;
 }
 
 static void reduce(uk_context *ctx) {
@@ -48,17 +36,9 @@ static void reduce_integers(uk_context *ctx) {
   reduce_quantized(ctx);
 }
 
-/* Content is carried where all of it folds into one element. */
 static void fold(uk_context *ctx, uk_operation operation) {
   reduce(ctx);
-  const uk_fact *data = uk_input(ctx, 0);
-  if (!has_content(data) || (uk_element_is_float(data->type.element) && data->count > 2)) return;
-  uk_scalar_values content = uk_new_content(ctx, 0);
-  if (content.count != 1) return;
-  content.at[0] = uk_scalar_at(data, 0);
-  for (uint32_t i = 1; i < data->count; i++)
-    content.at[0] = uk_scalar_binary(ctx, operation, data->type.element, content.at[0], uk_scalar_at(data, i));
-  uk_set_content(ctx, 0, content);
+  uk_reduce_content(ctx, operation);
 }
 
 static void reduce_sum(uk_context *ctx) { fold(ctx, UK_OP_ADD); }
@@ -75,14 +55,7 @@ static void accumulate(uk_context *ctx, uk_operation operation) {
   uk_type x = input_shape(ctx, 0);
   uk_axis(ctx, x, item(uk_input_list(ctx, 1, "axis"), 0, ANY), 0);
   uk_set_shape(ctx, 0, x);
-  const uk_fact *data = uk_input(ctx, 0);
-  if (!has_content(data) || x.rank != 1 || flag(ctx, "exclusive") || flag(ctx, "reverse")) return;
-  uk_scalar_values content = uk_new_content(ctx, 0);
-  for (uint32_t i = 0; i < content.count; i++)
-    content.at[i] =
-        i == 0 ? uk_scalar_at(data, 0)
-               : uk_scalar_binary(ctx, operation, data->type.element, content.at[i - 1], uk_scalar_at(data, i));
-  uk_set_content(ctx, 0, content);
+  if (!flag(ctx, "exclusive") && !flag(ctx, "reverse")) uk_accumulate_content(ctx, operation);
 }
 
 static void cumulative_sum(uk_context *ctx) { accumulate(ctx, UK_OP_ADD); }

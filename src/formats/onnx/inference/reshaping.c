@@ -1,88 +1,9 @@
 /* Operators that give the same elements another shape or order, or repeat them. */
 #include "formats/onnx/inference/rules.h"
 
-/* The sizes that a Reshape has yet to account for, on each side. Those that are on both are set to 1, which keeps the
- * expressions small, and lets an unknown size that is copied cancel out. */
-typedef struct balance {
-  uk_size *given, *wanted;
-  uint32_t given_count, wanted_count;
-} balance;
-
-static void cancel_symbols(balance *sides) {
-  for (uint32_t i = 0; i < sides->wanted_count; i++)
-    for (uint32_t j = 0; j < sides->given_count; j++) {
-      uk_size size = sides->wanted[i];
-      if (size == sides->given[j] && uk_size_is_known(size) && !uk_size_is_number(size))
-        sides->wanted[i] = sides->given[j] = 1;
-    }
-}
-
-/* The largest number of one shape that the other lacks, or 1. */
-static uk_size odd_size(uk_type shape, uk_type other) {
-  uk_size odd = 1;
-  for (uint32_t i = 0; i < shape.rank; i++) {
-    bool is_shared = false;
-    for (uint32_t j = 0; j < other.rank; j++) is_shared |= shape.dims[i] == other.dims[j];
-    if (!is_shared) odd = UK_MAX(odd, shape.dims[i]);
-  }
-  return odd;
-}
-
-static void reshape_fault(uk_context *ctx, uk_type x, uk_int_list target, uk_type result, uint32_t open) {
-  /* A product of sizes came from nowhere in the graph, so these two are the ones to trace. */
-  if (odd_size(result, x) > 1) (void)uk_expect_equal(ctx, odd_size(x, result), odd_size(result, x));
-  uk_size wanted = volume(ctx, open == UK_NONE ? result : uk_with_dim(ctx, result, open, 1)), given = volume(ctx, x);
-  const char *counts = !uk_size_is_known(given) || !uk_size_is_known(wanted)
-                           ? "the numbers of elements differ"
-                           : uk_format(ctx->scratch,
-                                       open == UK_NONE ? "it has %s elements, and that shape holds %s"
-                                                       : "its %s elements are not a multiple of %s",
-                                       uk_size_text(ctx, given), uk_size_text(ctx, wanted));
-  uk_fault_help(
-      ctx, SHAPE_FAULT(ctx, "cannot reshape %s to %s: %s", uk_shape_text(ctx, x), uk_list_text(ctx, target), counts),
-      "If the target holds a size of the example that the model was exported with, export again with that axis "
-      "dynamic. Otherwise correct the target, or the input that it does not fit.");
-}
-
-/* The place of the -1, or UK_NONE. */
-static uint32_t open_place(uk_context *ctx, uk_int_list target) {
-  uint32_t open = UK_NONE;
-  uk_need_items_at_least(ctx, target, -1);
-  for (uint32_t i = 0; i < target.count; i++) {
-    if (target.at[i] != -1) continue;
-    if (open != UK_NONE)
-      CONSTANT_FAULT(ctx, "has the shape %s, where only one size may be -1", uk_list_text(ctx, target));
-    open = i;
-  }
-  return open;
-}
-
 static void reshape(uk_context *ctx) {
-  uk_type x = input_shape(ctx, 0);
   uk_int_list target = uk_has_input(ctx, 1) ? uk_vector_input(ctx, 1, "a shape") : uk_attribute_list(ctx, "shape");
-  target.name = "the shape";
-  uint32_t open = open_place(ctx, target);
-  if (!list_shape(target).has_rank || has_failed(ctx)) return;
-  uk_size *dims = uk_copy_dims(ctx, list_shape(target));
-  balance sides = {uk_copy_dims(ctx, x), uk_copy_dims(ctx, list_shape(target)), x.rank, target.count};
-  for (uint32_t i = 0; i < target.count; i++) {
-    if (i == open) sides.wanted[i] = 1;
-    if (dims[i] != 0 || uk_int_attribute(ctx, "allowzero", 0) == 1) continue;
-    if (x.has_rank && i >= x.rank)
-      CONSTANT_FAULT(ctx, "has the shape %s, whose 0 copies axis %u, which %s does not have", uk_list_text(ctx, target),
-                     i, uk_shape_text(ctx, x));
-    dims[i] = sides.wanted[i] = dim(x, i);
-    if (i < x.rank && !uk_size_is_number(dims[i])) sides.wanted[i] = sides.given[i] = 1;
-  }
-  cancel_symbols(&sides);
-  uk_size given = x.has_rank ? uk_size_product(ctx->sizes, sides.given, x.rank) : ANY;
-  uk_size wanted = uk_size_product(ctx->sizes, sides.wanted, target.count);
-  uk_type result = shape_from(dims, target.count);
-  if (open == UK_NONE ? !uk_expect_equal(ctx, given, wanted) : wanted != 0 && !uk_expect_multiple(ctx, given, wanted))
-    reshape_fault(ctx, x, target, result, open);
-  if (open != UK_NONE) dims[open] = quotient(ctx, given, wanted);
-  uk_set_shape(ctx, 0, result);
-  uk_keep_content(ctx);
+  uk_reshape(ctx, target, uk_int_attribute(ctx, "allowzero", 0) != 1);
 }
 
 static void flatten(uk_context *ctx) {
@@ -93,36 +14,11 @@ static void flatten(uk_context *ctx) {
   uk_keep_content(ctx);
 }
 
-/* With no axes, the rank depends on which sizes are 1. */
-static uk_type squeeze_all(uk_context *ctx, uk_type x) {
-  uk_size *dims = uk_copy_dims(ctx, x);
-  uint32_t rank = 0;
-  for (uint32_t i = 0; i < x.rank; i++) {
-    if (uk_size_equal(ctx->sizes, x.dims[i], 1) == UK_MAYBE) return UNRANKED;
-    if (x.dims[i] != 1) dims[rank++] = x.dims[i];
-  }
-  return x.has_rank ? shape_from(dims, rank) : UNRANKED;
-}
-
-static uk_type squeeze_axes(uk_context *ctx, uk_type x, uk_int_list list) {
-  uk_axes axes = uk_axes_of(ctx, x, list, 0);
-  if (!axes.is_known) return x.has_rank && list.count == 1 ? uk_shape_of_rank(ctx, (int64_t)x.rank - 1) : UNRANKED;
-  uk_size *dims = uk_copy_dims(ctx, x);
-  uint32_t rank = 0;
-  for (uint32_t i = 0; i < x.rank; i++) {
-    if (!has_axis(axes, i))
-      dims[rank++] = x.dims[i];
-    else if (!uk_expect_equal(ctx, x.dims[i], 1))
-      SHAPE_FAULT(ctx, "cannot remove axis %u of %s, whose size is not 1", i, uk_shape_text(ctx, x));
-  }
-  return shape_from(dims, rank);
-}
-
 static void squeeze(uk_context *ctx) {
   uk_type x = input_shape(ctx, 0);
   uk_need_rank(ctx, 1, "axes", 1, 1);
   uk_int_list list = uk_attribute_or_input(ctx, "axes", 1);
-  uk_type result = is_empty_list(list) ? squeeze_all(ctx, x) : squeeze_axes(ctx, x, list);
+  uk_type result = uk_squeezed(ctx, x, list);
   /* An empty list is every axis to ONNX Runtime, and none to the checker. */
   if (list.is_given && is_empty_list(list) && result.rank != x.rank) return;
   uk_set_shape(ctx, 0, result);
@@ -130,51 +26,20 @@ static void squeeze(uk_context *ctx) {
 }
 
 static void unsqueeze(uk_context *ctx) {
-  uk_type x = input_shape(ctx, 0);
   uk_need_rank(ctx, 1, "axes", 0, 1);
-  uk_int_list list = uk_attribute_or_input(ctx, "axes", 1);
-  if (!x.has_rank || !list.has_count) return;
-  uk_type result = uk_shape_of_rank(ctx, (int64_t)x.rank + list.count);
-  uk_axes axes = uk_distinct_axes(ctx, x, list, list.count);
-  uk_size *dims = uk_copy_dims(ctx, result);
-  for (uint32_t i = 0, next = 0; axes.is_known && i < result.rank; i++)
-    dims[i] = has_axis(axes, i) ? 1 : dim(x, next++);
-  uk_set_shape(ctx, 0, result.has_rank ? shape_from(dims, result.rank) : UNRANKED);
-  uk_keep_content(ctx);
+  uk_unsqueeze(ctx, uk_attribute_or_input(ctx, "axes", 1));
 }
 
 static void transpose(uk_context *ctx) {
-  uk_type x = input_shape(ctx, 0);
   uk_int_list perm = uk_attribute_list(ctx, "perm");
-  if (perm.is_given && is_empty_list(perm)) return;
-  if (!x.has_rank) x = perm.has_count ? uk_shape_of_rank(ctx, perm.count) : UNRANKED;
-  if (!x.has_rank) return;
-  if (perm.has_count && perm.count != x.rank)
-    CONSTANT_FAULT(ctx, "has perm %s, which is for rank %u, and gets %s", uk_list_text(ctx, perm), perm.count,
-                   uk_shape_text(ctx, x));
   uk_need_items_at_least(ctx, perm, 0);
-  uk_axes axes = uk_distinct_axes(ctx, x, perm, 0);
-  if (!axes.is_known || has_failed(ctx)) return;
-  uk_size dims[UK_MAX_RANK];
-  int64_t strides[UK_MAX_RANK];
-  bool carries = has_content(uk_input(ctx, 0));
-  for (uint32_t i = 0; i < x.rank; i++) {
-    uint32_t source = perm.is_given ? axes.at[i] : x.rank - 1 - i;
-    dims[i] = x.dims[source];
-    strides[i] = carries ? uk_stride(x, source) : 0;
-  }
-  uk_set_shape(ctx, 0, shape_from(dims, x.rank));
-  if (carries) uk_view_content(ctx, 0, 0, strides);
+  if (!perm.is_given || !is_empty_list(perm)) uk_transpose(ctx, perm);
 }
 
 static void expand(uk_context *ctx) {
   uk_int_list target = uk_shape_list(ctx, 1);
   uk_set_shape(ctx, 0, uk_broadcast(ctx, input_shape(ctx, 0), list_shape(target)));
-  if (!has_content(uk_input(ctx, 0))) return;
-  uk_scalar_values content = uk_new_content(ctx, 0);
-  for (uint32_t i = 0; i < content.count; i++)
-    content.at[i] = uk_broadcast_at(uk_input(ctx, 0), uk_output_fact(ctx, 0)->type, i);
-  uk_set_content(ctx, 0, content);
+  uk_broadcast_content(ctx, uk_input(ctx, 0));
 }
 
 static void tile(uk_context *ctx) {
@@ -187,19 +52,7 @@ static void tile(uk_context *ctx) {
                                    uk_scalar_cast(ctx, UK_INT64, uk_scalar_at(uk_input(ctx, 1), 0)).numerator)));
     return;
   }
-  uk_int_list repeats = uk_vector_input(ctx, 1, "repeats");
-  if (!x.has_rank) x = uk_rank_only(ctx, list_shape(repeats));
-  if (!x.has_rank) return;
-  uk_need_count(ctx, repeats, x.rank, "one for each axis of its input");
-  uk_need_items_at_least(ctx, repeats, 0);
-  uk_size *dims = uk_copy_dims(ctx, x);
-  for (uint32_t i = 0; i < x.rank; i++) dims[i] = times(ctx, dims[i], item(repeats, i, ANY));
-  uk_set_shape(ctx, 0, shape_from(dims, x.rank));
-  const uk_fact *data = uk_input(ctx, 0);
-  if (x.rank != 1 || data->count == 0) return;
-  uk_scalar_values content = uk_new_content(ctx, 0);
-  for (uint32_t i = 0; i < content.count; i++) content.at[i] = uk_scalar_at(data, i % data->count);
-  uk_set_content(ctx, 0, content);
+  uk_tile(ctx, uk_vector_input(ctx, 1, "repeats"));
 }
 
 static void depth_to_space(uk_context *ctx) {
