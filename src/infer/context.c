@@ -16,29 +16,28 @@ uk_ref uk_input_definition(const uk_context *self, uint32_t input) {
 const char *uk_show_input(const uk_context *self, uint32_t input) {
   UK_EACH_USE(u, self->node) {
     const uk_use *use = &self->model->uses.at[u];
-    if (use->kind != UK_USE_CONTROL && input-- == 0)
-      return uk_show_name(self->scratch, self->model, self->model->format->names_values ? use->name : use->text);
+    if (use->kind != UK_USE_CONTROL && input-- == 0) return uk_show_name(self->scratch, self->model, use->text);
   }
   return "";
 }
 
-static const uk_attribute *single(const uk_context *self, const char *name, uk_attribute_kind kind) {
-  const uk_attribute *found = uk_attribute_named(self, name);
+static const uk_attribute *single(const uk_attribute *found, uk_attribute_kind kind) {
   return found && found->kind == kind && !found->is_list && found->integers ? found : NULL;
 }
 
 int64_t uk_int_attribute(const uk_context *self, const char *name, int64_t fallback) {
-  const uk_attribute *found = single(self, name, UK_ATTRIBUTE_INT);
+  const uk_attribute *found = uk_attribute_named(self, name);
+  found = single(found, found && found->kind == UK_ATTRIBUTE_BOOL ? UK_ATTRIBUTE_BOOL : UK_ATTRIBUTE_INT);
   return found ? found->integers[0] : fallback;
 }
 
 double uk_float_attribute(const uk_context *self, const char *name, double fallback) {
-  const uk_attribute *found = single(self, name, UK_ATTRIBUTE_FLOAT);
+  const uk_attribute *found = single(uk_attribute_named(self, name), UK_ATTRIBUTE_FLOAT);
   return found ? found->floats[0] : fallback;
 }
 
 uk_bytes uk_string_attribute(const uk_context *self, const char *name, const char *fallback) {
-  const uk_attribute *found = single(self, name, UK_ATTRIBUTE_STRING);
+  const uk_attribute *found = single(uk_attribute_named(self, name), UK_ATTRIBUTE_STRING);
   return found ? found->strings[0] : uk_bytes_of(fallback);
 }
 

@@ -39,7 +39,7 @@ typedef struct uk_context {
   uk_fact *outputs; /* all unknown at first, for the rules to fill in */
   uint32_t output_count;
 
-  uk_reach reach;
+  uk_reach reach;      /* that of its graph, which a rule may raise for this node */
   bool is_first_visit; /* do here what is needed once for a node, such as counting it. Never set in a trial */
   bool is_trial;       /* the walk is trying a loop's shapes, and nothing is reported */
   bool is_faulty;      /* set by a fault: the outputs will be unknown. A rule may set it, or clear it */
@@ -78,7 +78,7 @@ uk_bytes uk_string_attribute(const uk_context *self, const char *name, const cha
 
 /* Past the last one, a fact that is thrown away. */
 uk_fact *uk_output_fact(uk_context *self, uint32_t output);
-/* In a format whose nodes have ports: makes `outputs` that many unknown facts. Until then there are none. */
+/* Makes `outputs` that many unknown facts. Those past the node's own outputs are further ports of its last. */
 void uk_set_port_count(uk_context *self, uint32_t count);
 /* A stored tensor's type, and its content if it is small: up to UK_MAX_CONTENT indices, or 16 other numbers. */
 uk_fact uk_fact_of_tensor(const uk_context *self, const uk_tensor *tensor);
@@ -154,6 +154,10 @@ bool uk_try_subgraph(uk_context *self, uint32_t scope, uk_facts inputs, uk_facts
 /* Infers a function for this node's inputs and attributes, and returns its outputs: none if it is recursive or past
  * the allowance. A call like an earlier one costs nothing. */
 uk_facts uk_infer_call(uk_context *self, uint32_t function);
+/* The same for a function that a node names in an attribute, with these inputs and its default attributes. */
+uk_facts uk_infer_function(uk_context *self, uint32_t function, uk_facts inputs, uk_reach reach);
+/* As uk_try_subgraph. */
+bool uk_try_function(uk_context *self, uint32_t function, uk_facts inputs, uk_facts *outputs);
 /* How many inputs or outputs a scope declares, and the index in the model's `values` of one of them, or UK_NONE. */
 uint32_t uk_count_values(const uk_context *self, uint32_t scope, uk_value_kind kind);
 uint32_t uk_nth_value(const uk_model *model, uint32_t scope, uk_value_kind kind, uint32_t position);

@@ -186,7 +186,7 @@ static void define_default(uk_inference *self, const uk_frame *frame, uint32_t v
   if (!agrees) {
     fact = uk_poisoned_fact;
   } else if (uk_is_fed(self, value | UK_VALUE_BIT)) {
-    fact = uk_fed_fact(self, frame->scratch, value | UK_VALUE_BIT, declared);
+    fact = uk_fed_fact(self, frame, value | UK_VALUE_BIT, declared);
   } else if (can_be_fed && self->feeds.count == 0) {
     fact.floats = NULL;
     fact.is_assumed = fact.integers || !states_all_numbers(declared, fact.type);
@@ -206,7 +206,7 @@ static void define_input(uk_inference *self, const uk_frame *frame, uint32_t val
   uk_fact fact = given ? *given : uk_unknown_fact;
   fact.is_stored = false;
   if (kind == UK_SCOPE_MAIN) {
-    fact = uk_fed_fact(self, frame->scratch, definition, declared);
+    fact = uk_fed_fact(self, frame, definition, declared);
   } else if (!given ||
              compare(self, frame,
                      (contradiction){.value = value, .definition = definition, .declared = declared, .fact = &fact},
@@ -235,7 +235,7 @@ void uk_define_values(uk_inference *self, const uk_frame *frame, uk_facts inputs
   UK_EACH_VALUE(v, scope) {
     const uk_value *value = &model->values.at[v];
     if (!uk_value_defines(value) || value->kind == UK_VALUE_INPUT) continue;
-    if (frame->is_first_visit || value->paired || !self->facts[uk_slot(self, v | UK_VALUE_BIT)])
+    if (frame->is_first_visit || value->paired || !self->facts.at[uk_slot(self, v | UK_VALUE_BIT)])
       define_initializer(self, frame, v);
     if (value->paired) uk_name_mark(&self->defaults, value->name, v + 1);
     uk_arena_clear(frame->scratch);

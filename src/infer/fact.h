@@ -15,8 +15,7 @@ typedef struct uk_fact {
   uk_size divisor; /* 0 stands for 1 */
   uint32_t count;  /* of the content */
 
-  /* A sequence whose length is known has it in `length`. If the shapes of its items differ, `parts` may give each.
-   * The output of a node with several ports is their `parts`, and nothing else. */
+  /* A sequence whose length is known has it in `length`. If the shapes of its items differ, `parts` may give each. */
   uint32_t part_count;
   const struct uk_fact *const *parts;
   uk_size length;

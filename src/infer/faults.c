@@ -107,7 +107,8 @@ __attribute__((format(printf, 4, 0))) static uk_finding *report(uk_context *self
       refusal & ~(refusal & UK_AT_RUN && self->has_assumed_input && self->reach < UK_NEVER_RUNS ? UK_AT_RUN : 0U);
   self->is_new_fault = false;
   self->finding = NULL;
-  if (!uk_is_reported(self->inference, self->frame, code, &met)) return NULL;
+  if (!uk_is_reported(self->inference, &(uk_frame){.reach = self->reach, .is_trial = self->is_trial}, code, &met))
+    return NULL;
   const char *words = words_of(self->scratch, format, arguments);
   if (!uk_is_first_fault(self->inference, code, self->index, uk_bytes_of(words))) return NULL;
   self->is_new_fault = true;

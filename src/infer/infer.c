@@ -9,7 +9,6 @@ static uk_inference *walk(uk_diagnosis *diagnosis, bool shares_names) {
                          .model = model,
                          .ops = model->format->infer,
                          .sizes = uk_sizes_new(arena, &model->names),
-                         .facts = UK_NEW(arena, const uk_fact *, (size_t)model->outputs.count + model->values.count),
                          .scopes = UK_NEW(arena, uk_scope_state, model->scopes.count),
                          .shares_names = shares_names,
                          .input_names.arena = arena,

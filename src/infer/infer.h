@@ -16,7 +16,7 @@ const uk_fact *uk_fact_of(const uk_inference *self, uk_ref definition);
 const uk_fact *uk_fact_of_port(const uk_inference *self, uk_ref definition, uint32_t port);
 /* What a node's input, or a graph's output, reads. */
 const uk_fact *uk_fact_of_use(const uk_inference *self, uk_ref use);
-/* 1 unless the format's nodes have ports; then 0 if their number is unknown. */
+/* 1 unless its node has set another number. */
 uint32_t uk_port_count(const uk_inference *self, uk_ref definition);
 
 /* The port that a use reads: 0 unless the format's nodes have ports; UK_NONE if it is unknown. */

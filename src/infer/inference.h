@@ -14,6 +14,7 @@ enum {
 
 /* One visit of a scope. */
 typedef struct uk_frame {
+  struct uk_frame *outer; /* the visit that this one is part of, or NULL */
   uint32_t scope;
   uint32_t caller; /* the call that led into the function around it, or UK_NONE */
   uint32_t depth;
@@ -54,6 +55,13 @@ typedef struct uk_pin {
   uint32_t node;
 } uk_pin;
 
+/* An output is one value, unless its node says that it has other ports: each of those is a value too. */
+typedef struct uk_ports {
+  uint32_t count, room;
+  uint32_t second; /* the slot of port 1, which the others follow */
+  bool is_set;
+} uk_ports;
+
 struct uk_inference {
   uk_arena *arena;
   uk_diagnosis *diagnosis;
@@ -62,11 +70,12 @@ struct uk_inference {
   void *state;
   uk_sizes *sizes;
 
-  /* By uk_slot. */
-  const uk_fact **facts;  /* NULL until inferred */
-  const uk_fact **joined; /* over all calls, inside functions */
-  uint32_t *declarations; /* the value that declares it, plus one */
-  uk_name_marks defaults; /* the initializer of an input, plus one */
+  uk_ports *ports; /* by output, once one has any number of ports but 1 */
+  /* By uk_slot. The further ports of outputs follow all the definitions. */
+  UK_LIST(const uk_fact *) facts;  /* NULL until inferred */
+  UK_LIST(const uk_fact *) joined; /* over all calls, inside functions */
+  uint32_t *declarations;          /* the value that declares it, plus one */
+  uk_name_marks defaults;          /* the initializer of an input, plus one */
   uk_scope_state *scopes;
   uk_pairs subgraphs;          /* owners, and their scopes */
   UK_LIST(uk_arena *) scratch; /* by depth */
@@ -75,7 +84,6 @@ struct uk_inference {
 
   UK_LIST(const uk_fact *) kept;
   uk_table kept_table;
-  const uk_fact *last_ports;
   uint64_t kept_sizes; /* dimensions and elements */
   UK_LIST(struct uk_call) calls;
   uk_table call_table;
@@ -109,17 +117,37 @@ static inline size_t uk_slot(const uk_inference *self, uk_ref definition) {
 
 extern const uk_fact uk_poisoned_fact;
 
-/* What a node reads, in a format that names its values. */
-static inline const uk_fact *uk_fact_of_named_use(const uk_inference *self, const uk_use *use) {
-  const uk_fact *fact = use->definition == UK_NONE ? NULL : self->facts[uk_slot(self, use->definition)];
-  return fact ? fact : use->name ? &uk_poisoned_fact : &uk_absent_fact;
+/* NULL if there is no such port, or it has not been inferred. */
+static inline const uk_fact *uk_port_fact(const uk_inference *self, uk_ref definition, uint32_t port) {
+  if (definition == UK_NONE) return NULL;
+  if (port == 0) return self->facts.at[uk_slot(self, definition)];
+  const uk_ports *ports = self->ports && !(definition & UK_VALUE_BIT) ? &self->ports[definition] : NULL;
+  return ports && port < ports->count ? self->facts.at[ports->second + port - 1] : NULL;
 }
+
+/* What a node's input reads. */
+static inline const uk_fact *uk_fact_read_by(const uk_inference *self, uk_ref u) {
+  const uk_use *use = &self->model->uses.at[u];
+  if (use->kind == UK_USE_LOOP_BACK) return &uk_unknown_fact;
+  const uk_fact *first = uk_port_fact(self, use->definition, 0);
+  if (!first) return use->text ? &uk_poisoned_fact : &uk_absent_fact;
+  return use->name == use->text || first->is_poisoned ? first : uk_fact_of_use(self, u);
+}
+
+/* values.c */
+void uk_set_fact(uk_inference *self, const uk_frame *frame, uk_ref definition, const uk_fact *fact);
+/* Makes room for the values of a node: one for each output, and the rest as further ports of the last. */
+void uk_set_value_count(uk_inference *self, const uk_node *node, uint32_t count);
+/* Defines one of them. `fact` has been kept. */
+void uk_define_value(uk_inference *self, const uk_frame *frame, const uk_node *node, uint32_t position,
+                     const uk_fact *fact);
+/* After the walk: leaves each value in a function with what holds at all its calls. */
+void uk_settle_calls(uk_inference *self);
 
 /* walk.c */
 void uk_walk_model(uk_inference *self);
 /* Infers the frame's scope. */
 void uk_walk_scope(uk_inference *self, uk_frame *frame, uk_facts inputs);
-void uk_set_fact(uk_inference *self, const uk_frame *frame, uk_ref definition, const uk_fact *fact);
 /* The index in `subgraphs` at which a node's begin. */
 uint32_t uk_first_subgraph(const uk_inference *self, uint32_t node);
 
@@ -139,7 +167,7 @@ bool uk_shapes_conflict(uk_type a, uk_type b);
 /* Reads the settings' inputs, and gives a size to each name of an input's dimension. */
 void uk_prepare_inputs(uk_inference *self);
 /* What is fed to an input of the main graph, or to a placeholder, that declares this type. */
-uk_fact uk_fed_fact(uk_inference *self, uk_arena *scratch, uk_ref definition, uk_type declared);
+uk_fact uk_fed_fact(uk_inference *self, const uk_frame *frame, uk_ref definition, uk_type declared);
 bool uk_is_fed(const uk_inference *self, uk_ref definition);
 /* A declared type, with the inputs' sizes for their names. */
 uk_type uk_adopt_type(uk_inference *self, uk_arena *scratch, uk_type declared);

@@ -41,12 +41,12 @@ static uk_type parse_shape(uk_arena *arena, const unknot_input *input) {
 }
 
 /* The main graph's inputs, or its placeholders. */
-static uk_ids list_inputs(uk_arena *arena, const uk_model *model) {
+static uk_ids list_inputs(uk_arena *arena, const uk_model *model, bool with_placeholders) {
   uk_ids inputs = {0};
   UK_EACH_VALUE(v, &model->scopes.at[0]) {
     if (model->values.at[v].kind == UK_VALUE_INPUT) UK_PUSH(arena, inputs, v | UK_VALUE_BIT);
   }
-  if (model->format->names_values) return inputs;
+  if (!with_placeholders) return inputs;
   UK_EACH_NODE(n, &model->scopes.at[0]) {
     if (model->nodes.at[n].role == UK_ROLE_PLACEHOLDER) UK_PUSH(arena, inputs, model->nodes.at[n].first_output);
   }
@@ -56,8 +56,7 @@ static uk_ids list_inputs(uk_arena *arena, const uk_model *model) {
 static uk_ref find_input(const uk_inference *self, const uk_ids *inputs, const char *text) {
   const uk_model *model = self->model;
   uk_bytes wanted = uk_bytes_of(text);
-  if (!model->format->names_values && wanted.length > 2 && strcmp(text + wanted.length - 2, ":0") == 0)
-    wanted.length -= 2;
+  if (self->ops->port && wanted.length > 2 && strcmp(text + wanted.length - 2, ":0") == 0) wanted.length -= 2;
   uk_name name = uk_names_find(&model->names, wanted);
   for (uint32_t i = 0; i < inputs->count; i++)
     if (uk_definition_name(model, inputs->at[i]) == name) return inputs->at[i];
@@ -136,9 +135,8 @@ static void name_dimensions(uk_inference *self, uk_ref input, uk_type declared, 
 
 void uk_prepare_inputs(uk_inference *self) {
   const uk_settings *settings = &self->diagnosis->settings;
-  if (settings->input_count == 0 && !self->model->format->names_values) return;
   uk_arena *scratch = uk_arena_new(self->arena->job);
-  uk_ids inputs = list_inputs(scratch, self->model);
+  uk_ids inputs = list_inputs(scratch, self->model, settings->input_count > 0);
   for (size_t i = 0; i < settings->input_count; i++) {
     struct uk_feed feed = {find_input(self, &inputs, settings->inputs[i].name),
                            parse_shape(self->arena, &settings->inputs[i])};
@@ -149,8 +147,8 @@ void uk_prepare_inputs(uk_inference *self) {
     UK_PUSH(self->arena, self->feeds, feed);
   }
   uk_type *declared = UK_NEW(scratch, uk_type, inputs.count);
-  for (uint32_t i = 0; i < inputs.count && self->model->format->names_values; i++)
-    declared[i] = uk_declared_type(scratch, self->model, inputs.at[i] & ~UK_VALUE_BIT);
+  for (uint32_t i = 0; i < inputs.count; i++)
+    if (inputs.at[i] & UK_VALUE_BIT) declared[i] = uk_declared_type(scratch, self->model, inputs.at[i] & ~UK_VALUE_BIT);
   for (naming_round round = FED; round < ROUND_COUNT; round++)
     for (uint32_t i = 0; i < inputs.count; i++) name_dimensions(self, inputs.at[i], declared[i], round);
   uk_arena_free(scratch);
@@ -196,14 +194,15 @@ static void report_clash(uk_inference *self, uk_ref definition, uk_type declared
   uk_add_operand(diagnosis, finding, (uk_operand){.definition = definition, .type = type, .origin = "a graph input"});
 }
 
-uk_fact uk_fed_fact(uk_inference *self, uk_arena *scratch, uk_ref definition, uk_type declared) {
+uk_fact uk_fed_fact(uk_inference *self, const uk_frame *frame, uk_ref definition, uk_type declared) {
+  uk_arena *scratch = frame->scratch;
   const uk_type *fed = fed_shape(self, definition);
   if (fed && uk_type_has_item(declared))
     uk_fail(self->arena->job, UNKNOT_INVALID_ARGUMENT, "input %s is a %s, and only a tensor has a shape",
             uk_show_name(scratch, self->model, uk_definition_name(self->model, definition)),
             uk_show_inferred_type(scratch, self, declared));
   if (fed && uk_shapes_conflict(declared, *fed)) {
-    report_clash(self, definition, declared, *fed);
+    if (!frame->is_trial) report_clash(self, definition, declared, *fed);
     return (uk_fact){.type = uk_without_shape(scratch, declared), .is_poisoned = true};
   }
   if (fed) {

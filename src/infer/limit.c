@@ -20,9 +20,9 @@ static gaps count_gaps(const uk_inference *self) {
   const uk_model *model = self->model;
   gaps all = {0};
   for (uint32_t o = 0; o < model->outputs.count; o++) {
-    const uk_fact *fact = self->facts[o] ? self->facts[o] : &uk_unknown_fact;
-    if (model->format->names_values && model->outputs.at[o].name) count_fact(&all, fact);
-    for (uint32_t i = 0; !model->format->names_values && i < fact->part_count; i++) count_fact(&all, fact->parts[i]);
+    if (!model->outputs.at[o].name) continue;
+    for (uint32_t port = 0, count = uk_port_count(self, o); port < count; port++)
+      count_fact(&all, uk_fact_of_port(self, o, port));
   }
   return all;
 }

@@ -19,11 +19,16 @@ typedef struct uk_infer_ops {
    * look beyond a node's facts and attributes only to report a fault, or through uk_input_definition. */
   uint32_t attribute_tag;
 
+  bool keeps_open_references; /* a reference to an attribute that the call does not give stays, and is not left out */
+
   /* Optional. Before the walk; returns the contexts' `state`, in the diagnosis's arena. */
   void *(*begin)(uk_diagnosis *diagnosis);
   /* Checks a node and fills in its outputs. It comes after the nodes that it reads, but for a loop's back edge, whose
    * fact is unknown. So is that of an undefined input, and of one on a cycle. NULL if the format infers nothing. */
   void (*node)(uk_context *context);
+  /* Optional. Whether to walk a scope as a trial once more before its visit, as a loop that is a cycle of nodes needs.
+   */
+  bool (*needs_trial)(void *state, uint32_t scope, uint32_t trials_so_far);
   /* Optional. After the walk, when infer/infer.h answers. */
   void (*end)(uk_diagnosis *diagnosis, void *state);
 

@@ -55,9 +55,9 @@ void uk_fetch_ahead(const uk_inference *self, const uk_scope *scope, const uint3
   UK_FETCH_NEXT(&far->has_trace);
   if (middle->input_count > 0) UK_FETCH_NEXT(&model->uses.at[middle->first_input]);
   if (middle->output_count > 0) UK_FETCH_NEXT(&model->outputs.at[middle->first_output]);
-  UK_FETCH_NEXT(&self->facts[middle->first_output]);
+  UK_FETCH_NEXT(&self->facts.at[middle->first_output]);
   if (self->declarations) UK_FETCH_NEXT(&self->declarations[middle->first_output]);
   uk_ref last = near->input_count > 0 ? model->uses.at[near->first_input + near->input_count - 1].definition : UK_NONE;
-  if (last != UK_NONE) UK_FETCH_NEXT(&self->facts[uk_slot(self, last)]);
+  if (last != UK_NONE) UK_FETCH_NEXT(&self->facts.at[uk_slot(self, last)]);
 #endif
 }

@@ -44,7 +44,7 @@ void uk_fault_input(uk_context *self, uk_finding *finding, uint32_t input) {
 /* A value that some property came from, and the node that read it. */
 typedef struct origin {
   uk_ref definition;
-  uint32_t reader;
+  uint32_t reader, port;
 } origin;
 
 typedef bool has_property(const uk_fact *fact, int64_t property);
@@ -52,7 +52,7 @@ typedef bool has_property(const uk_fact *fact, int64_t property);
 /* Goes back for as long as an input has the property too. Of several, `from_last` takes the last: a node's data comes
  * first, and the weights and constants that set its sizes after that. */
 static origin trace(uk_inference *self, uint32_t node, has_property *has, int64_t property, bool from_last) {
-  origin found = {UK_NONE, UK_NONE};
+  origin found = {UK_NONE, UK_NONE, 0};
   for (uint32_t step = 0; step < LONGEST_TRACE && self->tracing < ALL_TRACES && node != UK_NONE; step++) {
     const uk_node *reader = &self->model->nodes.at[node];
     uk_ref source = UK_NONE;
@@ -60,18 +60,18 @@ static origin trace(uk_inference *self, uint32_t node, has_property *has, int64_
       const uk_use *use = &self->model->uses.at[u];
       const uk_fact *fact = uk_fact_of_use(self, u);
       self->tracing += 8 + (uint64_t)fact->count + fact->type.rank;
-      if (use->kind == UK_USE_DATA && (from_last || source == UK_NONE) && has(fact, property)) source = use->definition;
+      if (use->kind == UK_USE_DATA && (from_last || source == UK_NONE) && has(fact, property)) source = u;
     }
     if (source == UK_NONE) break;
-    found = (origin){source, node};
-    node = uk_producer(self->model, source);
+    found = (origin){self->model->uses.at[source].definition, node, uk_port_read_by(self, source)};
+    node = uk_producer(self->model, found.definition);
   }
   return found;
 }
 
 static void show_origin(uk_context *self, uk_finding *finding, origin found, bool names_reader) {
   if (found.definition == UK_NONE) return;
-  uk_operand operand = uk_operand_of(self->inference, found.definition);
+  uk_operand operand = operand_of_port(self->inference, found.definition, found.port);
   if (names_reader)
     operand.origin = uk_format(self->diagnosis->arena, "%s, read by %s", operand.origin,
                                uk_show_node_and_op(self->scratch, self->model, found.reader));
@@ -84,8 +84,7 @@ void uk_fault_type_origin(uk_context *self, uk_finding *finding, uint32_t input)
   if (!finding || finding->is_brief) return;
   uk_element element = uk_input(self, input)->type.element;
   uint32_t producer = uk_producer(self->model, uk_input_definition(self, input));
-  if (element && self->model->format->names_values)
-    show_origin(self, finding, trace(self->inference, producer, has_element, element, false), true);
+  if (element) show_origin(self, finding, trace(self->inference, producer, has_element, element, false), true);
   uk_fault_input(self, finding, input);
 }
 
@@ -121,7 +120,7 @@ bool uk_show_pinning_constant(uk_context *self, uk_finding *finding, uk_size siz
     const uk_fact *input = self->inputs[i];
     bool is_plain = uk_size_is_number(number) && has_size(input, number) && !has_size(input, size);
     if (!is_plain && !holds_number(input, 0)) continue;
-    origin read = {uk_input_definition(self, i), self->index};
+    origin read = {uk_input_definition(self, i), self->index, 0};
     origin first = trace(self->inference, uk_producer(self->model, read.definition), is_plain ? has_size : holds_number,
                          number, true);
     show_origin(self, finding, first, true);

@@ -39,7 +39,7 @@ uk_precedent *uk_find_precedent(uk_inference *self, const uk_node *node) {
     likeness.omitted_outputs |= (uint8_t)(!model->outputs.at[node->first_output + i].name << i);
   uint64_t hash = uk_mix(0, node->op);
   for (uint32_t i = 0; i < node->input_count; i++) {
-    likeness.inputs[i] = uk_fact_of_named_use(self, &model->uses.at[node->first_input + i]);
+    likeness.inputs[i] = uk_fact_read_by(self, node->first_input + i);
     hash = uk_mix(hash, likeness.inputs[i]->serial);
   }
   if (node->has_attributes) {

@@ -4,10 +4,8 @@
 enum { SHOWN_ELEMENTS = 8 };
 
 const uk_fact *uk_fact_of_port(const uk_inference *self, uk_ref definition, uint32_t port) {
-  const uk_fact *fact = self && definition != UK_NONE ? self->facts[uk_slot(self, definition)] : NULL;
-  if (!fact) return &uk_unknown_fact;
-  if (self->model->format->names_values || definition & UK_VALUE_BIT) return fact;
-  return port < fact->part_count ? fact->parts[port] : &uk_unknown_fact;
+  const uk_fact *fact = self ? uk_port_fact(self, definition, port) : NULL;
+  return fact ? fact : &uk_unknown_fact;
 }
 
 const uk_fact *uk_fact_of(const uk_inference *self, uk_ref definition) { return uk_fact_of_port(self, definition, 0); }
@@ -25,8 +23,8 @@ const uk_fact *uk_fact_of_use(const uk_inference *self, uk_ref use) {
 
 uint32_t uk_port_count(const uk_inference *self, uk_ref definition) {
   if (!self || definition == UK_NONE) return 0;
-  if (self->model->format->names_values || definition & UK_VALUE_BIT) return 1;
-  return self->facts[definition] ? self->facts[definition]->part_count : 0;
+  return self->ports && !(definition & UK_VALUE_BIT) && self->ports[definition].is_set ? self->ports[definition].count
+                                                                                       : 1;
 }
 
 const char *uk_show_inferred_type(uk_arena *arena, const uk_inference *self, uk_type type) {

@@ -10,11 +10,20 @@ uk_size uk_size_fresh(uk_sizes *self, uk_size limit) {
 uk_size uk_input_symbol(uk_sizes *self, uk_name name, bool is_shared, uk_name input, uint32_t axis) {
   uk_size named = uk_size_tagged(UK_SIZE_IS_NAME, name);
   if (name && is_shared && uk_expression_of(self, named)) return named;
-  return uk_symbol(self, (uk_atom){.kind = name && is_shared ? UK_ATOM_NAME : UK_ATOM_AXIS,
-                                   .name = name,
-                                   .input = input,
-                                   .axis = axis,
-                                   .traits = name ? 0 : UK_HAS_UNNAMED});
+  uk_atom atom = {.kind = name && is_shared ? UK_ATOM_NAME : UK_ATOM_AXIS,
+                  .name = name,
+                  .input = input,
+                  .axis = axis,
+                  .traits = name ? 0 : UK_HAS_UNNAMED};
+  uint64_t hash = uk_mix(uk_mix(atom.kind, input), axis);
+  UK_EACH_MATCH(id, &self->atom_table, hash) {
+    const uk_atom *known = &self->atoms.at[id];
+    if (known->kind == UK_ATOM_AXIS && known->input == input && known->axis == axis)
+      return uk_find_expression(self, &(uk_term){1, {id}}, 1)->size;
+  }
+  uk_size size = uk_symbol(self, atom);
+  if (uk_size_is_known(size)) uk_table_add(self->arena, &self->atom_table, hash, self->atoms.count - 1);
+  return size;
 }
 
 bool uk_size_is_named(const uk_sizes *self, uk_size size) {

@@ -10,43 +10,12 @@ enum {
   SPARE_WORK = 2000000
 };
 
-/* A name with two different definitions may mean either. */
-static bool is_contested(const uk_inference *self, uk_ref definition) {
-  const uk_ids *contested = &self->diagnosis->contested;
-  uint32_t low = 0, high = contested->count;
-  while (low < high) {
-    uint32_t middle = low + (high - low) / 2;
-    if (contested->at[middle] == definition) return true;
-    if (contested->at[middle] < definition)
-      low = middle + 1;
-    else
-      high = middle;
-  }
-  return false;
-}
-
-void uk_set_fact(uk_inference *self, const uk_frame *frame, uk_ref definition, const uk_fact *fact) {
-  size_t slot = uk_slot(self, definition);
-  if (is_contested(self, definition)) fact = &uk_poisoned_fact;
-  self->facts[slot] = fact;
-  if (frame->caller == UK_NONE || frame->is_trial || self->joined[slot] == fact) return;
-  if (self->joined[slot]) {
-    uk_fact both = uk_join_facts(frame->scratch, self->joined[slot], fact);
-    fact = uk_keep_fact(self, &both);
-  }
-  self->joined[slot] = fact;
-}
-
 static void read_inputs(uk_context *context) {
   const uk_inference *self = context->inference;
   const uk_fact **inputs = UK_NEW(context->scratch, const uk_fact *, context->node->input_count);
   UK_EACH_USE(u, context->node) {
-    const uk_use *use = &self->model->uses.at[u];
-    if (use->kind == UK_USE_CONTROL) continue;
-    const uk_fact *fact = uk_fact_of_named_use(self, use);
-    if (!self->model->format->names_values)
-      fact = use->definition != UK_NONE && self->facts[uk_slot(self, use->definition)] ? uk_fact_of_use(self, u)
-                                                                                       : &uk_unknown_fact;
+    if (self->model->uses.at[u].kind == UK_USE_CONTROL) continue;
+    const uk_fact *fact = uk_fact_read_by(self, u);
     inputs[context->input_count++] = fact;
     context->has_assumed_input |= fact->is_assumed;
   }
@@ -63,8 +32,8 @@ static void read_attributes(uk_context *context) {
       uint32_t given = frame->arguments.count;
       while (given > 0 && frame->arguments.at[given - 1].name != attribute.reference) given--;
       context->inference->work += frame->arguments.count - given;
-      if (given == 0) continue;
-      attribute = frame->arguments.at[given - 1];
+      if (given == 0 && !context->inference->ops->keeps_open_references) continue;
+      if (given > 0) attribute = frame->arguments.at[given - 1];
       attribute.name = all.at[i].name;
     }
     context->inference->work += attribute.count / 16;
@@ -97,10 +66,9 @@ static void enter_other_subgraphs(uk_context *context) {
 
 /* The marks that a node's outputs take from its inputs. */
 static uk_fact inherited_marks(const uk_context *context) {
-  uk_fact marks = {.is_computed = context->node->domain != 0};
+  uk_fact marks = {.is_assumed = context->has_assumed_input, .is_computed = context->node->domain != 0};
   for (uint32_t i = 0; i < context->input_count; i++) {
     const uk_fact *input = context->inputs[i];
-    marks.is_assumed |= input->is_assumed;
     marks.is_poisoned |= input->is_poisoned;
     marks.is_computed |= input->is_computed || ((input->integers || input->floats) && !input->is_stored);
   }
@@ -151,43 +119,27 @@ static void settle_output(const uk_context *context, uk_fact *fact, const uk_fac
       uk_note_dimension(context->sizes, fact->type.dims[i]);
 }
 
-/* `fact` has been kept. */
-static void define_output(uk_inference *self, const uk_frame *frame, uk_ref definition, const uk_fact *fact) {
-  if (self->declarations && self->declarations[definition]) {
-    uk_fact declared = *fact;
-    uk_apply_declaration(self, frame, definition, &declared);
-    if (!uk_same_fact(&declared, fact)) fact = uk_keep_fact(self, &declared);
-  }
-  uk_set_fact(self, frame, definition, fact);
+/* A node that stands for an input of the model gives what is fed to it. */
+static void feed_placeholder(uk_context *context) {
+  uk_ref definition = context->node->first_output;
+  if (context->output_count == 0 || context->frame->scope != 0 || context->is_faulty) return;
+  if (context->node->role == UK_ROLE_PLACEHOLDER || uk_is_fed(context->inference, definition))
+    context->outputs[0] = uk_fed_fact(context->inference, context->frame, definition, context->outputs[0].type);
 }
 
 static void keep_outputs(uk_context *context, uk_precedent *precedent) {
   uk_inference *self = context->inference;
+  if (context->node->output_count == 0) return;
   uk_fact marks = inherited_marks(context);
+  uk_set_value_count(self, context->node, context->output_count);
   for (uint32_t i = 0; i < context->output_count; i++) {
     uk_fact *fact = &context->outputs[i];
     settle_output(context, fact, &marks);
     bool is_like_input = context->input_count > 0 && uk_same_fact(fact, context->inputs[0]);
     const uk_fact *kept = is_like_input ? context->inputs[0] : uk_keep_fact(self, fact);
-    if (precedent) precedent->outputs[i] = kept;
-    define_output(self, context->frame, context->node->first_output + i, kept);
+    if (precedent && precedent->holds) precedent->outputs[i] = kept;
+    uk_define_value(self, context->frame, context->node, i, kept);
   }
-}
-
-static void keep_ports(uk_context *context) {
-  uk_inference *self = context->inference;
-  uk_ref definition = context->node->first_output;
-  if (context->node->output_count == 0) return;
-  if (context->output_count > 0 && uk_is_fed(self, definition))
-    context->outputs[0] = uk_fed_fact(self, context->scratch, definition, context->outputs[0].type);
-  const uk_fact **ports = UK_NEW(context->scratch, const uk_fact *, context->output_count);
-  for (uint32_t i = 0; i < context->output_count; i++)
-    ports[i] = context->is_faulty ? &uk_poisoned_fact : &context->outputs[i];
-  uk_fact all = {.parts = ports, .part_count = context->output_count};
-  const uk_fact *last = self->last_ports; /* most nodes have one port, of the type that the node before gave */
-  if (!last || last->part_count != 1 || all.part_count != 1 || !uk_same_fact(*last->parts, *ports))
-    self->last_ports = uk_keep_fact(self, &all);
-  uk_set_fact(self, context->frame, definition, self->last_ports);
 }
 
 /* Changes whenever a visit does more than work out its outputs from its inputs. */
@@ -215,17 +167,16 @@ static void infer_node(uk_inference *self, uk_frame *frame, uint32_t index, uk_p
                         .is_first_visit = frame->is_first_visit,
                         .is_trial = frame->is_trial,
                         .frame = frame};
-  bool names_values = self->model->format->names_values;
   read_inputs(&context);
-  if (node->has_attributes && names_values) read_attributes(&context);
-  if (names_values) uk_set_port_count(&context, node->output_count);
+  if (node->has_attributes) read_attributes(&context);
+  uk_set_port_count(&context, node->output_count);
   self->ops->node(&context);
+  feed_placeholder(&context);
   if (node->owns_graphs && !frame->is_trial) enter_other_subgraphs(&context);
-  if (precedent) precedent->holds = side_effects(self) == before;
-  if (names_values)
-    keep_outputs(&context, precedent);
-  else
-    keep_ports(&context);
+  if (precedent)
+    precedent->holds =
+        side_effects(self) == before && context.output_count == node->output_count && node->role != UK_ROLE_PLACEHOLDER;
+  keep_outputs(&context, precedent);
   self->work += 1 + (uint64_t)node->input_count + context.output_count + context.attributes.count;
   uk_arena_clear(frame->scratch);
 }
@@ -238,12 +189,11 @@ static void visit(uk_inference *self, uk_frame *frame, uint32_t index) {
     infer_node(self, frame, index, precedent);
     return;
   }
-  for (uint32_t i = 0; i < node->output_count; i++)
-    define_output(self, frame, node->first_output + i, precedent->outputs[i]);
+  for (uint32_t i = 0; i < node->output_count; i++) uk_define_value(self, frame, node, i, precedent->outputs[i]);
   if (self->declarations) uk_arena_clear(frame->scratch);
 }
 
-void uk_walk_scope(uk_inference *self, uk_frame *frame, uk_facts inputs) {
+static void walk_once(uk_inference *self, uk_frame *frame, uk_facts inputs) {
   const uk_scope *scope = &self->model->scopes.at[frame->scope];
   uk_scope_state *state = &self->scopes[frame->scope];
   if (self->scratch.count == frame->depth) UK_PUSH(self->arena, self->scratch, uk_arena_new(self->arena->job));
@@ -253,7 +203,7 @@ void uk_walk_scope(uk_inference *self, uk_frame *frame, uk_facts inputs) {
   if (!state->is_prepared && scope->order != UK_IN_ORDER)
     state->order = uk_visiting_order(self->arena, self->model, frame->scope);
   if (state->is_prepared && state->order) { /* a cycle must not read the last visit's facts */
-    UK_EACH_NODE(n, scope) UK_EACH_OUTPUT(o, &self->model->nodes.at[n]) self->facts[o] = NULL;
+    UK_EACH_NODE(n, scope) UK_EACH_OUTPUT(o, &self->model->nodes.at[n]) self->facts.at[o] = NULL;
   }
   uk_define_values(self, frame, inputs);
   self->work += 1 + (uint64_t)scope->value_count;
@@ -265,6 +215,16 @@ void uk_walk_scope(uk_inference *self, uk_frame *frame, uk_facts inputs) {
     visit(self, frame, scope->first_node + (state->order ? state->order[i] : i));
   }
   state->is_running = false;
+}
+
+void uk_walk_scope(uk_inference *self, uk_frame *frame, uk_facts inputs) {
+  for (uint32_t trials = 0; self->ops->needs_trial && self->ops->needs_trial(self->state, frame->scope, trials);
+       trials++) {
+    uk_frame trial = *frame;
+    trial.is_trial = true;
+    walk_once(self, &trial, inputs);
+  }
+  walk_once(self, frame, inputs);
 }
 
 static void walk_remaining(uk_inference *self, uint32_t scope) {
@@ -279,7 +239,8 @@ void uk_walk_model(uk_inference *self) {
   const uk_model *model = self->model;
   size_t slots = (size_t)model->outputs.count + model->values.count;
   self->allowance = REVISITS * ((uint64_t)slots + model->nodes.count + model->uses.count) + SPARE_WORK;
-  if (model->functions.count > 0) self->joined = UK_NEW(self->arena, const uk_fact *, slots);
+  self->facts.at = UK_NEW(self->arena, const uk_fact *, slots);
+  self->facts.count = self->facts.capacity = (uint32_t)slots;
   for (uint32_t s = 0; s < model->scopes.count; s++)
     if (model->scopes.at[s].owner != UK_NONE)
       UK_PUSH(self->arena, self->subgraphs, (uk_pair){model->scopes.at[s].owner, s});
@@ -294,9 +255,6 @@ void uk_walk_model(uk_inference *self) {
     if (model->scopes.at[s].kind != UK_SCOPE_FUNCTION) walk_remaining(self, s);
   for (uint32_t s = 0; s < model->scopes.count; s++) walk_remaining(self, s);
 
-  /* What held at the calls that were followed need not hold at the others. */
-  for (size_t slot = 0; self->joined && slot < slots; slot++)
-    if (self->joined[slot]) self->facts[slot] = self->skipped_calls ? NULL : self->joined[slot];
-  uk_release((void *)self->joined, self->joined ? slots * sizeof(uk_fact *) : 0);
+  uk_settle_calls(self);
   for (uint32_t i = 0; i < self->scratch.count; i++) uk_arena_free(self->scratch.at[i]);
 }

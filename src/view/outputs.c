@@ -34,12 +34,13 @@ static uk_view_outputs ports_of(uk_arena *arena, uk_view *view, uint32_t node) {
   const uk_model *model = view->model;
   const uk_inference *inference = view->diagnosis->inference;
   uk_ref definition = model->nodes.at[node].first_output;
-  uint32_t known = uk_port_count(inference, definition), count = known;
+  uint32_t count = uk_port_count(inference, definition);
+  bool is_known = uk_fact_of(inference, definition)->type.kind;
   uk_pairs reads = {0};
   UK_EACH(r, 0, uk_view_reader_count(view, definition)) {
     uk_ref use = uk_view_reader(view, definition, r);
     uint32_t key = key_of(view, use);
-    if (known == 0 && key < MOST_ASSUMED_PORTS) count = UK_MAX(count, key + 1);
+    if (!is_known && key < MOST_ASSUMED_PORTS) count = UK_MAX(count, key + 1);
     UK_PUSH(arena, reads, (uk_pair){key, use});
   }
   uk_pairs_sort(&reads);

@@ -148,7 +148,7 @@ static void visit_node(uk_context *context) {
   if (definition->is_function && !uk_tf_spend(state, (uint64_t)definition->inputs.count + definition->outputs.count +
                                                          definition->parameters.count))
     return;
-  self.attributes = uk_node_attributes(context->scratch, context->model, context->index);
+  self.attributes = context->attributes;
   self.is_trial = self.known->is_internal;
   check(&self);
   if (!self.is_stopped) uk_tf_set_outputs(&self);
@@ -171,6 +171,7 @@ const uk_infer_ops uk_tf_infer = {
     .runtime = UNKNOT_TARGET_TENSORFLOW,
     .unsqueeze = "ExpandDims",
     .no_shapes = "Shapes are not checked in TensorFlow's graphs.",
+    .keeps_open_references = true,
     .begin = begin,
     .node = visit_node,
     .end = uk_tf_check_declarations,

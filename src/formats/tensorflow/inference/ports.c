@@ -33,9 +33,10 @@ void uk_tf_set_outputs(uk_tf_visit *self) {
   for (uint32_t i = 0; starts && i < count; i++)
     starts[i + 1] = starts[i] + uk_tf_argument_length(self->values, &outputs[i]);
   self->state->ports[context->index] = (uk_tf_ports){self->known, starts};
-  if (total == 0 || !uk_tf_spend(self->state, total)) return;
+  if (!uk_tf_spend(self->state, total)) return;
 
   uk_set_port_count(context, (uint32_t)total);
+  if (total == 0) return;
   uk_fact *port = context->outputs;
   for (uint32_t i = 0; i < count; i++)
     for (uint32_t k = 0, length = uk_tf_argument_length(self->values, &outputs[i]); k < length; k++)
