@@ -40,6 +40,21 @@ bool uk_map_flag(const uk_mapper *m, const char *key, bool *is_set) {
   return *is_set;
 }
 
+bool uk_map_has_list(const uk_mapper *m, const char *key, bool *is_set) {
+  if (!m->to) *is_set = cJSON_IsArray(item_at(m, key));
+  return *is_set;
+}
+
+bool uk_map_is(const uk_mapper *m, const char *key, const char *text) {
+  return strcmp(uk_json_as_string(item_at(m, key)), text) == 0;
+}
+
+bool uk_map_writes_list(const uk_mapper *m, const char *key, const char *item) {
+  (void)key;
+  (void)item;
+  return m->to;
+}
+
 void uk_map_nullable(uk_mapper *m, const char *key, const char **text) {
   if (m->to) {
     begin_item(m, key);

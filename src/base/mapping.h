@@ -7,7 +7,11 @@
  *     UK_MAP_IF_SET(m, self, line);
  *   }
  *
- * Saved JSON may come from anywhere, so a missing key or another type reads as "", 0, false or an empty list. */
+ * Saved JSON may come from anywhere, so a missing key or another type reads as "", 0, false or an empty list.
+ *
+ * The JSON Schemas and the packages' types come from the same functions: tests/generated/describe_records.c runs them
+ * as if to read, once with every question below answered yes and once no. So ask one of those, and never look at the
+ * record or at `from`, to decide whether a field is there. */
 #ifndef UK_BASE_MAPPING_H
 #define UK_BASE_MAPPING_H
 
@@ -51,6 +55,13 @@ void uk_map_pointer(uk_mapper *m, const char *key, void *pointer, size_t size, u
 bool uk_map_has(const uk_mapper *m, const char *key, bool is_set);
 /* The same, for a record that keeps the answer. */
 bool uk_map_flag(const uk_mapper *m, const char *key, bool *is_set);
+/* The same, for a list that may be null in its place. */
+bool uk_map_has_list(const uk_mapper *m, const char *key, bool *is_set);
+/* For reading alone: whether the text at `key` is this one. */
+bool uk_map_is(const uk_mapper *m, const char *key, const char *text);
+/* Whether to write a list that is never read back, with the calls below. `item` names the type of its items: "integer",
+ * "string", or a record that scripts/generate/reports.py describes. */
+bool uk_map_writes_list(const uk_mapper *m, const char *key, const char *item);
 
 /* For writing alone: '{' or '[' and the bracket that closes it, and a tree as one item. */
 void uk_map_open(uk_mapper *m, const char *key, const char *bracket);
@@ -76,10 +87,9 @@ void uk_map_tree(uk_mapper *m, const char *key, const cJSON *tree);
 /* An enumeration of `count` values, by their names. Another name leaves the field as it is. */
 #define UK_MAP_ENUM(m, record, field, name_of, count)                                                                  \
   do {                                                                                                                 \
-    const char *field##_text = name_of((record)->field);                                                               \
-    uk_map_text(m, #field, &field##_text);                                                                             \
+    if ((m)->to) uk_map_text(m, #field, &(const char *){name_of((record)->field)});                                    \
     for (unsigned field##_value = 0; !(m)->to && field##_value < (count); field##_value++)                             \
-      if (strcmp(field##_text, name_of(field##_value)) == 0) (record)->field = field##_value;                          \
+      if (uk_map_is(m, #field, name_of(field##_value))) (record)->field = field##_value;                               \
   } while (0)
 
 #endif
