@@ -24,7 +24,7 @@ static void write_scope_steps(uk_mapper *m, const uk_graph_record *graph) {
 }
 
 void uk_map_scope(uk_mapper *m, const char *key, const uk_graph_record *graph) {
-  if (!m->to) return;
+  if (!uk_map_writes_list(m, key, "ScopeStep")) return;
   uk_map_open(m, key, "[");
   write_scope_steps(m, graph);
   uk_map_close(m, "]");
@@ -126,6 +126,6 @@ void uk_map_finding(uk_mapper *m, void *record) {
   UK_MAP_IF(m, self, identical, self->is_compared);
   UK_MAP_IF(m, self, near_misses, self->near_misses.count > 0);
   UK_MAP_IF_SET(m, self, fingerprint);
-  if (!m->to && uk_json_get(m->from, "file")) self->history = UK_NEW(m->arena, uk_history, 1);
+  if (!m->to && uk_map_has(m, "file", false)) self->history = UK_NEW(m->arena, uk_history, 1);
   if (self->history) map_history(m, self->history);
 }

@@ -451,6 +451,28 @@ typedef struct unknot_extract_options {
 UNKNOT_API unknot_status unknot_extract(unknot_model *model, const unknot_extract_options *options,
                                         unknot_report **report, unknot_error *error);
 
+/* ---- Any command, for a binding to another language ---- */
+
+/* What a request works on. Each command reads only its own. */
+typedef struct unknot_operands {
+  size_t struct_size;
+  unknot_model *model;
+  unknot_model *later_model;  /* diff */
+  const unknot_source *edges; /* sort_edges */
+  const char *text;           /* explain */
+  size_t text_length;
+  /* blame: as in unknot_blame_options. Without `open`, the stages' names are paths, or that of their folder. */
+  void *context;
+  const unknot_source *(*open)(void *context, size_t index);
+  void (*close)(void *context, size_t index);
+} unknot_operands;
+
+/* Runs a request such as {"command": "check", "options": {"inputs": {"x": [2, 5]}}}, whose options have the names and
+ * values that the npm package takes. One for blame has "stages" too, each a {"name", "modified_ms"}, and may set
+ * "from_folder". */
+UNKNOT_API unknot_status unknot_request(const char *json, const unknot_operands *operands, unknot_report **report,
+                                        unknot_error *error);
+
 #ifdef __cplusplus
 }
 #endif

@@ -95,8 +95,9 @@ static void map_result(uk_mapper *m, unknot_report *self) {
   UK_MAP_IF(m, self, side_files_to_bring, self->side_files_to_bring.count > 0);
   UK_MAP_IF(m, self, side_files_foreign, self->side_files_foreign.count > 0);
   UK_MAP_IF(m, self, side_files_unverified, self->side_files_unverified.count > 0);
+  if (!uk_map_has(m, "order", self->listing.order)) return;
   if (!m->to) read_order(m, &self->listing);
-  if (m->to && self->listing.order) write_order(m, &self->listing);
+  if (uk_map_writes_list(m, "order_indices", "integer")) write_order(m, &self->listing);
 }
 
 static void map_report(uk_mapper *m, void *record) {

@@ -77,7 +77,7 @@ static const char *graph_change_name(uk_graph_change change) {
 static void map_graph_diff(uk_mapper *m, void *record) {
   uk_graph_diff *self = record;
   uk_map_graph(m, &self->graph);
-  if (self->before) uk_map_scope(m, "before_scope", self->before);
+  if (uk_map_has(m, "before_scope", self->before)) uk_map_scope(m, "before_scope", self->before);
   UK_MAP_ENUM(m, self, change, graph_change_name, UK_GRAPH_REORDERED + 1);
   uk_map_object(m, "counts", &self->counts, map_tally);
   MAP_SIDES(m, self->nodes, "nodes", map_node, true);
