@@ -1,4 +1,4 @@
-/* The text of check, sort and fix. */
+/* The text of check, sort, fix and convert. */
 #include "render/render.h"
 
 enum { SHOWN_FINDINGS = 20, SHOWN_CHANGES = 200 }; /* the former, of one code */
@@ -100,7 +100,7 @@ static void put_changes(uk_printer *out, const unknot_report *report, const char
     uk_write(out, change->guess ? UK_YELLOW : UK_GREEN, change->guess ? "guessed" : verb);
     uk_write(out, UK_PLAIN, " ");
     uk_write_escaped(out, UK_BOLD, change->graph);
-    uk_write_line(out, ": ", UK_PLAIN, change->message);
+    uk_write_line(out, change->rounding ? " (may differ by rounding): " : ": ", UK_PLAIN, change->message);
   }
   uk_arena *arena = out->text.arena;
   if (total > shown)
@@ -129,6 +129,15 @@ static void put_rewrite(uk_printer *out, const unknot_report *report, const char
 void uk_text_fix(uk_printer *out, const unknot_report *report) {
   put_rewrite(out, report, "fixed",
               report->verdict == UNKNOT_VERDICT_OK ? "Nothing to repair." : "No repair is safe to make.");
+}
+
+void uk_text_convert(uk_printer *out, const unknot_report *report) {
+  if (report->verdict == UNKNOT_VERDICT_OK) {
+    put_rewrite(out, report, "changed", "The model is already as asked.");
+    return;
+  }
+  uk_text_check(out, report);
+  uk_write(out, UK_PLAIN, "Nothing was written.\n");
 }
 
 static void put_order(uk_printer *out, const uk_listing *listing) {

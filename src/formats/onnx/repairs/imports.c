@@ -1,5 +1,5 @@
 /* Imports that are missing or of no use, and an IR version that is higher than the model needs. */
-#include "formats/onnx/repairs/repairs.h"
+#include "formats/onnx/opsets/plan.h"
 
 static const char *show_domain(uk_round *round, uk_name domain) {
   return domain ? uk_show_name(round->arena, round->model, domain) : "the standard domain";
@@ -58,14 +58,7 @@ static void drop_imports(uk_round *round, const uk_repair *repairs, uint32_t cou
 /* The subject is the version. */
 static void set_ir_version(uk_round *round, const uk_repair *repairs, uint32_t count) {
   (void)count;
-  uk_text field = {.arena = round->arena};
-  uk_onnx_put_number(&field, ONNX_MODEL_IR_VERSION, repairs->subject);
-  uk_onnx_replace_fields(round, uk_open_file(&round->model->source, NULL), ONNX_MODEL_IR_VERSION,
-                         uk_text_bytes(&field));
-  if (uk_count_change(round))
-    uk_log_change(round, "set-ir-version", repairs->code, 0,
-                  uk_format(round->arena, "lowered ir_version from %lld to %u", (long long)round->model->ir_version,
-                            repairs->subject));
+  uk_onnx_set_ir_version(round, repairs->subject, repairs->code);
 }
 
 const uk_repair_kind uk_repair_add_import = {.apply = add_imports},

@@ -1,6 +1,6 @@
 /* Nodes that are written for another opset than their model imports, and opsets that the target does not take.
  * Either such nodes are converted, or the whole model is. */
-#include "formats/onnx/repairs/conversion.h"
+#include "formats/onnx/opsets/plan.h"
 
 enum {
   OLDEST_OPSET = 7, /* of the standard domain, to convert to: ONNX Runtime supports none before it */
@@ -16,52 +16,16 @@ typedef struct motive {
 typedef struct search {
   uk_onnx_proposals *proposals;
   uk_onnx_survey *survey;
-  uk_onnx_conversion *plan;
+  uk_onnx_plan *plan;
   int64_t oldest, newest; /* of the opsets to choose from */
-  bool needs_kernels;
-  bool *lacks_kernel;     /* by node */
   uk_name_marks hopeless; /* operators with a node that no opset has a kernel for */
   UK_LIST(motive) motives;
 } search;
 
-/* The opsets by their distance from `start`, the higher first, for attempt 0, 1, 2 and so on. */
-static int64_t nearby(int64_t start, int attempt) { return start + (attempt % 2 ? attempt / 2 + 1 : -attempt / 2); }
+#define EACH_OPSET(opset, self, start) UK_EACH_OPSET(opset, start, (self)->oldest, (self)->newest)
 
-#define EACH_OPSET(opset, self, start)                                                                                 \
-  for (int64_t attempt = 0, opset = (start); attempt <= 2 * (self)->newest; opset = nearby(start, (int)++attempt))     \
-    if ((opset) >= (self)->oldest && (opset) <= (self)->newest)
-
-static bool any_has_kernel(const uk_onnx_draft *draft, const uk_onnx_operator *op) {
-  for (uint32_t i = 0; i < op->variants.count; i++)
-    if (uk_onnx_draft_has_kernel(draft, &op->variants.at[i])) return true;
-  return false;
-}
-
-/* Why a node keeps the whole model from an opset, or NULL. */
-static const char *obstacle(search *self, uint32_t n, int64_t to) {
-  uk_onnx_survey *survey = self->survey;
-  const uk_onnx_conversion *plan = self->plan;
-  const uk_node *node = &survey->model->nodes.at[n];
-  uk_onnx_schemas history = uk_onnx_history_of(survey->model, plan, n);
-  if (history.count == 0) return NULL;
-  if (uk_callee(survey->model, n) != UK_NONE) return "has the name of both a function and an operator";
-  int64_t own = uk_onnx_own_opset(survey->model, n);
-  if (own != plan->from) {
-    uk_onnx_draft trial = uk_onnx_draft_of(survey, n);
-    if (uk_onnx_convert_to(&trial, plan, plan->from) ? trial.differs || own < 1 : trial.differs)
-      return "means one thing at its function's opset, and another at the model's";
-  }
-  bool is_new = false, needs_kernel = self->needs_kernels && node->role != UK_ROLE_CONSTANT;
-  uk_onnx_draft draft = uk_onnx_draft_of(survey, n);
-  int64_t form = plan->written_for[n] ? plan->written_for[n] : own;
-  needs_kernel = needs_kernel &&
-                 (self->lacks_kernel[n] || any_has_kernel(&draft, uk_onnx_resolve(survey->state, node, form, &is_new)));
-  const char *reason = uk_onnx_convert_to(&draft, plan, to);
-  if (reason || !needs_kernel) return reason;
-  const uk_onnx_variant *variant = uk_onnx_resolve(survey->state, node, to, &is_new)->judged;
-  if (variant && uk_onnx_draft_has_kernel(&draft, variant)) return NULL;
-  return uk_format(survey->scratch, "has no CPU kernel there in %s",
-                   uk_onnx_show_release(survey->scratch, survey->state->releases[UK_ONNX_RUNTIME]));
+static const char *obstacle(search *self, uint32_t node, int64_t to) {
+  return uk_onnx_obstacle(self->survey, self->plan, node, to);
 }
 
 /* The opset nearest to its own at which a node is valid as it stands, or 0. */
@@ -109,12 +73,12 @@ static bool is_error(const uk_onnx_fault *fault) { return fault->finding && faul
 static void consider_kernel(search *self, const uk_onnx_fault *fault, int64_t own) {
   uk_name op = self->survey->model->nodes.at[fault->node].op;
   if (!is_error(fault) || uk_name_marked(&self->hopeless, op)) return;
-  self->lacks_kernel[fault->node] = true;
+  self->plan->lacks_kernel[fault->node] = true;
   if (can_reach_any(self, fault->node, own)) {
     UK_PUSH(self->survey->arena, self->motives, (motive){fault, false});
     return;
   }
-  self->lacks_kernel[fault->node] = false;
+  self->plan->lacks_kernel[fault->node] = false;
   uk_name_mark(&self->hopeless, op, 1);
   uk_onnx_leave(self->proposals, fault->finding);
 }
@@ -162,7 +126,7 @@ static void explain(search *self, const char *note) {
 
 /* The nearest other opset at which every node is valid as it stands, or 0. */
 static int64_t find_common_form(const search *self) {
-  const uk_onnx_conversion *plan = self->plan;
+  const uk_onnx_plan *plan = self->plan;
   bool has_strays = false;
   for (uint32_t i = 0; i < self->motives.count; i++)
     has_strays |= self->motives.at[i].fault->node != UK_NONE && plan->written_for[self->motives.at[i].fault->node];
@@ -176,7 +140,7 @@ static int64_t find_common_form(const search *self) {
  * sure meaning. */
 static bool is_in_doubt(search *self, int64_t other) {
   uk_onnx_survey *survey = self->survey;
-  const uk_onnx_conversion *plan = self->plan;
+  const uk_onnx_plan *plan = self->plan;
   for (uint32_t n = 0; other && n < survey->model->nodes.count; n++) {
     if (survey->model->nodes.at[n].domain != plan->name || plan->written_for[n]) continue;
     uk_onnx_draft draft = uk_onnx_draft_of(survey, n);
@@ -201,18 +165,11 @@ static bool suits_motives(search *self, int64_t opset) {
   return true;
 }
 
-/* The first node from `start` on that is in the way, or UK_NONE. */
-static uint32_t next_obstacle(search *self, uint32_t start, int64_t opset) {
-  const uk_model *model = self->survey->model;
-  for (uint32_t n = start; n < model->nodes.count; n++)
-    if (model->nodes.at[n].domain == self->plan->name && obstacle(self, n, opset)) return n;
-  return UK_NONE;
-}
-
 static void name_obstacles(search *self, int64_t opset) {
   uk_onnx_survey *survey = self->survey;
   uint32_t count = 0;
-  for (uint32_t n = next_obstacle(self, 0, opset); n != UK_NONE; n = next_obstacle(self, n + 1, opset)) {
+  for (uint32_t n = uk_onnx_next_obstacle(self->survey, self->plan, 0, opset); n != UK_NONE;
+       n = uk_onnx_next_obstacle(self->survey, self->plan, n + 1, opset)) {
     if (count++ >= NAMED_OBSTACLES) continue;
     const char *reason = obstacle(self, n, opset);
     explain(self, uk_format(survey->scratch, "The model cannot be converted to opset %lld: %s %s.", (long long)opset,
@@ -225,8 +182,9 @@ static void name_obstacles(search *self, int64_t opset) {
 
 /* The nearest opset that every node can be converted to, or 0. */
 static int64_t choose_opset(search *self) {
-  if (self->survey->model->default_calls.count > 0) {
-    explain(self, "The opset cannot be changed safely, since a function has a graph as the default of an attribute.");
+  const char *pinned = uk_onnx_opset_is_pinned(self->survey->model);
+  if (pinned) {
+    explain(self, pinned);
     return 0;
   }
   int64_t nearest = 0;
@@ -234,7 +192,7 @@ static int64_t choose_opset(search *self) {
   EACH_OPSET(opset, self, UK_MIN(self->plan->from, self->newest)) {
     if ((last != UK_NONE && obstacle(self, last, opset)) || !suits_motives(self, opset)) continue;
     nearest = nearest ? nearest : opset;
-    last = next_obstacle(self, 0, opset);
+    last = uk_onnx_next_obstacle(self->survey, self->plan, 0, opset);
     if (last == UK_NONE) return opset;
   }
   name_obstacles(self, nearest ? nearest : UK_MAX(UK_MIN(self->plan->from, self->newest), self->oldest));
@@ -243,7 +201,7 @@ static int64_t choose_opset(search *self) {
 
 static void propose_conversions(search *self) {
   uk_diagnosis *diagnosis = self->proposals->diagnosis;
-  uk_onnx_conversion *plan = self->plan;
+  uk_onnx_plan *plan = self->plan;
   const motive *global = NULL;
   for (uint32_t i = self->motives.count; i-- > 0;)
     if (!self->motives.at[i].is_local && self->motives.at[i].fault->finding) global = &self->motives.at[i];
@@ -278,24 +236,15 @@ static void propose_conversions(search *self) {
 }
 
 void uk_onnx_propose_opsets(uk_onnx_proposals *self) {
-  uk_diagnosis *diagnosis = self->diagnosis;
-  const uk_model *model = diagnosis->model;
   for (uk_onnx_domain domain = UK_ONNX_STANDARD; self->fault_count > 0 && domain <= UK_ONNX_ML; domain++) {
-    uk_name name = domain ? uk_names_find(&model->names, uk_bytes_of(uk_onnx_domain_name(domain))) : 0;
-    int64_t opset = name == UK_NONE ? -1 : uk_opset_version(model, 0, name);
-    if (opset < 1 || self->opsets[domain] || model->ir_version < 3) continue;
-    uk_onnx_conversion *plan = UK_NEW(diagnosis->arena, uk_onnx_conversion, 1);
-    *plan = (uk_onnx_conversion){domain, name, opset, 0, UK_NEW(diagnosis->arena, uint8_t, model->nodes.count), NULL};
-    bool is_for_checker = diagnosis->settings.target == UNKNOT_TARGET_ONNX;
-    search state = {
-        .proposals = self,
-        .survey = &self->survey,
-        .plan = plan,
-        .oldest = domain == UK_ONNX_STANDARD ? OLDEST_OPSET : 1,
-        .newest = self->survey.state->releases[is_for_checker ? UK_ONNX_CHECKER : UK_ONNX_RUNTIME]->opsets[domain],
-        .needs_kernels = !is_for_checker,
-        .lacks_kernel = UK_NEW(self->survey.arena, bool, model->nodes.count),
-        .hopeless.arena = self->survey.arena};
+    uk_onnx_plan *plan = self->opsets[domain] ? NULL : uk_onnx_plan_new(&self->survey, domain);
+    if (!plan) continue;
+    search state = {.proposals = self,
+                    .survey = &self->survey,
+                    .plan = plan,
+                    .oldest = domain == UK_ONNX_STANDARD ? OLDEST_OPSET : 1,
+                    .newest = uk_onnx_newest_opset_taken(self->survey.state, domain),
+                    .hopeless.arena = self->survey.arena};
     for (uint32_t i = 0; i < self->fault_count; i++) consider(&state, &self->faults[i]);
     if (state.motives.count > 0) propose_conversions(&state);
   }

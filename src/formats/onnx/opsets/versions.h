@@ -1,6 +1,6 @@
 /* Carries a node from one version of its operator to another, where that keeps what it computes. */
-#ifndef UK_FORMATS_ONNX_REPAIRS_VERSIONS_H
-#define UK_FORMATS_ONNX_REPAIRS_VERSIONS_H
+#ifndef UK_FORMATS_ONNX_OPSETS_VERSIONS_H
+#define UK_FORMATS_ONNX_OPSETS_VERSIONS_H
 
 #include "formats/onnx/repairs/draft.h"
 
@@ -11,7 +11,7 @@ const char *uk_onnx_misfit_of(const uk_onnx_draft *draft, const uk_onnx_signatur
 /* Whether a release of the runtime can compute the draft. */
 bool uk_onnx_draft_has_kernel(const uk_onnx_draft *draft, const uk_onnx_variant *variant);
 /* Rewrites a draft that is written for opset `from` as it would be written for `to`. */
-const char *uk_onnx_convert(uk_onnx_draft *draft, uk_onnx_schemas history, int64_t from, int64_t to);
+const char *uk_onnx_carry(uk_onnx_draft *draft, uk_onnx_schemas history, int64_t from, int64_t to);
 
 /* The step between two versions that follow each other, in either direction. */
 typedef struct uk_onnx_step {

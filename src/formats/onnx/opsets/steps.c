@@ -1,6 +1,6 @@
 /* The steps between versions of an operator that keep what a node computes, and on what conditions. A step that is not
  * here blocks a change of opset. tests/interop/test_opset_steps.py holds the table against ONNX Runtime. */
-#include "formats/onnx/repairs/versions.h"
+#include "formats/onnx/opsets/versions.h"
 
 #define NAME(text) uk_bytes_of(text)
 

@@ -1,4 +1,4 @@
-#include "formats/onnx/repairs/versions.h"
+#include "formats/onnx/opsets/versions.h"
 
 static const uk_node *node_of(const uk_onnx_draft *draft) { return &draft->survey->model->nodes.at[draft->node]; }
 
@@ -167,7 +167,7 @@ static const char *cross(const uk_onnx_step *step) {
   return reason ? reason : settle_attributes(step);
 }
 
-const char *uk_onnx_convert(uk_onnx_draft *draft, uk_onnx_schemas history, int64_t from, int64_t to) {
+const char *uk_onnx_carry(uk_onnx_draft *draft, uk_onnx_schemas history, int64_t from, int64_t to) {
   uk_onnx_survey *survey = draft->survey;
   const uk_onnx_schema *now = uk_onnx_schema_at(history, from, NULL), *goal = uk_onnx_schema_at(history, to, NULL);
   if (now == goal) return NULL;

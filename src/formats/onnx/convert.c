@@ -1,0 +1,7 @@
+#include "formats/onnx/convert.h"
+
+#include "formats/onnx/onnx.h"
+
+static uk_convert_step *const steps[] = {uk_onnx_convert_opset, NULL};
+
+const uk_convert_ops uk_onnx_convert = {steps};

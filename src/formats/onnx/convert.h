@@ -1,0 +1,9 @@
+/* The steps of convert. convert.c has their order. */
+#ifndef UK_FORMATS_ONNX_CONVERT_H
+#define UK_FORMATS_ONNX_CONVERT_H
+
+#include "convert/conversion.h"
+
+uk_convert_step uk_onnx_convert_opset;
+
+#endif
