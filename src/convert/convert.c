@@ -1,13 +1,12 @@
 /* convert takes a sound model through its format's steps. Like fix, it reads and checks its own result after each round
  * of edits. Unlike fix, it gives the whole of what was asked for, or nothing. */
 #include "convert/conversion.h"
+#include "repair/fix.h"
 
-static void diagnose(uk_conversion *self, uk_settings settings) {
-  self->diagnosis = uk_diagnose(self->draft.model, settings, NULL);
+static void diagnose(uk_conversion *self) {
+  self->diagnosis = uk_diagnose(self->draft.model, (uk_settings){.level = UNKNOT_LEVEL_SHAPES}, NULL);
   self->is_refused = uk_verdict_of(self->diagnosis) != UNKNOT_VERDICT_OK;
 }
-
-static uk_settings with_no_target(void) { return (uk_settings){.level = UNKNOT_LEVEL_SHAPES}; }
 
 uk_round uk_conversion_round(uk_conversion *self) {
   uk_round round = uk_round_new(self->draft.model, &self->log);
@@ -18,7 +17,7 @@ uk_round uk_conversion_round(uk_conversion *self) {
 void uk_conversion_advance(uk_conversion *self, uk_round *round) {
   uk_arena_free(self->diagnosis->arena);
   uk_draft_advance(&self->draft, round);
-  diagnose(self, with_no_target());
+  diagnose(self);
 }
 
 uk_finding *uk_conversion_refuse(uk_conversion *self, uint32_t scope, const char *message) {
@@ -28,17 +27,19 @@ uk_finding *uk_conversion_refuse(uk_conversion *self, uint32_t scope, const char
   return finding;
 }
 
-static void check_for_target(uk_conversion *self) {
+/* What is left for the target to refuse may have a safe repair: another domain's opset, or the IR version. */
+static void fit_to_target(uk_conversion *self) {
   uk_settings settings = self->asked;
   settings.input_count = 0;
   uk_arena_free(self->diagnosis->arena);
-  diagnose(self, settings);
+  self->diagnosis = uk_repair_draft(&self->draft, &self->log, settings, NULL);
+  self->is_refused = uk_verdict_of(self->diagnosis) != UNKNOT_VERDICT_OK;
 }
 
 static void take_steps(uk_conversion *self) {
   const uk_format_ops *format = self->draft.model->format;
   for (uk_convert_step *const *step = format->convert->steps; *step && !self->is_refused; step++) (*step)(self);
-  if (!self->is_refused && self->asked.target) check_for_target(self);
+  if (!self->is_refused && self->asked.target) fit_to_target(self);
 }
 
 /* Says why nothing is written, and forgets the changes that were made on the way. */
@@ -75,7 +76,7 @@ static void run_convert(uk_job *job, void *argument) {
   unknot_report *report = uk_report_new(job, "convert");
   self.log = uk_change_log_new(report);
 
-  diagnose(&self, with_no_target());
+  diagnose(&self);
   if (!self.is_refused) take_steps(&self);
   uk_number_findings(self.diagnosis);
   uk_report_diagnosis(report, self.diagnosis);

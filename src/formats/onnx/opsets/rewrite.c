@@ -63,5 +63,5 @@ static void convert_model(uk_round *round, const uk_repair *repairs, uint32_t co
   uk_onnx_carry_out(round, repairs->detail, repairs->code);
 }
 
-const uk_repair_kind uk_repair_set_opset = {.phase = UK_PHASE_VERSIONS, .step = 3, .apply = convert_model};
-const uk_repair_kind uk_repair_convert_node = {.phase = UK_PHASE_OPERATORS, .step = 0, .apply = convert_nodes};
+const uk_repair_kind uk_repair_set_opset = {.apply = convert_model};
+const uk_repair_kind uk_repair_convert_node = {.apply = convert_nodes};
