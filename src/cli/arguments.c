@@ -113,7 +113,7 @@ static void add_value(parser *self, uk_flag flag, const char *word) {
   if (!uk_flags[flag].repeats && result->values[flag].count > 0 && strcmp(word, result->values[flag].at[0]) != 0)
     misuse(self, "%s was given twice, with different values", uk_flags[flag].name);
   if (uk_flags[flag].choices) result->numbers[flag] = read_choice(self, flag, word);
-  if (flag == UK_FLAG_JOBS || flag == UK_FLAG_FINDING || flag == UK_FLAG_NODES)
+  if (flag == UK_FLAG_JOBS || flag == UK_FLAG_FINDING || flag == UK_FLAG_NODES || flag == UK_FLAG_OPSET)
     result->numbers[flag] = read_count(self, flag, word);
   if (uk_takes_code(flag)) require_code(self, flag, word);
   if (!*word && flag != UK_FLAG_OUTPUT && uk_takes_path(flag))
@@ -184,6 +184,7 @@ static void require_consistent_flags(const parser *self) {
   for (uk_flag flag = UK_FLAG_TARGET; flag <= UK_FLAG_INPUT; flag++)
     if (self->result->command == UK_COMMAND_EXPLAIN && given[flag] && !given[UK_FLAG_MODEL])
       misuse(self, "%s needs --model", uk_flags[flag].name);
+  if (self->result->command == UK_COMMAND_CONVERT && !given[UK_FLAG_OUTPUT]) misuse(self, "convert needs -o OUT");
   if (self->result->command != UK_COMMAND_EXTRACT) return;
   if (given[UK_FLAG_FINDING] + given[UK_FLAG_NODE] + (given[UK_FLAG_FROM] || given[UK_FLAG_TO]) != 1)
     misuse(self, "extract needs exactly one of --finding, --node, and --from with --to");

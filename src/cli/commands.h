@@ -8,6 +8,7 @@ void uk_run_check(uk_cli *cli);
 void uk_run_info(uk_cli *cli);
 void uk_run_sort(uk_cli *cli);
 void uk_run_fix(uk_cli *cli);
+void uk_run_convert(uk_cli *cli);
 void uk_run_diff(uk_cli *cli);
 void uk_run_blame(uk_cli *cli);
 void uk_run_extract(uk_cli *cli);

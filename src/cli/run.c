@@ -4,9 +4,11 @@
 #include <errno.h>
 
 static void (*const commands[UK_COMMAND_COUNT])(uk_cli *) = {
-    [UK_COMMAND_CHECK] = uk_run_check,     [UK_COMMAND_INFO] = uk_run_info,      [UK_COMMAND_SORT] = uk_run_sort,
-    [UK_COMMAND_FIX] = uk_run_fix,         [UK_COMMAND_DIFF] = uk_run_diff,      [UK_COMMAND_BLAME] = uk_run_blame,
-    [UK_COMMAND_EXTRACT] = uk_run_extract, [UK_COMMAND_EXPLAIN] = uk_run_explain};
+    [UK_COMMAND_CHECK] = uk_run_check,     [UK_COMMAND_INFO] = uk_run_info,
+    [UK_COMMAND_SORT] = uk_run_sort,       [UK_COMMAND_FIX] = uk_run_fix,
+    [UK_COMMAND_DIFF] = uk_run_diff,       [UK_COMMAND_BLAME] = uk_run_blame,
+    [UK_COMMAND_EXTRACT] = uk_run_extract, [UK_COMMAND_EXPLAIN] = uk_run_explain,
+    [UK_COMMAND_CONVERT] = uk_run_convert};
 
 typedef struct invocation {
   uk_cli cli;

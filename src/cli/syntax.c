@@ -48,6 +48,16 @@ const uk_command_syntax uk_commands[UK_COMMAND_COUNT] = {
                         "  unknot fix model.onnx --guess type-mismatch -o fixed.onnx\n"
                         "  unknot fix models/ --in-place\n",
                         0, ANY},
+    [UK_COMMAND_CONVERT] = {"convert", "PATH -o OUT",
+                            "Give an ONNX model another opset, other sizes or another packing",
+                            "Makes a sound ONNX model into the one that is asked for, and lists each change.\n"
+                            "If that cannot be done, it writes nothing, and names what prevents it.\n"
+                            "\n"
+                            "--opset goes up or down, and writes out the operators that the opset lacks.\n"
+                            "--target chooses the opset if none is given, and checks the result.\n",
+                            "  unknot convert model.onnx --opset 13 -o older.onnx\n"
+                            "  unknot convert model.onnx --target onnxruntime@1.17 -o older.onnx\n",
+                            1, 1},
     [UK_COMMAND_DIFF] = {"diff", "A B", "Show the nodes and edges that differ between two models",
                          "Shows the nodes and edges that were added, removed or changed from A to B,\n"
                          "whatever their order in the files. Exits 1 if there is a difference.\n",
@@ -104,6 +114,7 @@ enum {
   INFO = 1 << UK_COMMAND_INFO,
   SORT = 1 << UK_COMMAND_SORT,
   FIX = 1 << UK_COMMAND_FIX,
+  CONVERT = 1 << UK_COMMAND_CONVERT,
   BLAME = 1 << UK_COMMAND_BLAME,
   EXTRACT = 1 << UK_COMMAND_EXTRACT,
   EXPLAIN = 1 << UK_COMMAND_EXPLAIN,
@@ -118,21 +129,22 @@ enum {
 #define PAIRS(names) .value_count = 2, .values = (names), .repeats = true
 
 const uk_flag_syntax uk_flags[UK_FLAG_COUNT] = {
-    [UK_FLAG_OUTPUT] = {"--output", "Write the model here; - is standard output", SORT | FIX | EXTRACT, VALUE("OUT"),
-                        .letter = 'o'},
+    [UK_FLAG_OUTPUT] = {"--output", "Write the model here; - is standard output", SORT | FIX | CONVERT | EXTRACT,
+                        VALUE("OUT"), .letter = 'o'},
     [UK_FLAG_IN_PLACE] = {"--in-place", "Replace the input, if its structure ends up sound", FIX, SWITCH},
     [UK_FLAG_DRY_RUN] = {"--dry-run", "List the repairs and write nothing", FIX, SWITCH},
     [UK_FLAG_STRICT] = {"--strict", "Exit 1 on warnings too", CHECK, SWITCH},
     [UK_FLAG_IGNORE] = {"--ignore", "Leave out the findings with this code", CHECK, LIST("CODE")},
     [UK_FLAG_VALUES] = {"--values", "List every value, with its type and shape", INFO, SWITCH},
     [UK_FLAG_MODEL] = {"--model", "Find the message's cause in this model", EXPLAIN, VALUE("PATH")},
-    [UK_FLAG_TARGET] = {"--target", "The tool that is to load the model, as TOOL or TOOL@VERSION:", CHECKING,
+    [UK_FLAG_TARGET] = {"--target", "The tool that is to load the model, as TOOL or TOOL@VERSION:", CHECKING | CONVERT,
                         VALUE("TOOL")},
     [UK_FLAG_ONLY] = {"--only", "Stop after", CHECKING, CHOICE("LEVEL", levels)},
     [UK_FLAG_INPUT] = {"--input", "The shape that an input will be fed with, such as '[2,5]'", CHECKING | INFO,
                        PAIRS("NAME SHAPE")},
     [UK_FLAG_GUESS] = {"--guess", "Also make the likely repair of this code's findings", FIX, LIST("CODE")},
     [UK_FLAG_RENAME] = {"--rename", "Make whatever reads OLD read NEW", FIX, PAIRS("OLD NEW")},
+    [UK_FLAG_OPSET] = {"--opset", "The opset to convert to, from 9", CONVERT, VALUE("N")},
     [UK_FLAG_BASELINE] = {"--baseline", "Leave out the findings that FILE has accepted", CHECK, VALUE("FILE")},
     [UK_FLAG_WRITE_BASELINE] = {"--write-baseline", "Accept the present findings, by writing them to FILE", CHECK,
                                 VALUE("FILE")},

@@ -60,6 +60,9 @@ UK_RULE(INVALID_CONSTANT, invalid_constant)
 UK_RULE(STALE_SHAPE, stale_shape)
 UK_RULE(FIXED_SIZE, fixed_size)
 
+/* what convert finds */
+UK_RULE(CANNOT_CONVERT, cannot_convert)
+
 /* hazards */
 UK_RULE(GRAPPLER_SPLIT_HOIST, grappler_split_hoist)
 UK_RULE(GRAPPLER_CONCAT_HOIST, grappler_concat_hoist)

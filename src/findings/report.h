@@ -19,6 +19,7 @@ typedef struct uk_listing {
 typedef struct uk_change {
   const char *kind, *code, *graph, *message;
   bool guess;
+  bool rounding; /* the results may differ by rounding */
 } uk_change;
 
 typedef struct uk_notice {

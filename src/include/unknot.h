@@ -259,7 +259,7 @@ typedef struct unknot_piece {
   uint64_t length;
 } unknot_piece;
 
-/* The model that sort, fix or extract made, as pieces to write in order; NULL if there is nothing to write.
+/* The model that sort, fix, convert or extract made, as pieces to write in order; NULL if there is nothing to write.
  * The report owns them. */
 UNKNOT_API const unknot_piece *unknot_report_pieces(const unknot_report *self, size_t *count);
 /* The length of that model in bytes; 0 if there is nothing to write. */
@@ -385,6 +385,20 @@ typedef struct unknot_fix_options {
 /* Applies every safe repair. The report lists the changes, and its findings are those of the repaired model. */
 UNKNOT_API unknot_status unknot_fix(unknot_model *model, const unknot_fix_options *options, unknot_report **report,
                                     unknot_error *error);
+
+/* ---- convert ---- */
+
+typedef struct unknot_convert_options {
+  size_t struct_size;
+  uint32_t opset; /* of the standard domain, from 9; 0 for the model's own, or the nearest that the target takes */
+  /* May be NULL. The result is made for its target, and checked against it. Its sizes are those to declare. */
+  const unknot_check_options *check;
+} unknot_convert_options;
+
+/* Makes a sound ONNX model into the one that is asked for, and lists the changes. If it cannot, the report has no
+ * pieces, and its findings say why. */
+UNKNOT_API unknot_status unknot_convert(unknot_model *model, const unknot_convert_options *options,
+                                        unknot_report **report, unknot_error *error);
 
 /* ---- diff, blame and explain ---- */
 

@@ -56,6 +56,7 @@ struct uk_format_ops {
   const struct uk_check_ops *check;
   const struct uk_infer_ops *infer;
   const struct uk_repair_ops *repair;
+  const struct uk_convert_ops *convert;
   const struct uk_info_ops *info;
   const struct uk_compare_ops *compare;
   const struct uk_explain_ops *explain;

@@ -27,10 +27,11 @@ static void map_unlisted(uk_mapper *m, void *record) {
 static void map_change(uk_mapper *m, void *record) {
   uk_change *self = record;
   UK_MAP(m, self, kind);
-  UK_MAP(m, self, code);
+  UK_MAP_IF_SET(m, self, code);
   UK_MAP(m, self, graph);
   UK_MAP(m, self, message);
   UK_MAP_IF_SET(m, self, guess);
+  UK_MAP_IF_SET(m, self, rounding);
 }
 
 static void map_notice(uk_mapper *m, void *record) {

@@ -15,6 +15,7 @@ const uk_report_kind *uk_report_kind_of(const unknot_report *report) {
       {"sort", uk_text_sort, NULL, 0},
       {"info", uk_text_info, uk_map_info_report, sizeof(uk_info_report)},
       {"fix", uk_text_fix, NULL, 0},
+      {"convert", uk_text_convert, NULL, 0},
       {"diff", uk_text_diff, uk_map_diff, sizeof(uk_diff_report)},
       {"blame", uk_text_blame, uk_map_blame, sizeof(uk_blame_report)},
       {"explain", uk_text_explain, uk_map_explain_report, sizeof(uk_explain_report)},

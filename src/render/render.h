@@ -26,7 +26,7 @@ const char *uk_sarif_opening(uk_arena *arena);
 
 /* The text of each command. */
 uk_renderer uk_text_check, uk_text_info, uk_text_sort, uk_text_fix, uk_text_diff, uk_text_blame, uk_text_explain,
-    uk_text_extract;
+    uk_text_extract, uk_text_convert;
 
 uk_map uk_map_diff, uk_map_blame;
 

@@ -22,7 +22,8 @@ void uk_log_change(uk_round *self, const char *kind, uk_code code, uint32_t scop
   unknot_report *report = self->log->report;
   const char *graph = uk_report_text(report, uk_show_scope(self->arena, self->model, scope));
   UK_PUSH(report->arena, report->changes,
-          (uk_change){kind, uk_code_name(code), graph, uk_report_text(report, message), self->is_guess});
+          (uk_change){kind, code < UK_CODE_COUNT ? uk_code_name(code) : NULL, graph, uk_report_text(report, message),
+                      self->is_guess, false});
 }
 
 void uk_draft_advance(uk_draft *self, uk_round *round) {

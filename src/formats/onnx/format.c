@@ -23,6 +23,7 @@ const uk_format_ops uk_onnx = {
     .compare = &uk_onnx_compare,
     .files = &uk_onnx_files,
     .repair = &uk_onnx_repair,
+    .convert = &uk_onnx_convert,
     .explain = &uk_onnx_explain,
     .extract = &uk_onnx_extract,
 };

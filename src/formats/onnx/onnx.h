@@ -13,6 +13,7 @@ extern const struct uk_info_ops uk_onnx_info;
 extern const struct uk_compare_ops uk_onnx_compare;
 extern const struct uk_file_ops uk_onnx_files;
 extern const struct uk_repair_ops uk_onnx_repair;
+extern const struct uk_convert_ops uk_onnx_convert;
 extern const struct uk_explain_ops uk_onnx_explain;
 extern const struct uk_extract_ops uk_onnx_extract;
 

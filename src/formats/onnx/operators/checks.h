@@ -138,6 +138,8 @@ void uk_onnx_check_kernels(uk_context *context, const uk_onnx_operator *op);
 
 void uk_onnx_check_initializers(uk_onnx_state *self);
 void uk_onnx_check_declared_types(uk_onnx_state *self);
+/* The oldest IR version that has the model's opsets, element types and kinds of function. */
+uint32_t uk_onnx_ir_needed(const uk_onnx_state *self);
 /* These two follow the walk. */
 void uk_onnx_check_versions(uk_onnx_state *self);
 void uk_onnx_explain_opsets(uk_onnx_state *self);

@@ -9,8 +9,7 @@ static uint32_t ir_of_type(uk_type type) {
   return type.has_strange_element ? UINT8_MAX : UK_MAX(needed, uk_onnx_ir_of_element(type.element));
 }
 
-/* The oldest IR version that has the model's opsets, element types and kinds of function. */
-static uint32_t ir_needed(const uk_onnx_state *self) {
+uint32_t uk_onnx_ir_needed(const uk_onnx_state *self) {
   enum { WITH_OPSETS = 3, WITH_FUNCTIONS = 8, WITH_DEFAULTS = 9, WITH_OVERLOADS = 10 };
   uk_model *model = self->diagnosis->model;
   uint32_t needed = WITH_OPSETS + 1; /* before that, each initializer had to be an input */
@@ -45,7 +44,7 @@ static void check_ir(uk_onnx_state *self) {
   const uk_onnx_release *release = self->releases[is_checkers ? UK_ONNX_CHECKER : UK_ONNX_RUNTIME];
   if (ir <= release->ir) return;
   /* With no target this is a warning even past every known release, since a later one may take it. */
-  uint32_t needed = ir_needed(self);
+  uint32_t needed = uk_onnx_ir_needed(self);
   uk_onnx_fault fault = {.kind = UK_ONNX_IR_TOO_NEW, .index = release->ir, .other = (uint32_t)UK_MIN(needed, ir)};
   uk_finding *finding =
       uk_onnx_report_in_scope(self, fault, is_checkers ? UK_BY_CHECKER : UK_BY_RUNTIME, 0,
