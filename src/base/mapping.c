@@ -82,6 +82,13 @@ void uk_map_uint32(uk_mapper *m, const char *key, uint32_t *number) {
   if (!m->to) *number = (uint32_t)UK_MIN(wide, UINT32_MAX);
 }
 
+void uk_map_double(uk_mapper *m, const char *key, double *number) {
+  if (m->to)
+    uk_map_tree(m, key, &(cJSON){.type = cJSON_Number, .valuedouble = *number});
+  else
+    *number = cJSON_GetNumberValue(item_at(m, key));
+}
+
 void uk_map_bool(uk_mapper *m, const char *key, bool *value) {
   if (m->to)
     uk_put(begin_item(m, key), *value ? "true" : "false");

@@ -9,7 +9,7 @@
  *
  * Saved JSON may come from anywhere, so a missing key or another type reads as "", 0, false or an empty list.
  *
- * The JSON Schemas and the packages' types come from the same functions: tests/generated/describe_records.c runs them
+ * The JSON Schemas and the packages' types come from the same functions: scripts/generate/describe_records.c runs them
  * as if to read, once with every question below answered yes and once no. So ask one of those, and never look at the
  * record or at `from`, to decide whether a field is there. */
 #ifndef UK_BASE_MAPPING_H
@@ -39,6 +39,8 @@ typedef struct uk_scalar {
 void uk_map_text(uk_mapper *m, const char *key, const char **text);
 void uk_map_uint32(uk_mapper *m, const char *key, uint32_t *number);
 void uk_map_uint64(uk_mapper *m, const char *key, uint64_t *number);
+/* NaN and the infinities are written as null, which is read as NaN. */
+void uk_map_double(uk_mapper *m, const char *key, double *number);
 void uk_map_bool(uk_mapper *m, const char *key, bool *value);
 void uk_map_scalar(uk_mapper *m, const char *key, uk_scalar *scalar);
 void uk_map_texts(uk_mapper *m, const char *key, uk_texts *texts);
@@ -73,6 +75,7 @@ void uk_map_tree(uk_mapper *m, const char *key, const cJSON *tree);
       const char **: uk_map_text,                                                                                      \
       uint32_t *: uk_map_uint32,                                                                                       \
       uint64_t *: uk_map_uint64,                                                                                       \
+      double *: uk_map_double, \
       bool *: uk_map_bool,                                                                                             \
       uk_scalar *: uk_map_scalar,                                                                                      \
       uk_texts *: uk_map_texts,                                                                                        \
