@@ -1,29 +1,49 @@
 #include "findings/settings.h"
 
-#include "base/suggest.h"
-
-uint32_t uk_parse_version(uk_job *job, const char *text) {
-  enum { LARGEST = 999 };
-  const char *digits = "0123456789", *at = text + (*text == 'v');
-  uint64_t major = 0, minor = 0;
-  size_t length = strspn(at, digits);
-  bool is_valid = uk_bytes_decimal((uk_bytes){at, length}, &major);
-  if (at[length] == '.') {
-    at += length + 1;
-    is_valid &= uk_bytes_decimal((uk_bytes){at, strspn(at, digits)}, &minor);
-  } else {
-    is_valid &= at[length] == '\0';
-  }
-  if (!is_valid || major > LARGEST || minor > LARGEST || major + minor == 0)
-    uk_fail(job, UNKNOT_INVALID_ARGUMENT, "\"%s\" is no version: write one such as 1.24",
-            uk_show(uk_arena_new(job), uk_bytes_of(text)));
-  return UK_VERSION_NUMBER((uint32_t)major, (uint32_t)minor);
-}
-
 static uint32_t count_targets(void) {
   uint32_t count = 1;
   while (uk_targets[count].name) count++;
   return count;
+}
+
+void uk_set_target(uk_job *job, uk_settings *self, unknot_target named, uk_tool_release release, uk_provider provider) {
+  uk_require_release(job, named, release, provider);
+  self->named = named;
+  self->named_release = release;
+  if (uk_targets[named].dependencies) {
+    const uk_dependency *dependency = uk_dependency_of(named, release);
+    named = dependency->package;
+    release = (uk_tool_release){.version = dependency->package_version};
+  }
+  self->target = uk_targets[named].tool ? uk_targets[named].tool : named;
+  self->package = uk_targets[named].package;
+  self->version = release.version, self->patch = release.patch, self->has_patch = release.has_patch;
+  self->provider = provider;
+  self->has_provider = provider != UK_PROVIDER_CPU;
+}
+
+uk_settings uk_target_settings(const uk_settings *other) {
+  return (uk_settings){.target = other->target,
+                       .version = other->version,
+                       .patch = other->patch,
+                       .has_patch = other->has_patch,
+                       .package = other->package,
+                       .provider = other->provider,
+                       .has_provider = other->has_provider,
+                       .named = other->named,
+                       .named_release = other->named_release};
+}
+
+/* A provider alone means the first target that has providers. */
+static void read_target(uk_job *job, uk_settings *self, const unknot_check_options *options) {
+  unknot_target target = options->target;
+  while (options->provider && !options->target && !uk_has_providers(target)) target++;
+  if (options->provider && !uk_has_providers(target))
+    uk_fail(job, UNKNOT_INVALID_ARGUMENT, "%s has no providers: they are ONNX Runtime's", uk_targets[target].name);
+  uk_set_target(job, self, target,
+                options->target_version ? uk_parse_release(job, options->target_version) : (uk_tool_release){0},
+                options->provider ? uk_parse_provider(job, options->provider) : UK_PROVIDER_CPU);
+  self->has_provider = options->provider != NULL;
 }
 
 uk_settings uk_settings_of(uk_job *job, const unknot_check_options *options) {
@@ -37,45 +57,41 @@ uk_settings uk_settings_of(uk_job *job, const unknot_check_options *options) {
     uk_require_argument(job, options->inputs[i].name, "an input's name");
     uk_require_argument(job, options->inputs[i].shape, "an input's shape");
   }
-  return (uk_settings){.target = options->target,
-                       .version = options->target_version ? uk_parse_version(job, options->target_version) : 0,
-                       .level = options->only ? options->only : UNKNOT_LEVEL_SHAPES,
-                       .inputs = options->inputs,
-                       .input_count = options->input_count};
+  uk_settings settings = {.level = options->only ? options->only : UNKNOT_LEVEL_SHAPES,
+                          .inputs = options->inputs,
+                          .input_count = options->input_count};
+  read_target(job, &settings, options);
+  return settings;
 }
 
-const char *uk_show_version(uk_arena *arena, uint32_t version) {
-  return uk_format(arena, "%u.%u", version / UK_VERSION_NUMBER(1, 0), version % UK_VERSION_NUMBER(1, 0));
+static void validate(uk_job *job, void *options) { (void)uk_settings_of(job, options); }
+
+unknot_status uk_validate_provider(unknot_target target, const char *version, const char *provider,
+                                   unknot_error *error) {
+  return uk_run(validate, &(unknot_check_options){.target = target, .target_version = version, .provider = provider},
+                error);
 }
 
-typedef struct parse_call {
-  const char *text;
-  unknot_target *target;
-  const char **version;
-} parse_call;
-
-static void parse_target(uk_job *job, void *argument) {
-  const parse_call *call = argument;
-  uk_require_argument(job, call->text, "text");
-  uk_require_argument(job, call->target, "target");
-  uk_require_argument(job, call->version, "version");
-  uk_bytes name = {call->text, strcspn(call->text, "@")};
-  *call->version = name.at[name.length] ? name.at + name.length + 1 : NULL;
-  uk_suggestion meant = {.word = name};
-  uk_text all = {.arena = uk_arena_new(job)};
-  for (uint32_t i = 1; uk_targets[i].name; i++) {
-    if (uk_bytes_are(name, uk_targets[i].name)) {
-      if (*call->version) (void)uk_parse_version(job, *call->version);
-      *call->target = (unknot_target)i;
-      return;
-    }
-    uk_suggest(&meant, uk_targets[i].name);
-    uk_print(&all, "%s%s", i == 1 ? "" : uk_targets[i + 1].name ? ", " : " or ", uk_targets[i].name);
-  }
-  uk_fail(job, UNKNOT_INVALID_ARGUMENT, "the target must be %s, not \"%s\"%s", uk_text_string(&all),
-          uk_show(all.arena, name), meant.best ? uk_format(all.arena, "; did you mean %s?", meant.best) : "");
+unknot_severity uk_severity_for(const uk_settings *self, unsigned refusal) {
+  unsigned of_target = self->target ? UK_BY_TARGET | uk_targets[self->target].acts_as : UK_BY_NOBODY;
+  return (refusal & UK_BY_BOTH) == UK_BY_BOTH || refusal & (UK_AT_RUN | of_target) ? UNKNOT_ERROR : UNKNOT_WARNING;
 }
 
-unknot_status unknot_target_parse(const char *text, unknot_target *target, const char **version, unknot_error *error) {
-  return uk_run(parse_target, &(parse_call){text, target, version}, error);
+static uk_tool_release named_release(const uk_settings *self) {
+  return uk_named_target(self)->dependencies ? self->named_release
+                                             : (uk_tool_release){self->version, self->patch, self->has_patch};
+}
+
+const char *uk_show_named_version(uk_arena *arena, const uk_settings *self) {
+  uint32_t version = named_release(self).version;
+  return version ? uk_show_version(arena, version) : NULL;
+}
+
+const char *uk_show_target(uk_arena *arena, const uk_settings *self) {
+  uk_tool_release release = named_release(self);
+  uk_text text = {.arena = arena};
+  uk_put(&text, uk_named_target(self)->name);
+  if (release.version) uk_print(&text, "@%s", uk_show_version(arena, release.version));
+  if (release.has_patch) uk_print(&text, ".%u", release.patch);
+  return uk_text_string(&text);
 }

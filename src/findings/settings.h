@@ -2,14 +2,20 @@
 #ifndef UK_FINDINGS_SETTINGS_H
 #define UK_FINDINGS_SETTINGS_H
 
-#include "base/text.h"
-
-/* A version as one number that keeps their order. */
-#define UK_VERSION_NUMBER(major, minor) ((major)*1000U + (minor))
+#include "findings/target.h"
 
 typedef struct uk_settings {
-  unknot_target target;
-  uint32_t version;   /* a UK_VERSION_NUMBER, or 0 for the newest that is known */
+  unknot_target target; /* the tool, in whichever package */
+  uint32_t version;     /* the tool's: a UK_VERSION_NUMBER, or 0 for the newest that is known */
+  uint32_t patch;
+  bool has_patch;
+  uk_package package;
+  uk_provider provider;
+  bool has_provider; /* one was named, if only the CPU */
+  /* The target as it was named, which may be a package of the tool, or a library with versions of its own. */
+  unknot_target named;
+  uk_tool_release named_release;
+
   unknot_level level; /* the last to run; never UNKNOT_LEVEL_ALL */
   const unknot_input *inputs;
   size_t input_count;
@@ -22,17 +28,31 @@ typedef struct uk_settings {
 /* Takes them from a caller's options, which have been through uk_read_options. Fails on what is not valid. */
 uk_settings uk_settings_of(uk_job *job, const unknot_check_options *options);
 
-/* A consuming tool. formats/targets.c lists them, by unknot_target, and ends with one that has no name. */
-typedef struct uk_target {
-  const char *name;     /* as --target takes it */
-  const char *title;    /* as a message names it */
-  const char *versions; /* those that unknot has facts of, oldest first, with spaces between */
-} uk_target;
-extern const uk_target uk_targets[];
+/* Whether a provider's name is valid, and goes with the target, which may be none. */
+unknot_status uk_validate_provider(unknot_target target, const char *version, const char *provider,
+                                   unknot_error *error);
+/* Replaces the target and its provider. Fails if they do not go together. */
+void uk_set_target(uk_job *job, uk_settings *self, unknot_target named, uk_tool_release release, uk_provider provider);
+/* Settings with the same target as `other`, and nothing else set. */
+uk_settings uk_target_settings(const uk_settings *other);
 
-/* Reads "1", "1.24", "1.24.2" or "1.24.0.dev1", or fails. What follows the minor number changes no fact. */
-uint32_t uk_parse_version(uk_job *job, const char *text);
-/* "1.24". */
-const char *uk_show_version(uk_arena *arena, uint32_t version);
+/* Whether the target is that kind of consumer: UK_BY_CHECKER or UK_BY_RUNTIME. */
+static inline bool uk_target_acts_as(const uk_settings *self, uk_refusal kind) {
+  return uk_targets[self->target].acts_as & kind;
+}
+/* The severity of a fault that this set of uk_refusal meets. */
+unknot_severity uk_severity_for(const uk_settings *self, unsigned refusal);
+
+static inline bool uk_is_in_browser(const uk_settings *self) { return self->package >= UK_PACKAGE_WEB; }
+static inline uint32_t uk_tool_version(const uk_settings *self) {
+  return self->version ? self->version : uk_newest_version(self->target);
+}
+static inline const uk_target *uk_named_target(const uk_settings *self) {
+  return &uk_targets[self->named ? self->named : self->target];
+}
+/* That target's version as a report gives it, "1.24", or NULL. */
+const char *uk_show_named_version(uk_arena *arena, const uk_settings *self);
+/* As --target takes it: "onnxruntime-web@1.24.1". */
+const char *uk_show_target(uk_arena *arena, const uk_settings *self);
 
 #endif
