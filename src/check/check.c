@@ -52,6 +52,7 @@ static void examine(uk_job *job, void *argument) {
 
 bool uk_loads(unknot_target target, const uk_model *model) {
   const uk_check_ops *ops = model->format->check;
+  if (uk_targets[target].tool) target = uk_targets[target].tool;
   for (size_t i = 0; target && i < UK_COUNT(ops->targets); i++)
     if (ops->targets[i] == target) return true;
   return false;
@@ -62,9 +63,8 @@ static void drop_foreign_target(uk_diagnosis *self) {
   const uk_check_ops *ops = self->model->format->check;
   if (!self->settings.target || uk_loads(self->settings.target, self->model)) return;
   UK_PUSH(self->arena, self->notices,
-          uk_format(self->arena, ops->other_target_notice, uk_targets[self->settings.target].title));
-  self->settings.target = UNKNOT_TARGET_NONE;
-  self->settings.version = 0;
+          uk_format(self->arena, ops->other_target_notice, uk_named_target(&self->settings)->title));
+  uk_set_target(self->arena->job, &self->settings, UNKNOT_TARGET_NONE, (uk_tool_release){0}, UK_PROVIDER_CPU);
 }
 
 /* Damage that only the later levels meet leaves the structure's findings and repairs standing. */
@@ -153,7 +153,7 @@ unknot_report *uk_check(uk_job *job, uk_model *model, const unknot_check_options
   if (options.strict && report->counts[UNKNOT_WARNING] > 0) report->exit_status = UK_MAX(report->exit_status, 1);
 
   /* A hint is not worth failing for, so damage that only the hazards meet is passed over. */
-  if (is_sound && options.target == UNKNOT_TARGET_NONE)
+  if (is_sound && !options.target && !options.provider)
     (void)uk_try(job, hint_at_hazards, &(hint){report, diagnosis, is_ignored});
   return report;
 }

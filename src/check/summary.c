@@ -153,8 +153,9 @@ void uk_report_findings(unknot_report *report, const uk_diagnosis *diagnosis) {
 
 void uk_report_settings(unknot_report *report, const uk_diagnosis *diagnosis) {
   report->level = uk_level_name(level_reached(diagnosis));
-  if (diagnosis->settings.target) report->target = uk_targets[diagnosis->settings.target].name;
-  if (diagnosis->settings.version) report->target_version = uk_show_version(report->arena, diagnosis->settings.version);
+  if (diagnosis->settings.target) report->target = uk_named_target(&diagnosis->settings)->name;
+  report->target_version = uk_show_named_version(report->arena, &diagnosis->settings);
+  if (diagnosis->settings.has_provider) report->provider = uk_providers[diagnosis->settings.provider].name;
 }
 
 void uk_report_diagnosis(unknot_report *report, const uk_diagnosis *diagnosis) {

@@ -3,6 +3,7 @@
 #include "base/suggest.h"
 #include "cli/help.h"
 #include "findings/rule.h"
+#include "findings/settings.h"
 
 #include <limits.h>
 #include <stdarg.h>
@@ -101,10 +102,8 @@ static void require_code(const parser *self, uk_flag flag, const char *word) {
 }
 
 static void read_target(const parser *self, const char *word) {
-  char *lowered = UK_NEW(self->arena, char, strlen(word) + 1);
-  for (size_t i = 0; word[i]; i++) lowered[i] = uk_lower(word[i]);
   unknot_error error;
-  if (unknot_target_parse(lowered, &self->result->target, &self->result->target_version, &error) != UNKNOT_OK)
+  if (unknot_target_parse(word, &self->result->target, &self->result->target_version, &error) != UNKNOT_OK)
     misuse(self, "%s", error.message);
 }
 
@@ -177,6 +176,10 @@ static void require_consistent_flags(const parser *self) {
   if (self->result->command == UK_COMMAND_FIX && given[UK_FLAG_OUTPUT] &&
       (self->result->operands.count > 1 || given[UK_FLAG_FILES_FROM]))
     misuse(self, "-o takes one model; for several, use --in-place or --dry-run");
+  unknot_error error;
+  if (given[UK_FLAG_PROVIDER] && uk_validate_provider(self->result->target, self->result->target_version,
+                                                      uk_flag_value(self->result, UK_FLAG_PROVIDER), &error))
+    misuse(self, "%s", error.message);
   if (given[UK_FLAG_CONFIG] && given[UK_FLAG_NO_CONFIG]) misuse(self, "--config and --no-config contradict each other");
   if (given[UK_FLAG_BASELINE] && given[UK_FLAG_WRITE_BASELINE])
     misuse(self, "--write-baseline takes every finding, and so no --baseline");

@@ -27,7 +27,13 @@ void uk_run_info(uk_cli *cli) {
   uk_read_settings(cli);
   unknot_model *model = read_operand(cli, 0);
   unknot_check_options check = options_of(cli, cli->arguments.operands.at[0]);
-  unknot_info_options options = {sizeof options, check.inputs, check.input_count, cli->arguments.given[UK_FLAG_VALUES]};
+  unknot_info_options options = {.struct_size = sizeof options,
+                                 .inputs = check.inputs,
+                                 .input_count = check.input_count,
+                                 .values = cli->arguments.given[UK_FLAG_VALUES],
+                                 .target = check.target,
+                                 .target_version = check.target_version,
+                                 .provider = check.provider};
   uk_cli_require(cli, unknot_info(model, &options, &cli->report, &cli->error));
   uk_cli_print_report(cli, cli->report);
 }

@@ -18,6 +18,7 @@ static void repair(uk_cli *cli, unknot_model *model, const char *path) {
   unknot_fix_options options = {.struct_size = sizeof options,
                                 .target = check.target,
                                 .target_version = check.target_version,
+                                .provider = check.provider,
                                 .inputs = check.inputs,
                                 .input_count = check.input_count,
                                 .guesses = guesses.at,

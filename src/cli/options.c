@@ -21,6 +21,7 @@ uk_model_options uk_options_for(const uk_cli *cli, const char *path) {
   uk_model_config flags = {.has_target = arguments->given[UK_FLAG_TARGET],
                            .target = arguments->target,
                            .target_version = arguments->target_version,
+                           .provider = uk_flag_value(arguments, UK_FLAG_PROVIDER),
                            .only = arguments->numbers[UK_FLAG_ONLY],
                            .ignore = arguments->values[UK_FLAG_IGNORE]};
   uk_words pairs = arguments->values[UK_FLAG_INPUT];
@@ -35,6 +36,7 @@ uk_model_options uk_options_for(const uk_cli *cli, const char *path) {
   unknot_check_options check = {.struct_size = sizeof check,
                                 .target = config.target,
                                 .target_version = config.target_version,
+                                .provider = config.provider,
                                 .only = config.only,
                                 .strict = arguments->given[UK_FLAG_STRICT] ||
                                           (cli->config.strict && arguments->command == UK_COMMAND_CHECK),

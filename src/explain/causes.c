@@ -154,8 +154,9 @@ uk_diagnosis *uk_find_causes(uk_model *model, uk_settings settings, uk_matches m
   bool depends_on_version = false;
   for (uint32_t m = 0; m < matches.count && !model->unreadable.message; m++) {
     const uk_known_message *message = matches.at[m].message;
-    if (!settings.target && uk_loads(message->target, model)) settings.target = message->target;
-    depends_on_version |= message->depends_on_version && message->target == settings.target;
+    if (!settings.target && uk_loads(message->target, model))
+      uk_set_target(model->arena->job, &settings, message->target, (uk_tool_release){0}, UK_PROVIDER_CPU);
+    depends_on_version |= message->depends_on_version && (message->target == settings.target || message->target == settings.named);
   }
   uk_diagnosis *diagnosis = uk_diagnose(model, settings, NULL);
   if (keep_causes(diagnosis, matches, log, other_errors) || !depends_on_version || settings.version) return diagnosis;

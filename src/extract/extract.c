@@ -201,9 +201,8 @@ static draft *extract_finding(const uk_diagnosis *source, const unknot_extract_o
             source->findings.count ? uk_counted(source->arena, source->findings.count, "finding") : "none");
   bool is_detailed = uk_rules[finding->code]->level > UNKNOT_LEVEL_STRUCTURE;
   /* The shapes that were given for the inputs are written into the extract. */
-  uk_settings settings = {.target = source->settings.target,
-                          .version = source->settings.version,
-                          .level = is_detailed ? source->settings.level : UNKNOT_LEVEL_STRUCTURE};
+  uk_settings settings = uk_target_settings(&source->settings);
+  settings.level = is_detailed ? source->settings.level : UNKNOT_LEVEL_STRUCTURE;
   bool drops_data = options->no_weights || options->anonymize;
   bool is_hopeless = drops_data && finding->code == UK_CODE_EXTERNAL_DATA;
 

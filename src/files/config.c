@@ -2,6 +2,7 @@
 
 #include "base/suggest.h"
 #include "findings/rule.h"
+#include "findings/settings.h"
 
 enum { CONFIG_VERSION = 1 };
 
@@ -59,6 +60,14 @@ static void read_target(const uk_json_file *file, const cJSON *item, uk_model_co
     uk_json_file_refuse(file, "%s", error.message);
 }
 
+static void read_provider(const uk_json_file *file, const cJSON *item, uk_model_config *config) {
+  if (!item) return;
+  unknot_error error;
+  config->provider = read_string(file, item, "cuda");
+  if (uk_validate_provider(config->target, config->target_version, config->provider, &error))
+    uk_json_file_refuse(file, "%s", error.message);
+}
+
 static unknot_level read_level(const uk_json_file *file, const cJSON *item) {
   static const char *const names[] = {[UNKNOT_LEVEL_STRUCTURE] = "structure",
                                       [UNKNOT_LEVEL_OPERATORS] = "operators",
@@ -89,6 +98,7 @@ static const char *read_shape(const uk_json_file *file, const cJSON *shape) {
 static uk_model_config read_model_config(const uk_json_file *file, const cJSON *object) {
   uk_model_config config = {0};
   read_target(file, uk_json_get(object, "target"), &config);
+  read_provider(file, uk_json_get(object, "provider"), &config);
   config.only = read_level(file, uk_json_get(object, "only"));
   config.ignore = read_codes(file, uk_json_get(object, "ignore"));
   const cJSON *inputs = uk_json_get(object, "inputs");
@@ -100,7 +110,7 @@ static uk_model_config read_model_config(const uk_json_file *file, const cJSON *
 }
 
 static void read_overrides(uk_config *self, const cJSON *list) {
-  static const char *const keys[] = {"paths", "target", "only", "inputs", "ignore", NULL};
+  static const char *const keys[] = {"paths", "target", "provider", "only", "inputs", "ignore", NULL};
   const uk_json_file *file = &self->json;
   const char *usage = "\"overrides\" must be a list of objects with \"paths\", such as [{\"paths\": [\"old\"], "
                       "\"only\": \"structure\"}]";
@@ -116,7 +126,7 @@ static void read_overrides(uk_config *self, const cJSON *list) {
 }
 
 void uk_config_read(uk_config *self, uk_arena *arena, const char *path) {
-  static const char *const keys[] = {"version", "target",  "only",     "inputs",    "ignore",
+  static const char *const keys[] = {"version", "target",  "provider", "only",      "inputs", "ignore",
                                      "strict",  "exclude", "baseline", "overrides", NULL};
   const uk_json_file *file = &self->json;
   uk_json_file_read(&self->json, arena, path, CONFIG_VERSION);
@@ -140,6 +150,13 @@ void uk_model_config_apply(uk_model_config *self, uk_arena *arena, const uk_mode
   if (upper->has_target) {
     self->target = upper->target;
     self->target_version = upper->target_version;
+    /* A provider from further down stays only with a target that has it. */
+    if (!self->target || uk_validate_provider(self->target, self->target_version, self->provider, NULL))
+      self->provider = NULL;
+  }
+  if (upper->provider) {
+    self->provider = upper->provider;
+    if (!uk_has_providers(self->target)) self->target = UNKNOT_TARGET_NONE, self->target_version = NULL;
   }
   if (upper->only) self->only = upper->only;
   for (uint32_t i = 0; i < upper->ignore.count; i++) UK_PUSH(arena, self->ignore, upper->ignore.at[i]);

@@ -14,7 +14,7 @@ typedef struct uk_model_config {
   uk_paths paths; /* an override's patterns */
   bool has_target;
   unknot_target target;
-  const char *target_version;
+  const char *target_version, *provider;
   unknot_level only;
   uk_input_shapes inputs;
   uk_paths ignore;

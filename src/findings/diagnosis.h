@@ -88,6 +88,9 @@ typedef struct uk_diagnosis {
 
 /* An empty diagnosis in a new arena of the model's job. */
 uk_diagnosis *uk_diagnosis_new(uk_model *model, uk_settings settings, unknot_sorter *sorter);
+static inline unknot_severity uk_severity_of(const uk_diagnosis *self, unsigned refusal) {
+  return uk_severity_for(&self->settings, refusal);
+}
 /* Counts a finding, and returns it to be filled in, or NULL if there are too many of its code to list. */
 uk_finding *uk_add_finding(uk_diagnosis *self, uk_code code, unknot_severity severity, uint32_t scope);
 void uk_add_note(uk_diagnosis *self, uk_finding *finding, const char *note);

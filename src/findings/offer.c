@@ -2,8 +2,8 @@
 
 /* The options that make fix see what this check saw. */
 static void put_settings(uk_text *text, const uk_settings *settings) {
-  if (settings->target) uk_print(text, " --target %s", uk_targets[settings->target].name);
-  if (settings->version) uk_print(text, "@%s", uk_show_version(text->arena, settings->version));
+  if (settings->target) uk_print(text, " --target %s", uk_show_target(text->arena, settings));
+  if (settings->provider) uk_print(text, " --provider %s", uk_providers[settings->provider].name);
   for (size_t i = 0; i < settings->input_count; i++)
     uk_print(text, " --input %s \"%s\"", uk_show(text->arena, uk_bytes_of(settings->inputs[i].name)),
              uk_show(text->arena, uk_bytes_of(settings->inputs[i].shape)));

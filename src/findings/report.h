@@ -35,7 +35,7 @@ struct unknot_report {
   uk_arena *arena; /* owns all of the report */
   uk_names texts;
   const char *command, *file, *format, *summary, *next_step, *limit;
-  const char *level, *target, *target_version, *suggested_target, *backend;
+  const char *level, *target, *target_version, *provider, *suggested_target, *backend;
   unknot_verdict verdict;
   int exit_status;
   UK_LIST(uk_notice) notices;

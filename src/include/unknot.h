@@ -281,11 +281,15 @@ typedef enum unknot_target {
   UNKNOT_TARGET_TENSORFLOW = 1,
   UNKNOT_TARGET_TENSORRT = 2,
   UNKNOT_TARGET_ONNX = 3,        /* onnx.checker, with full_check */
-  UNKNOT_TARGET_ONNXRUNTIME = 4, /* its CPU provider */
-  UNKNOT_TARGET_TFJS = 5
+  UNKNOT_TARGET_ONNXRUNTIME = 4, /* the native library */
+  UNKNOT_TARGET_TFJS = 5,
+  UNKNOT_TARGET_ONNXRUNTIME_NODE = 6, /* the npm packages, by their default import */
+  UNKNOT_TARGET_ONNXRUNTIME_WEB = 7,
+  UNKNOT_TARGET_ONNXRUNTIME_WEB_WEBGPU = 8, /* the import onnxruntime-web/webgpu, which is another build */
+  UNKNOT_TARGET_TRANSFORMERS_JS = 9         /* the onnxruntime-web that it uses */
 } unknot_target;
 
-/* Reads "onnxruntime" or "onnxruntime@1.24". `version` gets what follows the '@' in `text`, or NULL. */
+/* Reads "onnxruntime", "onnxruntime@1.24" or "ORT==1.24". `version` gets the version within `text`, or NULL. */
 UNKNOT_API unknot_status unknot_target_parse(const char *text, unknot_target *target, const char **version,
                                              unknot_error *error);
 
@@ -316,7 +320,8 @@ typedef struct unknot_check_options {
   size_t input_count;
   const char *const *baseline; /* fingerprints of findings to leave out, as an earlier report gave them */
   size_t baseline_count;
-  unknot_level only; /* the last level to run */
+  unknot_level only;    /* the last level to run */
+  const char *provider; /* ONNX Runtime's execution provider: "cpu", "cuda" or "webgpu"; NULL for the CPU */
 } unknot_check_options;
 
 /* Reports every fault. */
@@ -331,6 +336,9 @@ typedef struct unknot_info_options {
   const unknot_input *inputs;
   size_t input_count;
   bool values; /* list every value, with its type and shape */
+  unknot_target target;
+  const char *target_version;
+  const char *provider; /* with one, the report says where the nodes are placed */
 } unknot_info_options;
 
 /* Says what a model is: its versions, inputs, outputs, operators and weights, and what it takes to run it. */
@@ -380,6 +388,7 @@ typedef struct unknot_fix_options {
   const unknot_rename *renames;
   size_t rename_count;
   unknot_level only;
+  const char *provider;
 } unknot_fix_options;
 
 /* Applies every safe repair. The report lists the changes, and its findings are those of the repaired model. */

@@ -93,19 +93,6 @@ const char *uk_size_text(const uk_context *self, uk_size size);
 
 /* ---- Faults ---- */
 
-/* Who refuses a fault, as a set. With no target, a fault is an error if both refuse it or it fails at run. */
-typedef enum uk_refusal {
-  UK_BY_NOBODY = 0,  /* a warning for any target */
-  UK_BY_CHECKER = 1, /* see uk_infer_ops for the targets that these two stand for */
-  UK_BY_RUNTIME = 2, /* when it loads the model */
-  UK_BY_BOTH = 3,
-  UK_AT_RUN = 4,    /* the node cannot run: a warning where it only may run, and nothing where it never does */
-  UK_BY_TARGET = 8, /* the target in the settings refuses it, whichever that is */
-  UK_HARMLESS = 16  /* added to any of these: the outputs are as they would be without the fault */
-} uk_refusal;
-
-unknot_severity uk_severity_of(const uk_diagnosis *diagnosis, unsigned refusal);
-
 /* Reports a fault of this node. The message is the node, as in "add (Add)", a space, and the formatted words.
  * Faults with the same code, severity, operator and words are one finding with a count, so name no value in them that
  * the table of operands can show. Returns the finding only when it is new, and NULL when it is a repeat, past `--only`,

@@ -20,16 +20,6 @@ __attribute__((format(printf, 2, 0))) static const char *words_of(uk_arena *aren
   return words;
 }
 
-unknot_severity uk_severity_of(const uk_diagnosis *diagnosis, unsigned refusal) {
-  const uk_infer_ops *ops = diagnosis->model->format->infer;
-  unknot_target target = diagnosis->settings.target;
-  unsigned refused_by_target =
-      UK_BY_TARGET | (target == ops->checker ? UK_BY_CHECKER : 0U) | (target == ops->runtime ? UK_BY_RUNTIME : 0U);
-  bool is_error =
-      (refusal & UK_BY_BOTH) == UK_BY_BOTH || refusal & UK_AT_RUN || (target && refusal & refused_by_target);
-  return is_error ? UNKNOT_ERROR : UNKNOT_WARNING;
-}
-
 const char *uk_runtime_title(const uk_inference *self) { return uk_targets[self->ops->runtime].title; }
 
 bool uk_is_reported(const uk_inference *self, const uk_frame *frame, uk_code code, unsigned *refusal) {

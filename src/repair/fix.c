@@ -88,6 +88,7 @@ static void run_fix(uk_job *job, void *argument) {
   unknot_report *report = uk_report_new(job, "fix");
   uk_settings settings = uk_settings_of(job, &(unknot_check_options){.target = options.target,
                                                                      .target_version = options.target_version,
+                                                                     .provider = options.provider,
                                                                      .inputs = options.inputs,
                                                                      .input_count = options.input_count,
                                                                      .only = options.only});
