@@ -119,7 +119,7 @@ static void report_cycles(search *self, uk_arena *scratch, uint32_t count) {
   }
   uk_finding **findings = uk_alloc(scratch, count, sizeof(uk_finding *));
   for (uint32_t c = 0; c < count; c++)
-    findings[c] = uk_add_finding(diagnosis, UK_CODE_CYCLE, UNKNOT_ERROR, self->scope);
+    findings[c] = uk_add_structural_error(diagnosis, UK_CODE_CYCLE, self->scope, UK_NO_CONSUMER);
   for (uint32_t n = 0; n < node_count; n++) {
     uint32_t cycle = cycle_at(self, n);
     if (cycle != UK_NONE && findings[cycle]) UK_PUSH(diagnosis->arena, findings[cycle]->nodes, self->first_node + n);

@@ -47,8 +47,11 @@ typedef UK_LIST(group) groups;
 
 static void report_group(uk_diagnosis *self, const group *it) {
   const uk_model *model = self->model;
-  uk_finding *finding = uk_add_finding(self, UK_CODE_DUPLICATE_DEFINITION, UNKNOT_ERROR,
-                                       uk_definition_scope(model, it->later[it->count - 1].item));
+  const uk_check_ops *ops = model->format->check;
+  uint32_t scope = uk_definition_scope(model, it->later[it->count - 1].item);
+  bool is_main_constant = it->is_constant && model->scopes.at[scope].kind == UK_SCOPE_MAIN;
+  uk_finding *finding = uk_add_structural_error(self, UK_CODE_DUPLICATE_DEFINITION, scope,
+                                                is_main_constant ? ops->takes_main_constant_twice : UK_NO_CONSUMER);
   if (!finding) return;
   finding->value = uk_definition_name(model, it->first);
   finding->count = it->count + 1;
@@ -62,9 +65,8 @@ static void report_group(uk_diagnosis *self, const group *it) {
                                         : "and the definitions are not identical");
   add_definition_site(self, finding, it->first, true);
   for (uint32_t i = 0; i < it->count; i++) add_definition_site(self, finding, it->later[i].item, false);
-  if (finding->severity == UNKNOT_ERROR)
-    uk_add_note(self, finding,
-                it->is_constant ? model->format->check->duplicate_constant_note : model->format->check->duplicate_note);
+  if (finding->severity == UNKNOT_ERROR || is_main_constant)
+    uk_add_note(self, finding, is_main_constant ? ops->duplicate_constant_note : ops->duplicate_note);
   if (it->is_droppable)
     finding->help = "'unknot fix' keeps the first copy and drops the rest.";
   else if (it->reads_ambiguously)

@@ -17,10 +17,9 @@ static const char *describe_early_read(const uk_diagnosis *self, uint32_t scope,
 
 static void list_early_readers(uk_diagnosis *self, uk_finding *finding, const uk_scope_graph *graph) {
   uint32_t first = self->model->scopes.at[finding->scope].first_node, latest = UK_NONE;
-  bool has_capture = false;
   for (uint32_t e = 0; e < graph->edges.edge_count; e++) {
     if (graph->from[e] < graph->to[e]) continue;
-    has_capture |= uk_edge_kind_of(self->model, finding->scope, graph->uses[e]) == UK_EDGE_CAPTURE;
+
     if (graph->to[e] == latest) continue;
     latest = graph->to[e];
     if (finding->count++ < EXAMPLES && uk_wants_site(finding))
@@ -29,10 +28,30 @@ static void list_early_readers(uk_diagnosis *self, uk_finding *finding, const uk
       UK_PUSH(self->arena, finding->nodes, first + latest);
   }
   finding->site_count = finding->count;
+}
+
+static bool has_early_capture(const uk_model *model, uint32_t scope, const uk_scope_graph *graph) {
+  for (uint32_t e = 0; e < graph->edges.edge_count; e++)
+    if (graph->from[e] >= graph->to[e] && uk_edge_kind_of(model, scope, graph->uses[e]) == UK_EDGE_CAPTURE) return true;
+  return false;
+}
+
+static uk_finding *add_disorder(uk_diagnosis *self, uint32_t scope, const uk_scope_graph *graph) {
+  const uk_model *model = self->model;
+  const uk_check_ops *ops = model->format->check;
+  uk_scope_kind kind = model->scopes.at[scope].kind;
+  bool has_capture = has_early_capture(model, scope, graph);
+  unsigned tolerant = ops->who_sorts ? ops->who_sorts(kind, has_capture) : UK_NO_CONSUMER;
+  uk_finding *finding = model->format->needs_order
+                            ? uk_add_structural_error(self, UK_CODE_OUT_OF_ORDER, scope, tolerant)
+                            : uk_add_finding(self, UK_CODE_OUT_OF_ORDER, UNKNOT_NOTE, scope);
+  if (!finding) return NULL;
+  if (!model->scopes.at[scope].is_training) uk_add_note(self, finding, ops->order_notes[kind]);
   if (has_capture)
     uk_add_note(self, finding,
                 "A subgraph's reads of outer values count as inputs of its owner. TensorRT's sort overlooks them, and "
                 "so does GraphSurgeon's without value_info.");
+  return finding;
 }
 
 static void report_disorder(uk_diagnosis *self, uint32_t scope, const uk_scope_graph *graph) {
@@ -40,10 +59,8 @@ static void report_disorder(uk_diagnosis *self, uint32_t scope, const uk_scope_g
   const char *obstacle = self->scopes[scope].order_matters;
   bool is_fault = model->format->needs_order;
   if (is_fault && !obstacle) uk_add_repair(self, &uk_repair_reorder, UK_CODE_OUT_OF_ORDER, scope);
-  uk_finding *finding = uk_add_finding(self, UK_CODE_OUT_OF_ORDER, is_fault ? UNKNOT_ERROR : UNKNOT_NOTE, scope);
+  uk_finding *finding = add_disorder(self, scope, graph);
   if (!finding) return;
-  if (!model->scopes.at[scope].is_training)
-    uk_add_note(self, finding, model->format->check->order_notes[model->scopes.at[scope].kind]);
   list_early_readers(self, finding, graph);
   finding->message = uk_format(self->arena, "%s listed before %s%s",
                                uk_format(self->arena, "%s %s", uk_counted(self->arena, finding->count, "node"),

@@ -57,9 +57,13 @@ static uk_finding *report(search *self, const call_graph *graph, uint32_t edge) 
       uk_graph_shortest_cycle(&graph->edges, graph->outgoing, graph->component, edge, self->via, self->walk);
   uint32_t first_caller = graph->callers.at[self->walk[0]];
   unknot_severity severity = UNKNOT_ERROR;
-  const char *who_refuses = model->format->check->judge_recursion(model, scope, is_endless, &severity);
-  uk_finding *finding =
-      uk_add_finding(diagnosis, UK_CODE_RECURSIVE_FUNCTION, severity, model->nodes.at[first_caller].scope);
+  const uk_check_ops *ops = model->format->check;
+  const char *who_refuses = ops->judge_recursion(model, scope, is_endless, &severity);
+  uint32_t place = model->nodes.at[first_caller].scope;
+  unsigned tolerant = ops->who_takes_recursion ? ops->who_takes_recursion(diagnosis, scope) : UK_NO_CONSUMER;
+  uk_finding *finding = severity == UNKNOT_ERROR
+                            ? uk_add_structural_error(diagnosis, UK_CODE_RECURSIVE_FUNCTION, place, tolerant)
+                            : uk_add_finding(diagnosis, UK_CODE_RECURSIVE_FUNCTION, severity, place);
   if (!finding) return NULL;
   finding->value = model->scopes.at[scope].name;
   finding->count = size;

@@ -3,6 +3,7 @@
 #define UK_CHECK_RULES_H
 
 #include "check/hazards.h"
+#include "check/tolerance.h"
 
 /* A search of one format's for more faults under the codes that all formats share. It runs after the rules of its
  * stage. */
@@ -22,6 +23,8 @@ typedef struct uk_check_ops {
   bool (*is_plain_call)(const uk_model *model, const uk_reference *call);
   /* Says who refuses this recursion, and sets `severity`. */
   const char *(*judge_recursion)(const uk_model *model, uint32_t scope, bool is_endless, unknot_severity *severity);
+  /* Optional. The uk_consumers that take it all the same. */
+  unsigned (*who_takes_recursion)(const uk_diagnosis *diagnosis, uint32_t scope);
   /* Adds the finding, without its message, for functions of one name; NULL if that is no fault or there are too many.
    */
   uk_finding *(*add_duplicate_function)(uk_diagnosis *diagnosis, uint32_t scope, bool are_identical);
@@ -37,6 +40,9 @@ typedef struct uk_check_ops {
   const char *order_notes[UK_SCOPE_FUNCTION + 1]; /* by kind of scope */
   const char *last_constant_reader;               /* the tool that takes the last of several constants, if any */
   const char *too_large_help;
+  /* The uk_consumers that take a model with a fault. */
+  unsigned (*who_sorts)(uk_scope_kind kind, bool has_capture); /* optional */
+  unsigned takes_main_constant_twice, takes_undefined_function_output;
 
   unknot_target targets[3]; /* those that load it */
   unknot_target hazard_target;

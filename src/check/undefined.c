@@ -76,10 +76,17 @@ static uk_finding *report_colocation(uk_diagnosis *self, const mention *group, u
   return self->model->format->check->add_dangling_colocation(self, &colocations, scope);
 }
 
+static uk_finding *add_undefined(uk_diagnosis *self, uk_code code, uint32_t scope) {
+  if (code != UK_CODE_UNDEFINED_OUTPUT || self->model->scopes.at[scope].kind != UK_SCOPE_FUNCTION)
+    return uk_add_structural_error(self, code, scope, UK_NO_CONSUMER);
+  unsigned tolerant = self->model->format->check->takes_undefined_function_output;
+  return uk_add_finding(self, code, uk_error_unless(self, tolerant), scope);
+}
+
 static uk_finding *report_missing(uk_diagnosis *self, uk_near_miss_search *search, mention first, uint32_t scope) {
   const uk_model *model = self->model;
-  uk_finding *finding = uk_add_finding(self, first.kind == READ ? UK_CODE_UNDEFINED_INPUT : UK_CODE_UNDEFINED_OUTPUT,
-                                       UNKNOT_ERROR, scope);
+  uk_finding *finding =
+      add_undefined(self, first.kind == READ ? UK_CODE_UNDEFINED_INPUT : UK_CODE_UNDEFINED_OUTPUT, scope);
   if (!finding) return NULL;
   finding->value = first.name;
   finding->message =
@@ -156,7 +163,7 @@ static void report_name(uk_diagnosis *self, uk_near_miss_search *search, run gro
 /* `first` is the first of the names that the pattern accounts for. */
 static uk_finding *report_pattern(uk_diagnosis *self, const uk_affix *affix, const uk_missing_name *first,
                                   uk_code code) {
-  uk_finding *finding = uk_add_finding(self, code, UNKNOT_ERROR, first->scope);
+  uk_finding *finding = add_undefined(self, code, first->scope);
   if (!finding) return NULL;
   finding->value = first->name;
   finding->count = affix->count;

@@ -33,11 +33,11 @@ void uk_find_onnx_uncalled(uk_diagnosis *self) {
   uk_arena_free(scratch);
 }
 
-uk_finding *uk_add_runtime_finding(uk_diagnosis *self, uk_code code, uint32_t scope) {
+uk_finding *uk_add_runtime_finding(uk_diagnosis *self, uk_code code, uint32_t scope, unsigned tolerant) {
   bool is_uncalled = self->scopes[self->model->scopes.at[scope].root].is_uncalled;
-  uk_finding *finding = uk_add_finding(self, code, is_uncalled ? UNKNOT_WARNING : UNKNOT_ERROR, scope);
-  if (finding && is_uncalled)
-    uk_add_note(self, finding, "Nothing calls this function, so the model loads until something does.");
+  if (!is_uncalled) return uk_add_structural_error(self, code, scope, UK_THE_CHECKER | tolerant);
+  uk_finding *finding = uk_add_finding(self, code, UNKNOT_WARNING, scope);
+  if (finding) uk_add_note(self, finding, "Nothing calls this function, so the model loads until something does.");
   return finding;
 }
 

@@ -8,9 +8,25 @@ static const char *judge_recursion(const uk_model *model, uint32_t scope, bool i
   return "onnx.checker accepts this in 1.21 and refuses it in 1.23. ONNX Runtime crashes if the function is called.";
 }
 
+/* From 1.23 the checker looks at the functions as a whole. */
+static unsigned if_old_checker(const uk_diagnosis *self) {
+  return self->settings.version < UK_VERSION_NUMBER(1, 23) ? UK_THE_CHECKER : UK_NO_CONSUMER;
+}
+
+static unsigned who_takes_recursion(const uk_diagnosis *self, uint32_t scope) {
+  return self->scopes[scope].is_uncalled ? if_old_checker(self) : UK_NO_CONSUMER;
+}
+
+static unsigned who_sorts(uk_scope_kind kind, bool has_capture) {
+  return (kind == UK_SCOPE_MAIN ? UK_THE_RUNTIME : UK_NO_CONSUMER) |
+         (kind != UK_SCOPE_FUNCTION && !has_capture ? UK_THE_COMPILER : UK_NO_CONSUMER);
+}
+
 static uk_finding *add_duplicate_function(uk_diagnosis *self, uint32_t scope, bool are_identical) {
-  uk_finding *finding =
-      uk_add_finding(self, UK_CODE_DUPLICATE_FUNCTION, are_identical ? UNKNOT_WARNING : UNKNOT_ERROR, scope);
+  unsigned tolerant = if_old_checker(self) | UK_THE_RUNTIME | UK_THE_COMPILER;
+  uk_finding *finding = are_identical && !self->settings.target
+                            ? uk_add_finding(self, UK_CODE_DUPLICATE_FUNCTION, UNKNOT_WARNING, scope)
+                            : uk_add_structural_error(self, UK_CODE_DUPLICATE_FUNCTION, scope, tolerant);
   if (finding)
     uk_add_note(self, finding,
                 "onnx.checker accepts this in 1.21 and refuses it in 1.23. ONNX Runtime runs the last function, and "
@@ -30,6 +46,7 @@ const uk_check_ops uk_onnx_check = {
     .same_definition = uk_onnx_same_definition,
     .is_deterministic = uk_onnx_is_deterministic,
     .judge_recursion = judge_recursion,
+    .who_takes_recursion = who_takes_recursion,
     .add_duplicate_function = add_duplicate_function,
     .propose_repairs = uk_onnx_propose_repairs,
     .cycle_note = "onnx.checker reports this as \"must be topologically sorted\", and ONNX Runtime as \"not acyclic\".",
@@ -45,6 +62,9 @@ const uk_check_ops uk_onnx_check = {
                                           "called. TensorRT does not sort function bodies."},
     .last_constant_reader = "ONNX Runtime",
     .too_large_help = "Save the weights as external data, which has no such limit.",
+    .who_sorts = who_sorts,
+    .takes_main_constant_twice = UK_THE_RUNTIME,
+    .takes_undefined_function_output = UK_THE_CHECKER,
     .targets = {UNKNOT_TARGET_ONNX, UNKNOT_TARGET_ONNXRUNTIME, UNKNOT_TARGET_TENSORRT},
     .hazard_target = UNKNOT_TARGET_TENSORRT,
     .hazard_tool = "TensorRT",

@@ -1,13 +1,21 @@
 /* What a model and its graphs declare: the IR version, names, inputs and initializers. */
 #include "formats/onnx/rules/rules.h"
 
-static uk_finding *malformed(uk_diagnosis *self, uint32_t scope, const char *message, const char *help) {
-  uk_finding *finding = uk_add_finding(self, UK_CODE_MALFORMED, UNKNOT_ERROR, scope);
+static uk_finding *malformed(uk_diagnosis *self, uint32_t scope, unsigned tolerant, const char *message,
+                             const char *help) {
+  uk_finding *finding = uk_add_structural_error(self, UK_CODE_MALFORMED, scope, tolerant);
   if (!finding) return NULL;
   finding->message = message;
   finding->help = help;
-  if (finding->severity == UNKNOT_ERROR) uk_add_note(self, finding, "onnx.checker refuses this.");
+  uk_note_consumers(self, finding,
+                    tolerant & UK_THE_RUNTIME ? "onnx.checker refuses this, and ONNX Runtime does not."
+                                              : "onnx.checker refuses this.");
   return finding;
+}
+
+/* ONNX Runtime hands its subgraphs to the checker, and reads the main graph by itself. TensorRT asks no checker. */
+static unsigned who_skips_checker(uint32_t scope) {
+  return UK_THE_COMPILER | (scope == 0 ? UK_THE_RUNTIME : UK_NO_CONSUMER);
 }
 
 static void check_names(uk_diagnosis *self, uint32_t s) {
@@ -15,19 +23,24 @@ static void check_names(uk_diagnosis *self, uint32_t s) {
   const uk_scope *scope = &model->scopes.at[s];
   bool is_function = scope->kind == UK_SCOPE_FUNCTION;
   if (!scope->name && is_function)
-    malformed(self, s, "a function has no name", "Give it the name that its callers use.");
+    malformed(self, s, UK_THE_RUNTIME, "a function has no name", "Give it the name that its callers use.");
   if (!scope->name && !is_function) {
     bool fixable = scope->node_count + scope->value_count > 0;
     if (fixable) uk_add_repair(self, &uk_repair_name_graph, UK_CODE_MALFORMED, s);
     uk_finding *finding =
-        malformed(self, s, "the graph has no name",
+        malformed(self, s, who_skips_checker(s), "the graph has no name",
                   fixable ? "A graph's name is only a label. 'unknot fix' gives it one." : "Give it any name.");
     if (finding) finding->fixable = fixable;
   }
   uint32_t unnamed = 0;
-  UK_EACH_VALUE(v, scope) unnamed += uk_value_defines(&model->values.at[v]) && !model->values.at[v].name;
+  bool has_unnamed_input = false;
+  UK_EACH_VALUE(v, scope) {
+    const uk_value *value = &model->values.at[v];
+    unnamed += uk_value_defines(value) && !value->name;
+    has_unnamed_input |= value->kind == UK_VALUE_INPUT && !value->name;
+  }
   if (unnamed > 0 && !is_function)
-    malformed(self, s,
+    malformed(self, s, has_unnamed_input ? UK_NO_CONSUMER : who_skips_checker(s),
               unnamed == 1
                   ? "an input or initializer has no name"
                   : uk_format(self->arena, "%s inputs or initializers have no name", uk_number(self->arena, unnamed)),
@@ -51,7 +64,7 @@ static void require_inputs(uk_diagnosis *self, uint32_t s, uk_name_marks *inputs
   const char *others =
       count == 1 ? "is not also an input"
                  : uk_format(self->arena, "and %s more are not also inputs", uk_number(self->arena, count - 1));
-  uk_finding *finding = malformed(self, s,
+  uk_finding *finding = malformed(self, s, who_skips_checker(s),
                                   uk_format(self->arena, "initializer %s %s, as IR version %d demands",
                                             uk_quote(self, first), others, (int)model->ir_version),
                                   "List every initializer as an input too, or raise ir_version to 4.");
@@ -65,7 +78,7 @@ static void forbid_defaults(uk_diagnosis *self, uint32_t s) {
   UK_EACH_VALUE(v, &self->model->scopes.at[s]) {
     const uk_value *value = &self->model->values.at[v];
     uk_finding *finding = value->paired && value->kind == UK_VALUE_INPUT
-                              ? uk_add_runtime_finding(self, UK_CODE_DUPLICATE_DEFINITION, s)
+                              ? uk_add_runtime_finding(self, UK_CODE_DUPLICATE_DEFINITION, s, UK_NO_CONSUMER)
                               : NULL;
     if (!finding) continue;
     finding->value = value->name;
@@ -84,7 +97,7 @@ static void forbid_defaults(uk_diagnosis *self, uint32_t s) {
 void uk_check_onnx_declarations(uk_diagnosis *self) {
   const uk_model *model = self->model;
   if (model->ir_version <= 0)
-    malformed(self, 0, "the model has no ir_version",
+    malformed(self, 0, UK_NO_CONSUMER, "the model has no ir_version",
               "Set ir_version to that of the ONNX release that wrote the model.");
   uk_name_marks inputs = {.arena = uk_arena_new(self->arena->job)};
   for (uint32_t s = 0; s < model->scopes.count; s++) {

@@ -38,6 +38,13 @@ static spelling spelling_of(const uk_model *model, const uk_scope *importer) {
   return found;
 }
 
+/* The checker finds the import wanting only when it comes to a standard node. */
+static bool checker_refuses(const uk_model *model, uk_ids importers) {
+  bool is_refused = model->spelled_out.count > 0 || importers.count > 1 || importers.at[0] != 0;
+  for (uint32_t n = 0; n < model->nodes.count && !is_refused; n++) is_refused = !model->nodes.at[n].domain;
+  return is_refused;
+}
+
 static void check_domains(uk_diagnosis *self) {
   const uk_model *model = self->model;
   uk_ids importers = {0};
@@ -50,11 +57,14 @@ static void check_domains(uk_diagnosis *self) {
   }
   if (importers.count + model->spelled_out.count == 0) return;
   if (fixable) uk_add_repair(self, &uk_repair_respell_domain, UK_CODE_DOMAIN_ALIAS, 0);
-  uk_finding *finding = uk_add_finding(self, UK_CODE_DOMAIN_ALIAS,
-                                       self->settings.target == UNKNOT_TARGET_ONNX ? UNKNOT_ERROR : UNKNOT_WARNING, 0);
+  bool is_refused = checker_refuses(model, importers),
+       is_error = is_refused && uk_target_is_among(self, UK_THE_CHECKER);
+  uk_finding *finding = uk_add_finding(self, UK_CODE_DOMAIN_ALIAS, is_error ? UNKNOT_ERROR : UNKNOT_WARNING, 0);
   finding->count = importers.count + model->spelled_out.count;
   finding->fixable = fixable;
-  finding->message = "the standard domain is spelled \"ai.onnx\", which onnx.checker 1.21 refuses";
+  finding->message =
+      uk_format(self->arena, "the standard domain is spelled \"ai.onnx\", which onnx.checker 1.21 refuses%s",
+                is_refused ? "" : " once a node is of that domain");
   finding->help = fixable ? "Write the domain as the empty string, which means the same. 'unknot fix' does that."
                           : "Write the domain as the empty string, and import it once.";
   uk_add_note(self, finding,

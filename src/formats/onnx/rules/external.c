@@ -27,6 +27,19 @@ static bool is_loaded(const group *self, const uk_external *tensor) {
          diagnosis->scopes[tensor->scope].is_broken;
 }
 
+static bool is_any_loaded(const group *self) {
+  for (uint32_t i = 0; i < self->count; i++)
+    if (is_loaded(self, tensor_at(self, i))) return true;
+  return false;
+}
+
+/* A fault is an error if the target refuses it, and with another target or none, if either of these two does. */
+static unknot_severity severity_of(const group *self, bool checker_refuses, bool runtime_refuses) {
+  if (uk_target_is_among(self->diagnosis, UK_THE_CHECKER)) runtime_refuses = false;
+  if (uk_target_is_among(self->diagnosis, UK_THE_RUNTIME)) checker_refuses = false;
+  return checker_refuses || runtime_refuses ? UNKNOT_ERROR : UNKNOT_WARNING;
+}
+
 static const char unread_note[] = "Nothing reads the tensor, so onnx.checker and ONNX Runtime accept the model.";
 
 static uk_finding *begin(const group *self, unknot_severity severity, const uk_external *first, const char *fault,
@@ -91,17 +104,20 @@ static void check_descriptions(const group *self) {
   uk_finding *findings[UK_COUNT(words)] = {0};
   bool is_begun[UK_COUNT(words)] = {0};
   /* The checker refuses these three even in a tensor that nothing reads. */
-  bool is_refused[UK_COUNT(words)] = {
+  static const bool checker_refuses[UK_COUNT(words)] = {
       [UK_EXTERNAL_NO_LOCATION] = true, [UK_EXTERNAL_OUTSIDE] = true, [UK_EXTERNAL_INLINE_TOO] = true};
+  bool runtime_refuses[UK_COUNT(words)] = {0};
   for (uint32_t i = 0; i < self->count; i++)
-    is_refused[tensor_at(self, i)->fault] |= is_loaded(self, tensor_at(self, i));
+    runtime_refuses[tensor_at(self, i)->fault] |= is_loaded(self, tensor_at(self, i));
+  runtime_refuses[UK_EXTERNAL_INLINE_TOO] = false;
   for (uint32_t i = 0; i < self->count; i++) {
     const uk_external *tensor = tensor_at(self, i);
     if (tensor->fault == UK_EXTERNAL_SOUND) continue;
+    bool by_checker = checker_refuses[tensor->fault], by_runtime = runtime_refuses[tensor->fault];
     if (!is_begun[tensor->fault])
       findings[tensor->fault] =
-          begin(self, is_refused[tensor->fault] ? UNKNOT_ERROR : UNKNOT_WARNING, tensor, words[tensor->fault].fault,
-                is_refused[tensor->fault] ? words[tensor->fault].help : unread_note);
+          begin(self, severity_of(self, by_checker, by_runtime), tensor, words[tensor->fault].fault,
+                by_checker || by_runtime ? words[tensor->fault].help : unread_note);
     is_begun[tensor->fault] = true;
     add_tensor(self->diagnosis, findings[tensor->fault], tensor);
   }
@@ -129,7 +145,7 @@ static void check_length(const group *self, uint64_t size) {
   bool is_refused = false;
   for (uint32_t i = 0; i < self->count; i++)
     is_refused |= end_of(tensor_at(self, i)) > size && is_loaded(self, tensor_at(self, i));
-  uk_finding *finding = begin(self, is_refused ? UNKNOT_ERROR : UNKNOT_WARNING, furthest, fault,
+  uk_finding *finding = begin(self, severity_of(self, false, is_refused), furthest, fault,
                               "Fetch the file again. It is cut off, a Git LFS pointer, or another model's.");
   if (finding)
     uk_add_note(self->diagnosis, finding,
@@ -140,14 +156,12 @@ static void check_length(const group *self, uint64_t size) {
 
 static bool runtime_refuses_link_out(const group *self) {
   const uk_settings *settings = &self->diagnosis->settings;
-  bool is_needed = false;
-  for (uint32_t i = 0; i < self->count; i++) is_needed |= is_loaded(self, tensor_at(self, i));
-  return is_needed && settings->target == UNKNOT_TARGET_ONNXRUNTIME &&
+  return is_any_loaded(self) && uk_target_is_among(self->diagnosis, UK_THE_RUNTIME) &&
          (!settings->version || settings->version >= UK_VERSION_NUMBER(1, 24));
 }
 
 static void check_links(const group *self, unknot_side_file_kind kind) {
-  unknot_severity severity = self->diagnosis->settings.target == UNKNOT_TARGET_ONNX ? UNKNOT_ERROR : UNKNOT_WARNING;
+  unknot_severity severity = uk_target_is_among(self->diagnosis, UK_THE_CHECKER) ? UNKNOT_ERROR : UNKNOT_WARNING;
   if (kind == UNKNOT_SIDE_FILE_LINKED)
     report_all(self, severity, "is a symbolic link, which onnx.checker 1.21 refuses",
                "Copy the file in the link's place, as 'cp -L' does. ONNX Runtime 1.24.2 follows a link only as far as "
@@ -172,15 +186,17 @@ static bool check_file(const group *self) {
   unknot_side_file_kind kind =
       source->side_file ? source->side_file(source->context, path.at, &size) : UNKNOT_SIDE_FILE_UNKNOWN;
   if (kind == UNKNOT_SIDE_FILE_MISSING)
-    report_all(self, UNKNOT_ERROR, "is missing", "Copy it to the model's folder, under exactly this name.");
+    report_all(self, severity_of(self, true, is_any_loaded(self)), "is missing",
+               "Copy it to the model's folder, under exactly this name.");
   if (kind == UNKNOT_SIDE_FILE_OTHER)
-    report_all(self, UNKNOT_ERROR, "is not a regular file", "Put the file with the weights in its place.");
+    report_all(self, severity_of(self, true, is_any_loaded(self)), "is not a regular file",
+               "Put the file with the weights in its place.");
   if (kind == UNKNOT_SIDE_FILE_REGULAR || kind == UNKNOT_SIDE_FILE_LINKED || kind == UNKNOT_SIDE_FILE_LINKED_OUT ||
       kind == UNKNOT_SIDE_FILE_HARD_LINKED)
     check_length(self, size);
   check_links(self, kind);
   if (uk_bytes_find(path, "..") < path.length)
-    report_all(self, self->diagnosis->settings.target == UNKNOT_TARGET_ONNX ? UNKNOT_ERROR : UNKNOT_NOTE,
+    report_all(self, uk_target_is_among(self->diagnosis, UK_THE_CHECKER) ? UNKNOT_ERROR : UNKNOT_NOTE,
                "has two dots in a row, which onnx.checker refuses",
                "ONNX Runtime runs the model. For the checker, rename the file.");
   return kind != UNKNOT_SIDE_FILE_UNKNOWN;

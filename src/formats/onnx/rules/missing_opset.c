@@ -1,8 +1,21 @@
+#include "formats/onnx/operators/schemas.h"
 #include "formats/onnx/rules/rules.h"
+
+/* ONNX Runtime adds the domains that it knows to the model's imports, at their newest versions, if there is any import.
+ */
+static bool runtime_fills_in(const uk_model *model, const uk_pair *nodes, uint32_t count) {
+  uk_onnx_domain domain = uk_onnx_domain_named(uk_name_bytes(model, nodes->key));
+  bool is_known = domain != UK_ONNX_DOMAIN_COUNT && model->scopes.at[0].opset_count > 0;
+  for (uint32_t i = 0; is_known && i < count; i++)
+    is_known = uk_onnx_history(domain, uk_name_bytes(model, model->nodes.at[nodes[i].item].op)).count > 0;
+  return is_known;
+}
 
 static void report_domain(uk_diagnosis *self, const uk_pair *nodes, uint32_t count, bool in_function) {
   const uk_model *model = self->model;
-  uk_finding *finding = uk_add_finding(self, UK_CODE_MISSING_OPSET, UNKNOT_ERROR, model->nodes.at[nodes->item].scope);
+  bool is_filled_in = !in_function && runtime_fills_in(model, nodes, count);
+  unknot_severity severity = uk_error_unless(self, is_filled_in ? UK_THE_RUNTIME : UK_NO_CONSUMER);
+  uk_finding *finding = uk_add_finding(self, UK_CODE_MISSING_OPSET, severity, model->nodes.at[nodes->item].scope);
   if (!finding) return;
   const char *importer = in_function ? "function" : "model";
   finding->value = nodes->key;
@@ -13,8 +26,9 @@ static void report_domain(uk_diagnosis *self, const uk_pair *nodes, uint32_t cou
   finding->help =
       uk_format(self->arena, "Add the domain to the %s's opset_import, at the version that its nodes were written for.",
                 importer);
-  if (finding->severity == UNKNOT_ERROR)
-    uk_add_note(self, finding, "onnx.checker refuses this: \"No opset import for domain\".");
+  uk_note_consumers(self, finding, "onnx.checker refuses this: \"No opset import for domain\".");
+  if (is_filled_in)
+    uk_note_consumers(self, finding, "ONNX Runtime takes the newest version of the domain that it knows.");
   for (uint32_t i = 0; i < count; i++) uk_add_site(self, finding, nodes[i].item, "uses it");
 }
 
@@ -40,8 +54,22 @@ static void check_importer(uk_diagnosis *self, const uk_pair *scopes, uint32_t c
   }
 }
 
+/* Imports came with IR version 3, and an older model is valid without any. */
+static void check_old_model(uk_diagnosis *self) {
+  const uk_model *model = self->model;
+  if (model->ir_version < 1 || model->ir_version > 2 || model->scopes.at[0].opset_count > 0) return;
+  bool is_refused = uk_target_is_among(self, UK_THE_CHECKER | UK_THE_RUNTIME);
+  uk_finding *finding = uk_add_finding(self, UK_CODE_MISSING_OPSET, is_refused ? UNKNOT_ERROR : UNKNOT_WARNING, 0);
+  finding->message = "the model is older than opsets, and imports none";
+  finding->help =
+      "Export it again. Or import opset 1, raise ir_version to 3, and convert it with onnx.version_converter.";
+  uk_add_note(self, finding,
+              "ONNX Runtime refuses this as \"Missing opset in the model\", and so does onnx.checker's full check.");
+}
+
 static void check_imports(uk_diagnosis *self) {
   const uk_model *model = self->model;
+  check_old_model(self);
   uk_name_marks imported = {.arena = uk_arena_new(self->arena->job)};
   uk_pairs scopes = {0};
   for (uint32_t s = 0; s < model->scopes.count; s++) {

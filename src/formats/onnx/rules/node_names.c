@@ -9,7 +9,7 @@ static void report_name(uk_diagnosis *self, const uk_pair *later, uint32_t count
     uk_add_repair(self, &uk_repair_rename_node, UK_CODE_DUPLICATE_NODE_NAME, later[i].item);
   }
   uk_finding *finding = not_constant > 1
-                            ? uk_add_runtime_finding(self, UK_CODE_DUPLICATE_NODE_NAME, first->scope)
+                            ? uk_add_runtime_finding(self, UK_CODE_DUPLICATE_NODE_NAME, first->scope, UK_THE_COMPILER)
                             : uk_add_finding(self, UK_CODE_DUPLICATE_NODE_NAME, UNKNOT_WARNING, first->scope);
   if (!finding) return;
   finding->value = first->name;
@@ -18,12 +18,11 @@ static void report_name(uk_diagnosis *self, const uk_pair *later, uint32_t count
   finding->message = uk_format(self->arena, "%s nodes are called %s", uk_number(self->arena, finding->count),
                                uk_quote(self, first->name));
   finding->help = "Node names are only labels. 'unknot fix' makes them unique.";
-  if (!model->scopes.at[first->scope].is_training)
-    uk_add_note(
-        self, finding,
-        not_constant > 1
-            ? "onnx.checker accepts this. ONNX Runtime refuses it: \"two nodes with same node name\"."
-            : "The specification forbids this, but onnx.checker accepts it, and so does ONNX Runtime for Constants.");
+  uk_note_consumers(
+      self, finding,
+      not_constant > 1
+          ? "onnx.checker accepts this. ONNX Runtime refuses it: \"two nodes with same node name\"."
+          : "The specification forbids this, but onnx.checker accepts it, and so does ONNX Runtime for Constants.");
   for (uint32_t i = 0; i <= count; i++) {
     uint32_t node = i == 0 ? later->key : later[i - 1].item;
     uk_add_site(self, finding, node,

@@ -65,7 +65,7 @@ static void report_outer_value(uk_diagnosis *self, survey *known, uint32_t v) {
   bool is_cycle = closes_cycle(self, known, output), is_bound = uk_onnx_binds_by_name(model, output->scope);
   bool fixable = !is_cycle && !is_bound && identity_can_pass(self, output);
   if (fixable) uk_add_repair(self, &uk_repair_add_identity, UK_CODE_UNDEFINED_OUTPUT, v);
-  uk_finding *finding = uk_add_finding(self, UK_CODE_UNDEFINED_OUTPUT, UNKNOT_ERROR, output->scope);
+  uk_finding *finding = uk_add_structural_error(self, UK_CODE_UNDEFINED_OUTPUT, output->scope, UK_NO_CONSUMER);
   if (!finding) return;
   finding->value = output->name;
   finding->fixable = fixable;
@@ -89,9 +89,9 @@ static void report_outer_value(uk_diagnosis *self, survey *known, uint32_t v) {
   uk_add_declaration(self, finding, output->scope, "the subgraph lists it as an output");
 }
 
-static uk_finding *report(uk_diagnosis *self, uk_code code, const uk_value *output, const char *fault,
-                          const char *help) {
-  uk_finding *finding = uk_add_finding(self, code, UNKNOT_ERROR, output->scope);
+static uk_finding *report(uk_diagnosis *self, uk_code code, const uk_value *output, unsigned tolerant,
+                          const char *fault, const char *help) {
+  uk_finding *finding = uk_add_finding(self, code, uk_error_unless(self, tolerant), output->scope);
   if (!finding) return NULL;
   finding->value = output->name;
   finding->message = output->name ? uk_format(self->arena, "output %s %s", uk_quote(self, output->name), fault) : fault;
@@ -101,11 +101,11 @@ static uk_finding *report(uk_diagnosis *self, uk_code code, const uk_value *outp
 
 static void check_function_output(uk_diagnosis *self, const uk_value *output, uk_name_marks *listed) {
   if (uk_name_mark(listed, output->name, output->scope) == output->scope) {
-    report(self, UK_CODE_DUPLICATE_DEFINITION, output, "is listed twice by a function",
+    report(self, UK_CODE_DUPLICATE_DEFINITION, output, UK_NO_CONSUMER, "is listed twice by a function",
            "Pass one of the two through an Identity node.");
   } else if (uk_ref_value(self->model, output->definition)) {
     uk_finding *finding =
-        report(self, UK_CODE_UNDEFINED_OUTPUT, output, "is the function's input, and no node makes it",
+        report(self, UK_CODE_UNDEFINED_OUTPUT, output, UK_THE_CHECKER, "is the function's input, and no node makes it",
                "Pass it through an Identity node, and return that node's output.");
     if (finding) uk_add_note(self, finding, "onnx.checker accepts this. ONNX Runtime refuses it.");
   }
@@ -120,7 +120,7 @@ void uk_check_onnx_outputs(uk_diagnosis *self) {
     if (output->kind != UK_VALUE_OUTPUT) continue;
     uk_scope_kind kind = model->scopes.at[output->scope].kind;
     if (!output->name)
-      report(self, UK_CODE_UNDEFINED_OUTPUT, output, "an output has no name",
+      report(self, UK_CODE_UNDEFINED_OUTPUT, output, UK_NO_CONSUMER, "an output has no name",
              "Name the value that it returns, or remove it.");
     else if (kind == UK_SCOPE_FUNCTION)
       check_function_output(self, output, &listed);

@@ -12,8 +12,9 @@ void uk_check_onnx_declarations(uk_diagnosis *self);
 void uk_check_onnx_outputs(uk_diagnosis *self);
 void uk_check_onnx_bindings(uk_diagnosis *self);
 
-/* Adds a finding that only ONNX Runtime enforces: an error, but a warning in a function that nothing calls. */
-uk_finding *uk_add_runtime_finding(uk_diagnosis *self, uk_code code, uint32_t scope);
+/* Adds a finding that ONNX Runtime enforces and onnx.checker does not. With any target or none, it is a warning in a
+ * function that nothing calls. `tolerant` are other uk_consumers that take it. */
+uk_finding *uk_add_runtime_finding(uk_diagnosis *self, uk_code code, uint32_t scope, unsigned tolerant);
 /* A node's name does not count. */
 bool uk_onnx_same_definition(uk_model *model, uk_ref a, uk_ref b);
 /* Whether both are dense constants with one value, as initializers or nodes. Errs only towards no. */

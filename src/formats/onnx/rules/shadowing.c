@@ -184,21 +184,30 @@ static void add_definition(uk_diagnosis *self, uk_finding *finding, uk_ref defin
     uk_add_site(self, finding, uk_producer(self->model, definition), deed);
 }
 
+static uk_finding *add_shadow(uk_diagnosis *self, const uk_clash *clash, timing when) {
+  const uk_model *model = self->model;
+  uint32_t scope = uk_definition_scope(model, clash->later), outer = uk_definition_scope(model, clash->earlier);
+  if (uk_ref_value(model, clash->later) || when == UNRELATED)
+    return uk_add_finding(self, UK_CODE_SHADOWED_NAME, UNKNOT_WARNING, scope);
+  if (when == HOISTED) return uk_add_runtime_finding(self, UK_CODE_SHADOWED_NAME, scope, UK_THE_COMPILER);
+  bool is_inlined_away =
+      is_constant_in_function(model, clash->later) && model->scopes.at[outer].kind == UK_SCOPE_FUNCTION;
+  return uk_add_structural_error(self, UK_CODE_SHADOWED_NAME, scope,
+                                 UK_THE_COMPILER | (is_inlined_away ? UK_THE_RUNTIME : UK_NO_CONSUMER));
+}
+
 static void report(uk_diagnosis *self, const bindings *bound, const uk_clash *clash, timing when, bool is_ambiguous) {
   const uk_model *model = self->model;
   uint32_t scope = uk_definition_scope(model, clash->later);
   uk_name name = uk_definition_name(model, clash->later);
-  bool is_declared = uk_ref_value(model, clash->later) != NULL;
+
   const char *obstacle = obstacle_to_renaming(self, bound, clash->later, when, is_ambiguous);
   if (!obstacle) uk_add_repair(self, &uk_repair_rename_value, UK_CODE_SHADOWED_NAME, clash->later);
   if (is_ambiguous && !self->scopes[scope].order_matters)
     self->scopes[scope].order_matters = uk_format(
         self->arena, "it reads %s before defining it, and an outer graph has that name too", uk_quote(self, name));
 
-  uk_finding *finding = when == HOISTED && !is_declared
-                            ? uk_add_runtime_finding(self, UK_CODE_SHADOWED_NAME, scope)
-                            : uk_add_finding(self, UK_CODE_SHADOWED_NAME,
-                                             is_declared || when == UNRELATED ? UNKNOT_WARNING : UNKNOT_ERROR, scope);
+  uk_finding *finding = add_shadow(self, clash, when);
   if (!finding) return;
   finding->value = name;
   finding->fixable = !obstacle;
@@ -207,7 +216,7 @@ static void report(uk_diagnosis *self, const bindings *bound, const uk_clash *cl
   finding->help = obstacle ? obstacle : "'unknot fix' gives the inner value a new name, along with its readers.";
   add_definition(self, finding, clash->earlier, "defines it");
   add_definition(self, finding, clash->later, "hides that with its own");
-  if (!model->scopes.at[scope].is_training) uk_add_note(self, finding, who_refuses(model, clash->later, when));
+  uk_note_consumers(self, finding, who_refuses(model, clash->later, when));
 }
 
 static void check_shadowing(uk_diagnosis *self) {

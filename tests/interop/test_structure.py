@@ -1,0 +1,19 @@
+"""With a target, a structural fault is an error exactly if that target refuses the model."""
+
+from consumers import CHECKER, RUNTIME, check_fully, errors, load, reports
+from peers import ask
+from structure_cases import cases
+from support import InteropTest
+
+
+class Structure(InteropTest):
+    def test_each_target_gets_its_own_verdict(self):
+        models = {name: model.SerializeToString() for name, model in cases().items()}
+        paths = [self.scratch / f"{name}.onnx" for name in models]
+        for path, model in zip(paths, models.values()):
+            path.write_bytes(model)
+        said = zip(models.items(), reports(paths, "--target", CHECKER), reports(paths, "--target", RUNTIME))
+        for (name, model), for_checker, for_runtime in said:
+            with self.trying(f"{name}.onnx", model):
+                self.assertEqual(not errors(for_checker), ask(check_fully, model).ok, errors(for_checker))
+                self.assertEqual(not errors(for_runtime), ask(load, model, True).ok, errors(for_runtime))

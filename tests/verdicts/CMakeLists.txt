@@ -1,0 +1,3 @@
+foreach(name structure)
+  unknot_add_test(verdicts_${name} test_${name}.c ../infer/typed_sketch.c)
+endforeach()
