@@ -60,9 +60,10 @@ static bool spans_graphs(const uk_finding *finding) {
   return false;
 }
 
-static uint64_t hash_finding(const uk_model *model, uint64_t *scopes, const uk_finding *finding) {
+static uint64_t hash_finding(const uk_model *model, uint64_t *scopes, const uk_finding *finding,
+                             unknot_severity severity) {
   uint64_t hash = add_bytes(EMPTY, uk_bytes_of(uk_code_name(finding->code))), sum = 0;
-  hash = add_bytes(hash, uk_bytes_of(uk_severity_name(finding->severity)));
+  hash = add_bytes(hash, uk_bytes_of(uk_severity_name(severity)));
   if (spans_graphs(finding)) {
     for (uint32_t i = 0; finding->site_count == finding->sites.count && i < finding->sites.count; i++) {
       uint64_t scope = hash_scope(model, scopes, finding->sites.at[i].scope);
@@ -78,30 +79,45 @@ static uint64_t hash_finding(const uk_model *model, uint64_t *scopes, const uk_f
   return add_number(hash, sum);
 }
 
-static int by_fingerprint(const void *left, const void *right) {
-  const uk_finding *a = *(uk_finding *const *)left, *b = *(uk_finding *const *)right;
-  return a->fingerprint != b->fingerprint ? UK_COMPARE(a->fingerprint, b->fingerprint)
-                                          : UK_COMPARE(a->number, b->number);
+typedef struct hashed {
+  uint64_t hash;
+  uint32_t index;
+} hashed;
+
+static int by_hash(const void *left, const void *right) {
+  const hashed *a = left, *b = right;
+  return a->hash != b->hash ? UK_COMPARE(a->hash, b->hash) : UK_COMPARE(a->index, b->index);
+}
+
+/* By finding: its fingerprint if it were at least as severe as `severity`. */
+static uint64_t *fingerprints_at(uk_arena *arena, const uk_diagnosis *self, unknot_severity severity) {
+  uint32_t count = self->findings.count;
+  uint64_t *scopes = UK_NEW(arena, uint64_t, self->model->scopes.count), *result = UK_NEW(arena, uint64_t, count);
+  hashed *sorted = UK_NEW(arena, hashed, count);
+  for (uint32_t i = 0; i < count; i++) {
+    const uk_finding *finding = self->findings.at[i];
+    sorted[i] = (hashed){hash_finding(self->model, scopes, finding, UK_MIN(finding->severity, severity)), i};
+  }
+  /* Findings that are alike so far are numbered, so that one more of them is a new one. */
+  uk_sort(sorted, count, sizeof *sorted, by_hash);
+  for (uint32_t first = 0, i = 0; first < count; first = i)
+    for (; i < count && sorted[i].hash == sorted[first].hash; i++)
+      result[sorted[i].index] = add_number(sorted[i].hash, i - first) | 1;
+  return result;
 }
 
 void uk_fingerprint_findings(const uk_diagnosis *self) {
-  uint32_t count = self->findings.count;
-  if (count == 0 || self->findings.at[0]->fingerprint) return;
+  if (self->findings.count == 0 || self->findings.at[0]->fingerprint) return;
   uk_arena *scratch = uk_arena_new(self->arena->job);
-  uint64_t *scopes = UK_NEW(scratch, uint64_t, self->model->scopes.count);
-  uk_finding **sorted = UK_NEW(scratch, uk_finding *, count);
-  for (uint32_t i = 0; i < count; i++) {
-    sorted[i] = self->findings.at[i];
-    sorted[i]->fingerprint = hash_finding(self->model, scopes, sorted[i]);
-  }
-  /* Findings that are alike so far are numbered, so that one more of them is a new one. */
-  uk_sort(sorted, count, sizeof(uk_finding *), by_fingerprint);
-  for (uint32_t first = 0, i = 0; first < count; first = i) {
-    uint64_t shared = sorted[first]->fingerprint;
-    for (; i < count && sorted[i]->fingerprint == shared; i++)
-      sorted[i]->fingerprint = add_number(shared, i - first) | 1;
-  }
+  const uint64_t *fingerprints = fingerprints_at(scratch, self, UNKNOT_NOTE);
+  for (uint32_t i = 0; i < self->findings.count; i++) self->findings.at[i]->fingerprint = fingerprints[i];
   uk_arena_free(scratch);
+}
+
+static bool is_known(const uk_names *known, uint64_t fingerprint) {
+  char text[17];
+  (void)snprintf(text, sizeof text, "%016" PRIx64, fingerprint);
+  return uk_names_find(known, uk_bytes_of(text)) != UK_NONE;
 }
 
 void uk_apply_baseline(uk_diagnosis *self, const char *const *fingerprints, size_t count) {
@@ -114,12 +130,13 @@ void uk_apply_baseline(uk_diagnosis *self, const char *const *fingerprints, size
     uk_intern(&known, uk_bytes_of(fingerprints[i]));
   }
   uk_fingerprint_findings(self);
+  /* What was accepted stays so where it is less severe, as it may be for another target. */
+  const uint64_t *as_errors = fingerprints_at(self->arena, self, UNKNOT_ERROR),
+                 *as_warnings = fingerprints_at(self->arena, self, UNKNOT_WARNING);
   uint32_t kept = 0;
   for (uint32_t i = 0; i < self->findings.count; i++) {
     uk_finding *finding = self->findings.at[i];
-    char text[17];
-    (void)snprintf(text, sizeof text, "%016" PRIx64, finding->fingerprint);
-    if (uk_names_find(&known, uk_bytes_of(text)) == UK_NONE)
+    if (!is_known(&known, finding->fingerprint) && !is_known(&known, as_warnings[i]) && !is_known(&known, as_errors[i]))
       self->findings.at[kept++] = finding;
     else
       self->counts[finding->code][finding->severity]--;
