@@ -7,9 +7,6 @@
 #include "repair/ops.h"
 #include "repair/rebind.h"
 
-/* Renaming a value can uncover a clash one level further out, so a model may need a round for each level. */
-enum { MAX_ROUNDS = UK_MAX_NESTING + 64 };
-
 /* Where a kind stands in its format's table, counting the places in each step. */
 static uint32_t place_of(const uk_model *model, const uk_repair_kind *kind) {
   const uk_repair_step *steps = model->format->repair->steps;
@@ -25,8 +22,9 @@ static int compare_repairs(const void *left, const void *right) {
   return a->subject != b->subject ? UK_COMPARE(a->subject, b->subject) : UK_COMPARE(a->number, b->number);
 }
 
-/* Leaves the diagnosis with the repairs of the next round, and returns whether there are any. */
-static bool choose_repairs(uk_diagnosis *diagnosis, const bool *may_guess) {
+/* Sorts the repairs, and drops repeats and the guesses that were not asked for. */
+static void keep_wanted_repairs(uk_diagnosis *diagnosis) {
+  const bool *may_guess = diagnosis->settings.may_guess;
   uk_repair *repairs = diagnosis->repairs.at;
   for (uint32_t i = 0; i < diagnosis->repairs.count; i++)
     repairs[i].place = place_of(diagnosis->model, repairs[i].kind);
@@ -35,34 +33,60 @@ static bool choose_repairs(uk_diagnosis *diagnosis, const bool *may_guess) {
   for (uint32_t i = 0; i < diagnosis->repairs.count; i++) {
     uk_repair next = repairs[i];
     if (next.kind->is_guess && !(may_guess && may_guess[next.code])) continue;
-    if (count > 0 && next.place / UK_KINDS_IN_A_STEP != repairs->place / UK_KINDS_IN_A_STEP) break;
     if (count == 0 || next.detail || next.kind != repairs[count - 1].kind || next.subject != repairs[count - 1].subject)
       repairs[count++] = next;
   }
   diagnosis->repairs.count = count;
-  return count > 0;
 }
 
-static void make_round(uk_draft *draft, uk_change_log *log, uk_diagnosis *diagnosis) {
-  const uk_repair_kind *kind = diagnosis->repairs.at->kind;
+/* Returns whether the repairs changed anything. If so, the diagnosis is freed. */
+static bool make_round(uk_draft *draft, uk_change_log *log, uk_diagnosis *diagnosis, const uk_repair *repairs,
+                       uint32_t count) {
   uk_round round = uk_round_new(draft->model, log);
   round.diagnosis = diagnosis;
-  round.is_guess = kind->is_guess;
-  kind->apply(&round, diagnosis->repairs.at, diagnosis->repairs.count);
+  round.is_guess = repairs->kind->is_guess;
+  uint64_t before = log->count;
+  repairs->kind->apply(&round, repairs, count);
+  if (log->count == before) {
+    uk_arena_free(round.arena);
+    return false;
+  }
   uk_arena_free(diagnosis->arena);
   uk_draft_advance(draft, &round);
+  return true;
+}
+
+/* Makes the first step that changes anything, and returns whether there is one. */
+static bool advance(uk_draft *draft, uk_change_log *log, uk_diagnosis *diagnosis) {
+  keep_wanted_repairs(diagnosis);
+  const uk_repair *repairs = diagnosis->repairs.at;
+  for (uint32_t start = 0, end = 0, count = diagnosis->repairs.count; start < count; start = end) {
+    while (end < count && repairs[end].place / UK_KINDS_IN_A_STEP == repairs[start].place / UK_KINDS_IN_A_STEP) end++;
+    if (make_round(draft, log, diagnosis, repairs + start, end - start)) return true;
+  }
+  return false;
+}
+
+/* Most models need a few rounds. But a repair may uncover another fault of its kind, one level of nesting further out
+ * or one node further on, so only repairs that undo each other can take more than this. */
+static uint64_t most_rounds(const uk_model *model) {
+  enum { SPARE_ROUNDS = 64, ROUNDS_FOR_A_NODE = 4 };
+  return UK_MAX_NESTING + SPARE_ROUNDS + ROUNDS_FOR_A_NODE * (uint64_t)model->nodes.count;
 }
 
 uk_diagnosis *uk_repair_draft(uk_draft *draft, uk_change_log *log, uk_settings settings, const bool *may_guess) {
+  settings.may_guess = may_guess;
   /* A guess may rest on inferred types, and come before a structural repair. */
   settings.stops_at_repair = !may_guess;
-  uk_diagnosis *diagnosis = uk_diagnose(draft->model, settings, NULL);
-  for (uint32_t rounds = 0; rounds < MAX_ROUNDS && choose_repairs(diagnosis, may_guess); rounds++) {
-    make_round(draft, log, diagnosis);
-    if (rounds + 1 == MAX_ROUNDS) settings.stops_at_repair = false;
-    diagnosis = uk_diagnose(draft->model, settings, NULL);
+  for (uint64_t left = most_rounds(draft->model); left > 0; left--) {
+    uk_diagnosis *diagnosis = uk_diagnose(draft->model, settings, NULL);
+    if (!advance(draft, log, diagnosis)) return diagnosis;
   }
-  return diagnosis;
+  uk_report_add_notice(log->report, UNKNOT_WARNING,
+                       "The repairs did not come to an end, so fix stopped. That is a fault of unknot: please report "
+                       "it. What is left is listed.");
+  settings.stops_at_repair = false;
+  return uk_diagnose(draft->model, settings, NULL);
 }
 
 static bool has_structural_error(const uk_diagnosis *diagnosis) {

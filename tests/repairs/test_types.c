@@ -75,7 +75,6 @@ TEST(a_missed_constant_is_converted_on_request) {
   assert_string_equal(it.changes, "convert-constant?");
 }
 
-/* More links than fix has rounds. */
 TEST(a_chain_of_faults_is_mended_at_once) {
   uk_text sketch = {.arena = sketch_arena()};
   uk_put(&sketch, "input h0 float16[2]; ");

@@ -1,5 +1,6 @@
 /* Writes drafts of nodes, with the constants and Casts that they need. */
 #include "formats/onnx/repairs/draft.h"
+#include "formats/onnx/repairs/ranges.h"
 
 static struct uk_onnx_usage *usage_of(const uk_onnx_editor *self, uk_ref definition) {
   return &self->usage[uk_definition_index(self->round->model, definition)];
@@ -39,6 +40,9 @@ bool uk_onnx_convert_literal(uk_onnx_survey *survey, uk_ref definition, uk_eleme
   if (content.floats ? !uk_element_is_float(element) : element != UK_INT64 && element != UK_INT32) return false;
   for (uint32_t i = 0; element == UK_INT32 && i < content.count; i++)
     if (content.integers[i] < INT32_MIN || content.integers[i] > INT32_MAX) return false;
+  double *floats = content.floats ? UK_NEW(survey->scratch, double, content.count + 1) : NULL;
+  for (uint32_t i = 0; floats && i < content.count; i++) floats[i] = uk_onnx_nearest(element, content.floats[i]);
+  literal->content.floats = floats;
   literal->type.element = (uint8_t)element;
   return true;
 }

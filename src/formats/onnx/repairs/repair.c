@@ -4,6 +4,17 @@ void uk_onnx_leave(uk_onnx_proposals *self, uk_finding *finding) {
   if (finding) UK_PUSH(self->survey.arena, self->unrepaired, finding);
 }
 
+static void propose_for_shapes(uk_onnx_proposals *self) {
+  for (uint32_t i = 0; i < self->diagnosis->findings.count; i++) {
+    uk_finding *finding = self->diagnosis->findings.at[i];
+    for (uint32_t n = 0; finding->code == UK_CODE_SHAPE_MISMATCH && n < finding->nodes.count; n++) {
+      uk_onnx_propose_flat_sizes(self, finding, finding->nodes.at[n]);
+      uk_onnx_propose_scale_axis(self, finding, finding->nodes.at[n]);
+      uk_arena_clear(self->survey.scratch);
+    }
+  }
+}
+
 void uk_onnx_propose_repairs(uk_diagnosis *diagnosis) {
   if (diagnosis->findings.count == 0) return;
   uk_onnx_propose_moves(diagnosis);
@@ -15,6 +26,7 @@ void uk_onnx_propose_repairs(uk_diagnosis *diagnosis) {
   uk_onnx_propose_opsets(&self);
   uk_onnx_propose_ir_version(&self);
   uk_onnx_propose_element_types(&self);
+  propose_for_shapes(&self);
   uk_onnx_propose_free_batch(&self);
   uk_onnx_propose_declarations(&self);
   for (uint32_t i = 0; i < self.unrepaired.count; i++) self.unrepaired.at[i]->fixable = false;

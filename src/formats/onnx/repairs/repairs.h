@@ -53,6 +53,9 @@ void uk_onnx_propose_imports(uk_onnx_proposals *self);
 void uk_onnx_propose_opsets(uk_onnx_proposals *self);
 void uk_onnx_propose_ir_version(uk_onnx_proposals *self);
 void uk_onnx_propose_element_types(uk_onnx_proposals *self);
+/* These two take each node of a shape-mismatch in turn. */
+void uk_onnx_propose_flat_sizes(uk_onnx_proposals *self, uk_finding *finding, uint32_t node);
+void uk_onnx_propose_scale_axis(uk_onnx_proposals *self, uk_finding *finding, uint32_t node);
 void uk_onnx_propose_free_batch(uk_onnx_proposals *self);
 void uk_onnx_propose_declarations(uk_onnx_proposals *self);
 
