@@ -3,6 +3,7 @@
 enum {
   MAX_EFFORT = 8 * 1000 * 1000, /* comparisons for a whole model, of 32 bytes each */
   MAX_MISSES = 3,
+  TWO_EDITS = 4, /* as a distance */
   FAR = 100,
   IS_READ = 1,
   IS_DESCRIBED = 2
@@ -71,7 +72,7 @@ static uint32_t distance(uk_bytes wanted, uk_bytes candidate, bool is_read) {
       (wanted.length > candidate.length ? is_decorated(wanted, candidate) : is_decorated(candidate, wanted)))
     return 2U + is_read;
   if (wanted.length >= 3 && is_within(a, b, 1)) return 2U + is_read;
-  return wanted.length >= 6 && is_within(a, b, 2) ? 4U + is_read : FAR;
+  return wanted.length >= 6 && is_within(a, b, 2) ? (uint32_t)TWO_EDITS + is_read : FAR;
 }
 
 static void consider(uk_near_miss_search *self, uk_finding *finding, uk_name name, uint32_t *best) {
@@ -104,6 +105,19 @@ static void find_near_misses(uk_near_miss_search *self, uk_finding *finding, uin
   }
 }
 
+/* For fix, which must bind every name and so has no budget. Two edits are tried only where nothing is nearer. */
+static void look_up_near_misses(uk_near_miss_search *self, uk_finding *finding, uint32_t reader) {
+  if (!self->index) self->index = uk_name_index_new(&self->names);
+  uint32_t best = FAR;
+  for (uint32_t edits = 1; edits <= 2 && best >= TWO_EDITS; edits++) {
+    uk_ids like = uk_names_like(self->index, finding->value, edits);
+    for (uint32_t i = 0; i < like.count; i++)
+      if (uk_defining_scope(&self->names, like.at[i], finding->scope) != UK_NONE &&
+          (reader == UK_NONE || uk_producer(self->names.model, self->names.somewhere[like.at[i]]) != reader))
+        consider(self, finding, like.at[i], &best);
+  }
+}
+
 static const char *list_misses(const uk_diagnosis *diagnosis, const uk_ids *misses) {
   uk_text text = {.arena = diagnosis->arena};
   for (uint32_t i = 0; i < misses->count; i++)
@@ -114,8 +128,12 @@ static const char *list_misses(const uk_diagnosis *diagnosis, const uk_ids *miss
 void uk_find_near_misses(uk_near_miss_search *self, uk_finding *finding, uint32_t reader) {
   uk_diagnosis *diagnosis = self->diagnosis;
   const uk_model *model = diagnosis->model;
-  if (finding->is_brief) return;
-  if (self->effort < MAX_EFFORT)
+  const bool *may_guess = diagnosis->settings.may_guess;
+  bool is_to_be_bound = may_guess && may_guess[finding->code];
+  if (finding->is_brief && !is_to_be_bound) return;
+  if (is_to_be_bound)
+    look_up_near_misses(self, finding, reader);
+  else if (self->effort < MAX_EFFORT)
     find_near_misses(self, finding, reader);
   else
     uk_add_note(diagnosis, finding, "Near misses were not looked for, since so many names are undefined.");

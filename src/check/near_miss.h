@@ -2,7 +2,7 @@
 #ifndef UK_CHECK_NEAR_MISS_H
 #define UK_CHECK_NEAR_MISS_H
 
-#include "check/visibility.h"
+#include "check/name_index.h"
 #include "findings/diagnosis.h"
 
 typedef struct uk_near_miss_search {
@@ -10,6 +10,7 @@ typedef struct uk_near_miss_search {
   uk_visibility names;
   uint8_t *marks; /* by name */
   uint64_t effort;
+  uk_name_index *index; /* once it is needed */
 } uk_near_miss_search;
 
 /* Takes one pass over the model. */

@@ -20,7 +20,9 @@ typedef struct uk_settings {
   const unknot_input *inputs;
   size_t input_count;
   int64_t opset; /* if not 0, inference reads the standard operators at this version, whatever the model imports */
-  bool stops_at_repair; /* the later levels do not run while the structure has a safe repair, which fix makes first */
+  bool stops_at_repair;  /* the later levels do not run while the structure has a safe repair, which fix makes first */
+  const bool *may_guess; /* by code, while fix is guessing; else NULL */
+  struct uk_input_hook *input_hook; /* optional: see infer/context.h */
 } uk_settings;
 
 #define UK_STRUCTURE_ONLY ((uk_settings){.level = UNKNOT_LEVEL_STRUCTURE})

@@ -56,6 +56,11 @@ typedef struct uk_context {
 
 } uk_context;
 
+/* Called before the rules of each node, whose `inputs` it may replace, to infer a model as a repair will leave it. */
+typedef struct uk_input_hook {
+  void (*call)(struct uk_input_hook *self, uk_context *context);
+} uk_input_hook;
+
 /* ---- Inputs, attributes and outputs ---- */
 
 /* Past the last one, an absent input. */

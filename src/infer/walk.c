@@ -170,6 +170,8 @@ static void infer_node(uk_inference *self, uk_frame *frame, uint32_t index, uk_p
   read_inputs(&context);
   if (node->has_attributes) read_attributes(&context);
   uk_set_port_count(&context, node->output_count);
+  uk_input_hook *hook = self->diagnosis->settings.input_hook;
+  if (hook) hook->call(hook, &context);
   self->ops->node(&context);
   feed_placeholder(&context);
   if (node->owns_graphs && !frame->is_trial) enter_other_subgraphs(&context);
@@ -184,7 +186,8 @@ static void infer_node(uk_inference *self, uk_frame *frame, uint32_t index, uk_p
 static void visit(uk_inference *self, uk_frame *frame, uint32_t index) {
   const uk_node *node = &self->model->nodes.at[index];
   UK_FETCH_AHEAD(self->model->nodes, index);
-  uk_precedent *precedent = frame->scope == 0 && self->ops->attribute_tag ? uk_find_precedent(self, node) : NULL;
+  bool may_repeat = frame->scope == 0 && self->ops->attribute_tag && !self->diagnosis->settings.input_hook;
+  uk_precedent *precedent = may_repeat ? uk_find_precedent(self, node) : NULL;
   if (!precedent || !precedent->holds) {
     infer_node(self, frame, index, precedent);
     return;
