@@ -105,15 +105,22 @@ static unknot_side_file_kind pass_side_file(void *context, const char *location,
   return original->side_file(original->context, location, size);
 }
 
+static bool pass_side_read(void *context, const char *location, uint64_t offset, void *buffer, size_t length) {
+  const unknot_source *original = ((const uk_spliced *)context)->original;
+  return original->read_side_file(original->context, location, offset, buffer, length);
+}
+
 uk_spliced *uk_spliced_new(uk_arena *arena, const unknot_source *original, uk_pieces pieces) {
   uk_spliced *self = UK_NEW(arena, uk_spliced, 1);
   *self = (uk_spliced){.original = original, .pieces = pieces, .starts = UK_NEW(arena, uint64_t, pieces.count)};
   self->source = (unknot_source){.struct_size = sizeof self->source,
                                  .name = original->name,
+                                 .file_name = original->file_name,
                                  .context = self,
                                  .read = read_spliced,
                                  .progress = original->progress ? pass_progress : NULL,
-                                 .side_file = original->side_file ? pass_side_file : NULL};
+                                 .side_file = original->side_file ? pass_side_file : NULL,
+                                 .read_side_file = original->read_side_file ? pass_side_read : NULL};
   for (uint32_t i = 0; i < pieces.count; i++) {
     self->starts[i] = self->source.length;
     self->source.length += pieces.at[i].length;

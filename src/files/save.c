@@ -70,13 +70,20 @@ static const unknot_model *written_model(saver *self) {
   return self->part;
 }
 
-/* Says what a model that was written as one file needs beside it. `path` is NULL for a pipe. */
-static void tell_about_side_files(saver *self, const char *path) {
-  if (!self->request->model) return;
+/* How the side files would stand beside a model that is written as one file. `path` is NULL for a pipe. */
+static uk_side_survey survey_side_files(saver *self, const char *path) {
+  if (!self->request->model) return (uk_side_survey){0};
   const uk_folder_layout *layout = needed_layout(self);
+  const char *from = self->file ? self->file->folder : NULL;
+  uk_paths locations = layout && from ? uk_files_in_parts(self->arena, from, layout->parts)
+                                      : uk_listed_side_files(self->arena, written_model(self));
+  return uk_survey_side_files(&self->writer, locations, from, path ? uk_path_folder(self->arena, path) : NULL);
+}
+
+static void tell_about_side_files(const saver *self, const uk_side_survey *survey) {
+  const uk_folder_layout *layout = needed_layout(self);
+  uk_report_side_files(self->arena, survey, self->report);
   if (layout) tell(self, UNKNOT_NOTE, NULL, layout->alone_note);
-  uk_report_external_data(&self->writer, written_model(self), self->file ? self->file->folder : NULL,
-                          path ? uk_path_folder(self->arena, path) : NULL, self->report);
 }
 
 static void save_in_place(saver *self) {
@@ -85,7 +92,7 @@ static void save_in_place(saver *self) {
   const char *given = uk_path_trim(self->arena, file->source.name);
   const char *link = uk_path_is_link(file->path) ? file->path : uk_path_is_link(given) ? given : NULL;
   if (link) refuse(self, link, "is a symbolic link, whose target may be shared; name an output, or the target itself");
-  if (unknot_report_verdict(self->report) != UNKNOT_VERDICT_OK && !self->report->may_replace_input) {
+  if (unknot_report_verdict(self->report) != UNKNOT_VERDICT_OK) {
     tell(self, UNKNOT_NOTE, file->path,
          "was not changed, because errors are left. Name an output to get what could be repaired.");
   } else if (uk_rewrites_source(self->report, self->content.source)) {
@@ -97,9 +104,10 @@ static void save_in_place(saver *self) {
 }
 
 static void save_to_stream(saver *self, const char *path) {
+  uk_side_survey survey = survey_side_files(self, NULL);
   uk_write_stream(&self->writer, path, &self->content);
   tell_output(self, path ? path : "-");
-  tell_about_side_files(self, NULL);
+  tell_about_side_files(self, &survey);
 }
 
 static void refuse_side_file(const saver *self, const char *path) {
@@ -110,9 +118,11 @@ static void refuse_side_file(const saver *self, const char *path) {
 static void save_to_file(saver *self, const char *path) {
   refuse_side_file(self, path);
   if (uk_path_is_link(path)) refuse(self, path, "is a symbolic link; name its target, or another output");
+  uk_side_survey survey = survey_side_files(self, path);
+  uk_refuse_foreign_side_files(self->arena, &survey);
   uk_write_file(&self->writer, path, &self->content);
   tell_output(self, path);
-  tell_about_side_files(self, path);
+  tell_about_side_files(self, &survey);
 }
 
 static void save_as_folder(saver *self, const char *path) {

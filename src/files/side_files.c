@@ -6,7 +6,7 @@
 #include "model/files.h"
 #include "render/amend.h"
 
-enum { COMPARE_BYTES = 1 << 18 };
+enum { NAMED_FILES = 20 /* in one message */ };
 
 static bool is_unlisted_side_file(uk_arena *arena, const unknot_model *model, const unknot_file *file,
                                   const uk_path_info *target) {
@@ -36,76 +36,90 @@ bool uk_is_side_file(uk_arena *arena, const unknot_model *model, const unknot_fi
   return may_overwrite && is_unlisted_side_file(arena, model, file, &target);
 }
 
-/* How a file beside the written model stands to the source's file of that name. */
-typedef enum standing { ABSENT, FOREIGN, UNVERIFIED, OWN } standing;
-
-/* Two trainings of a model give weights of one size, so only their bytes can tell a copy from a stranger. */
-static standing compare_bytes(uk_writer *writer, const char *own, const char *present) {
-  const unknot_source *a = unknot_file_source(uk_writer_open_input(writer, 0, own, NULL));
-  const unknot_source *b = unknot_file_source(uk_writer_open_input(writer, 1, present, NULL));
-  if (!a || !b || !a->read || !b->read) return UNVERIFIED;
-  uk_arena *scratch = uk_arena_new(writer->arena->job);
-  char *bytes = UK_NEW(scratch, char, 2 * (size_t)UK_MIN(a->length, COMPARE_BYTES));
-  standing result = OWN;
-  for (uint64_t offset = 0; result == OWN && offset < a->length; offset += COMPARE_BYTES) {
-    size_t length = (size_t)UK_MIN(a->length - offset, COMPARE_BYTES);
-    if (!a->read(a->context, offset, bytes, length) || !b->read(b->context, offset, bytes + length, length))
-      result = UNVERIFIED;
-    else if (memcmp(bytes, bytes + length, length) != 0)
-      result = FOREIGN;
-  }
-  uk_arena_free(scratch);
-  return result;
+uk_paths uk_listed_side_files(uk_arena *arena, const unknot_model *model) {
+  uk_paths list = {0};
+  size_t count = 0;
+  const char *const *locations = uk_model_side_files(model, &count);
+  for (size_t i = 0; i < count; i++) UK_PUSH(arena, list, locations[i]);
+  return list;
 }
 
-static standing judge(uk_writer *writer, const char *from, const char *to, const char *location) {
+uk_paths uk_files_in_parts(uk_arena *arena, const char *folder, const char *parts) {
+  uk_paths list = {0};
+  while (*parts) {
+    uk_tree tree = uk_tree_list(arena, uk_path_join(arena, folder, uk_bytes_copy(arena, uk_take_part(&parts, ' ')).at));
+    for (uint32_t i = 0; i < tree.count; i++)
+      if (tree.at[i].info.kind == UK_PATH_FILE) UK_PUSH(arena, list, tree.at[i].path + strlen(folder));
+  }
+  return list;
+}
+
+/* Two trainings of a model give weights of one size, so only their bytes can tell a copy from a stranger. */
+static uk_standing compare_bytes(uk_writer *writer, const char *own, const char *present) {
+  const unknot_file *file = uk_writer_open_input(writer, 0, own, NULL);
+  if (!file || !uk_writer_open_input(writer, 1, present, NULL)) return UK_UNVERIFIED;
+  uk_payload content = {&file->source, file, &(unknot_piece){.length = file->source.length}, 1};
+  return uk_file_holds(writer, writer->inputs[1], &content) ? UK_OWN : UK_FOREIGN;
+}
+
+static uk_standing judge(uk_writer *writer, const char *from, const char *to, const char *location) {
   const char *own = from ? uk_path_join(writer->arena, from, location) : NULL;
   const char *present = to ? uk_path_join(writer->arena, to, location) : NULL;
   uk_path_info own_info, info;
-  if (!present || !uk_path_look(present, &info)) return ABSENT;
-  if (!own || !uk_path_look(own, &own_info) || own_info.kind != UK_PATH_FILE) return UNVERIFIED;
-  if (uk_same_file(&own_info, &info)) return OWN;
-  return info.kind != UK_PATH_FILE || info.size != own_info.size ? FOREIGN : compare_bytes(writer, own, present);
+  if (!present || !uk_path_look(present, &info)) return UK_ABSENT;
+  if (!own || !uk_path_look(own, &own_info) || own_info.kind != UK_PATH_FILE) return UK_UNVERIFIED;
+  if (uk_same_file(&own_info, &info)) return UK_OWN;
+  return info.kind != UK_PATH_FILE || info.size != own_info.size ? UK_FOREIGN : compare_bytes(writer, own, present);
 }
 
-static const char *describe(uk_arena *arena, standing kind, const char *from, const char *to, const char *names) {
-  from = from ? uk_path_show(arena, from) : "the source's folder";
-  to = to ? uk_path_show(arena, to) : "the written model's folder";
-  if (kind == ABSENT)
-    return uk_format(arena, "The model needs its external data. Bring from %s to %s: %s", from, to, names);
-  if (kind == FOREIGN)
-    return uk_format(arena,
-                     "THE MODEL WOULD RUN ON THE WRONG WEIGHTS. External data in %s has the right name, but is not the "
-                     "source's own. Write to another folder, or replace it from %s: %s",
-                     to, from, names);
-  return uk_format(arena,
-                   "External data in %s could not be compared with the source's own. If it differs, the model runs on "
-                   "the wrong weights: %s",
-                   to, names);
-}
-
-void uk_report_external_data(uk_writer *writer, const unknot_model *model, const char *from, const char *to,
-                             unknot_report *report) {
-  uk_texts *const fields[OWN] = {&report->side_files_to_bring, &report->side_files_foreign,
-                                 &report->side_files_unverified};
-  uk_arena *arena = writer->arena;
+uk_side_survey uk_survey_side_files(uk_writer *writer, uk_paths locations, const char *from, const char *to) {
+  uk_side_survey self = {.from = from, .to = to};
   /* In the source's own folder nothing has changed, and a missing file is already a finding. */
   uk_path_info folder;
-  if (from && to && uk_path_look(from, &folder) && uk_path_is(to, &folder)) return;
+  if (from && to && uk_path_look(from, &folder) && uk_path_is(to, &folder)) return self;
+  for (uint32_t i = 0; i < locations.count; i++) {
+    uk_standing standing = judge(writer, from, to, locations.at[i]);
+    if (standing != UK_OWN) UK_PUSH(writer->arena, self.locations[standing], locations.at[i]);
+  }
+  return self;
+}
 
-  uk_text names[OWN] = {{.arena = arena}, {.arena = arena}, {.arena = arena}};
-  size_t count = 0;
-  const char *const *locations = uk_model_side_files(model, &count);
-  for (size_t i = 0; i < count; i++) {
-    standing kind = judge(writer, from, to, locations[i]);
-    if (kind == OWN) continue;
-    uk_require(arena->job, uk_report_append_text(report, fields[kind], locations[i]));
-    if (names[kind].count > 0) uk_put(&names[kind], ", ");
-    uk_put_escaped(&names[kind], uk_bytes_of(locations[i]));
-  }
-  for (standing kind = ABSENT; kind < OWN; kind++) {
-    if (names[kind].count == 0) continue;
-    const char *message = describe(arena, kind, from, to, uk_text_string(&names[kind]));
-    uk_require(arena->job, uk_report_notice(report, kind == ABSENT ? UNKNOT_NOTE : UNKNOT_WARNING, message));
-  }
+static const char *show_locations(uk_arena *arena, uk_paths locations) {
+  uk_text text = {.arena = arena};
+  for (uint32_t i = 0; i < UK_MIN(locations.count, NAMED_FILES); i++)
+    uk_print(&text, "%s%s", i > 0 ? ", " : "", uk_path_show(arena, locations.at[i]));
+  if (locations.count > NAMED_FILES) uk_print(&text, " and %s more", uk_number(arena, locations.count - NAMED_FILES));
+  return uk_text_string(&text);
+}
+
+void uk_refuse_foreign_side_files(uk_arena *arena, const uk_side_survey *survey) {
+  if (survey->locations[UK_FOREIGN].count == 0) return;
+  uk_fail(arena->job, UNKNOT_INVALID_ARGUMENT,
+          "nothing was written, since the model would run on another's weights in %s. Write to another folder, or "
+          "first replace these side files there with those in %s: %s",
+          uk_path_show(arena, survey->to), uk_path_show(arena, survey->from),
+          show_locations(arena, survey->locations[UK_FOREIGN]));
+}
+
+static void warn(uk_arena *arena, unknot_report *report, uk_texts *field, uk_paths locations, const char *words) {
+  if (locations.count == 0) return;
+  for (uint32_t i = 0; i < locations.count; i++)
+    uk_require(arena->job, uk_report_append_text(report, field, locations.at[i]));
+  const char *message = uk_format(arena, "%s: %s", words, show_locations(arena, locations));
+  uk_require(arena->job, uk_report_notice(report, UNKNOT_WARNING, message));
+}
+
+void uk_report_side_files(uk_arena *arena, const uk_side_survey *survey, unknot_report *report) {
+  const char *from = survey->from ? uk_path_show(arena, survey->from) : "the source's folder";
+  const char *to = survey->to ? uk_path_show(arena, survey->to) : "the written model's folder";
+  warn(arena, report, &report->side_files_to_bring, survey->locations[UK_ABSENT],
+       uk_format(arena, "The model does not load without its side files. Bring from %s to %s", from, to));
+  warn(arena, report, &report->side_files_unverified, survey->locations[UK_UNVERIFIED],
+       uk_format(arena,
+                 "Side files in %s could not be compared with the source's own. If they differ, the model runs on the "
+                 "wrong weights",
+                 to));
+  if (report->side_files_to_bring.count == 0 || report->verdict != UNKNOT_VERDICT_OK) return;
+  report->summary = "No error was found, but the written model lacks its side files.";
+  report->next_step = "Copy the side files that it needs to its folder.";
 }

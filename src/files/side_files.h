@@ -8,9 +8,24 @@
  * `file` holds the model, and is NULL for a buffer. */
 bool uk_is_side_file(uk_arena *arena, const unknot_model *model, const unknot_file *file, const char *output);
 
-/* Tells the report which external data `model` needs brought from the folder `from` now that it is in `to`, and which
- * is there but is not the source's own. Either folder may be NULL, for a pipe. */
-void uk_report_external_data(uk_writer *writer, const unknot_model *model, const char *from, const char *to,
-                             unknot_report *report);
+/* The locations of those that the model names itself. */
+uk_paths uk_listed_side_files(uk_arena *arena, const unknot_model *model);
+/* The locations of the files in `folder` that lie under one of `parts`, which have spaces between them. */
+uk_paths uk_files_in_parts(uk_arena *arena, const char *folder, const char *parts);
+
+/* How a file beside the written model stands to the source's file of that name. */
+typedef enum uk_standing { UK_ABSENT, UK_FOREIGN, UK_UNVERIFIED, UK_OWN } uk_standing;
+
+/* The side files of a model that moves from one folder to another. Either folder is NULL for a pipe. */
+typedef struct uk_side_survey {
+  const char *from, *to;
+  uk_paths locations[UK_OWN]; /* by standing */
+} uk_side_survey;
+
+uk_side_survey uk_survey_side_files(uk_writer *writer, uk_paths locations, const char *from, const char *to);
+/* Fails with UNKNOT_INVALID_ARGUMENT if the model would run on another's weights in its new folder. */
+void uk_refuse_foreign_side_files(uk_arena *arena, const uk_side_survey *survey);
+/* Tells the report what has to be brought, and what could not be compared. */
+void uk_report_side_files(uk_arena *arena, const uk_side_survey *survey, unknot_report *report);
 
 #endif

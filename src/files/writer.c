@@ -62,26 +62,51 @@ static _Noreturn void fail_to_read(const uk_writer *self, const unknot_file *fil
   uk_fail(self->arena->job, error.status, "%s", error.message);
 }
 
-static void write_piece(uk_writer *self, const uk_payload *content, unknot_piece piece) {
+/* Moves the first `length` bytes of `piece` to `room`. */
+static void take(const uk_writer *self, const uk_payload *content, unknot_piece *piece, char *room, size_t length) {
   const unknot_source *source = content->source;
-  const char *memory = piece.bytes ? piece.bytes : source->bytes;
-  if (piece.bytes) piece.offset = 0;
-  if (!memory && content->file && piece.length >= BUFFER_BYTES) copy_range(self, content->file, &piece);
+  if (piece->bytes) {
+    memcpy(room, piece->bytes, length);
+    piece->bytes = (const char *)piece->bytes + length;
+  } else if (source->bytes) {
+    memcpy(room, (const char *)source->bytes + piece->offset, length);
+  } else if (!source->read(source->context, piece->offset, room, length)) {
+    fail_to_read(self, content->file);
+  }
+  piece->offset += length;
+  piece->length -= length;
+}
+
+static bool is_from_disk(const uk_payload *content) { return content->file && !content->source->bytes; }
+
+static void write_piece(uk_writer *self, const uk_payload *content, unknot_piece piece) {
+  if (!piece.bytes && is_from_disk(content) && piece.length >= BUFFER_BYTES) copy_range(self, content->file, &piece);
   while (piece.length > 0) {
     size_t length = (size_t)UK_MIN(piece.length, BUFFER_BYTES - self->buffered);
-    char *room = self->buffer + self->buffered;
-    if (memory)
-      memcpy(room, memory + piece.offset, length);
-    else if (!source->read(source->context, piece.offset, room, length))
-      fail_to_read(self, content->file);
-    piece.offset += length;
-    piece.length -= length;
+    take(self, content, &piece, self->buffer + self->buffered, length);
     self->buffered += length;
     if (self->buffered == BUFFER_BYTES) flush(self);
   }
 }
 
-static bool is_from_disk(const uk_payload *content) { return content->file && !content->source->bytes; }
+bool uk_file_holds(uk_writer *self, const unknot_file *file, const uk_payload *content) {
+  const size_t half = BUFFER_BYTES / 2;
+  uk_payload present = {.source = &file->source, .file = file};
+  unknot_piece rest = {.length = file->source.length};
+  uint64_t size = 0;
+  for (size_t i = 0; i < content->count; i++) size += content->pieces[i].length;
+  if (size != rest.length) return false;
+  for (size_t i = 0; i < content->count; i++) {
+    for (unknot_piece piece = content->pieces[i]; piece.length > 0;) {
+      size_t length = (size_t)UK_MIN(piece.length, half);
+      take(self, content, &piece, self->buffer, length);
+      take(self, &present, &rest, self->buffer + half, length);
+      if (memcmp(self->buffer, self->buffer + half, length) != 0) return false;
+      advance(self, 0);
+    }
+  }
+  return true;
+}
 
 static void write_content(uk_writer *self, const uk_payload *content) {
   for (size_t i = 0; i < content->count; i++) write_piece(self, content, content->pieces[i]);

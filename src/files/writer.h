@@ -34,6 +34,9 @@ void uk_writer_finish(uk_writer *self, bool succeeded);
 /* Opens a file as inputs[slot], closing the one that was there. Returns NULL on failure. */
 const unknot_file *uk_writer_open_input(uk_writer *self, size_t slot, const char *path, unknot_error *error);
 
+/* Whether `file` has exactly the content's bytes. */
+bool uk_file_holds(uk_writer *self, const unknot_file *file, const uk_payload *content);
+
 /* Writes to standard output if `path` is NULL, else to the pipe or device that it names. */
 void uk_write_stream(uk_writer *self, const char *path, const uk_payload *content);
 /* Writes a temporary file and renames it to `path`. A file that it replaces passes on its mode and owner; a new one

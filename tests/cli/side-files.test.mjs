@@ -12,6 +12,7 @@ scenario("a model written elsewhere names exactly the files to bring", (box) => 
   const elsewhere = box.json("fix", "in/m.onnx", "-o", "out/m.onnx");
   assert.deepEqual([elsewhere.status, elsewhere.report.side_files_to_bring], [0, ["a.bin", "sub/b.bin"]]);
   assert.match(box.run("sort", "in/m.onnx", "-o", "out/m.onnx").stdout, /from in\/ to out\/: a\.bin, sub\/b\.bin\n/);
+  assert.match(box.run("fix", "in/m.onnx", "-o", "out/m.onnx").stdout, /^out\/m\.onnx: incomplete \(side files/m);
   assert.equal(said(box.json("fix", "in/m.onnx", "-o", "out/../in/fixed.onnx")), "");
 });
 
@@ -21,12 +22,20 @@ scenario("a copy of a side file or a link to it needs no word", (box) => {
   assert.equal(said(box.json("fix", "in/m.onnx", "-o", "out/m.onnx")), "");
 });
 
-scenario("another file of a side file's name gets a loud warning, even at the same size", (box) => {
+scenario("a folder with another file of a side file's name is refused, even at the same size", (box) => {
   const weights = "w".repeat(600_000);
   box.write({ ...external, "in/a.bin": `${weights}1`, "out/a.bin": `${weights}2`, "out/sub/b.bin": "longer" });
-  const result = box.json("fix", "in/m.onnx", "-o", "out/m.onnx");
-  assert.match(said(result), /^warning: .*WRONG WEIGHTS.*: a\.bin, sub\/b\.bin$/);
-  assert.deepEqual([result.status, result.report.side_files_foreign], [0, ["a.bin", "sub/b.bin"]]);
+  box.write({ "out/m.onnx": "the model that is served" });
+  for (const command of ["fix", "sort"])
+    box.refuses(/another's weights in out\/.*: a\.bin, sub\/b\.bin\n/, command, "in/m.onnx", "-o", "out/m.onnx");
+});
+
+scenario("a SavedModel's file is not put beside other variables, nor called ok without its own", (box) => {
+  box.write({ ...savedModel("in"), ...savedModel("live"), "live/variables/variables.data-00000-of-00001": "other" });
+  box.refuses(/another's weights.*variables\.data/, "fix", "in/saved_model.pbtxt", "-o", "live/saved_model.pbtxt");
+  const { stdout } = box.run("fix", "in/saved_model.pbtxt", "-o", "saved_model.pbtxt");
+  assert.match(stdout, /Bring from in\/ to \.\/: variables\/.*variables\.index, assets\/nested\/vocabulary\.pb\n/);
+  assert.doesNotMatch(stdout, /\bok\b/);
 });
 
 scenario("side files of a model from a pipe cannot be vouched for", (box) => {

@@ -68,17 +68,17 @@ scenario("--in-place refuses a link and a pipe", (box) => {
   assert.match(box.pipe(unsorted, "fix", "-", "--in-place").stderr, /no file that could be replaced/);
 });
 
-scenario("an error past the structure does not hold up --in-place, unless a guess was asked for", (box) => {
+scenario("an error of any level that is left holds up --in-place", (box) => {
   const [first, second] = [
     ["first", ["x", "x", "x"], "h"],
     ["second", ["h"], "y"],
   ];
   box.write({ "m.onnx": onnx([second, first]) });
-  assert.match(box.run("fix", "m.onnx", "--in-place", "--guess", "type-mismatch").stdout, /m\.onnx was not changed/);
-  assert.deepEqual(box.read("m.onnx"), onnx([second, first]));
   const { status, stdout } = box.run("fix", "m.onnx", "--in-place");
-  assert.match(stdout, /error\[input-count\]/);
-  assert.deepEqual([status, box.read("m.onnx")], [1, onnx([first, second])]);
+  assert.match(stdout, /error\[input-count\].*m\.onnx was not changed/s);
+  assert.deepEqual([status, box.read("m.onnx")], [1, onnx([second, first])]);
+  assert.equal(box.run("fix", "m.onnx", "--in-place", "--only", "structure").status, 0);
+  assert.deepEqual(box.read("m.onnx"), onnx([first, second]));
 });
 
 scenario("with errors left, -o gets the partial repair, and --in-place and --dry-run change nothing", (box) => {
