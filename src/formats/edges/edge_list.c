@@ -21,9 +21,10 @@ uk_edge_list uk_edge_list_read(uk_job *job, const unknot_source *source, uint32_
     self.node_count = UK_MAX(self.node_count, least_node_count);
   else
     uk_decline(model, uk_bytes_copy(model->arena, uk_bytes_of(job->error.message)).at,
-               self.is_array ? "A .npy edge list holds 32- or 64-bit integers from 0 up, shaped (E, 2) or (2, E)."
-                             : "An edge list is text with pairs of names, such as \"a b\" on each line for b after a, "
-                               "or an array of pairs of numbers from numpy.save.");
+               self.is_array
+                   ? "A .npy edge list holds 32- or 64-bit integers from 0 up, shaped (E, 2) or (2, E)."
+                   : "An edge list is text with pairs of names, such as \"a b\" or \"a,b\" on each line for b after a, "
+                     "or an array of pairs of numbers from numpy.save.");
   uk_add_scope(model,
                (uk_scope){.kind = UK_SCOPE_MAIN, .parent = UK_NONE, .owner = UK_NONE, .node_count = self.node_count});
   model->nodes.count = self.node_count;
