@@ -53,6 +53,7 @@ static void deliver_report(uk_job *job, void *argument) {
   const uk_examination *result = &self->examinations[self->printed];
   cli->arena->job = job;
   uk_tally_add(&self->tally, result->input->path, result->report);
+  uk_tally_inputs(&self->tally, &result->options, true);
   if (cli->arguments.given[UK_FLAG_WRITE_BASELINE]) accept_findings(cli, result->input->path, result->report);
   if (is_text(self) && has_summary(self)) result->report->limit = NULL;
   uk_cli_print_report(cli, result->report);
@@ -144,12 +145,27 @@ static void conclude(checker *self, const char *words) {
   uk_console_write(&self->cli->console, is_text(self) ? UK_STDOUT : UK_STDERR, words);
 }
 
+/* Runs that write one baseline take turns. The lock is held only while the file is merged and written. */
+static uint64_t write_baseline_in_turn(uk_cli *cli) {
+  enum { PAUSE_MS = 20, PATIENCE_MS = 10000 };
+  uint64_t count = 0;
+  for (double end = uk_host_now_ms() + PATIENCE_MS; uk_host_now_ms() < end; uk_host_sleep_ms(PAUSE_MS)) {
+    uk_host_hold_interrupts(true);
+    bool is_written = uk_baseline_write(&cli->baseline, &count);
+    uk_host_hold_interrupts(false);
+    if (is_written) return count;
+  }
+  uk_fail(cli->arena->job, UNKNOT_IO_ERROR,
+          "the baseline was not written, since %s is in the way. If no other unknot is writing it, delete that file",
+          uk_path_show(cli->arena, uk_baseline_lock_path(&cli->baseline)));
+}
+
 static void write_baseline(checker *self) {
   uk_cli *cli = self->cli;
   const char *path = uk_path_show(cli->arena, cli->baseline.json.path);
   if (cli->exit_status == UK_EXIT_TROUBLE)
     uk_fail(cli->arena->job, UNKNOT_UNREADABLE, "%s was not written, since not every input could be checked", path);
-  const char *count = uk_counted(cli->arena, uk_baseline_write(&cli->baseline), "finding");
+  const char *count = uk_counted(cli->arena, write_baseline_in_turn(cli), "finding");
   conclude(self, uk_format(cli->arena, "Wrote %s, which accepts %s.\n", path, count));
   cli->exit_status = 0;
 }
@@ -157,16 +173,18 @@ static void write_baseline(checker *self) {
 static void finish(checker *self) {
   uk_cli *cli = self->cli;
   uk_require_models(cli, &self->inputs);
+  uk_tally_warn_of_inputs(&self->tally, cli);
   if (has_summary(self)) {
     uk_cli_separate(cli, false);
     if (is_text(self)) conclude(self, uk_tally_limits(&self->tally));
-    conclude(self, uk_tally_summary(&self->tally));
+    conclude(self, uk_tally_summary(&self->tally, &self->inputs));
   }
   if (cli->arguments.given[UK_FLAG_WRITE_BASELINE]) write_baseline(self);
 }
 
 void uk_run_check(uk_cli *cli) {
-  checker self = {.cli = cli, .backend = cli->arguments.numbers[UK_FLAG_BACKEND], .tally.arena = cli->arena};
+  checker self = {.cli = cli, .backend = cli->arguments.numbers[UK_FLAG_BACKEND]};
+  uk_tally_init(&self.tally, cli->arena);
   if (self.backend == UNKNOT_BACKEND_CUDA) {
     uk_cli_start_sorter(cli);
     self.batch = UK_NEW(cli->arena, unknot_model *, BATCH_MODELS);
@@ -180,6 +198,7 @@ void uk_run_check(uk_cli *cli) {
     const uk_input *input = &self.inputs.list.at[i];
     self.examinations[i] =
         (uk_examination){.input = input, .options = uk_options_for(cli, input->path), .names_file = annotates};
+    uk_tally_inputs(&self.tally, &self.examinations[i].options, false);
   }
 
   uk_console_write(&cli->console, UK_STDOUT, uk_document_opening(cli->arena, format));

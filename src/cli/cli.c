@@ -1,5 +1,6 @@
 #include "cli/cli.h"
 
+#include "explain/explain.h"
 #include "files/file.h"
 #include "files/path.h"
 #include "render/amend.h"
@@ -18,7 +19,12 @@ unknot_status uk_open_input(const char *path, unknot_file **file, unknot_error *
 uk_bytes uk_cli_read_text(uk_cli *self, const char *path) {
   if (uk_path_is_folder(path))
     uk_fail(self->arena->job, UNKNOT_INVALID_ARGUMENT, "%s is a folder, not a text", uk_path_show(self->arena, path));
-  uk_cli_require(self, uk_open_input(path, &self->files[0], &self->error));
+  const uint32_t limit = (uint32_t)UK_MAX_TEXT_MIB << 20;
+  uk_cli_require(self, uk_file_open_text(strcmp(path, "-") == 0 ? NULL : path, limit, &self->files[0], &self->error));
+  if (self->files[0]->source.length > limit)
+    uk_fail(self->arena->job, UNKNOT_INVALID_ARGUMENT,
+            "%s is past the limit of %d MiB; give only the lines that matter",
+            uk_path_show(self->arena, self->files[0]->path), UK_MAX_TEXT_MIB);
   uk_bytes text = uk_file_read_all(self->files[0], self->arena);
   uk_cli_release(self);
   return text;

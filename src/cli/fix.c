@@ -90,7 +90,7 @@ static outcome try_input(uk_cli *cli, const uk_input *input) {
   return FAILED;
 }
 
-static void summarize(uk_cli *cli, const uint32_t counts[OUTCOME_COUNT]) {
+static void summarize(uk_cli *cli, const uk_inputs *inputs, const uint32_t counts[OUTCOME_COUNT]) {
   bool is_dry = cli->arguments.given[UK_FLAG_DRY_RUN];
   const char *words[SKIPPED] = {is_dry ? "can be repaired" : "repaired", "with nothing to repair",
                                 is_dry ? "with errors that would be left" : "with errors left", "failed",
@@ -102,6 +102,7 @@ static void summarize(uk_cli *cli, const uint32_t counts[OUTCOME_COUNT]) {
       uk_print(&parts, "%s%s %s", total == 0 ? ": " : "; ", uk_number(cli->arena, counts[kind]), words[kind]);
     total += counts[kind];
   }
+  uk_put(&parts, uk_describe_skipped(cli->arena, inputs, 0));
   uk_cli_separate(cli, false);
   uk_console_write(&cli->console, uk_cli_prints(cli, UNKNOT_FORMAT_TEXT) ? UK_STDOUT : UK_STDERR,
                    uk_format(cli->arena, "Read %s%s.\n%s", uk_counted(cli->arena, total, "model"),
@@ -122,7 +123,7 @@ static void fix_many(uk_cli *cli) {
     uk_console_progress(&cli->console, "Read", i + 1, inputs.list.count, "files");
   }
   uk_require_models(cli, &inputs);
-  if (inputs.list.count > 0) summarize(cli, counts);
+  if (inputs.list.count > 0) summarize(cli, &inputs, counts);
   if (counts[NOT_WRITABLE] > 0 && counts[NOT_WRITABLE] + counts[SKIPPED] == inputs.list.count)
     cli->exit_status = UK_EXIT_TROUBLE;
 }

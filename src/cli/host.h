@@ -12,6 +12,7 @@ bool uk_host_is_terminal(int file);
 const char *uk_host_variable(const char *name);
 /* Milliseconds on a clock that never goes back. */
 double uk_host_now_ms(void);
+void uk_host_sleep_ms(uint32_t duration);
 
 /* How many threads can run at once. */
 uint32_t uk_host_processor_count(void);

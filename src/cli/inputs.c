@@ -21,34 +21,36 @@ typedef struct excludes {
   uk_job *job;
   const uk_config *config;
   uk_base_folder current; /* what the flags' patterns are relative to */
-  uk_paths patterns;
+  uk_patterns patterns;
 } excludes;
 
 static excludes read_excludes(const uk_cli *cli) {
   excludes self = {.job = cli->arena->job, .config = &cli->config};
   uk_words given = cli->arguments.values[UK_FLAG_EXCLUDE];
   if (given.count > 0) self.current = uk_base_folder_at(cli->arena, ".");
+  uk_paths patterns = {0};
   for (uint32_t i = 0; i < given.count; i++) {
     const char *pattern = given.at[i];
     /* On a command line, these are paths as the shell means them. */
     if (*pattern == '/' || strncmp(pattern, "../", 3) == 0)
       pattern = uk_format(cli->arena, "./%s", uk_relative_path(cli->arena, self.current, pattern));
-    UK_PUSH(cli->arena, self.patterns, pattern);
+    UK_PUSH(cli->arena, patterns, pattern);
   }
+  uk_patterns_add(&self.patterns, cli->arena, patterns, 0);
   return self;
 }
 
-static bool matches(uk_job *job, uk_paths patterns, uk_base_folder base, const char *path, bool or_folder) {
-  if (patterns.count == 0) return false;
+static bool matches(uk_job *job, const uk_patterns *patterns, uk_base_folder base, const char *path, bool or_folder) {
+  if (patterns->list.count == 0) return false;
   uk_arena *scratch = uk_arena_new(job);
-  bool found = uk_patterns_match(scratch, patterns, uk_relative_path(scratch, base, path), or_folder);
+  bool found = uk_patterns_match(patterns, scratch, uk_relative_path(scratch, base, path), or_folder).count > 0;
   uk_arena_free(scratch);
   return found;
 }
 
 static bool is_excluded(const excludes *self, const char *path, bool or_folder) {
-  return matches(self->job, self->patterns, self->current, path, or_folder) ||
-         matches(self->job, self->config->exclude, self->config->base, path, or_folder);
+  return matches(self->job, &self->patterns, self->current, path, or_folder) ||
+         matches(self->job, &self->config->exclude, self->config->base, path, or_folder);
 }
 
 /* A walk enters no excluded folder, unless the user named it. */
@@ -67,6 +69,7 @@ uk_inputs uk_gather_inputs(uk_cli *cli) {
   if (inputs.given.count == 0) uk_fail(arena->job, UNKNOT_INVALID_ARGUMENT, "--files-from lists no path");
   inputs.has_model = UK_NEW(arena, bool, inputs.given.count);
   excludes excluded = read_excludes(cli);
+  uk_walk_filter filter = {&excluded, excludes_entry, 0};
   for (uint32_t origin = 0; origin < inputs.given.count; origin++) {
     const char *path = inputs.given.at[origin];
     bool is_stdin = strcmp(path, "-") == 0, is_filtered = !is_stdin && cli->arguments.given[UK_FLAG_FORCE_EXCLUDE];
@@ -75,20 +78,30 @@ uk_inputs uk_gather_inputs(uk_cli *cli) {
       UK_PUSH(arena, inputs.list, (uk_input){path, origin, is_filtered});
       continue;
     }
-    uk_paths found = uk_walk(arena, path, &(uk_walk_filter){&excluded, excludes_entry});
+    uk_paths found = uk_walk(arena, path, &filter);
     for (uint32_t i = 0; i < found.count; i++) UK_PUSH(arena, inputs.list, (uk_input){found.at[i], origin, true});
   }
+  inputs.unread = filter.unread;
   return inputs;
+}
+
+const char *uk_describe_skipped(uk_arena *arena, const uk_inputs *inputs, uint32_t companions) {
+  uk_text text = {.arena = arena};
+  if (companions > 0) uk_print(&text, "; skipped %s", uk_counted(arena, companions, "companion file"));
+  if (inputs->unread > 0)
+    uk_print(&text, "%s %s in a format that unknot does not read", companions > 0 ? " and" : "; skipped",
+             uk_counted(arena, inputs->unread, "model"));
+  return uk_text_string(&text);
 }
 
 void uk_require_models(uk_cli *cli, const uk_inputs *inputs) {
   if (cli->arguments.given[UK_FLAG_FORCE_EXCLUDE]) return;
-  bool has_excludes = cli->arguments.given[UK_FLAG_EXCLUDE] || cli->config.exclude.count > 0;
+  bool has_excludes = cli->arguments.given[UK_FLAG_EXCLUDE] || cli->config.exclude.list.count > 0;
   for (uint32_t i = 0; i < inputs->given.count; i++) {
     if (inputs->has_model[i]) continue;
-    uk_console_complain(&cli->console, "found no model in %s%s; a search takes %s",
+    uk_console_complain(&cli->console, "found no model in %s%s; a search takes %s%s",
                         uk_path_show(cli->arena, inputs->given.at[i]), has_excludes ? " that is not excluded" : "",
-                        uk_describe_model_files(cli->arena));
+                        uk_describe_model_files(cli->arena), uk_describe_skipped(cli->arena, inputs, 0));
     cli->exit_status = UK_EXIT_TROUBLE;
   }
 }

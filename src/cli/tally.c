@@ -3,12 +3,35 @@
 #include "files/path.h"
 #include "findings/report.h"
 
+void uk_tally_init(uk_tally *self, uk_arena *arena) {
+  *self = (uk_tally){.arena = arena, .found_inputs.arena = arena};
+  uk_names_init(&self->limits, arena);
+  uk_names_init(&self->inputs, arena);
+}
+
+void uk_tally_inputs(uk_tally *self, const uk_model_options *options, bool are_found) {
+  for (uint32_t i = 0; i < options->inputs.count - options->flag_input_count; i++) {
+    uk_name name = uk_intern(&self->inputs, uk_bytes_of(options->inputs.at[i].name));
+    if (are_found) uk_name_mark(&self->found_inputs, name, 1);
+  }
+}
+
+void uk_tally_warn_of_inputs(const uk_tally *self, uk_cli *cli) {
+  for (uk_name name = 1; name < self->inputs.texts.count && self->models > 0; name++) {
+    if (uk_name_marked(&self->found_inputs, name)) continue;
+    uk_console_complain(
+        &cli->console,
+        "warning: %s gives a shape for \"%s\", but no model that was checked with it has such an input; "
+        "'unknot info' lists a model's inputs",
+        uk_path_show(self->arena, cli->config.json.path), uk_show(self->arena, uk_names_bytes(&self->inputs, name)));
+  }
+}
+
 void uk_tally_add(uk_tally *self, const char *path, const unknot_report *report) {
   self->models++;
   self->by_verdict[report->verdict]++;
   self->with_warnings += report->verdict == UNKNOT_VERDICT_OK && report->counts[UNKNOT_WARNING] > 0;
   if (!report->limit || !*report->limit) return;
-  if (self->limit_uses.count == 0) uk_names_init(&self->limits, self->arena);
   uk_name name = uk_intern(&self->limits, uk_bytes_of(report->limit));
   if (name > self->limit_uses.count) UK_PUSH(self->arena, self->limit_uses, (uk_limit_use){path, 0});
   self->limit_uses.at[name - 1].count++;
@@ -27,7 +50,7 @@ const char *uk_tally_limits(const uk_tally *self) {
   return uk_text_string(&text);
 }
 
-const char *uk_tally_summary(const uk_tally *self) {
+const char *uk_tally_summary(const uk_tally *self, const uk_inputs *inputs) {
   uk_arena *arena = self->arena;
   static const char *const verdicts[] = {"ok", "unsorted", "invalid", "unreadable"};
   uk_text text = {.arena = arena};
@@ -40,7 +63,6 @@ const char *uk_tally_summary(const uk_tally *self) {
       uk_print(&text, " (%s with warnings)", uk_number(arena, self->with_warnings));
     separator = ", ";
   }
-  if (self->skipped > 0) uk_print(&text, "; skipped %s", uk_counted(arena, self->skipped, "companion file"));
-  uk_put(&text, ".\n");
+  uk_print(&text, "%s.\n", uk_describe_skipped(arena, inputs, self->skipped));
   return uk_text_string(&text);
 }

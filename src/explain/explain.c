@@ -5,7 +5,7 @@
 #include "check/check.h"
 #include "explain/explain_report.h"
 
-enum { MAX_TEXT_MIB = 256, LONGEST_CODE = 64 };
+enum { LONGEST_CODE = 64 };
 
 const char *uk_rule_meaning(uk_arena *arena, uk_code code) {
   uk_text text = {.arena = arena};
@@ -193,9 +193,9 @@ static void run_explain(uk_job *job, void *argument) {
   uk_report_expect(job, call->report);
   if (call->text.length == 0) call->text.at = "";
   uk_require_argument(job, call->text.at, "text");
-  if (call->text.length > (size_t)MAX_TEXT_MIB << 20)
+  if (call->text.length > (size_t)UK_MAX_TEXT_MIB << 20)
     uk_fail(job, UNKNOT_INVALID_ARGUMENT, "the text is past the limit of %d MiB; give only the lines with the error",
-            MAX_TEXT_MIB);
+            UK_MAX_TEXT_MIB);
   unknot_report *report = uk_report_new(job, "explain");
   const uk_explain_report *details = report->details = UK_NEW(report->arena, uk_explain_report, 1);
   uk_matches matches = answer(report, uk_arena_new(job), call->text);

@@ -5,6 +5,8 @@
 #include "explain/ops.h"
 #include "findings/diagnosis.h"
 
+enum { UK_MAX_TEXT_MIB = 256 };
+
 /* A rule's meaning, and then what each format adds to it. */
 const char *uk_rule_meaning(uk_arena *arena, uk_code code);
 

@@ -59,6 +59,7 @@ static void read_back(draft *self, uk_arena *storage, uk_settings settings) {
   uk_plan *plan = &self->plan;
   self->pieces = uk_emit_finish(&self->emitter, storage);
   uk_spliced *spliced = uk_spliced_new(plan->arena, &plan->model->source.from, self->pieces);
+  spliced->source.file_name = NULL; /* a part does not take the place of its source */
   self->diagnosis = uk_diagnose(uk_model_read(plan->arena->job, &spliced->source), settings, NULL);
 }
 

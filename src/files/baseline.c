@@ -3,6 +3,8 @@
 #include "files/kinds.h"
 #include "files/writer.h"
 
+#include <errno.h>
+
 enum { BASELINE_VERSION = 1 };
 
 static uk_baseline_entry *entry_named(uk_baseline *self, const char *model) {
@@ -23,6 +25,7 @@ static void read_model(uk_baseline *self, const cJSON *findings) {
   static const char *const keys[] = {"code", "fingerprint", NULL};
   const uk_json_file *file = &self->json;
   uk_baseline_entry *entry = entry_named(self, findings->string);
+  if (entry->is_new) return;
   bool is_valid = cJSON_IsArray(findings);
   for (const cJSON *item = findings->child; item && is_valid; item = item->next) {
     if (cJSON_IsObject(item)) uk_json_file_require_keys(file, item, keys);
@@ -35,11 +38,9 @@ static void read_model(uk_baseline *self, const cJSON *findings) {
                         uk_show(file->arena, uk_bytes_of(findings->string)));
 }
 
-void uk_baseline_read(uk_baseline *self, uk_arena *arena, const char *path) {
+static void read_models(uk_baseline *self) {
   static const char *const keys[] = {"version", "models", NULL};
   const uk_json_file *file = &self->json;
-  uk_json_file_read(&self->json, arena, path, BASELINE_VERSION);
-  start(self, arena, path);
   const cJSON *models = uk_json_get(file->root, "models");
   if (!cJSON_IsObject(models))
     uk_json_file_refuse(file,
@@ -48,16 +49,32 @@ void uk_baseline_read(uk_baseline *self, uk_arena *arena, const char *path) {
   for (const cJSON *findings = models->child; findings; findings = findings->next) read_model(self, findings);
 }
 
-void uk_baseline_read_to_update(uk_baseline *self, uk_arena *arena, const char *path) {
+void uk_baseline_read(uk_baseline *self, uk_arena *arena, const char *path) {
+  uk_json_file_read(&self->json, arena, path, BASELINE_VERSION);
+  start(self, arena, path);
+  read_models(self);
+}
+
+/* Takes every entry that is not new from the file as it is now, which may be missing or empty. */
+static void refresh(uk_baseline *self) {
+  uk_arena *arena = self->json.arena;
+  const char *path = self->json.path;
+  for (uint32_t i = 0; i < self->entries.count; i++)
+    if (!self->entries.at[i].is_new) self->entries.at[i] = (uk_baseline_entry){0};
+  uk_json_file_close(&self->json);
   uk_path_info info;
-  bool exists = uk_host_stat(path, false, &info) == 0;
-  if (exists && info.kind != UK_PATH_FILE)
+  if (uk_host_stat(path, false, &info) != 0) return;
+  if (info.kind != UK_PATH_FILE)
     uk_fail(arena->job, UNKNOT_INVALID_ARGUMENT,
             "%s is a folder, a link or a device; name a plain file for the baseline", uk_path_show(arena, path));
-  if (exists && info.size > 0)
-    uk_baseline_read(self, arena, path);
-  else
-    start(self, arena, path);
+  if (info.size == 0) return;
+  uk_json_file_read(&self->json, arena, path, BASELINE_VERSION);
+  read_models(self);
+}
+
+void uk_baseline_read_to_update(uk_baseline *self, uk_arena *arena, const char *path) {
+  start(self, arena, path);
+  refresh(self);
 }
 
 /* A model has one name here, whether it was given as its folder or as its file. */
@@ -112,39 +129,61 @@ static bool is_kept(const uk_baseline *self, const uk_baseline_entry *entry) {
          (entry->is_new || uk_path_look(uk_path_join(self->json.arena, self->base.path, entry->model), &info));
 }
 
-typedef struct writing {
-  uk_writer writer;
-  uk_bytes text;
-} writing;
-
-static void write_text(uk_job *job, void *argument) {
-  writing *self = argument;
-  uk_writer_start(&self->writer, job);
-  unknot_source source = {.bytes = self->text.at, .length = self->text.length};
-  uk_write_file(&self->writer, self->writer.name,
-                &(uk_payload){&source, NULL, &(unknot_piece){.length = source.length}, 1});
-}
-
 /* Sorted, and one finding a line, so that a change to it is a short diff. */
-uint64_t uk_baseline_write(uk_baseline *self) {
+static uk_bytes render(const uk_baseline *self, uint64_t *count) {
   uk_arena *arena = self->json.arena;
   uk_paths models = {0};
-  uint64_t count = 0;
+  *count = 0;
   for (uint32_t i = 0; i < self->entries.count; i++) {
     if (!is_kept(self, &self->entries.at[i])) continue;
     UK_PUSH(arena, models, render_entry(arena, &self->entries.at[i]));
-    count += self->entries.at[i].codes.count;
+    *count += self->entries.at[i].codes.count;
   }
   UK_SORT(models, uk_path_compare);
   uk_text text = {.arena = arena};
   uk_print(&text, "{\n  \"version\": %d,\n  \"models\": {\n", BASELINE_VERSION);
   put_lines(&text, models, "    ");
   uk_put(&text, "  }\n}\n");
+  return uk_text_bytes(&text);
+}
 
-  writing call = {.writer = {.name = self->json.path}, .text = uk_text_bytes(&text)};
+const char *uk_baseline_lock_path(const uk_baseline *self) {
+  return uk_format(self->json.arena, "%s.lock", self->json.path);
+}
+
+typedef struct update {
+  uk_baseline *baseline;
+  uk_writer writer;
+  uint64_t count;
+} update;
+
+static void merge_and_write(uk_job *job, void *argument) {
+  update *self = argument;
+  self->baseline->json.arena->job = job;
+  uk_writer_start(&self->writer, job);
+  refresh(self->baseline);
+  uk_bytes text = render(self->baseline, &self->count);
+  unknot_source source = {.bytes = text.at, .length = text.length};
+  uk_write_file(&self->writer, self->writer.name,
+                &(uk_payload){&source, NULL, &(unknot_piece){.length = source.length}, 1});
+}
+
+bool uk_baseline_write(uk_baseline *self, uint64_t *count) {
+  uk_arena *arena = self->json.arena;
+  uk_job *job = arena->job;
+  const char *lock_path = uk_baseline_lock_path(self);
+  int lock = 0, failure = uk_host_open(lock_path, UK_OPEN_CREATE, 0666, &lock);
+  if (failure == EEXIST) return false;
+  uk_path_require(arena, failure, "write", self->json.path);
+  uk_host_close(lock);
+
+  update call = {.baseline = self, .writer.name = self->json.path};
   unknot_error error;
-  unknot_status status = uk_run(write_text, &call, &error);
+  unknot_status status = uk_run(merge_and_write, &call, &error);
+  arena->job = job;
   uk_writer_finish(&call.writer, status == UNKNOT_OK);
-  if (status != UNKNOT_OK) uk_fail(arena->job, status, "%s", error.message);
-  return count;
+  uk_host_remove(lock_path);
+  if (status != UNKNOT_OK) uk_fail(job, status, "%s", error.message);
+  *count = call.count;
+  return true;
 }

@@ -28,7 +28,10 @@ void uk_baseline_read_to_update(uk_baseline *self, uk_arena *arena, const char *
 uk_paths uk_baseline_for(const uk_baseline *self, uk_arena *arena, const char *path);
 /* Forgets what the baseline holds for the model at `path`, and gives its entry to fill, valid until the next call. */
 uk_baseline_entry *uk_baseline_replace(uk_baseline *self, const char *path);
-/* Replaces the file in one step, leaving out models that are gone. Returns how many findings it holds. */
-uint64_t uk_baseline_write(uk_baseline *self);
+/* Merges the new entries into the file as it is now, and replaces it in one step, leaving out models that are gone.
+ * `count` gets how many findings it holds. Returns false, having done nothing, while another process holds the lock. */
+bool uk_baseline_write(uk_baseline *self, uint64_t *count);
+/* The file whose presence is that lock. */
+const char *uk_baseline_lock_path(const uk_baseline *self);
 
 #endif

@@ -119,8 +119,9 @@ static void read_overrides(uk_config *self, const cJSON *list) {
     if (!cJSON_IsObject(item)) uk_json_file_refuse(file, "%s", usage);
     uk_json_file_require_keys(file, item, keys);
     uk_model_config config = read_model_config(file, item);
-    config.paths = read_strings(file, uk_json_get(item, "paths"), "old");
-    if (config.paths.count == 0) uk_json_file_refuse(file, "%s", usage);
+    uk_paths paths = read_strings(file, uk_json_get(item, "paths"), "old");
+    if (paths.count == 0) uk_json_file_refuse(file, "%s", usage);
+    uk_patterns_add(&self->overridden, file->arena, paths, self->overrides.count);
     UK_PUSH(file->arena, self->overrides, config);
   }
 }
@@ -134,7 +135,7 @@ void uk_config_read(uk_config *self, uk_arena *arena, const char *path) {
   const char *folder = uk_path_folder(arena, path);
   self->base = uk_base_folder_at(arena, folder);
   self->general = read_model_config(file, file->root);
-  self->exclude = read_strings(file, uk_json_get(file->root, "exclude"), "old");
+  uk_patterns_add(&self->exclude, arena, read_strings(file, uk_json_get(file->root, "exclude"), "old"), 0);
   const cJSON *strict = uk_json_get(file->root, "strict"), *baseline = uk_json_get(file->root, "baseline"),
               *overrides = uk_json_get(file->root, "overrides");
   if (strict && !cJSON_IsBool(strict)) uk_json_file_refuse(file, "\"strict\" must be true or false");
@@ -146,7 +147,8 @@ void uk_config_read(uk_config *self, uk_arena *arena, const char *path) {
   if (overrides) read_overrides(self, overrides);
 }
 
-void uk_model_config_apply(uk_model_config *self, uk_arena *arena, const uk_model_config *upper) {
+/* Leaves the inputs that `upper` replaces in the list. */
+static void lay_over(uk_model_config *self, uk_arena *arena, const uk_model_config *upper) {
   if (upper->has_target) {
     self->target = upper->target;
     self->target_version = upper->target_version;
@@ -160,26 +162,39 @@ void uk_model_config_apply(uk_model_config *self, uk_arena *arena, const uk_mode
   }
   if (upper->only) self->only = upper->only;
   for (uint32_t i = 0; i < upper->ignore.count; i++) UK_PUSH(arena, self->ignore, upper->ignore.at[i]);
-  uint32_t kept = 0;
-  for (uint32_t i = 0; i < self->inputs.count; i++) {
-    bool is_replaced = false;
-    for (uint32_t j = 0; j < upper->inputs.count; j++)
-      is_replaced |= strcmp(self->inputs.at[i].name, upper->inputs.at[j].name) == 0;
-    if (!is_replaced) self->inputs.at[kept++] = self->inputs.at[i];
-  }
-  self->inputs.count = kept;
   for (uint32_t i = 0; i < upper->inputs.count; i++) UK_PUSH(arena, self->inputs, upper->inputs.at[i]);
+}
+
+/* Drops each of the first `count` inputs whose name comes again later. */
+static void drop_replaced(uk_job *job, uk_input_shapes *inputs, uint32_t count) {
+  if (count == 0 || inputs->count < 2) return;
+  uk_name_marks last = {.arena = uk_arena_new(job)};
+  uk_names names;
+  uk_names_init(&names, last.arena);
+  for (uint32_t i = 0; i < inputs->count; i++)
+    uk_name_mark(&last, uk_intern(&names, uk_bytes_of(inputs->at[i].name)), i);
+  uint32_t kept = 0;
+  for (uint32_t i = 0; i < inputs->count; i++)
+    if (i >= count || uk_name_marked(&last, uk_intern(&names, uk_bytes_of(inputs->at[i].name))) == i)
+      inputs->at[kept++] = inputs->at[i];
+  inputs->count = kept;
+  uk_arena_free(last.arena);
+}
+
+void uk_model_config_apply(uk_model_config *self, uk_arena *arena, const uk_model_config *upper) {
+  uint32_t count = self->inputs.count;
+  lay_over(self, arena, upper);
+  drop_replaced(arena->job, &self->inputs, count);
 }
 
 uk_model_config uk_config_for(const uk_config *self, uk_arena *arena, const char *path) {
   uk_model_config config = {0};
-  uk_model_config_apply(&config, arena, &self->general);
+  lay_over(&config, arena, &self->general);
   if (!path || self->overrides.count == 0) return config;
   uk_arena *scratch = uk_arena_new(arena->job);
-  const char *relative = uk_relative_path(scratch, self->base, path);
-  for (uint32_t i = 0; i < self->overrides.count; i++)
-    if (uk_patterns_match(scratch, self->overrides.at[i].paths, relative, true))
-      uk_model_config_apply(&config, arena, &self->overrides.at[i]);
+  uk_ids found = uk_patterns_match(&self->overridden, scratch, uk_relative_path(scratch, self->base, path), true);
+  for (uint32_t i = 0; i < found.count; i++) lay_over(&config, arena, &self->overrides.at[found.at[i]]);
+  drop_replaced(arena->job, &config.inputs, config.inputs.count);
   uk_arena_free(scratch);
   return config;
 }

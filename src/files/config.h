@@ -11,7 +11,6 @@ typedef UK_LIST(unknot_input) uk_input_shapes;
 
 /* How to check a model. */
 typedef struct uk_model_config {
-  uk_paths paths; /* an override's patterns */
   bool has_target;
   unknot_target target;
   const char *target_version, *provider;
@@ -26,7 +25,8 @@ typedef struct uk_config {
   uk_base_folder base;
   uk_model_config general;
   UK_LIST(uk_model_config) overrides;
-  uk_paths exclude;
+  uk_patterns overridden; /* tagged with the index of their override */
+  uk_patterns exclude;
   const char *baseline; /* a path, or NULL */
   bool strict;
 } uk_config;

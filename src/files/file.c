@@ -48,7 +48,7 @@ void uk_file_require_unchanged(const unknot_file *self, uk_arena *arena) {
 
 static void read_pipe(unknot_file *self) {
   uk_text bytes = {.arena = self->arena};
-  for (size_t count = 1; count > 0; bytes.count += (uint32_t)count) {
+  for (size_t count = 1; count > 0 && bytes.count <= self->pipe_limit; bytes.count += (uint32_t)count) {
     if (bytes.count > MAX_PIPE_BYTES)
       uk_fail(self->arena->job, UNKNOT_IO_ERROR, "a pipe is read into memory, up to 4 GB; save this one to a file");
     UK_RESERVE(self->arena, bytes, (uint32_t)PIPE_STEP_BYTES);
@@ -94,6 +94,7 @@ static bool names_a_handle(uk_bytes path) {
 typedef struct opening {
   const char *name;
   unknot_file **file;
+  uint32_t pipe_limit;
 } opening;
 
 /* The caller gets the file at once, to close it if the rest fails. */
@@ -103,6 +104,7 @@ static unknot_file *new_file(uk_job *job, const opening *request) {
   uk_arena *arena = uk_arena_new(job);
   unknot_file *self = UK_NEW(arena, unknot_file, 1);
   self->arena = arena;
+  self->pipe_limit = request->pipe_limit;
   self->path = uk_bytes_copy(arena, uk_bytes_of(request->name)).at;
   self->source = (unknot_source){.struct_size = sizeof self->source, .name = self->path, .context = self};
   uk_arena_keep(arena);
@@ -117,6 +119,7 @@ static void open_path(uk_job *job, void *argument) {
   attach(self);
   if (self->info.kind != UK_PATH_FILE || names_a_handle(uk_bytes_of(self->path))) return;
   self->folder = uk_path_folder(self->arena, self->path);
+  self->source.file_name = uk_path_name(self->path);
   self->source.side_file = uk_look_at_side_file;
   self->source.read_side_file = uk_read_side_file;
 }
@@ -134,22 +137,26 @@ static void open_stdin(uk_job *job, void *argument) {
   self->start = self->info.size - self->source.length;
 }
 
-static unknot_status open_with(uk_work *work, const char *name, unknot_file **file, unknot_error *error) {
-  if (file) *file = NULL;
-  unknot_status status = uk_run(work, &(opening){name, file}, error);
-  if (status != UNKNOT_OK && file) {
-    unknot_file_close(*file);
-    *file = NULL;
+static unknot_status open_with(uk_work *work, opening request, unknot_error *error) {
+  if (request.file) *request.file = NULL;
+  unknot_status status = uk_run(work, &request, error);
+  if (status != UNKNOT_OK && request.file) {
+    unknot_file_close(*request.file);
+    *request.file = NULL;
   }
   return status;
 }
 
 unknot_status unknot_file_open(const char *path, unknot_file **file, unknot_error *error) {
-  return open_with(open_path, path, file, error);
+  return open_with(open_path, (opening){path, file, UINT32_MAX}, error);
 }
 
 unknot_status uk_file_open_stdin(unknot_file **file, unknot_error *error) {
-  return open_with(open_stdin, "-", file, error);
+  return open_with(open_stdin, (opening){"-", file, UINT32_MAX}, error);
+}
+
+unknot_status uk_file_open_text(const char *path, uint32_t limit, unknot_file **file, unknot_error *error) {
+  return open_with(path ? open_path : open_stdin, (opening){path ? path : "-", file, limit}, error);
 }
 
 uk_bytes uk_file_read_all(unknot_file *self, uk_arena *arena) {

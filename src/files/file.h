@@ -16,12 +16,16 @@ struct unknot_file {
   const struct uk_folder_layout *layout; /* set if a folder was given that is a model as a whole */
   bool owns_handle, is_mapped;
   int handle;
-  uint64_t start; /* where in the file the source begins */
+  uint32_t pipe_limit; /* reading a pipe stops past this many bytes */
+  uint64_t start;      /* where in the file the source begins */
   uk_path_info info;
   const char *read_failure; /* why a read failed, if one did */
 };
 
 unknot_status uk_file_open_stdin(unknot_file **file, unknot_error *error);
+/* Opens a file, or for NULL standard input, that the caller will refuse if it is longer than `limit`. So a pipe is read
+ * only until it is. */
+unknot_status uk_file_open_text(const char *path, uint32_t limit, unknot_file **file, unknot_error *error);
 /* A copy of the whole file, with a NUL after it. */
 uk_bytes uk_file_read_all(unknot_file *self, uk_arena *arena);
 /* Gives the source its `bytes`, if the host can map the file. */

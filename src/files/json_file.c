@@ -4,6 +4,7 @@
 #include "files/file.h"
 #include "files/path.h"
 
+#include <errno.h>
 #include <stdarg.h>
 #include <stdio.h>
 
@@ -20,10 +21,11 @@ void uk_json_file_refuse(const uk_json_file *self, const char *format, ...) {
 
 static uk_bytes read_text(uk_json_file *self) {
   if (uk_path_is_folder(self->path)) uk_json_file_refuse(self, "this is a folder, not a JSON file");
+  const uint32_t limit = MAX_MEGABYTES * UINT32_C(1000000);
   unknot_error error;
-  if (unknot_file_open(self->path, &self->file, &error) != UNKNOT_OK)
+  if (uk_file_open_text(self->path, limit, &self->file, &error) != UNKNOT_OK)
     uk_fail(self->arena->job, error.status, "%s", error.message);
-  if (self->file->source.length > MAX_MEGABYTES * UINT64_C(1000000))
+  if (self->file->source.length > limit)
     uk_json_file_refuse(self, "the file is larger than the limit of %d MB", MAX_MEGABYTES);
   return uk_file_read_all(self->file, self->arena);
 }
@@ -44,7 +46,9 @@ void uk_json_file_read(uk_json_file *self, uk_arena *arena, const char *path, un
   if (strlen(text.at) != text.length) uk_json_file_refuse(self, "the file is not text in UTF-8");
   if (text.length == 0) uk_json_file_refuse(self, "the file is empty");
   const char *end = text.at;
+  errno = 0; /* the only sign that the parser ran out of memory */
   self->root = cJSON_ParseWithOpts(text.at, &end, true);
+  if (!self->root && errno == ENOMEM) uk_require(arena->job, UNKNOT_OUT_OF_MEMORY);
   if (!self->root) refuse_syntax(self, text, end);
   if (!cJSON_IsObject(self->root)) uk_json_file_refuse(self, "the file must hold one JSON object, in { and }");
   const cJSON *given = uk_json_get(self->root, "version");
@@ -59,6 +63,8 @@ void uk_json_file_read(uk_json_file *self, uk_arena *arena, const char *path, un
 void uk_json_file_close(uk_json_file *self) {
   cJSON_Delete(self->root);
   unknot_file_close(self->file);
+  self->root = NULL;
+  self->file = NULL;
 }
 
 static _Noreturn void refuse_key(const uk_json_file *self, const char *key, const char *const *keys) {

@@ -8,9 +8,14 @@
 #define EACH_FORMAT(format) for (const uk_format_ops *const *format = uk_formats; *(format); (format)++)
 #define EACH_NAME(name, names) for (const char *const *name = (names); *(name); (name)++)
 
-static const uk_file_ops *ops_of_name(const char *name) {
+/* macOS keeps a file's attributes in ._NAME, which so has none. */
+static const char *extension_of(const char *name) {
   const char *extension = strrchr(name, '.');
-  if (!extension || strncmp(name, "._", 2) == 0) return NULL; /* macOS keeps a file's attributes in ._NAME */
+  return extension && strncmp(name, "._", 2) != 0 ? extension : "";
+}
+
+static const uk_file_ops *ops_of_name(const char *name) {
+  const char *extension = extension_of(name);
   EACH_FORMAT(format) {
     EACH_NAME(known, (*format)->files->extensions) {
       if (strcasecmp(extension, *known) == 0) return (*format)->files;
@@ -23,7 +28,7 @@ static bool is_claimed(uk_job *job, const uk_file_ops *ops, const char *path) {
   uk_arena *scratch = uk_arena_new(job);
   char *head = UK_NEW(scratch, char, UK_FILE_HEAD_BYTES);
   size_t length = uk_path_read(path, 0, head, UK_FILE_HEAD_BYTES);
-  bool claimed = ops->claims((uk_bytes){head, length});
+  bool claimed = ops->claims((uk_bytes){head, length}, strcasecmp(uk_path_name(path), ops->usual_name) == 0);
   uk_arena_free(scratch);
   return claimed;
 }
@@ -31,6 +36,17 @@ static bool is_claimed(uk_job *job, const uk_file_ops *ops, const char *path) {
 bool uk_is_model_file(uk_arena *arena, const char *path) {
   const uk_file_ops *ops = ops_of_name(uk_path_name(path));
   return ops && (!ops->claims || is_claimed(arena->job, ops, path));
+}
+
+bool uk_is_unread_format(const char *path) {
+  static const char *const extensions[] = {".tflite", ".ort", ".h5",      ".hdf5",        ".keras",
+                                           ".pt",     ".pth", ".pte",     ".gguf",        ".engine",
+                                           ".plan",   ".trt", ".mlmodel", ".safetensors", NULL};
+  const char *extension = extension_of(uk_path_name(path));
+  EACH_NAME(known, extensions) {
+    if (strcasecmp(extension, *known) == 0) return true;
+  }
+  return false;
 }
 
 static const char *join(uk_arena *arena, uk_paths words, const char *conjunction) {

@@ -6,6 +6,8 @@
 
 /* Whether a search takes this file: by its extension and, where most files with that are no models, by its content. */
 bool uk_is_model_file(uk_arena *arena, const char *path);
+/* Whether a file's extension is that of a format of models that unknot does not read. */
+bool uk_is_unread_format(const char *path);
 /* What a search takes, for a message. */
 const char *uk_describe_model_files(uk_arena *arena);
 

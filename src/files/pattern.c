@@ -51,9 +51,9 @@ static bool is_any_depth(uk_paths pattern, uint32_t index) {
 }
 
 /* After a mismatch, the latest `**` takes one more name. Earlier ones never need to. */
-static bool matches(uk_paths pattern, uk_paths names) {
+static bool matches(uk_paths pattern, uk_paths names, bool or_folder) {
   uint32_t next = 0, retry = UK_NONE, retry_name = 0;
-  for (uint32_t name = 0; name < names.count;) {
+  for (uint32_t name = 0; name < names.count && !(or_folder && next == pattern.count);) {
     if (is_any_depth(pattern, next)) {
       retry = ++next;
       retry_name = name;
@@ -71,16 +71,84 @@ static bool matches(uk_paths pattern, uk_paths names) {
   return next == pattern.count;
 }
 
-bool uk_patterns_match(uk_arena *arena, uk_paths patterns, const char *relative, bool or_folder) {
+struct uk_pattern {
+  uk_paths names;
+  uint32_t tag;
+};
+
+enum { LONGEST_KEY = 64 };
+
+/* "/a/b/", so that a key can say where a name begins or ends. */
+static uk_bytes enclose(uk_arena *arena, uk_paths names) {
+  uk_text text = {.arena = arena};
+  uk_put(&text, "/");
+  for (uint32_t i = 0; i < names.count; i++) uk_print(&text, "%s/", names.at[i]);
+  return uk_bytes_of(uk_text_string(&text));
+}
+
+static uint32_t patterns_with(const uk_patterns *self, uk_bytes key) {
+  uk_name name = uk_names_find(&self->keys, key);
+  return name < self->by_key.count ? self->by_key.at[name].count : 0;
+}
+
+/* Of the runs of plain text, which every matching path holds, the one that the fewest patterns have for a key. */
+static uk_bytes choose_key(const uk_patterns *self, const char *text) {
+  uk_bytes best = uk_bytes_of("/");
+  while (*text) {
+    uk_bytes run = {text, strcspn(text, "*?[\\")};
+    text += run.length;
+    text += strspn(text, "*?");
+    if (*text == '[' || *text == '\\') text += strcspn(text, "/");
+    run = uk_bytes_from(run, run.length - UK_MIN(run.length, LONGEST_KEY));
+    int order = UK_COMPARE(patterns_with(self, run), patterns_with(self, best));
+    if (run.length > 1 && (best.length == 1 || order < 0 || (order == 0 && run.length > best.length))) best = run;
+  }
+  return best;
+}
+
+static void add_pattern(uk_patterns *self, uk_arena *arena, const char *text, uint32_t tag) {
+  struct uk_pattern pattern = {.tag = tag};
+  bool is_anchored = *text == '/' || strncmp(text, "./", 2) == 0;
+  split(arena, &pattern.names, is_anchored ? text : uk_format(arena, "**/%s", text));
+  uk_bytes key = choose_key(self, enclose(arena, pattern.names).at);
+  uk_name name = uk_intern(&self->keys, key);
+  while (self->by_key.count <= name) UK_PUSH(arena, self->by_key, (uk_ids){0});
+  UK_PUSH(arena, self->by_key.at[name], self->list.count);
+  UK_PUSH(arena, self->list, pattern);
+  for (uint32_t i = 0; i < self->key_lengths.count; i++)
+    if (self->key_lengths.at[i] == key.length) return;
+  UK_PUSH(arena, self->key_lengths, (uint32_t)key.length);
+}
+
+void uk_patterns_add(uk_patterns *self, uk_arena *arena, uk_paths texts, uint32_t tag) {
+  if (self->list.count == 0) uk_names_init(&self->keys, arena);
+  for (uint32_t i = 0; i < texts.count; i++) add_pattern(self, arena, texts.at[i], tag);
+}
+
+/* The patterns whose key the path holds, by tag. One may be listed several times. */
+static uk_pairs find_candidates(const uk_patterns *self, uk_arena *arena, uk_bytes path) {
+  uk_pairs found = {0};
+  for (uint32_t i = 0; i < self->key_lengths.count; i++) {
+    for (size_t start = 0, length = self->key_lengths.at[i]; start + length <= path.length; start++) {
+      uk_name key = uk_names_find(&self->keys, (uk_bytes){path.at + start, length});
+      uk_ids patterns = key == UK_NONE ? (uk_ids){0} : self->by_key.at[key];
+      for (uint32_t j = 0; j < patterns.count; j++)
+        UK_PUSH(arena, found, (uk_pair){self->list.at[patterns.at[j]].tag, patterns.at[j]});
+    }
+  }
+  uk_pairs_sort(&found);
+  return found;
+}
+
+uk_ids uk_patterns_match(const uk_patterns *self, uk_arena *arena, const char *relative, bool or_folder) {
   uk_paths names = {0};
   split(arena, &names, relative);
-  for (uint32_t i = 0; i < patterns.count; i++) {
-    const char *text = patterns.at[i];
-    uk_paths pattern = {0};
-    split(arena, &pattern,
-          uk_format(arena, "%s%s%s", *text == '/' || strncmp(text, "./", 2) == 0 ? "" : "**/", text,
-                    or_folder ? "/**" : ""));
-    if (matches(pattern, names)) return true;
+  uk_pairs candidates = find_candidates(self, arena, enclose(arena, names));
+  uk_ids tags = {0};
+  for (uint32_t i = 0; i < candidates.count; i++) {
+    uk_pair it = candidates.at[i];
+    bool is_listed = tags.count > 0 && tags.at[tags.count - 1] == it.key;
+    if (!is_listed && matches(self->list.at[it.item].names, names, or_folder)) UK_PUSH(arena, tags, it.key);
   }
-  return false;
+  return tags;
 }

@@ -8,8 +8,9 @@
 
 typedef struct walker {
   uk_arena *arena;
-  const uk_walk_filter *filter;
+  uk_walk_filter *filter;
   uk_paths found;
+  uk_paths unread;  /* models in formats that are not read */
   uk_paths folders; /* still to enter */
   uk_paths links;   /* to folders; entered last, so that a folder goes by its own name where it can */
   uk_names entered; /* the device and inode of each */
@@ -43,7 +44,8 @@ static uk_paths *list_for(walker *self, const char *path) {
   if (failure) return failure == ENOENT ? NULL : &self->found;
   if (info.kind == UK_PATH_FOLDER) return &self->folders;
   if (info.kind == UK_PATH_LINK && uk_path_look(path, &info) && info.kind == UK_PATH_FOLDER) return &self->links;
-  return info.kind != UK_PATH_STREAM && uk_is_model_file(self->arena, path) ? &self->found : NULL;
+  if (info.kind == UK_PATH_STREAM) return NULL;
+  return uk_is_model_file(self->arena, path) ? &self->found : uk_is_unread_format(path) ? &self->unread : NULL;
 }
 
 static void add_entries(walker *self, uk_paths entries, const uk_folder_layout *layout) {
@@ -72,7 +74,7 @@ static void enter(walker *self, const char *folder, bool was_named) {
   uk_arena_free(scratch);
 }
 
-uk_paths uk_walk(uk_arena *arena, const char *folder, const uk_walk_filter *filter) {
+uk_paths uk_walk(uk_arena *arena, const char *folder, uk_walk_filter *filter) {
   walker self = {.arena = arena, .filter = filter};
   uk_names_init(&self.entered, uk_arena_new(arena->job));
   enter(&self, folder, true);
@@ -81,6 +83,7 @@ uk_paths uk_walk(uk_arena *arena, const char *folder, const uk_walk_filter *filt
     enter(&self, list->at[--list->count], false);
   }
   uk_arena_free(self.entered.arena);
+  if (filter) filter->unread += self.unread.count;
   UK_SORT(self.found, uk_path_compare);
   return self.found;
 }

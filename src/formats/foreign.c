@@ -1,5 +1,6 @@
 /* Files that people take for a model, and what to tell them. */
 #include "formats/sniff.h"
+#include "model/files.h"
 #include "wire/text_format.h"
 
 #define MAGIC(offset, text)                                                                                            \
@@ -75,6 +76,41 @@ static bool sniff_markup(uk_model *model, uk_bytes head) {
     uk_decline(model, "the file is XML: an OpenVINO model, or a server's error page saved by a download",
                "Open it in an editor to see which. unknot reads the ONNX or TensorFlow model that it came from.");
   return model->unreadable.message != NULL;
+}
+
+/* The offset past the comment, the string or the word at `at`, or else past one character. */
+static size_t skip_token(uk_bytes text, size_t at) {
+  char first = text.at[at++];
+  if (first == '#' || first == '"' || first == '\'') {
+    while (at < text.length && text.at[at] != '\n' && (first == '#' || text.at[at] != first))
+      at += 1 + (first != '#' && text.at[at] == '\\');
+    return UK_MIN(at + 1, text.length);
+  }
+  while (uk_is_letter(first) && at < text.length && (uk_is_letter(text.at[at]) || text.at[at] == '_')) at++;
+  return at;
+}
+
+/* MediaPipe's text has nodes too, but with fields that TensorFlow's have not. A long comment usually comes first. */
+static bool is_mediapipe(uk_source *source) {
+  uk_bytes text = {.length = (size_t)UK_MIN(source->from.length, UK_FILE_HEAD_BYTES)};
+  text.at = uk_source_peek(source, 0, text.length);
+  for (size_t at = 0, end = 0; at < text.length; at = end) {
+    end = skip_token(text, at);
+    uk_bytes word = {text.at + at, end - at};
+    if (uk_bytes_among(word, "op op_type ir_version")) return false;
+    if (uk_bytes_among(word, "calculator input_stream output_stream input_side_packet output_side_packet")) return true;
+  }
+  return false;
+}
+
+bool uk_sniff_companion_text(uk_model *model, uk_bytes head) {
+  if (contains(head, "fileFormatVersion:") && contains(head, "guid:"))
+    uk_decline(model, "the file is Unity's description of an asset, not a MetaGraphDef",
+               "Check the model beside it, which has the same name without .meta.");
+  else if (is_mediapipe(&model->source))
+    uk_decline(model, "the file is a MediaPipe graph of calculators, not a TensorFlow graph",
+               "Check the models that it runs, in the form that they were converted from.");
+  return model->unreadable.is_companion = model->unreadable.message != NULL;
 }
 
 bool uk_sniff_foreign(uk_model *model, uk_bytes head) {

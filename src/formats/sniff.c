@@ -194,7 +194,7 @@ static void name_text(uk_job *job, void *argument) {
 static void sniff_text(uk_model *model, uk_bytes head) {
   uk_job *job = model->arena->job;
   bool is_graph = mentions_graph(head), is_json = head.at[0] == '{' || head.at[0] == '[';
-  if (uk_try(job, name_text, model)) return;
+  if ((!is_json && uk_sniff_companion_text(model, head)) || uk_try(job, name_text, model)) return;
   if (is_graph) {
     model->format = &uk_tensorflow;
     uk_refuse(job, job->cause, "%s", job->error.message);

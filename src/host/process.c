@@ -17,6 +17,10 @@ double uk_host_now_ms(void) {
   return (double)now.tv_sec * 1e3 + (double)now.tv_nsec / 1e6;
 }
 
+void uk_host_sleep_ms(uint32_t duration) {
+  nanosleep(&(struct timespec){.tv_sec = duration / 1000, .tv_nsec = (long)(duration % 1000) * 1000000}, NULL);
+}
+
 static const int stop_signals[] = {SIGINT, SIGTERM, SIGHUP};
 enum { STOP_SIGNAL_COUNT = sizeof stop_signals / sizeof *stop_signals };
 

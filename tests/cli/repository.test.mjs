@@ -229,3 +229,37 @@ scenario("fix takes folders, and one model's failure does not stop the rest", (b
   assert.equal(box.run("check", "m/s", "--strict").status, 0);
   assert.deepEqual(verdicts(box.json("fix", "m/c.onnx", "m/old", "--in-place")), ["ok", "ok"]);
 });
+
+scenario("runs that write one baseline at once keep each other's entries", async (box) => {
+  const names = ["a.onnx", "b.onnx", "c.onnx", "d.onnx"];
+  box.write({ ...Object.fromEntries(names.map((name) => [name, cyclic])), "base.json.lock": "" });
+  const runs = names.map((name) => box.start("check", name, "--write-baseline", "base.json").ended);
+  await new Promise((resolve) => setTimeout(resolve, 500));
+  assert.ok(!box.list().includes("base.json"));
+  fs.rmSync(box.path("base.json.lock"));
+  for (const { status, stderr } of await Promise.all(runs)) assert.equal(status, 0, stderr);
+  assert.deepEqual(Object.keys(JSON.parse(box.read("base.json")).models), names);
+  assert.deepEqual(box.list(), [...names, "base.json"].sort());
+});
+
+scenario("a name under inputs that no checked model has draws a warning", (box) => {
+  const overrides = [
+    { paths: ["a.onnx"], inputs: { ids: [1] } },
+    { paths: ["elsewhere"], inputs: { mask: [1] } },
+  ];
+  box.write({ "unknot.json": settings({ inputs: { x: [1], X: [1] }, overrides }), "a.onnx": sound, "b.onnx": sound });
+  const { status, stderr } = box.run("check", ".");
+  assert.deepEqual([status, stderr.match(/(?<=gives a shape for ")\w+/g)], [0, ["X", "ids"]]);
+});
+
+scenario("among thousands of overrides, each model gets its own and the last that matches wins", (box) => {
+  const forms = [(n) => `m/v${n}/a.onnx`, (n) => `/m/v${n}`, (n) => `**/v${n}/*.onnx`, (n) => `[l-n]/?${n}/\\a.*`];
+  const overrides = Array.from({ length: 4000 }, (_, n) => ({ paths: [forms[n % 4](n)], ignore: ["cycle"] }));
+  const chosen = [4, 41, 402, 3999, 4000];
+  const models = Object.fromEntries(chosen.map((n) => [`m/v${n}/a.onnx`, cyclic]));
+  box.write({ "unknot.json": settings({ overrides }), ...models });
+  assert.deepEqual(verdicts(box.json("check", ...Object.keys(models))), ["ok", "ok", "ok", "ok", "invalid"]);
+  const shapes = Array.from({ length: 4000 }, (_, n) => ({ paths: ["*"], inputs: { x: [4000 - n] } }));
+  box.write({ "unknot.json": settings({ overrides: shapes }), "s.onnx": sound });
+  assert.equal(box.run("check", "s.onnx").status, 0);
+});

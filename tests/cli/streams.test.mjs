@@ -78,3 +78,8 @@ scenario("long work shows progress, and only on a terminal", (box) => {
   assert.match(box.terminal(check).stdout, /Read 1 of 2 files/);
   assert.equal(box.shell(check).stderr, "");
 });
+
+scenario("a text that never ends is refused at its limit", (box) => {
+  assert.match(box.shell("yes | unknot explain").stderr, /standard input is past the limit of 256 MiB/);
+  assert.match(box.shell("unknot check m --config <(yes)").stderr, /limit of 100 MB/);
+});

@@ -5,6 +5,8 @@
 #include "wire/message.h"
 #include "wire/text_format.h"
 
+#include <errno.h>
+
 enum { LARGEST_FILE = 256 << 20 };
 
 static uk_bytes skip_spaces(uk_bytes text) {
@@ -163,7 +165,9 @@ void uk_tfjs_recognize(uk_model *model, uk_bytes head) {
 
   uk_bytes text = uk_source_load(&model->source);
   const char *end = text.at;
+  errno = 0; /* the only sign that the parser ran out of memory */
   cJSON *root = cJSON_ParseWithLengthOpts(text.at, text.length, &end, false);
+  if (!root && errno == ENOMEM) uk_require(job, UNKNOT_OUT_OF_MEMORY);
   uk_bytes rest = skip_spaces(uk_bytes_from(text, (size_t)(end - text.at)));
   /* The tree is cJSON's and no arena's, so the work on it is a job of its own, whose failure stops here. */
   translation self = {.model = model, .root = root};
