@@ -70,7 +70,6 @@ static void drop_foreign_target(uk_diagnosis *self) {
 /* Damage that only the later levels meet leaves the structure's findings and repairs standing. */
 static void report_damage(uk_diagnosis *self, uk_unreadable damage) {
   uk_finding *finding = uk_add_finding(self, UK_CODE_MALFORMED, UNKNOT_ERROR, 0);
-  self->has_deep_damage = true;
   if (!finding) return;
   finding->message = damage.message;
   finding->help = damage.help;

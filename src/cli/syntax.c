@@ -41,9 +41,9 @@ const uk_command_syntax uk_commands[UK_COMMAND_COUNT] = {
                         "cuts a cycle or chooses between two definitions that differ. Repairs that rest\n"
                         "on what you meant are made only with --guess or --rename.\n"
                         "\n"
-                        "If errors are left, -o still gets the partly repaired model. --in-place changes\n"
-                        "nothing if one is in the structure, or is left after a guess. A SavedModel\n"
-                        "folder is written as a folder. Any other folder is searched, as by check.\n",
+                        "If errors are left, -o still gets the partly repaired model, and --in-place\n"
+                        "changes nothing. A SavedModel folder is written as a folder. Any other folder\n"
+                        "is searched, as by check.\n",
                         "  unknot fix model.onnx -o fixed.onnx\n"
                         "  unknot fix model.onnx --guess type-mismatch -o fixed.onnx\n"
                         "  unknot fix models/ --in-place\n",
@@ -131,7 +131,7 @@ enum {
 const uk_flag_syntax uk_flags[UK_FLAG_COUNT] = {
     [UK_FLAG_OUTPUT] = {"--output", "Write the model here; - is standard output", SORT | FIX | CONVERT | EXTRACT,
                         VALUE("OUT"), .letter = 'o'},
-    [UK_FLAG_IN_PLACE] = {"--in-place", "Replace the input, if its structure ends up sound", FIX, SWITCH},
+    [UK_FLAG_IN_PLACE] = {"--in-place", "Replace the input, if no error is left", FIX, SWITCH},
     [UK_FLAG_DRY_RUN] = {"--dry-run", "List the repairs and write nothing", FIX, SWITCH},
     [UK_FLAG_STRICT] = {"--strict", "Exit 1 on warnings too", CHECK, SWITCH},
     [UK_FLAG_IGNORE] = {"--ignore", "Leave out the findings with this code", CHECK, LIST("CODE")},

@@ -79,11 +79,10 @@ typedef struct uk_diagnosis {
   uint32_t counts[UK_CODE_COUNT][UNKNOT_NOTE + 1]; /* by severity, whether listed or not */
   UK_LIST(uk_repair) repairs;                      /* for every finding, whether listed or not */
   uk_scope_facts *scopes;
-  uk_ids contested;     /* ascending: the first definitions of names whose duplicates cannot be dropped */
-  bool has_cycle;       /* whether its finding is ignored or not */
-  bool has_deep_damage; /* one `malformed` error is of a message that only the later levels read */
-  uint32_t ignored;     /* findings */
-  uint64_t effort;      /* spent so far on searches that only add detail */
+  uk_ids contested; /* ascending: the first definitions of names whose duplicates cannot be dropped */
+  bool has_cycle;   /* whether its finding is ignored or not */
+  uint32_t ignored; /* findings */
+  uint64_t effort;  /* spent so far on searches that only add detail */
 } uk_diagnosis;
 
 /* An empty diagnosis in a new arena of the model's job. */

@@ -46,8 +46,7 @@ struct unknot_report {
   uk_finding_records findings;
   uint32_t unlisted[UK_CODE_COUNT], ignored;
 
-  bool has_changes;       /* the model was to be rewritten */
-  bool may_replace_input; /* even though errors are left */
+  bool has_changes; /* the model was to be rewritten */
   UK_LIST(uk_change) changes;
   uint64_t change_count;
   uk_listing listing;

@@ -191,6 +191,7 @@ typedef struct unknot_source {
   /* Optional. Copies exactly `length` bytes of a side file, such as the index of a SavedModel's variables. Returns
    * false on failure. */
   bool (*read_side_file)(void *context, const char *location, uint64_t offset, void *buffer, size_t length);
+  const char *file_name; /* Optional. What the file is called in its folder, which `name` may be the path of. */
 } unknot_source;
 
 /* A file on disk as a source. */

@@ -21,8 +21,9 @@ enum { UK_FILE_HEAD_BYTES = 1 << 16 };
 
 typedef struct uk_file_ops {
   const char *const *extensions; /* that a search takes, in any letter case; with their dots, and then NULL */
-  /* Set if most files with those extensions are no models. Says whether one is, from its first UK_FILE_HEAD_BYTES. */
-  bool (*claims)(uk_bytes head);
+  /* Set if most files with those extensions are no models. Says whether one is, from its first UK_FILE_HEAD_BYTES,
+   * or is a failed download of one. */
+  bool (*claims)(uk_bytes head, bool has_usual_name);
   const char *usual_name;         /* with `claims`: what the model file is called in a folder that is named for it */
   const uk_folder_layout *folder; /* optional */
   /* Optional. Whether `name` is loaded along with the model file `model_name` in the same folder, though the model

@@ -65,9 +65,10 @@ static void put_notes(uk_printer *out, const unknot_report *report) {
 static void put_soundness(uk_printer *out, const unknot_report *report) {
   size_t warnings = report->counts[UNKNOT_WARNING];
   uk_arena *arena = out->text.arena;
-  uk_write(out, UK_GREEN, "ok");
+  bool is_whole = report->side_files_to_bring.count == 0;
+  uk_write(out, is_whole ? UK_GREEN : UK_YELLOW, is_whole ? "ok" : "incomplete (side files are missing)");
   if (warnings) uk_write(out, UK_YELLOW, uk_format(arena, " with %s", uk_counted(arena, warnings, "warning")));
-  uk_write(out, UK_PLAIN, report->has_cycle ? ", no error" : ", no cycle");
+  uk_write(out, UK_PLAIN, report->has_cycle || !is_whole ? ", no error" : ", no cycle");
   put_size(out, report);
   if (report->stats.loops) uk_print(&out->text, ", %s", uk_counted(arena, report->stats.loops, "legal loop"));
 }

@@ -89,13 +89,6 @@ uk_diagnosis *uk_repair_draft(uk_draft *draft, uk_change_log *log, uk_settings s
   return uk_diagnose(draft->model, settings, NULL);
 }
 
-static bool has_structural_error(const uk_diagnosis *diagnosis) {
-  uint64_t count = 0;
-  for (uk_code code = 0; code < UK_CODE_COUNT; code++)
-    if (uk_rules[code]->level == UNKNOT_LEVEL_STRUCTURE) count += diagnosis->counts[code][UNKNOT_ERROR];
-  return diagnosis->unreadable.message || count > diagnosis->has_deep_damage;
-}
-
 typedef struct fix_call {
   unknot_model *model;
   const unknot_fix_options *options;
@@ -130,7 +123,6 @@ static void run_fix(uk_job *job, void *argument) {
   if (diagnosis->unreadable.message && draft.arena) draft.model->unreadable = diagnosis->unreadable;
   if (!diagnosis->unreadable.message || draft.arena) uk_draft_deliver(&draft, report);
   uk_report_diagnosis(report, diagnosis);
-  report->may_replace_input = options.guess_count + options.rename_count == 0 && !has_structural_error(diagnosis);
   uk_change_log_finish(&log);
   uk_report_hand_over(report, call->report);
 }

@@ -18,6 +18,7 @@ export function runHere(args: readonly string[], stop = new Int32Array(1), onSto
     ...fileSystemImports(runtime),
     uk_host_is_terminal: (file: number) => require("node:tty").isatty(file),
     uk_host_now_ms: () => process.uptime() * 1000,
+    uk_host_sleep_ms: (duration: number) => void Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, duration),
     uk_host_variable(name: number) {
       const value = process.env[runtime.string(name)];
       runtime.release("free", variable);

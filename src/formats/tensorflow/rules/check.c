@@ -50,7 +50,8 @@ uk_finding *uk_tf_add_duplicate_function(uk_diagnosis *self, uint32_t scope, boo
   return uk_add_finding(self, UK_CODE_DUPLICATE_DEFINITION, UNKNOT_ERROR, scope);
 }
 
-const uk_check_pass uk_tf_passes[] = {{UK_STAGE_NAMES, uk_check_tf_returns}, {0}};
+const uk_check_pass uk_tf_passes[] = {
+    {UK_STAGE_SYNTAX, uk_check_tf_file_name}, {UK_STAGE_NAMES, uk_check_tf_returns}, {0}};
 
 #define NOT_UNIQUE "TensorFlow refuses this: \"is not unique\"."
 #define ANY_ORDER                                                                                                      \

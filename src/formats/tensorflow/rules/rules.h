@@ -25,6 +25,7 @@ bool uk_tf_names_wrong_kind(const uk_model *model, uk_name text, uk_ref definiti
 extern const char uk_tf_function_forms[];
 
 void uk_check_tf_returns(uk_diagnosis *self);
+void uk_check_tf_file_name(uk_diagnosis *self);
 uk_finding *uk_add_dangling_colocation(uk_diagnosis *self, const uk_ids *colocations, uint32_t scope);
 /* Whether tf.saved_model.load is what loads this scope. */
 bool uk_is_tf2_saved_model(const uk_model *model, uint32_t scope);
