@@ -119,31 +119,6 @@ static uk_matches answer(unknot_report *report, uk_arena *scratch, uk_bytes text
   return matches;
 }
 
-static const char *describe_causes(uk_arena *arena, const uk_diagnosis *causes, uk_matches matches,
-                                   size_t other_errors) {
-  uk_text text = {.arena = arena};
-  uint32_t count = causes->findings.count;
-  if (count > 0) {
-    uk_print(&text, "The model has %s that %s.", uk_counted(arena, count, "finding"),
-             matches.count == 0 ? "may bear on this"
-             : count == 1       ? "causes this"
-                                : "cause this");
-  } else {
-    uk_put(&text,
-           matches.count > 0 ? "The file is sound in this respect." : "The text names no faulty part of the model.");
-    for (uint32_t i = 0; i < matches.count; i++) {
-      const char *suspect = matches.at[i].message->suspect;
-      if (!suspect)
-        suspect =
-            "Suspect a step that changes the model after this file, or another file than the one that the tool loads.";
-      if (!strstr(uk_text_string(&text), suspect)) uk_print(&text, " %s", suspect);
-    }
-  }
-  if (other_errors > 0)
-    uk_print(&text, " It has %s too, which 'unknot check' shows.", uk_counted(arena, other_errors, "other error"));
-  return uk_text_string(&text);
-}
-
 static void add_causes(unknot_report *report, uk_model *model, uk_settings settings, uk_matches matches,
                        uk_bytes text) {
   uk_explain_report *details = report->details;
@@ -155,18 +130,16 @@ static void add_causes(unknot_report *report, uk_model *model, uk_settings setti
                                 .target = uk_rules[uk_code_named(uk_bytes_of(details->codes.at[i].code))]->hazard_of};
     UK_PUSH(report->arena, matches, (uk_match){.message = asked});
   }
-  size_t other_errors = 0;
-  const uk_diagnosis *causes = uk_find_causes(model, settings, matches, text, &other_errors);
+  uk_causes found = uk_find_causes(model, settings, matches, text);
+  const uk_diagnosis *causes = found.diagnosis;
   if (causes->unreadable.message) {
     const char *summary = report->summary;
     uk_report_diagnosis(report, causes);
     report->summary = summary;
     details->conclusion = "The file could not be read as a model.";
     bool is_cause = false;
-    for (uint32_t i = 0; i < matches.count; i++) {
-      const char *codes = matches.at[i].message->codes;
-      is_cause |= codes && uk_bytes_among(uk_bytes_of(uk_code_name(UK_CODE_UNREADABLE)), codes);
-    }
+    for (uint32_t i = 0; i < matches.count; i++)
+      is_cause |= uk_message_has_code(matches.at[i].message, UK_CODE_UNREADABLE);
     if (is_cause) report->exit_status = 0;
     return;
   }
@@ -176,8 +149,10 @@ static void add_causes(unknot_report *report, uk_model *model, uk_settings setti
   for (unknot_severity severity = UNKNOT_ERROR; severity <= UNKNOT_NOTE; severity++)
     report->counts[severity] = uk_count_severity(causes, severity);
   for (uint32_t i = 0; i < causes->notices.count; i++) uk_report_add_notice(report, UNKNOT_NOTE, causes->notices.at[i]);
-  details->conclusion = describe_causes(report->arena, causes, matches, other_errors);
-  if (causes->findings.count > 0) uk_report_set_verdict(report, UNKNOT_VERDICT_OK);
+  if ((causes->findings.count == 0 || found.has_doubt) && details->codes.count == 0)
+    uk_report_subjects(report, model, matches, text);
+  details->conclusion = uk_conclude_on_model(report, found, matches);
+  if (causes->findings.count + details->subjects.count > 0) uk_report_set_verdict(report, UNKNOT_VERDICT_OK);
 }
 
 typedef struct explain_call {

@@ -23,10 +23,26 @@ static void map_message(uk_mapper *m, void *record) {
   UK_MAP_IF_SET(m, self, target);
 }
 
+static void map_subject(uk_mapper *m, void *record) {
+  uk_subject_record *self = record;
+  UK_MAP(m, self, kind);
+  UK_MAP(m, self, name);
+  UK_MAP(m, self, type);
+  UK_MAP(m, self, remark);
+}
+
+static void map_condition(uk_mapper *m, void *record) {
+  uk_feed_condition *self = record;
+  UK_MAP(m, self, condition);
+  UK_MAP(m, self, node);
+}
+
 void uk_map_explain_report(uk_mapper *m, void *record) {
   uk_explain_report *self = record;
   UK_MAP(m, self, kind);
   UK_MAP_LIST(m, self, codes, map_code);
   UK_MAP_LIST(m, self, messages, map_message);
   UK_MAP_IF_SET(m, self, conclusion);
+  if (uk_map_has(m, "subjects", self->subjects.count > 0)) UK_MAP_LIST(m, self, subjects, map_subject);
+  if (uk_map_has(m, "conditions", self->conditions.count > 0)) UK_MAP_LIST(m, self, conditions, map_condition);
 }

@@ -14,11 +14,23 @@ typedef struct uk_message_record {
   uk_texts codes, commands;
 } uk_message_record;
 
+/* A part of the model that a message is about. */
+typedef struct uk_subject_record {
+  const char *kind;                 /* "input", "node" or "value" */
+  const char *name, *type, *remark; /* a node's type is its operator */
+} uk_subject_record;
+
+typedef struct uk_feed_condition {
+  const char *condition, *node;
+} uk_feed_condition;
+
 typedef struct uk_explain_report {
   const char *kind; /* "code", "codes", "messages" or "unknown" */
   UK_LIST(uk_code_record) codes;
   UK_LIST(uk_message_record) messages;
   const char *conclusion; /* about the model, if one was given */
+  UK_LIST(uk_subject_record) subjects;
+  UK_LIST(uk_feed_condition) conditions;
 } uk_explain_report;
 
 uk_map uk_map_explain_report;

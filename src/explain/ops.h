@@ -20,6 +20,7 @@ typedef struct uk_known_message {
   unknot_target target;    /* whose refusals and hazards bear on it */
   bool depends_on_version; /* an older version of that target may say it of a model that the newest loads */
   bool is_general;         /* it frames other messages, and counts only where none of those is near */
+  bool is_about_feed;      /* what is fed causes it, though no finding has a code for that */
   bool has_any_cause;      /* any error may cause it */
 } uk_known_message;
 

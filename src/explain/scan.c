@@ -62,14 +62,28 @@ static uk_bytes folded(uk_arena *arena, uk_bytes phrase) {
   return (uk_bytes){string, text.count};
 }
 
+static void list_messages(uk_arena *arena, const uk_explain_ops *ops, uk_known_messages *list) {
+  for (size_t t = 0; ops && t < UK_COUNT(ops->tables) && ops->tables[t]; t++)
+    for (const uk_known_message *message = ops->tables[t]; message->id; message++) UK_PUSH(arena, *list, message);
+}
+
 uk_known_messages uk_list_known_messages(uk_arena *arena) {
   uk_known_messages list = {0};
-  for (const uk_format_ops *const *format = uk_formats; *format; format++) {
-    const uk_explain_ops *ops = (*format)->explain;
-    for (size_t t = 0; ops && t < UK_COUNT(ops->tables) && ops->tables[t]; t++)
-      for (const uk_known_message *message = ops->tables[t]; message->id; message++) UK_PUSH(arena, list, message);
-  }
+  for (const uk_format_ops *const *format = uk_formats; *format; format++)
+    list_messages(arena, (*format)->explain, &list);
   return list;
+}
+
+bool uk_may_be_said_of(const uk_known_message *message, const uk_model *model) {
+  uk_arena *scratch = uk_arena_new(model->arena->job);
+  uk_known_messages list = {0};
+  for (const uk_format_ops *const *format = uk_formats; *format; format++)
+    if (*format == model->format || *format == model->format->based_on || (*format)->based_on == model->format)
+      list_messages(scratch, (*format)->explain, &list);
+  bool is_listed = !message->id; /* it stands for a code that was asked for */
+  for (uint32_t i = 0; i < list.count; i++) is_listed |= list.at[i] == message;
+  uk_arena_free(scratch);
+  return is_listed;
 }
 
 typedef struct phrase {

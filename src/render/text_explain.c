@@ -2,7 +2,7 @@
 #include "explain/explain_report.h"
 #include "render/render.h"
 
-enum { LINE_WIDTH = 80, CODE_COLUMN = 28 };
+enum { LINE_WIDTH = 80, CODE_COLUMN = 28, WIDEST_CELL = 48, GAP = 3 };
 
 static const char *take_part(uk_printer *out, const char **text, char separator) {
   return uk_bytes_copy(out->text.arena, uk_take_part(text, separator)).at;
@@ -66,10 +66,37 @@ static void write_message(uk_printer *out, const uk_message_record *message, boo
     uk_write_line(out, "  unknot explain ", UK_PLAIN, message->codes.at[i]);
 }
 
-static void write_causes(uk_printer *out, const unknot_report *report, const char *conclusion) {
+static void write_cell(uk_printer *out, uk_color color, const char *text, size_t width) {
+  uk_write_name(out, color, text);
+  uk_write_padding(out, uk_width(text), UK_MAX(UK_MIN(width, WIDEST_CELL), uk_width(text)) + GAP);
+}
+
+static void write_subjects(uk_printer *out, const uk_explain_report *self) {
+  size_t names = 0, types = 0;
+  UK_EACH_RECORD(uk_subject_record, subject, self->subjects) {
+    names = UK_MAX(names, uk_width(subject->name));
+    types = UK_MAX(types, uk_width(subject->type));
+  }
+  UK_EACH_RECORD(uk_subject_record, subject, self->subjects) {
+    uk_write(out, UK_PLAIN, subject == self->subjects.at || strcmp(subject->kind, "node") == 0 ? "\n   " : "   ");
+    write_cell(out, UK_BOLD, subject->name, names);
+    write_cell(out, UK_BLUE, subject->type, types);
+    uk_write_line(out, "", UK_PLAIN, uk_or(subject->remark, " "));
+  }
+  if (self->conditions.count > 0) write_heading(out, "It runs only if");
+  UK_EACH_RECORD(uk_feed_condition, condition, self->conditions) {
+    uk_write(out, UK_PLAIN, "  ");
+    uk_write_escaped(out, UK_BOLD, condition->condition);
+    uk_write_line(out, "   for ", UK_PLAIN, uk_or(condition->node, " "));
+  }
+}
+
+static void write_causes(uk_printer *out, const unknot_report *report) {
+  const uk_explain_report *self = report->details;
   uk_write(out, UK_BLUE, "In ");
   uk_write_line(out, "", UK_BLUE, uk_or(report->file, "the model"));
-  write_paragraph(out, conclusion);
+  write_paragraph(out, self->conclusion);
+  write_subjects(out, self);
   if (report->findings.count > 0) uk_write(out, UK_PLAIN, "\n");
   uk_text_findings(out, report, report->file);
 }
@@ -91,5 +118,5 @@ void uk_text_explain(uk_printer *out, const unknot_report *report) {
     return;
   }
   uk_write(out, UK_PLAIN, "\n");
-  write_causes(out, report, self->conclusion);
+  write_causes(out, report);
 }

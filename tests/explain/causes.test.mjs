@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import { fixture, scenario } from "../cli/support.mjs";
-import { model, node } from "../extract/support.mjs";
+import { model, node, weight } from "../extract/support.mjs";
 
 const refusal = (file) => fixture(`refusals/${file}`);
 const refusals = JSON.parse(fs.readFileSync(refusal("refusals.json")));
@@ -50,4 +50,80 @@ scenario("a sound file is called so, with what to suspect", (box) => {
   const { status, stdout } = box.run("explain", "--model", "m", "Error: the graph is not acyclic.");
   assert.equal(status, 0);
   assert.match(stdout, /In m\n {2}The file is sound in this respect\. \S/);
+});
+
+scenario("another model's message is not blamed on a finding of this one", (box) => {
+  const cases = refusals.filter(({ file }) => !file.startsWith("ir_")); // those two do give each other's message
+  const others = cases.flatMap(({ file, messages }) => Object.values(messages).map((message) => ({ file, message })));
+  for (const [index, { file, flags }] of cases.entries()) {
+    for (const other of others.filter((other, i) => other.file !== file && i % 6 === index % 6)) {
+      const { conclusion } = box.json("explain", "--model", refusal(file), ...flags, other.message).report;
+      assert.doesNotMatch(conclusion, /causes? this/, `${file}: ${other.message}`);
+    }
+  }
+});
+
+scenario("a name that a message and a finding share by chance is no cause", (box) => {
+  box.write({
+    m: model([node("a", ["X", "w"], { opType: "Add" })], { initializer: [{ ...weight("w"), dataType: 6 }] }),
+  });
+  const explain = (op, name) =>
+    box.json("explain", "--model", "m", `Optype (${op}) bound to different types (A) in node (${name}).`).report;
+  assert.match(explain("Add", "a").conclusion, /1 finding that causes this/);
+  assert.deepEqual([codes(explain("Mul", "a")), codes(explain("Add", "other"))], [[], []]);
+});
+
+scenario("what was not checked in full is not called sound", (box) => {
+  box.write({ m: model([node("a", ["X"])]) });
+  for (const message of [
+    "Incompatible dimensions for matrix multiplication",
+    "Could not find an implementation for Sum(13)",
+    "Unexpected input data type",
+    "Dimensions must be equal, but are 256 and 5",
+    "Failed to load library",
+  ])
+    assert.doesNotMatch(box.json("explain", "--model", "m", message).report.conclusion, /sound/, message);
+});
+
+const typed = (name, elemType, ...sizes) => {
+  const dim = sizes.map((size) => (typeof size === "string" ? { dimParam: size } : { dimValue: size }));
+  return { name, type: { tensorType: { elemType, shape: { dim } } } };
+};
+const fed = model([node("mix", ["left", "right"], { opType: "MatMul" })], {
+  input: [typed("left", 1, 2, "inner"), typed("right", 1, "rows", 3), typed("token_ids", 7, "count")],
+  output: [typed("MIX", 1, 2, 3)],
+});
+const shown = ({ subjects = [] }) => subjects.map(({ kind, name, type }) => `${kind} ${name} ${type}`);
+
+scenario("a message about a feed shows the inputs that it is about, and their conditions", (box) => {
+  box.write({ m: fed });
+  const explain = (text) => box.json("explain", "--model", "m", text).report;
+  const ids = ["input token_ids int64[count]"];
+  assert.deepEqual(shown(explain("Required inputs (['token_ids']) are missing from input feed ([])")), ids);
+  assert.deepEqual(
+    shown(explain("Unexpected input data type. Actual: (tensor(int32)) , expected: (tensor(int64))")),
+    ids,
+  );
+  assert.equal(shown(explain("Invalid Feed Input Name:pixels")).length, 3);
+  const fused = explain("while running Gemm node. Name:'gemm_7' Status Message: GEMM: Dimension mismatch");
+  assert.deepEqual(shown(fused), ["input left float32[2,inner]", "input right float32[rows,3]"]);
+  assert.match(fused.conditions[0].condition, /^(inner == rows|rows == inner)$/);
+  assert.equal(fused.conditions[0].node, "mix");
+});
+
+scenario("an unknown message shows the node or value that it names", (box) => {
+  box.write({ m: fed });
+  const { status, report } = box.json("explain", "--model", "m", "backend: cannot lower 'mix' (code 3)");
+  assert.deepEqual([status, report.kind], [0, "unknown"]);
+  assert.deepEqual(shown(report), [
+    "node mix MatMul",
+    "value left float32[2,inner]",
+    "value right float32[rows,3]",
+    "value MIX float32[2,3]",
+  ]);
+  assert.match(
+    box.run("explain", "--model", "m", "no scale for token_ids_0").stdout,
+    /token_ids +int64\[count\] +a graph/,
+  );
+  assert.equal(box.run("explain", "--model", "m", "the left hand does not mix well").status, 2);
 });
