@@ -11,7 +11,7 @@ from pathlib import Path
 # A folder may include those before it.
 LAYERS = [
     *("include", "graph", "cuda", "base", "wire", "model", "findings", "infer", "check"),
-    *("repair", "convert", "compare", "extract", "explain", "info", "view"),
+    *("repair", "convert", "compare", "extract", "info", "explain", "view"),
     *("formats", "render", "files", "api", "cli", "host"),
 ]
 # A format's folder may include another's only if it is built on that one.

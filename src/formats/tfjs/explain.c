@@ -44,7 +44,8 @@ static const uk_known_message messages[] = {
      .tool = "TensorFlow.js",
      .phrases = "provided in model.execute(dict)|Input tensor count mismatch|Cannot compute the outputs|is not found "
                 "in the graph",
-     .meaning = "What was fed or asked for does not fit the model: a name, a type or a shape. \"Cannot compute the "
+     .meaning = "What was fed or asked for does not fit the model: a name, a type or a shape. An input of any integer "
+                "type is fed as int32. \"Cannot compute the "
                 "outputs\" can also mean that a node never gets an input.",
      .codes = "input-shape undefined-input cycle",
      .commands = "unknot info model.json\nunknot check --target tfjs model.json",

@@ -115,15 +115,18 @@ const uk_known_message uk_onnx_shape_messages[] = {
      .meaning = "What was fed has another type than the model declares. NumPy makes float64 by default, and on Windows "
                 "before NumPy 2, int32: convert with `astype`.",
      .commands = "unknot info model.onnx",
-     .suspect = "The fault is in what is fed. 'unknot info' shows the types that the model takes."},
+     .suspect = "The fault is in what is fed. 'unknot info' shows the types that the model takes.",
+     .is_about_feed = true},
     {.id = "ort-fed-name",
      .tool = "ONNX Runtime",
      .phrases = "Invalid Feed Input Name|Invalid input name|Invalid Output Name|are missing from input feed|Missing "
-                "Input:|Input Feed contains|is missing in 'feeds'",
-     .meaning = "The names that were fed or asked for are not the model's. Exporters drop inputs that the traced code "
-                "did not use.",
+                "Input:|Input Feed contains|is missing in 'feeds'|Missing the following inputs",
+     .meaning =
+         "The names that were fed or asked for are not the model's. An export has just the inputs that the traced "
+         "code used, which may be more or fewer than the calling code expects.",
      .commands = "unknot info model.onnx",
-     .suspect = "The fault is in the call. 'unknot info' shows the model's inputs and outputs."},
+     .suspect = "The fault is in the call. 'unknot info' shows the model's inputs and outputs.",
+     .is_about_feed = true},
     {.id = "ort-initializer-as-input",
      .tool = "ONNX Runtime",
      .phrases =
