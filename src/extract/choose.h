@@ -6,7 +6,11 @@
 #include "extract/plan.h"
 
 /* By nodes, or by the values that bound it. Fails with UNKNOT_INVALID_ARGUMENT if the model lacks one. */
-void uk_choose_segment(uk_plan *plan, const unknot_extract_options *options, unknot_report *report);
+void uk_choose_segment(uk_plan *plan, const unknot_extract_options *options);
+/* By name: what defines it in the main graph, or UK_NONE. */
+uk_ref *uk_index_definitions(uk_arena *arena, const uk_model *model);
+/* Warns of each value of --from that no chosen node reads. */
+void uk_report_idle_starts(const uk_plan *plan, unknot_report *report);
 /* Adds `reentry` if a path leaves the chosen nodes and comes back. */
 void uk_report_reentry(const uk_plan *plan, unknot_report *report);
 

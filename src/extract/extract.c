@@ -1,76 +1,15 @@
 /* unknot_extract: chooses a part, writes it, and checks what was written. */
 #include "check/check.h"
 #include "check/rules.h"
-#include "extract/choose.h"
-#include "extract/ops.h"
+#include "extract/draft.h"
 
-enum {
-  SMALL_EXTRACT = 32, /* nodes: up to here, the subgraphs and functions around a finding stay whole */
-  NAMED_VALUES = 5    /* in one message */
-};
+enum { NAMED_VALUES = 5 }; /* in one message */
 
 typedef struct extract_call {
   unknot_model *model;
   const unknot_extract_options *options;
   unknot_report **report;
 } extract_call;
-
-/* One written extract. All of it lives in plan.arena, but for its pieces and the model that was read back. */
-typedef struct draft {
-  uk_plan plan;
-  uk_emitter emitter;
-  uk_arena *storage;
-  uk_pieces pieces;
-  uk_diagnosis *diagnosis;
-} draft;
-
-static draft *new_draft(const uk_diagnosis *source, const unknot_extract_options *options) {
-  uk_arena *arena = uk_arena_new(source->arena->job);
-  draft *self = UK_NEW(arena, draft, 1);
-  self->plan = (uk_plan){.arena = arena,
-                         .model = source->model,
-                         .diagnosis = source,
-                         .inference = source->inference,
-                         .no_weights = options->no_weights || options->anonymize};
-  self->emitter = (uk_emitter){.plan = &self->plan,
-                               .model = source->model,
-                               .source = &source->model->source,
-                               .aliases = options->anonymize ? uk_aliases_new(&self->plan) : NULL,
-                               .drops_large_fields = self->plan.no_weights || options->finding,
-                               .lists_only = options->anonymize,
-                               .scratch = uk_arena_new(arena->job),
-                               .bytes.arena = arena};
-  return self;
-}
-
-static void free_draft(draft *self) {
-  if (self->diagnosis) {
-    uk_model *model = self->diagnosis->model;
-    uk_arena_free(self->diagnosis->arena);
-    unknot_model_free(model);
-    uk_arena_free(self->storage);
-  }
-  uk_arena_free(self->plan.arena);
-}
-
-static void emit(draft *self) { self->plan.model->format->extract->emit(&self->emitter); }
-
-static void read_back(draft *self, uk_arena *storage, uk_settings settings) {
-  uk_plan *plan = &self->plan;
-  self->pieces = uk_emit_finish(&self->emitter, storage);
-  uk_spliced *spliced = uk_spliced_new(plan->arena, &plan->model->source.from, self->pieces);
-  spliced->source.file_name = NULL; /* a part does not take the place of its source */
-  self->diagnosis = uk_diagnose(uk_model_read(plan->arena->job, &spliced->source), settings, NULL);
-}
-
-/* An error of a kind that the source does not have, and so one that cutting made; or NULL. */
-static const uk_finding *find_new_error(const draft *self, const uk_diagnosis *extract) {
-  for (uint32_t i = 0; i < extract->findings.count; i++) {
-    const uk_finding *found = extract->findings.at[i];
-    if (found->severity == UNKNOT_ERROR && !self->plan.diagnosis->counts[found->code][UNKNOT_ERROR]) return found;
-  }
-  return NULL;
-}
 
 /* ---- A segment ---- */
 
@@ -83,8 +22,8 @@ static const char *show_ports(const uk_plan *plan, const uk_ports *ports) {
   return uk_text_string(&text);
 }
 
-static void require_types(const draft *self) {
-  const uk_ports *untyped = &self->emitter.untyped;
+static void require_types(const uk_extract_draft *self) {
+  const uk_ports *untyped = &self->plan.untyped;
   if (untyped->count == 0) return;
   uk_fail(self->plan.arena->job, UNKNOT_INVALID_ARGUMENT,
           "an input needs a type, and that of %s is neither declared nor can it be inferred. Give %s with --type VALUE "
@@ -92,11 +31,11 @@ static void require_types(const draft *self) {
           show_ports(&self->plan, untyped), untyped->count == 1 ? "it" : "each");
 }
 
-static void require_sound_cut(const draft *self) {
+static void require_sound_cut(const uk_extract_draft *self) {
   if (self->diagnosis->unreadable.message)
     uk_fail(self->plan.arena->job, UNKNOT_INVALID_ARGUMENT,
             "this segment's nodes are so damaged that a file of them would not be taken for a model. Cut elsewhere");
-  const uk_finding *error = find_new_error(self, self->diagnosis);
+  const uk_finding *error = uk_find_new_error(self, self->diagnosis);
   if (!error) return;
   uk_fail(self->plan.arena->job, UNKNOT_INVALID_ARGUMENT, "this segment would not be a valid model: %s. %s",
           error->message,
@@ -105,7 +44,7 @@ static void require_sound_cut(const draft *self) {
               : "Cut elsewhere");
 }
 
-static void note_segment(const draft *self, unknot_report *report) {
+static void note_segment(const uk_extract_draft *self, unknot_report *report) {
   const uk_plan *plan = &self->plan;
   uk_ports variables = {0};
   UK_EACH_NODE(n, plan->model->scopes.at) {
@@ -118,30 +57,31 @@ static void note_segment(const draft *self, unknot_report *report) {
                                    "The values of variables are in the checkpoint, not in the extract. Assign them "
                                    "before running it, or extract from a frozen graph: %s",
                                    show_ports(plan, &variables)));
-  if (self->emitter.untyped_outputs.count > 0)
+  if (self->plan.untyped_outputs.count > 0)
     uk_report_add_notice(report, UNKNOT_NOTE,
                          uk_format(plan->arena, "%s --type can give it for %s.",
                                    plan->model->format->extract->untyped_output_note,
-                                   show_ports(plan, &self->emitter.untyped_outputs)));
+                                   show_ports(plan, &self->plan.untyped_outputs)));
 }
 
 /* A type that was given overrides what is known of the value, so it may not fit the nodes that read it. */
-static void warn_of_given_types(const draft *self, unknot_report *report) {
+static void warn_of_given_types(const uk_extract_draft *self, unknot_report *report) {
   uk_settings settings = {.level = self->plan.diagnosis->settings.level};
-  const uk_finding *error = find_new_error(self, uk_diagnose(self->diagnosis->model, settings, NULL));
+  const uk_finding *error = uk_find_new_error(self, uk_diagnose(self->diagnosis->model, settings, NULL));
   if (!error) return;
   uk_report_add_notice(
       report, UNKNOT_WARNING,
       uk_format(self->plan.arena, "With the types of --type, the extract has a new error: %s.", error->message));
 }
 
-static draft *extract_segment(const uk_diagnosis *source, const unknot_extract_options *options,
-                              unknot_report *report) {
-  draft *self = new_draft(source, options);
-  uk_choose_segment(&self->plan, options, report);
-  emit(self);
+static uk_extract_draft *extract_segment(const uk_diagnosis *source, const unknot_extract_options *options,
+                                         unknot_report *report) {
+  uk_extract_draft *self = uk_extract_draft_new(source, options);
+  uk_choose_segment(&self->plan, options);
+  uk_report_idle_starts(&self->plan, report);
+  if (options->type_count > 0) uk_follow_given_types(&self->plan, *options);
+  uk_extract_draft_write(self, UK_STRUCTURE_ONLY);
   require_types(self);
-  read_back(self, report->arena, UK_STRUCTURE_ONLY);
   require_sound_cut(self);
   uk_report_diagnosis(report, self->diagnosis);
   uk_report_reentry(&self->plan, report);
@@ -150,99 +90,9 @@ static draft *extract_segment(const uk_diagnosis *source, const unknot_extract_o
   return self;
 }
 
-/* ---- A finding ---- */
-
-static const uk_finding *find_number(const uk_diagnosis *diagnosis, uint32_t number) {
-  for (uint32_t i = 0; i < diagnosis->findings.count; i++)
-    if (diagnosis->findings.at[i]->number == number) return diagnosis->findings.at[i];
-  return NULL;
-}
-
-/* The finding in the extract that stands for the chosen one: of its kind, and about the same name. Where that is an
- * edge, which cutting may change, or has been replaced in parts, the first of its kind will do. */
-static const uk_finding *find_counterpart(draft *self) {
-  const uk_finding *wanted = self->plan.finding, *alike = NULL;
-  const uk_model *source = self->plan.model, *part = self->diagnosis->model;
-  uk_aliases *aliases = self->emitter.aliases;
-  uk_bytes name = uk_name_bytes(source, wanted->value);
-  bool needs_name =
-      !aliases && wanted->code != UK_CODE_CYCLE && wanted->code != UK_CODE_OUT_OF_ORDER && !self->plan.is_detailed;
-  for (uint32_t i = 0; i < self->diagnosis->findings.count; i++) {
-    const uk_finding *found = self->diagnosis->findings.at[i];
-    if (found->code != wanted->code || found->severity != wanted->severity ||
-        part->scopes.at[found->scope].depth != source->scopes.at[wanted->scope].depth)
-      continue;
-    uk_bytes found_name = uk_name_bytes(part, found->value);
-    if (aliases ? uk_is_alias(aliases, found_name, name) : uk_bytes_equal(found_name, name)) return found;
-    if (!alike && !needs_name) alike = found;
-  }
-  return alike;
-}
-
-/* Whether the extract is fit to send: cutting has made no error of a new kind, and whole bodies brought in no other. */
-static bool is_clean(const draft *self, uk_extent extent) {
-  if (extent == UK_EXTENT_SITES_WHOLE)
-    return uk_count_severity(self->diagnosis, UNKNOT_ERROR) == (self->plan.finding->severity == UNKNOT_ERROR);
-  return (extent != UK_EXTENT_SITES && (extent != UK_EXTENT_PATHS || !self->plan.is_detailed)) ||
-         !find_new_error(self, self->diagnosis);
-}
-
-static draft *extract_finding(const uk_diagnosis *source, const unknot_extract_options *options,
-                              unknot_report *report) {
-  uk_job *job = report->arena->job;
-  /* Hazards are numbered after the other findings, and each format has one target that has any. */
-  if (!find_number(source, options->finding) && !source->settings.target) {
-    uk_settings with_hazards = source->settings;
-    with_hazards.target = source->model->format->check->hazard_target;
-    source = uk_diagnose(source->model, with_hazards, NULL);
-  }
-  const uk_finding *finding = find_number(source, options->finding);
-  if (!finding)
-    uk_fail(job, UNKNOT_INVALID_ARGUMENT, "there is no finding %u: the model has %s", options->finding,
-            source->findings.count ? uk_counted(source->arena, source->findings.count, "finding") : "none");
-  bool is_detailed = uk_rules[finding->code]->level > UNKNOT_LEVEL_STRUCTURE;
-  /* The shapes that were given for the inputs are written into the extract. */
-  uk_settings settings = uk_target_settings(&source->settings);
-  settings.level = is_detailed ? source->settings.level : UNKNOT_LEVEL_STRUCTURE;
-  bool drops_data = options->no_weights || options->anonymize;
-  bool is_hopeless = drops_data && finding->code == UK_CODE_EXTERNAL_DATA;
-
-  for (uk_extent extent = UK_EXTENT_SITES_WHOLE; extent <= UK_EXTENT_EVERYTHING && !is_hopeless; extent++) {
-    draft *self = new_draft(source, options);
-    self->plan.finding = finding;
-    self->plan.is_detailed = is_detailed;
-    self->plan.cuts_constants =
-        options->anonymize && !is_detailed && source->model->format->extract->needs_constant_values;
-    uk_choose_finding(&self->plan, extent);
-    const uk_finding *shown = NULL;
-    if (extent != UK_EXTENT_SITES_WHOLE || self->plan.node_count <= SMALL_EXTRACT) {
-      emit(self);
-      read_back(self, self->storage = uk_arena_new(job), settings);
-      shown = find_counterpart(self);
-    }
-    if (shown && is_clean(self, extent)) {
-      self->pieces = uk_emit_finish(&self->emitter, report->arena);
-      uk_report_diagnosis(report, self->diagnosis);
-      report->exit_status = 0; /* the error is what was asked for */
-      uk_extract_report *details = report->details;
-      details->finding = UK_NEW(report->arena, uk_shown_finding, 1);
-      *details->finding = (uk_shown_finding){finding->number, shown->number, uk_code_name(finding->code)};
-      return self;
-    }
-    free_draft(self);
-  }
-  bool is_about_files = finding->code == UK_CODE_VARIABLES || finding->code == UK_CODE_ASSETS;
-  uk_fail(job, UNKNOT_INVALID_ARGUMENT, "no extract can show finding %u (%s): it rests on %s", finding->number,
-          uk_code_name(finding->code),
-          is_about_files ? "the files beside the model"
-          : drops_data   ? "data that --no-weights and --anonymize leave out"
-          : is_detailed  ? "large tensors, or on the shapes that are fed"
-                         : "large tensors, or on the size of the file");
-}
-
 /* ---- The command ---- */
 
-static void describe(const draft *self, unknot_report *report) {
+static void describe(const uk_extract_draft *self, unknot_report *report) {
   const uk_plan *plan = &self->plan;
   const uk_extract_ops *ops = plan->model->format->extract;
   uk_extract_report *details = report->details;
@@ -250,7 +100,7 @@ static void describe(const draft *self, unknot_report *report) {
   details->bytes = self->diagnosis->model->source.from.length;
   details->text = plan->model->source.text != NULL;
   details->weights = !plan->no_weights;
-  details->anonymized = self->emitter.aliases != NULL;
+  details->anonymized = self->plan.aliases != NULL;
   for (uint32_t i = 0; i < plan->inputs.count; i++) {
     uk_port port = plan->inputs.at[i];
     uk_bytes value = uk_port_name(plan, port),
@@ -260,8 +110,9 @@ static void describe(const draft *self, unknot_report *report) {
   }
   for (uint32_t i = 0; i < plan->outputs.count; i++)
     UK_PUSH(report->arena, details->outputs, uk_report_bytes(report, uk_port_name(plan, plan->outputs.at[i])));
-  if (self->emitter.aliases) uk_report_aliases(report, self->emitter.aliases);
+  if (self->plan.aliases) uk_report_aliases(report, self->plan.aliases);
   report->pieces = self->pieces;
+  report->pieces_arena = self->storage;
 }
 
 static void run_extract(uk_job *job, void *argument) {
@@ -291,7 +142,7 @@ static void run_extract(uk_job *job, void *argument) {
   if (source->unreadable.message)
     uk_report_diagnosis(report, source);
   else
-    describe((options.finding ? extract_finding : extract_segment)(source, &options, report), report);
+    describe((options.finding ? uk_extract_finding : extract_segment)(source, &options, report), report);
   uk_report_hand_over(report, call->report);
 }
 

@@ -2,11 +2,12 @@
 #ifndef UK_EXTRACT_OPS_H
 #define UK_EXTRACT_OPS_H
 
-#include "extract/emit.h"
+#include "base/pieces.h"
+#include "extract/alias.h"
 
 typedef struct uk_extract_ops {
-  /* Writes all that the plan keeps, and completes its `inputs`. */
-  void (*emit)(uk_emitter *emitter);
+  /* Writes all that the plan keeps, as pieces that `arena` owns, and fills in what the plan leaves to it. */
+  uk_pieces (*write)(uk_plan *plan, uk_arena *arena);
   /* Whether a word is the format's own, and so all the text that an anonymous extract may share with its source. */
   bool (*is_public)(const uk_plan *plan, uk_alias_kind kind, uk_bytes name);
   /* Optional. What an alias must start with, where the format reads meaning into the form of a name. */

@@ -52,6 +52,23 @@ uk_bytes uk_port_name(const uk_plan *self, uk_port port) {
   return port.index ? uk_bytes_of(uk_format(self->arena, "%s:%u", name.at, port.index)) : name;
 }
 
+uk_bytes uk_fresh_name(const uk_plan *plan, uk_port port) {
+  uk_text name = {.arena = plan->arena};
+  uk_append(&name, uk_name_bytes(plan->model, uk_definition_name(plan->model, port.definition)));
+  uk_print(&name, "_%u", port.index);
+  while (uk_names_find(&plan->model->names, uk_text_bytes(&name)) != UK_NONE) uk_put(&name, "_");
+  return uk_text_bytes(&name);
+}
+
+/* ---- Constants ---- */
+
+bool uk_plan_withholds(uk_plan *self, uk_span constant) {
+  for (uint32_t i = 0; i < self->withheld.count; i++)
+    if (self->withheld.at[i] == constant.start) return true;
+  if (!self->withholds_all) UK_PUSH(self->arena, self->disclosed, constant.start);
+  return self->withholds_all;
+}
+
 /* ---- What is needed ---- */
 
 uint32_t uk_first_reference(const uk_reference *references, uint32_t count, uint32_t node) {

@@ -16,12 +16,21 @@ typedef struct uk_port {
 } uk_port;
 typedef UK_LIST(uk_port) uk_ports;
 
+/* Constants, by where they begin in the file. */
+typedef UK_LIST(uint64_t) uk_offsets;
+
+/* The most elements of an integer tensor that may be a shape, axes or the like, and not a weight. */
+enum { UK_LONGEST_SHAPE = 16 };
+
 typedef struct uk_plan {
   uk_arena *arena;
   uk_model *model;
   const uk_diagnosis *diagnosis; /* of the whole model */
   const uk_finding *finding;     /* the one to show; NULL for a segment */
   const uk_inference *inference; /* of the whole model; may be NULL */
+  struct uk_aliases *aliases;    /* NULL unless the extract is anonymous */
+  uk_offsets withheld;           /* small integer constants that lose their values too */
+  bool withholds_all;
   bool no_weights;
   bool is_detailed;    /* the finding is past the structure, so attributes and small integer constants are kept */
   bool follows_inputs; /* the producers of what a node reads are needed, up to `starts` */
@@ -40,6 +49,10 @@ typedef struct uk_plan {
   uk_ports cuts;          /* what is read and not made, in any scope, sorted; with `starts` */
   uk_ports inputs;        /* of the main graph: those of --from at first, and all once it is written */
   uk_ports outputs;       /* of the main graph */
+
+  /* Filled in as it is written. */
+  uk_ports untyped, untyped_outputs; /* inputs and outputs that lack a type */
+  uk_offsets disclosed;              /* small integer constants that kept their values; one may be listed twice */
 } uk_plan;
 
 /* Call once the fields down to `main` are set. Nothing is kept yet. */
@@ -61,6 +74,8 @@ const uint32_t *uk_plan_order(const uk_plan *self, uint32_t scope);
 uk_port uk_port_of(const uk_model *model, uk_ref use);
 /* As users write it: "h", or with ports, "split" or "split:1". */
 uk_bytes uk_port_name(const uk_plan *self, uk_port port);
+/* A name that the model does not have: `port`'s own, with its index and underscores. */
+uk_bytes uk_fresh_name(const uk_plan *plan, uk_port port);
 /* Sorts the ports and drops repeats. */
 void uk_ports_sort(uk_ports *ports);
 /* The first sorted port that is not before `port`, as an index. */
@@ -68,6 +83,8 @@ uint32_t uk_ports_seek(const uk_ports *ports, uk_port port);
 /* NULL if the sorted `ports` lack it. */
 const uk_port *uk_ports_find(const uk_ports *ports, uk_port port);
 
+/* Whether a small integer constant is to lose its values. If not, it is listed as disclosed. */
+bool uk_plan_withholds(uk_plan *self, uk_span constant);
 /* Whether the extract makes or declares the definition itself. */
 bool uk_plan_defines(const uk_plan *self, uk_ref definition);
 /* A control input from outside is dropped, since the extract runs after all that it was cut from, unless it is what

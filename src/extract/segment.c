@@ -10,20 +10,20 @@ typedef struct chooser {
   uint32_t name_count; /* when they were indexed: a type may bring more */
 } chooser;
 
-static void index_definitions(chooser *self) {
-  const uk_model *model = self->model;
-  uk_ref *found = self->definitions = uk_new_ids(self->plan->arena, model->names.texts.count);
+uk_ref *uk_index_definitions(uk_arena *arena, const uk_model *model) {
+  uk_ref *found = uk_new_ids(arena, model->names.texts.count);
   /* As in the model, the first counts, and an initializer stands for the input that it is the default of. */
-  UK_EACH_VALUE(v, self->main) {
+  UK_EACH_VALUE(v, model->scopes.at) {
     const uk_value *value = &model->values.at[v];
     bool is_default = value->paired && value->kind == UK_VALUE_INPUT;
     if (uk_value_defines(value) && !is_default && found[value->name] == UK_NONE) found[value->name] = v | UK_VALUE_BIT;
   }
-  UK_EACH_NODE(n, self->main) {
+  UK_EACH_NODE(n, model->scopes.at) {
     UK_EACH_OUTPUT(o, &model->nodes.at[n]) {
       if (found[model->outputs.at[o].name] == UK_NONE) found[model->outputs.at[o].name] = o;
     }
   }
+  return found;
 }
 
 static uk_port pick_value(const chooser *self, const char *text) {
@@ -166,7 +166,7 @@ static void settle_duplicate(uk_plan *plan, uk_clash clash) {
             uk_show_name(plan->arena, model, uk_definition_name(model, clash.later)));
 }
 
-static void note_idle_starts(const uk_plan *plan, unknot_report *report) {
+void uk_report_idle_starts(const uk_plan *plan, unknot_report *report) {
   const uk_model *model = plan->model;
   bool *is_read = UK_NEW(plan->arena, bool, plan->starts.count + 1);
   for (uint32_t n = 0; n < model->nodes.count; n++) {
@@ -182,11 +182,11 @@ static void note_idle_starts(const uk_plan *plan, unknot_report *report) {
                                      uk_show(plan->arena, uk_port_name(plan, plan->starts.at[i]))));
 }
 
-void uk_choose_segment(uk_plan *plan, const unknot_extract_options *options, unknot_report *report) {
+void uk_choose_segment(uk_plan *plan, const unknot_extract_options *options) {
   const uk_model *model = plan->model;
-  chooser self = {plan, model, &model->scopes.at[0], NULL, model->names.texts.count};
+  chooser self = {plan, model, &model->scopes.at[0], uk_index_definitions(plan->arena, model),
+                  model->names.texts.count};
   uk_plan_begin(plan);
-  index_definitions(&self);
   read_types(&self, options);
   choose_nodes(&self, options->nodes, options->node_count);
   plan->follows_inputs = options->node_count == 0;
@@ -198,5 +198,4 @@ void uk_choose_segment(uk_plan *plan, const unknot_extract_options *options, unk
   if (!plan->follows_inputs) uk_plan_outputs(plan);
   for (uint32_t i = 0; i < model->duplicates.count; i++) settle_duplicate(plan, model->duplicates.at[i]);
   uk_plan_cut(plan);
-  note_idle_starts(plan, report);
 }

@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";
 import Ajv from "ajv/dist/2020.js";
+import proto from "onnx-proto";
 import { fixture, root, scenario } from "../cli/support.mjs";
 import { branch, extract, graphOf, model, names, node, weight } from "./support.mjs";
 
@@ -186,4 +187,43 @@ scenario("reports follow the schema", (box) => {
     assert.ok(validate(report), JSON.stringify(validate.errors));
     assert.ok(report.verdict === "unreadable" || !validate({ ...report, inputs: undefined }));
   }
+});
+
+const integers = (name, values) => ({ name, dims: [values.length], dataType: 7, int64Data: values });
+const strings = (name, values) => ({ name, type: 8, strings: values.map((text) => Buffer.from(text)) });
+const numbers = (list) => list.map(Number);
+
+scenario("an anonymous extract keeps the length of a table, and nothing in it", (box) => {
+  const attribute = [
+    strings("keys_strings", ["Alice->Bob", "max", "kernel_shape"]),
+    { name: "values_int64s", type: 7, ints: [4711, 815, 90210] },
+    { name: "default_int64", type: 2, i: 31337 },
+  ];
+  const encoder = node("e", ["flag"], { opType: "LabelEncoder", domain: "ai.onnx.ml", attribute });
+  const input = [{ name: "flag", type: { tensorType: { elemType: 9 } } }];
+  const opset = proto.onnx.ModelProto.encode({ opsetImport: [{ domain: "ai.onnx.ml", version: 2 }] }).finish();
+  box.write({ m: Buffer.concat([model([encoder], { input }), opset]) });
+  const { bytes, finding } = extract(box, "m", "--finding", "1", "--anonymize");
+  const [keys, values, fallback] = graphOf(bytes).node[0].attribute;
+  assert.equal(finding.code, "type-not-allowed");
+  assert.deepEqual(keys.strings.map(String), ["text1", "text2", "text3"]);
+  assert.deepEqual(numbers([...values.ints, fallback.i]), [0, 1, 2, 0]);
+});
+
+scenario("an anonymous extract spells an equation afresh", (box) => {
+  const attribute = [{ name: "equation", type: 3, s: Buffer.from("Zoe->oZ") }];
+  box.write({ m: model([node("e", ["X"], { opType: "Einsum", attribute })]) });
+  const { bytes } = extract(box, "m", "--finding", "1", "--anonymize");
+  assert.equal(String(graphOf(bytes).node[0].attribute[0].s), "acb->ca");
+});
+
+scenario("an anonymous extract keeps only the small integers that its finding rests on", (box) => {
+  const initializer = [integers("ids", [4711, 815, 90210]), integers("target", [2, 2])];
+  const output = [{ name: "R", type: { tensorType: { elemType: 7, shape: { dim: [{}, {}] } } } }];
+  box.write({ m: model([node("r", ["ids", "target"], { opType: "Reshape" })], { initializer, output }) });
+  const graph = graphOf(extract(box, "m", "--finding", "1", "--anonymize").bytes);
+  assert.deepEqual(
+    graph.initializer.map(({ int64Data }) => numbers(int64Data)),
+    [[2, 2]],
+  );
 });

@@ -204,3 +204,17 @@ scenario("extracting everything twice equals extracting it once", (box) => {
     }
   }
 });
+
+scenario("a size that --type fixes is fixed in all that follows", (box) => {
+  const dim = [{ dimParam: "batch" }, { dimParam: "width" }];
+  const free = (name) => ({ name, type: { tensorType: { elemType: 1, shape: { dim } } } });
+  const nodes = [node("a", ["X"]), node("b", ["A"]), node("c", ["B"])];
+  box.write({ m: model(nodes, { input: [free("X")], valueInfo: [free("A"), free("B")], output: [free("C")] }) });
+  const sizes = ({ type }) => type.tensorType.shape.dim.map((size) => size.dimParam || Number(size.dimValue));
+  const declared = (...more) => {
+    const graph = graphOf(extract(box, "m", "--from", "A", "--type", "A", "float32[4,width]", ...more).bytes);
+    return [...graph.input, ...graph.valueInfo, ...graph.output].map(sizes);
+  };
+  assert.deepEqual(declared(), Array(3).fill([4, "width"]));
+  assert.deepEqual(declared("--anonymize"), Array(3).fill([4, "d1"]));
+});

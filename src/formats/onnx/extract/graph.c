@@ -1,7 +1,9 @@
 /* Writes an ONNX extract. The rules below are the allow-list of an anonymous one. */
 #include "formats/onnx/extract/tensors.h"
+#include "wire/numbers.h"
 
-static uk_copier copy_attribute, copy_output, copy_graph, copy_training, copy_function, copy_floats, copy_if_short;
+static uk_copier copy_attribute, copy_output, copy_graph, copy_training, copy_function, copy_floats, copy_integers,
+    copy_string;
 static void emit_graph(uk_emitter *self, uint32_t tag, uint32_t scope);
 
 static const uk_field_rule opset_rules[] = {
@@ -28,16 +30,16 @@ static const uk_field_rule attribute_rules[] = {
     UK_KEEP_NAME(ONNX_ATTRIBUTE_REFERENCE, NULL, ATTRIBUTE),
     {0},
 };
-/* For a finding past the structure it keeps every attribute, with its integers and public words. */
+/* For a finding past the structure it keeps every attribute, with the integers and public words of settings. */
 static const uk_field_rule detailed_attribute_rules[] = {
     UK_KEEP_NAME(ONNX_ATTRIBUTE_NAME, NULL, ATTRIBUTE),
     UK_KEEP_NUMBER(ONNX_ATTRIBUTE_TYPE, NULL),
-    UK_KEEP_NUMBER(ONNX_ATTRIBUTE_INT, NULL),
-    UK_HANDLE(ONNX_ATTRIBUTE_INTS, NULL, UK_FORM_NUMBERS, copy_if_short, NULL),
+    UK_HANDLE(ONNX_ATTRIBUTE_INT, NULL, UK_FORM_NUMBER, copy_integers, NULL),
+    UK_HANDLE(ONNX_ATTRIBUTE_INTS, NULL, UK_FORM_NUMBERS, copy_integers, NULL),
     UK_HANDLE(ONNX_ATTRIBUTE_FLOAT, NULL, UK_FORM_ANY, uk_blank_floats, NULL),
     UK_HANDLE(ONNX_ATTRIBUTE_FLOATS, NULL, UK_FORM_ANY, uk_blank_floats, NULL),
-    UK_KEEP_NAME(ONNX_ATTRIBUTE_STRING, NULL, STRING),
-    UK_KEEP_NAME(ONNX_ATTRIBUTE_STRINGS, NULL, STRING),
+    UK_HANDLE(ONNX_ATTRIBUTE_STRING, NULL, UK_FORM_STRING, copy_string, NULL),
+    UK_HANDLE(ONNX_ATTRIBUTE_STRINGS, NULL, UK_FORM_STRING, copy_string, NULL),
     UK_HANDLE(ONNX_ATTRIBUTE_TENSOR, NULL, UK_FORM_MESSAGE, uk_onnx_copy_tensor, NULL),
     UK_KEEP_MESSAGE(ONNX_ATTRIBUTE_SPARSE_TENSOR, NULL, uk_onnx_sparse_rules),
     UK_KEEP_MESSAGE(ONNX_ATTRIBUTE_TYPE_PROTO, NULL, uk_onnx_type_rules),
@@ -109,8 +111,39 @@ static void copy_floats(uk_emitter *self, const uk_field_rule *rule, const uk_fi
   if (!self->place.drops_floats) uk_copy_whole(self, rule, field);
 }
 
-static void copy_if_short(uk_emitter *self, const uk_field_rule *rule, const uk_field *field) {
-  if (!self->place.drops_integers) uk_copy_number(self, rule, field);
+/* Data keeps only its count, as 0, 1, 2 and so on. */
+static void copy_integers(uk_emitter *self, const uk_field_rule *rule, const uk_field *field) {
+  if (self->place.drops_integers && rule->tag == ONNX_ATTRIBUTE_INTS) return;
+  if (!self->place.has_data) {
+    uk_copy_number(self, rule, field);
+    return;
+  }
+  uint64_t count = uk_read_numbers(self->scratch, self->source, field, rule->tag, &(uk_numbers){0}, 0);
+  for (; count > 0; count--) uk_emit_number(self, rule->tag, NULL, self->place.blanked++);
+}
+
+static void copy_string(uk_emitter *self, const uk_field_rule *rule, const uk_field *field) {
+  uk_bytes text = uk_field_bytes(self->source, field);
+  uk_bytes equation = self->place.has_equation ? uk_onnx_plain_equation(self->plan->arena, text) : (uk_bytes){0};
+  uk_emit_string(self, rule->tag, NULL,
+                 equation.length > 0 ? equation : uk_alias(self->aliases, UK_ALIAS_STRING, text, self->place.has_data));
+}
+
+/* Notes what an attribute of an anonymous extract holds. */
+static void classify_attribute(uk_emitter *self, const uk_field *attribute) {
+  uk_place *place = &self->place;
+  uk_cursor cursor = uk_open(self->source, attribute, NULL);
+  uk_field field;
+  bool is_single =
+      uk_find_last(cursor, ONNX_ATTRIBUTE_INT, &field) || uk_find_last(cursor, ONNX_ATTRIBUTE_STRING, &field);
+  uk_bytes name = uk_find_bytes(cursor, ONNX_ATTRIBUTE_NAME);
+  bool is_constant = place->node != UK_NONE && self->model->nodes.at[place->node].role == UK_ROLE_CONSTANT;
+  place->has_data = is_constant && uk_bytes_start(name, "value_int")
+                        ? uk_plan_withholds(self->plan, attribute->span)
+                        : uk_onnx_is_data_attribute(self->model, place->node, name, !is_single);
+  place->has_equation = !place->has_data && uk_bytes_are(name, "equation");
+  place->drops_integers = place->has_data ? uk_is_large(attribute) : !uk_is_short(attribute);
+  place->blanked = 0;
 }
 
 static bool is_structural(uk_emitter *self, const uk_field *attribute) {
@@ -135,13 +168,14 @@ static void copy_attribute(uk_emitter *self, const uk_field_rule *rule, const uk
     uk_bytes name = uk_find_bytes(uk_open(self->source, field, NULL), ONNX_ATTRIBUTE_NAME);
     if (node == UK_NONE) uk_emit_name(self, ONNX_FUNCTION_ATTRIBUTE, NULL, UK_ALIAS_ATTRIBUTE, name);
   } else {
-    self->place.drops_integers = !uk_is_short(field);
+    if (self->aliases) classify_attribute(self, field);
     self->place.drops_floats = self->plan->no_weights || (self->drops_large_fields && uk_is_large(field));
     uk_opening opening = uk_emit_open(self, rule->tag, NULL);
     uk_filter_fields(self, uk_open(self->source, field, NULL),
                      !self->aliases            ? attribute_rules
                      : self->plan->is_detailed ? detailed_attribute_rules
                                                : attribute_rules + FIRST_ANONYMOUS_RULE);
+    self->place.has_data = false;
     for (scope = first; scope < end; scope++)
       emit_graph(self, (model->scopes.at[scope].part_tag ? ONNX_ATTRIBUTE_GRAPH : ONNX_ATTRIBUTE_GRAPHS), scope);
     uk_emit_close(self, opening);
@@ -224,7 +258,7 @@ static void emit_port(uk_emitter *self, uint32_t tag, uk_port port, uk_ports *un
   if (declared != UK_NONE && model->values.at[declared].scope == scope) {
     if (model->values.at[declared].kind == UK_VALUE_INFO) plan->values[declared] = UK_LEFT_OUT;
     /* What the finding rests on is what was inferred, or given with the inputs. */
-    bool is_superseded = plan->is_detailed && untyped == &self->untyped && uk_type_is_complete(inferred);
+    bool is_superseded = plan->is_detailed && untyped == &self->plan->untyped && uk_type_is_complete(inferred);
     if (!given && !is_superseded) {
       copy_value(self, tag, &model->values.at[declared]);
       return;
@@ -247,6 +281,16 @@ static void emit_values(uk_emitter *self, uint32_t tag, uint32_t s, uk_value_kin
   }
 }
 
+/* Writes afresh each value_info of the main graph that a given type replaces. */
+static void emit_given_types(uk_emitter *self) {
+  uk_plan *plan = self->plan;
+  UK_EACH_RECORD(uk_port, port, plan->types) {
+    uint32_t declared = self->declarations[uk_definition_name(self->model, port->definition)];
+    if (declared != UK_NONE && plan->values[declared] && self->model->values.at[declared].kind == UK_VALUE_INFO)
+      emit_port(self, ONNX_GRAPH_VALUE_INFO, *port, &plan->untyped_outputs);
+  }
+}
+
 /* Adds the cuts among `count` definitions as inputs. */
 static void emit_cuts(uk_emitter *self, uint32_t tag, uk_ref first, uint32_t count, uk_ports *inputs) {
   const uk_plan *plan = self->plan;
@@ -256,7 +300,7 @@ static void emit_cuts(uk_emitter *self, uint32_t tag, uk_ref first, uint32_t cou
     if (inputs)
       UK_PUSH(plan->arena, *inputs, plan->cuts.at[i]);
     else
-      emit_port(self, tag, plan->cuts.at[i], &self->untyped);
+      emit_port(self, tag, plan->cuts.at[i], &self->plan->untyped);
   }
 }
 
@@ -280,7 +324,7 @@ static void emit_inputs(uk_emitter *self, uint32_t tag, uint32_t s) {
     const uk_node *first = &model->nodes.at[scope->first_node], *last = first + scope->node_count - 1;
     emit_cuts(self, tag, first->first_output, last->first_output + last->output_count - first->first_output, inputs);
   }
-  for (; inputs && written < inputs->count; written++) emit_port(self, tag, inputs->at[written], &self->untyped);
+  for (; inputs && written < inputs->count; written++) emit_port(self, tag, inputs->at[written], &self->plan->untyped);
 }
 
 /* ---- Scopes ---- */
@@ -304,7 +348,8 @@ static void emit_graph(uk_emitter *self, uint32_t tag, uint32_t s) {
   emit_inputs(self, ONNX_GRAPH_INPUT, s);
   emit_values(self, ONNX_GRAPH_OUTPUT, s, UK_VALUE_OUTPUT);
   for (uint32_t i = 0; s == 0 && i < plan->outputs.count; i++)
-    emit_port(self, ONNX_GRAPH_OUTPUT, plan->outputs.at[i], &self->untyped_outputs);
+    emit_port(self, ONNX_GRAPH_OUTPUT, plan->outputs.at[i], &self->plan->untyped_outputs);
+  if (s == 0) emit_given_types(self);
   emit_values(self, ONNX_GRAPH_VALUE_INFO, s, UK_VALUE_INFO);
   uk_emit_close(self, opening);
 }
@@ -356,7 +401,7 @@ static void cut_weight(uk_emitter *self, uk_ref definition, uint8_t *standing) {
   if (!*standing || !uk_constant_of(self->scratch, self->model, definition, &constant)) return;
   bool is_subject = plan->finding && *standing == UK_CHOSEN;
   if (is_subject && (!plan->is_detailed || plan->finding->code == UK_CODE_TENSOR_SIZE)) return;
-  if (!constant.type.element || uk_onnx_data_of(self, &constant) != UK_DATA_DROPPED) return;
+  if (!constant.type.element || uk_onnx_data_of(self, &constant) < UK_DATA_WITHHELD) return;
   *standing = UK_LEFT_OUT;
   const uk_value *value = uk_ref_value(self->model, definition);
   if (!value || !value->paired) UK_PUSH(plan->arena, plan->cuts, (uk_port){.definition = definition});
@@ -379,10 +424,12 @@ static void emit(uk_emitter *self) {
   uk_filter_fields(self, uk_open_file(self->source, NULL), model_rules);
 }
 
+static uk_pieces write_plan(uk_plan *plan, uk_arena *arena) { return uk_emit_plan(plan, arena, emit); }
+
 static bool has_element(uk_element element) { return uk_onnx_element(element) != UK_NO_ELEMENT; }
 
 const uk_extract_ops uk_onnx_extract = {
-    .emit = emit,
+    .write = write_plan,
     .is_public = uk_onnx_is_public,
     .has_element = has_element,
     .untyped_output_note = "ONNX Runtime infers the type of an output, but onnx.checker wants it declared.",

@@ -35,8 +35,7 @@ const uk_field_rule uk_onnx_sparse_rules[] = {
     {0},
 };
 
-/* The most elements of an integer tensor that is taken for a shape, axes or the like, and not for a weight. */
-enum { LONGEST_SHAPE = 16, LARGEST_ZEROED = 1024 };
+enum { LARGEST_ZEROED = 1024 };
 
 /* The extract of a finding is small and stands alone, unless a side file is what it has to show. */
 uk_onnx_data uk_onnx_data_of(const uk_emitter *self, const uk_tensor *tensor) {
@@ -50,9 +49,9 @@ uk_onnx_data uk_onnx_data_of(const uk_emitter *self, const uk_tensor *tensor) {
   uk_element element = tensor->type.element;
   uint64_t count = uk_element_count(tensor->type);
   if (!plan->is_detailed || tensor->is_external || plan->finding->code == UK_CODE_TENSOR_SIZE) return UK_DATA_DROPPED;
-  if ((element == UK_INT64 || element == UK_INT32 || element == UK_BOOL) && count <= LONGEST_SHAPE &&
-      uk_is_short(&field))
-    return UK_DATA_KEPT;
+  if ((element == UK_INT64 || element == UK_INT32 || element == UK_BOOL) && count <= UK_LONGEST_SHAPE &&
+      uk_is_short(&field) && !self->place.has_data)
+    return uk_plan_withholds(self->plan, tensor->span) ? UK_DATA_WITHHELD : UK_DATA_KEPT;
   return count <= LARGEST_ZEROED && uk_element_bits(element) && !tensor->attribute && tensor->type.kind == UK_TENSOR
              ? UK_DATA_ZEROED
              : UK_DATA_DROPPED;
@@ -74,7 +73,7 @@ void uk_onnx_copy_tensor(uk_emitter *self, const uk_field_rule *rule, const uk_f
   uk_content content = data == UK_DATA_KEPT ? uk_content_of(self->scratch, self->model, &tensor) : (uk_content){0};
   for (uint32_t i = 0; i < content.count; i++)
     uk_emit_number(self, uk_onnx_data_tag(tensor.type.element), NULL, (uint64_t)content.integers[i]);
-  if (data == UK_DATA_ZEROED)
+  if (data == UK_DATA_ZEROED || data == UK_DATA_WITHHELD)
     uk_emit_zeros(self, ONNX_TENSOR_RAW_DATA, (size_t)(uk_element_count(tensor.type) * bits + 7) / 8);
   uk_emit_close(self, opening);
   self->lists_only = was_listing;

@@ -29,15 +29,33 @@ static bool is_in_attributes(uk_bytes word) {
   return false;
 }
 
-/* Such as "bij,bjk->bik". */
-static bool is_equation(uk_bytes text) {
-  enum { LONGEST_TERM = 6 };
-  size_t term = 0;
+/* The letters keep their order, since that of an implicit output goes by it. */
+uk_bytes uk_onnx_plain_equation(uk_arena *arena, uk_bytes text) {
+  char letters[128] = {0}, next = 'a';
+  int count = 0;
   for (size_t i = 0; i < text.length; i++) {
-    term = uk_is_letter(text.at[i]) ? term + 1 : 0;
-    if (term > LONGEST_TERM || (term == 0 && (!text.at[i] || !strchr(",.->", text.at[i])))) return false;
+    if (!uk_is_letter(text.at[i]) && (!text.at[i] || !strchr(",.-> ", text.at[i]))) return (uk_bytes){0};
+    count += uk_is_letter(text.at[i]) && !letters[(size_t)text.at[i]];
+    letters[(size_t)text.at[i]] = text.at[i];
   }
-  return uk_bytes_find(text, "->") < text.length;
+  if (count > 26) next = 'A';
+  for (size_t c = 0; c < sizeof letters; c++)
+    if (uk_is_letter(letters[c])) letters[c] = next, next = next == 'Z' ? 'a' : (char)(next + 1);
+  char *plain = UK_NEW(arena, char, text.length + 1);
+  for (size_t i = 0; i < text.length; i++) plain[i] = letters[(size_t)text.at[i]];
+  return (uk_bytes){plain, text.length};
+}
+
+bool uk_onnx_is_data_attribute(const uk_model *model, uint32_t node, uk_bytes name, bool is_list) {
+  if (node == UK_NONE || uk_callee(model, node) != UK_NONE) return false;
+  uk_bytes op = uk_name_bytes(model, model->nodes.at[node].op);
+  uk_bytes domain_name = uk_name_bytes(model, model->nodes.at[node].domain);
+  uk_onnx_domain domain = uk_onnx_domain_named(domain_name);
+  if (domain >= UK_ONNX_DOMAIN_COUNT || uk_onnx_history(domain, op).count == 0) return true;
+  if (uk_bytes_are(domain_name, "ai.onnx.ml") || uk_bytes_among(op, "TfIdfVectorizer StringNormalizer Tokenizer"))
+    if (is_list && !uk_bytes_among(name, "inputdimensions vectors_per_class")) return true;
+  return uk_bytes_start(name, "default_") || uk_bytes_start(name, "replaced_value") ||
+         uk_bytes_among(name, "value_string value_strings pattern delimiter locale pad_value tokenexp");
 }
 
 /* ONNX Runtime's domains are public where the finding needs their operators to be known. */
@@ -46,6 +64,6 @@ bool uk_onnx_is_public(const uk_plan *plan, uk_alias_kind kind, uk_bytes name) {
   for (uk_onnx_domain domain = UK_ONNX_STANDARD; kind == UK_ALIAS_OPERATOR && domain < end; domain++)
     if (uk_onnx_history(domain, name).count > 0) return true;
   if (kind == UK_ALIAS_DOMAIN) return uk_onnx_domain_named(name) < end;
-  if (kind == UK_ALIAS_STRING && (uk_bytes_among(name, choices) || is_equation(name))) return true;
+  if (kind == UK_ALIAS_STRING && uk_bytes_among(name, choices)) return true;
   return (kind == UK_ALIAS_ATTRIBUTE || kind == UK_ALIAS_STRING) && is_in_attributes(name);
 }

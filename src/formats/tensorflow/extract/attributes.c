@@ -38,7 +38,7 @@ static const uk_field_rule call_rules[3] = {
   UK_KEEP_NAME(TF_ATTR_STRING, "s", STRING), UK_KEEP_NUMBERS(TF_ATTR_INT, "i"),                                        \
       UK_HANDLE(TF_ATTR_FLOAT, "f", UK_FORM_ANY, uk_blank_floats, NULL), UK_KEEP_NUMBERS(TF_ATTR_BOOL, "b"),           \
       UK_KEEP_NUMBERS(TF_ATTR_TYPE, "type"), UK_KEEP_MESSAGE(TF_ATTR_SHAPE, "shape", shape_rules),                     \
-      UK_KEEP_MESSAGE(TF_ATTR_TENSOR, "tensor", tensor_rules)
+      UK_HANDLE(TF_ATTR_TENSOR, "tensor", UK_FORM_MESSAGE, copy_tensor, tensor_rules)
 static const uk_field_rule detailed_list_rules[] = {
     DETAILED_RULES, UK_KEEP_MESSAGE(TF_LIST_FUNCTION, "func", call_rules), {0}};
 static const uk_field_rule detailed_value_rules[] = {DETAILED_RULES,
@@ -67,10 +67,38 @@ static void end_attribute(uk_emitter *self, open_attribute opened) {
 
 void uk_tf_emit_flag(uk_emitter *self, const char *key) { end_attribute(self, begin_attribute(self, key)); }
 
+/* The values of the current node, if it is a constant that a finding past the structure may rest on. */
+static uk_content shape_content(uk_emitter *self, uk_tensor *tensor) {
+  uint32_t node = self->place.node;
+  uk_arena_clear(self->scratch);
+  if (!self->plan->is_detailed || node == UK_NONE ||
+      !uk_constant_of(self->scratch, self->model, self->model->nodes.at[node].first_output, tensor))
+    return (uk_content){0};
+  bool is_shape = (tensor->type.element == UK_INT32 || tensor->type.element == UK_INT64) &&
+                  uk_element_count(tensor->type) <= UK_LONGEST_SHAPE;
+  return is_shape && !uk_plan_withholds(self->plan, self->model->nodes.at[node].span)
+             ? uk_content_of(self->scratch, self->model, tensor)
+             : (uk_content){0};
+}
+
 /* A tensor without data is valid, and holds zeros. */
 static void copy_tensor(uk_emitter *self, const uk_field_rule *rule, const uk_field *field) {
-  bool loses_data = self->plan->no_weights || uk_is_large(field);
-  if (!self->aliases) (loses_data ? uk_strip_message : uk_copy_whole)(self, rule, field);
+  if (self->aliases && !self->plan->is_detailed) return;
+  if (!self->plan->no_weights && !uk_is_large(field)) {
+    uk_copy_whole(self, rule, field);
+    return;
+  }
+  uk_tensor tensor = {0};
+  uk_content content = shape_content(self, &tensor);
+  bool was_listing = self->lists_only, is_wide = tensor.type.element == UK_INT64;
+  self->lists_only = true;
+  uk_opening opening = uk_emit_open(self, rule->tag, rule->name);
+  uk_filter_fields(self, uk_open(self->source, field, NULL), rule->inner);
+  for (uint32_t i = 0; i < content.count; i++)
+    uk_emit_number(self, is_wide ? TF_TENSOR_INT64S : TF_TENSOR_INTS, is_wide ? "int64_val" : "int_val",
+                   (uint64_t)content.integers[i]);
+  uk_emit_close(self, opening);
+  self->lists_only = was_listing;
 }
 
 static void copy_shape(uk_emitter *self, const uk_field_rule *rule, const uk_field *field) {
@@ -184,16 +212,21 @@ void uk_tf_emit_placeholder_type(uk_emitter *self, uk_port port) {
   uk_element element =
       given ? given->type->element : uk_tf_port_type(self->scratch, self->model, node, port.index).element;
   if (!element) {
-    UK_PUSH(plan->arena, self->untyped, port);
+    UK_PUSH(plan->arena, plan->untyped, port);
     return;
   }
   open_attribute opened = begin_attribute(self, "dtype");
   uk_emit_enum(self, TF_ATTR_TYPE, "type",
                protobuf_c_enum_descriptor_get_value(&uk__tf__data_type__descriptor, (int)uk_tf_data_type(element)));
   end_attribute(self, opened);
-  if (self->aliases) return;
+  if (self->aliases && !plan->is_detailed) return;
 
+  uk_type type = given ? *given->type : declared_shape(self, node, port.index);
+  if (!given && port.index != UK_NONE && (!type.has_rank || plan->is_detailed)) {
+    uk_type inferred = uk_fact_of_port(plan->inference, port.definition, port.index)->type;
+    if (inferred.has_rank) type = inferred;
+  }
   opened = begin_attribute(self, "shape");
-  emit_shape(self, given ? *given->type : declared_shape(self, node, port.index));
+  emit_shape(self, type);
   end_attribute(self, opened);
 }

@@ -2,7 +2,7 @@
 #ifndef UK_FORMATS_TENSORFLOW_EXTRACT_ATTRIBUTES_H
 #define UK_FORMATS_TENSORFLOW_EXTRACT_ATTRIBUTES_H
 
-#include "extract/ops.h"
+#include "formats/emit.h"
 #include "formats/tensorflow/tensorflow.h"
 
 /* Copies an entry of an `attr` map, as far as the extract may hold it. */

@@ -276,6 +276,8 @@ static void emit(uk_emitter *self) {
   if (is_saved_model) uk_emit_close(self, meta_graph);
 }
 
+static uk_pieces write_plan(uk_plan *plan, uk_arena *arena) { return uk_emit_plan(plan, arena, emit); }
+
 static bool is_public(const uk_plan *plan, uk_alias_kind kind, uk_bytes name) {
   (void)plan;
   if (kind == UK_ALIAS_OPERATOR) return uk_tf_is_operator(name);
@@ -294,7 +296,7 @@ static const char *alias_prefix(uk_alias_kind kind, uk_bytes name) {
 static bool has_element(uk_element element) { return uk_tf_data_type(element) != 0; }
 
 const uk_extract_ops uk_tf_extract = {
-    .emit = emit,
+    .write = write_plan,
     .is_public = is_public,
     .alias_prefix = alias_prefix,
     .has_element = has_element,

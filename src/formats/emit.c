@@ -1,7 +1,6 @@
-#include "extract/emit.h"
+#include "formats/emit.h"
 
 #include "base/limits.h"
-#include "extract/ops.h"
 #include "wire/message.h"
 #include "wire/text_format.h"
 
@@ -89,14 +88,6 @@ uk_bytes uk_emitted_name(uk_emitter *self, uk_alias_kind kind, uk_bytes name) {
 
 void uk_emit_name(uk_emitter *self, uint32_t tag, const char *name, uk_alias_kind kind, uk_bytes value) {
   uk_emit_string(self, tag, name, uk_emitted_name(self, kind, value));
-}
-
-uk_bytes uk_fresh_name(const uk_plan *plan, uk_port port) {
-  uk_text name = {.arena = plan->arena};
-  uk_append(&name, uk_name_bytes(plan->model, uk_definition_name(plan->model, port.definition)));
-  uk_print(&name, "_%u", port.index);
-  while (uk_names_find(&plan->model->names, uk_text_bytes(&name)) != UK_NONE) uk_put(&name, "_");
-  return uk_text_bytes(&name);
 }
 
 /* ---- Old fields ---- */
@@ -213,7 +204,7 @@ void uk_filter_fields(uk_emitter *self, uk_cursor cursor, const uk_field_rule *r
   }
 }
 
-uk_pieces uk_emit_finish(uk_emitter *self, uk_arena *arena) {
+static uk_pieces finish(uk_emitter *self, uk_arena *arena) {
   uk_pieces pieces = {0};
   uk_emit_span(self, (uk_span){0});
   uint32_t done = 0;
@@ -226,4 +217,18 @@ uk_pieces uk_emit_finish(uk_emitter *self, uk_arena *arena) {
     done = hole.position;
   }
   return uk_pieces_gather(arena, self->source, pieces);
+}
+
+uk_pieces uk_emit_plan(uk_plan *plan, uk_arena *arena, void (*emit)(uk_emitter *self)) {
+  uk_emitter self = {.plan = plan,
+                     .model = plan->model,
+                     .source = &plan->model->source,
+                     .aliases = plan->aliases,
+                     .drops_large_fields = plan->no_weights || plan->finding,
+                     .lists_only = plan->aliases != NULL,
+                     .scratch = uk_arena_new(arena->job),
+                     .bytes.arena = plan->arena};
+  emit(&self);
+  uk_arena_free(self.scratch);
+  return finish(&self, arena);
 }

@@ -1,13 +1,12 @@
-/* Writes a new protobuf file in the source's form, binary or text, from new fields and filtered old ones.
+/* Writes an extract of a protobuf format in the source's form, binary or text, from new fields and filtered old ones.
  *
  * A message is filtered by a list of rules. Any field without a rule is copied, unless the list is taken as an
  * allow-list, as it always is in an anonymous extract. Copies stay ranges of the source, so no weight is read. */
-#ifndef UK_EXTRACT_EMIT_H
-#define UK_EXTRACT_EMIT_H
+#ifndef UK_FORMATS_EMIT_H
+#define UK_FORMATS_EMIT_H
 
 #include "base/pieces.h"
-#include "extract/alias.h"
-#include "extract/plan.h"
+#include "extract/ops.h"
 #include "wire/cursor.h"
 
 /* Whether a field counts as a weight whatever it is, where weights are left out and in the extract of a finding. */
@@ -24,12 +23,15 @@ typedef struct uk_hole {
 
 /* What is being written. */
 typedef struct uk_place {
-  uint32_t node;        /* or UK_NONE */
-  uint32_t next;        /* its next output or input */
-  uint32_t next_scope;  /* its next subgraph, or the model's next function or training graph */
-  bool is_private;      /* a node or function outside the standard domains */
-  bool drops_floats;    /* the attribute's list of floats counts as a weight */
-  bool drops_integers;  /* so does its list of integers */
+  uint32_t node;       /* or UK_NONE */
+  uint32_t next;       /* its next output or input */
+  uint32_t next_scope; /* its next subgraph, or the model's next function or training graph */
+  bool is_private;     /* a node or function outside the standard domains */
+  bool drops_floats;   /* the attribute's list of floats counts as a weight */
+  bool drops_integers; /* so does its list of integers */
+  bool has_data;       /* the attribute is a table or the like, and no setting */
+  bool has_equation;
+  uint32_t blanked;     /* how many of its integers have been replaced */
   bool has_colocations; /* the node's have been written */
 } uk_place;
 
@@ -47,8 +49,6 @@ typedef struct uk_emitter {
   uint64_t borrowed; /* the length of all holes */
   uint32_t depth;
   uint32_t *declarations; /* by name, the value that gives its type in the current graph */
-  uk_ports untyped;       /* inputs of a segment that lack a type */
-  uk_ports untyped_outputs;
 } uk_emitter;
 
 typedef struct uk_field_rule uk_field_rule;
@@ -113,10 +113,8 @@ void uk_emit_name(uk_emitter *self, uint32_t tag, const char *name, uk_alias_kin
 void uk_emit_zeros(uk_emitter *self, uint32_t tag, size_t length);
 /* Copies whole binary fields. */
 void uk_emit_span(uk_emitter *self, uk_span span);
-/* A name that the model does not have: `port`'s own, with its index and underscores. */
-uk_bytes uk_fresh_name(const uk_plan *plan, uk_port port);
 
-/* The file, as pieces that `arena` owns. */
-uk_pieces uk_emit_finish(uk_emitter *self, uk_arena *arena);
+/* Runs a format's `emit` for the plan, and gives the file as pieces that `arena` owns. */
+uk_pieces uk_emit_plan(uk_plan *plan, uk_arena *arena, void (*emit)(uk_emitter *self));
 
 #endif
