@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Holds src/ to its architecture: includes point one way, and only formats/ knows a format."""
+"""Holds src/ to its architecture: includes point one way, only formats/ knows a format, and repairs assume nothing."""
 
 from __future__ import annotations
 
@@ -19,6 +19,9 @@ BASES = {"tfjs": "tensorflow"}
 FORMAT_WORD = re.compile(r"onnx|tensorflow|tfjs|(?<![a-z])tf_|graph_?def|saved_?model", re.IGNORECASE)
 # The public enums and the command line's help.
 MAY_NAME_FORMATS = {"include/unknot.h", "cli/help.c", "cli/syntax.c"}
+# What changes a model may know only what infer/proof.h says of its values.
+REWRITES = {"repair", "repairs", "convert", "opsets", "sizes"}
+ASSUMED_FACT = re.compile(r"\buk_(fact_of|fact_of_use|fact_of_port|sizes_of|infer_model)\(")
 INCLUDE = re.compile(r'#include "([^"]+/[^"]+)"')
 SUFFIXES = {".c", ".h", ".cu", ".cuh", ".inc"}
 
@@ -46,6 +49,8 @@ def faults(source: Path) -> Iterator[str]:
             fault = include and fault_of_include(file.parts, include[1].split("/"))
             if fault:
                 yield f"{path}:{number}: {fault}"
+            elif REWRITES.intersection(file.parts) and ASSUMED_FACT.search(line):
+                yield f"{path}:{number}: this fact may rest on an assumption; ask infer/proof.h"
             elif word and not may_name_formats:
                 yield f'{path}:{number}: "{word[0]}" belongs in formats/'
 

@@ -107,6 +107,15 @@ static void read_target(const parser *self, const char *word) {
     misuse(self, "%s", error.message);
 }
 
+static void read_dim(const parser *self, const char *word) {
+  const char *equals = strrchr(word, '=');
+  uint64_t size = 0;
+  if (!equals || equals == word || !uk_bytes_decimal(uk_bytes_of(equals + 1), &size))
+    misuse(self, "--dim takes a name and a whole number, as in batch=2, not '%s'", show(self, word));
+  UK_PUSH(self->arena, self->result->dims,
+          (unknot_dim){uk_bytes_copy(self->arena, (uk_bytes){word, (size_t)(equals - word)}).at, (int64_t)size});
+}
+
 static void add_value(parser *self, uk_flag flag, const char *word) {
   uk_arguments *result = self->result;
   if (!uk_flags[flag].repeats && result->values[flag].count > 0 && strcmp(word, result->values[flag].at[0]) != 0)
@@ -117,6 +126,7 @@ static void add_value(parser *self, uk_flag flag, const char *word) {
   if (uk_takes_code(flag)) require_code(self, flag, word);
   if (!*word && flag != UK_FLAG_OUTPUT && uk_takes_path(flag))
     misuse(self, "%s is followed by an empty %s", uk_flags[flag].name, uk_flags[flag].values);
+  if (flag == UK_FLAG_DIM) read_dim(self, word);
   if (flag == UK_FLAG_TARGET) read_target(self, word);
   UK_PUSH(self->arena, result->values[flag], word);
 }

@@ -14,6 +14,7 @@ typedef struct uk_arguments {
   bool given[UK_FLAG_COUNT];
   uk_words values[UK_FLAG_COUNT];
   int numbers[UK_FLAG_COUNT]; /* of a choice or a count; 0 if not given */
+  UK_LIST(unknot_dim) dims;
   unknot_target target;
   const char *target_version;
 } uk_arguments;

@@ -28,6 +28,8 @@ void uk_run_info(uk_cli *cli) {
   unknot_model *model = read_operand(cli, 0);
   unknot_check_options check = options_of(cli, cli->arguments.operands.at[0]);
   unknot_info_options options = {.struct_size = sizeof options,
+                                 .dims = check.dims,
+                                 .dim_count = check.dim_count,
                                  .inputs = check.inputs,
                                  .input_count = check.input_count,
                                  .values = cli->arguments.given[UK_FLAG_VALUES],

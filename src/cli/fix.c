@@ -19,6 +19,8 @@ static void repair(uk_cli *cli, unknot_model *model, const char *path) {
                                 .target = check.target,
                                 .target_version = check.target_version,
                                 .provider = check.provider,
+                                .dims = check.dims,
+                                .dim_count = check.dim_count,
                                 .inputs = check.inputs,
                                 .input_count = check.input_count,
                                 .guesses = guesses.at,

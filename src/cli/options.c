@@ -40,6 +40,8 @@ uk_model_options uk_options_for(const uk_cli *cli, const char *path) {
                                 .only = config.only,
                                 .strict = arguments->given[UK_FLAG_STRICT] ||
                                           (cli->config.strict && arguments->command == UK_COMMAND_CHECK),
+                                .dims = arguments->dims.at,
+                                .dim_count = arguments->dims.count,
                                 .ignore = config.ignore.at,
                                 .ignore_count = config.ignore.count,
                                 .baseline = accepted.at,

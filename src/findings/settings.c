@@ -52,6 +52,11 @@ uk_settings uk_settings_of(uk_job *job, const unknot_check_options *options) {
   if ((unsigned)options->only > UNKNOT_LEVEL_SHAPES)
     uk_fail(job, UNKNOT_INVALID_ARGUMENT, "unknown level %d", (int)options->only);
   if (options->target_version && !options->target) uk_fail(job, UNKNOT_INVALID_ARGUMENT, "a version needs a target");
+  if (options->dim_count > 0) uk_require_argument(job, options->dims, "dims");
+  for (size_t i = 0; i < options->dim_count; i++) {
+    uk_require_argument(job, options->dims[i].name, "a dimension's name");
+    if (options->dims[i].size < 0) uk_fail(job, UNKNOT_INVALID_ARGUMENT, "the size of a dimension cannot be negative");
+  }
   if (options->input_count > 0) uk_require_argument(job, options->inputs, "inputs");
   for (size_t i = 0; i < options->input_count; i++) {
     uk_require_argument(job, options->inputs[i].name, "an input's name");
@@ -59,7 +64,10 @@ uk_settings uk_settings_of(uk_job *job, const unknot_check_options *options) {
   }
   uk_settings settings = {.level = options->only ? options->only : UNKNOT_LEVEL_SHAPES,
                           .inputs = options->inputs,
-                          .input_count = options->input_count};
+                          .input_count = options->input_count,
+                          .dims = options->dims,
+                          .dim_count = options->dim_count,
+                          .is_whole_feed = options->whole_feed};
   read_target(job, &settings, options);
   return settings;
 }

@@ -19,7 +19,11 @@ typedef struct uk_settings {
   unknot_level level; /* the last to run; never UNKNOT_LEVEL_ALL */
   const unknot_input *inputs;
   size_t input_count;
-  int64_t opset; /* if not 0, inference reads the standard operators at this version, whatever the model imports */
+  const unknot_dim *dims;
+  size_t dim_count;
+  bool is_whole_feed;
+  bool lists_shapes; /* every shape will be shown, so each must be right for a size of 0 too */
+  int64_t opset;     /* if not 0, inference reads the standard operators at this version, whatever the model imports */
   bool stops_at_repair;  /* the later levels do not run while the structure has a safe repair, which fix makes first */
   const bool *may_guess; /* by code, while fix is guessing; else NULL */
   struct uk_input_hook *input_hook; /* optional: see infer/context.h */

@@ -303,11 +303,19 @@ typedef enum unknot_level {
   UNKNOT_LEVEL_SHAPES = 4
 } unknot_level;
 
-/* The shape that an input will be fed with: "[2,5]", "2,5" or "2x5". */
+/* The shape that an input will be fed with: "[2,5]", "2,5" or "2x5". A type may stand before it, and the range of its
+ * integers or a list of them after it: "int64[2,5] = 0..99", "int64[2] = [1,6]". "sequence" and "map" are no tensors.
+ */
 typedef struct unknot_input {
   const char *name;
   const char *shape;
 } unknot_input;
+
+/* The size of a named dimension, in every input that has it. */
+typedef struct unknot_dim {
+  const char *name;
+  int64_t size;
+} unknot_dim;
 
 typedef struct unknot_check_options {
   size_t struct_size;
@@ -323,6 +331,9 @@ typedef struct unknot_check_options {
   size_t baseline_count;
   unknot_level only;    /* the last level to run */
   const char *provider; /* ONNX Runtime's execution provider: "cpu", "cuda" or "webgpu"; NULL for the CPU */
+  const unknot_dim *dims;
+  size_t dim_count;
+  bool whole_feed; /* `inputs` are all that is fed, so a missing or an unknown name is a finding */
 } unknot_check_options;
 
 /* Reports every fault. */
@@ -340,6 +351,8 @@ typedef struct unknot_info_options {
   unknot_target target;
   const char *target_version;
   const char *provider; /* with one, the report says where the nodes are placed */
+  const unknot_dim *dims;
+  size_t dim_count;
 } unknot_info_options;
 
 /* Says what a model is: its versions, inputs, outputs, operators and weights, and what it takes to run it. */
@@ -390,6 +403,8 @@ typedef struct unknot_fix_options {
   size_t rename_count;
   unknot_level only;
   const char *provider;
+  const unknot_dim *dims;
+  size_t dim_count;
 } unknot_fix_options;
 
 /* Applies every safe repair. The report lists the changes, and its findings are those of the repaired model. */

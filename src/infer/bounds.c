@@ -22,11 +22,11 @@ static uk_range multiplied(uk_range a, uk_range b) {
 }
 
 /* Without its coefficient. A product of dimensions counts elements, so it is bounded too. */
-static uk_range range_of_factors(const uk_sizes *self, const uk_term *term, bool is_filled) {
+static uk_range range_of_factors(const uk_sizes *self, const uk_term *term, uk_filling filling) {
   uk_range range = {1, 1};
   bool is_of_symbols = true;
   for (int f = 0; f < UK_MAX_FACTORS && term->factors[f]; f++) {
-    range = multiplied(range, self->atoms.at[term->factors[f]].range[is_filled]);
+    range = multiplied(range, self->atoms.at[term->factors[f]].range[filling]);
     is_of_symbols &= self->atoms.at[term->factors[f]].kind <= UK_ATOM_FRESH;
   }
   if (is_of_symbols) range.high = UK_MAX(range.low, UK_MIN(range.high, LARGEST_PRODUCT));
@@ -38,22 +38,22 @@ static uk_range plus(uk_range a, int64_t coefficient, uk_range factors) {
   return widened((uk_range){a.low + b.low, a.high + b.high});
 }
 
-static uk_range range_of(const uk_sizes *self, const uk_polynomial *sum, bool is_filled) {
+static uk_range range_of(const uk_sizes *self, const uk_polynomial *sum, uk_filling filling) {
   if (sum->is_unknown) return (uk_range){-INFINITY, INFINITY};
   int64_t constant = uk_constant_term(sum);
   uint32_t count = sum->count - (constant != 0);
   uk_range range = {0, 0};
   for (uint32_t i = 0; i < count; i++)
-    range = plus(range, sum->terms[i].coefficient, range_of_factors(self, &sum->terms[i], is_filled));
+    range = plus(range, sum->terms[i].coefficient, range_of_factors(self, &sum->terms[i], filling));
   const uk_expression *known = count ? uk_find_expression(self, sum->terms, count) : NULL;
   if (known && known->least != INT64_MIN) range.low = UK_MAX(range.low, (double)known->least);
   return plus(range, constant, (uk_range){1, 1});
 }
 
-static uk_range range_of_size(uk_sizes *self, uk_size size, bool is_filled) {
+static uk_range range_of_size(uk_sizes *self, uk_size size, uk_filling filling) {
   uk_polynomial sum;
   uk_load(self, &sum, size);
-  return range_of(self, &sum, is_filled);
+  return range_of(self, &sum, filling);
 }
 
 /* Of an integer that is at least 1. Where that cannot be exact, it errs by `slack`. */
@@ -72,9 +72,12 @@ static uk_range range_of_quotient(uk_range a, uk_range b) {
   return widened(range);
 }
 
-static uk_range range_of_atom(uk_sizes *self, const uk_atom *atom, bool is_filled) {
-  if (atom->kind <= UK_ATOM_AXIS) return (uk_range){is_filled && !(atom->traits & UK_HAS_OTHER_NAME), LARGEST_NAME};
-  uk_range a = range_of_size(self, atom->a, is_filled), b = range_of_size(self, atom->b, is_filled);
+static uk_range range_of_atom(uk_sizes *self, const uk_atom *atom, uk_filling filling) {
+  if (atom->kind <= UK_ATOM_AXIS) {
+    bool is_filled = filling == UK_ALL_FILLED || (filling == UK_ASSUMED_FILLED && !atom->may_be_empty);
+    return (uk_range){is_filled && !(atom->traits & UK_HAS_OTHER_NAME), LARGEST_NAME};
+  }
+  uk_range a = range_of_size(self, atom->a, filling), b = range_of_size(self, atom->b, filling);
   switch (atom->kind) {
   case UK_ATOM_FRESH: return (uk_range){0, UK_MAX(0, UK_MIN(a.high, LARGEST_NAME))};
   case UK_ATOM_DIV: return range_of_quotient(a, b);
@@ -86,25 +89,26 @@ static uk_range range_of_atom(uk_sizes *self, const uk_atom *atom, bool is_fille
 }
 
 void uk_set_ranges(uk_sizes *self, uk_atom *atom) {
-  for (int is_filled = 0; is_filled < 2; is_filled++) atom->range[is_filled] = range_of_atom(self, atom, is_filled);
+  for (uk_filling filling = 0; filling < UK_FILLING_COUNT; filling++)
+    atom->range[filling] = range_of_atom(self, atom, filling);
 }
 
-void uk_note_dimension(uk_sizes *self, uk_size size) {
-  if (uk_size_kind_of(size) != UK_SIZE_IS_EXPRESSION) return;
+void uk_learn_bound(uk_sizes *self, uk_size size, int64_t least) {
+  if (uk_size_is_number(size) || !uk_size_is_known(size)) return;
   uk_polynomial sum;
   uk_load(self, &sum, size);
   int64_t constant = uk_constant_term(&sum);
-  if (range_of(self, &sum, false).low >= 0 || constant < INT32_MIN || constant > INT32_MAX) return;
+  if (range_of(self, &sum, UK_NONE_FILLED).low >= (double)least || constant < INT32_MIN || constant > INT32_MAX) return;
   sum.count -= constant != 0;
   if (!uk_size_is_known(uk_store(self, &sum))) return;
   uk_expression *expression = uk_find_expression(self, sum.terms, sum.count);
-  self->revision += expression->least != -constant;
-  expression->least = -constant;
+  self->revision += expression->least != least - constant;
+  expression->least = least - constant;
 }
 
 typedef struct proof {
   uk_sizes *sizes;
-  bool is_filled;
+  uk_filling filling;
   int steps; /* that are left, which bounds the recursion too */
 } proof;
 
@@ -127,7 +131,7 @@ static bool holds_with_quotient(proof *self, const uk_polynomial *rest, uk_term 
 }
 
 static bool is_at_least(const proof *self, uk_size size, double bound) {
-  return range_of_size(self->sizes, size, self->is_filled).low >= bound;
+  return range_of_size(self->sizes, size, self->filling).low >= bound;
 }
 
 /* Whether rest + factor*atom is not negative, where `factor` has the sign of its coefficient. */
@@ -158,8 +162,8 @@ static bool holds_by_cancelling(proof *self, const uk_polynomial *sum) {
     for (uint32_t j = i + 1; j < sum->count && sum->terms[i].coefficient > 0; j++) {
       uk_term extra = sum->terms[i], smaller = sum->terms[j];
       if (smaller.coefficient > 0 || uk_term_is_constant(&smaller) || !uk_divide_factors(&extra, &smaller)) continue;
-      if (range_of_factors(self->sizes, &extra, self->is_filled).low < 1) continue;
-      if (range_of_factors(self->sizes, &smaller, self->is_filled).low < 0) continue;
+      if (range_of_factors(self->sizes, &extra, self->filling).low < 1) continue;
+      if (range_of_factors(self->sizes, &smaller, self->filling).low < 0) continue;
       uk_polynomial rest = *sum;
       remove_term(&rest, i);
       smaller.coefficient = extra.coefficient;
@@ -173,7 +177,7 @@ static bool holds_by_cancelling(proof *self, const uk_polynomial *sum) {
 static bool is_not_negative(proof *self, const uk_polynomial *sum) {
   if (sum->is_unknown) return false;
   if (sum->count == 0 || uk_term_is_constant(sum->terms)) return uk_constant_term(sum) >= 0;
-  uk_range range = range_of(self->sizes, sum, self->is_filled);
+  uk_range range = range_of(self->sizes, sum, self->filling);
   if (range.low >= 0 || range.high < 0) return range.low >= 0;
   for (uint32_t i = 0; i < sum->count; i++) {
     for (int f = 0; f < UK_MAX_FACTORS && sum->terms[i].factors[f]; f++) {
@@ -181,7 +185,7 @@ static bool is_not_negative(proof *self, const uk_polynomial *sum) {
       uk_atom atom = self->sizes->atoms.at[alone.factors[0]];
       if (atom.kind <= UK_ATOM_AXIS) continue;
       (void)uk_divide_factors(&factor, &alone);
-      if (range_of_factors(self->sizes, &factor, self->is_filled).low < 0) continue;
+      if (range_of_factors(self->sizes, &factor, self->filling).low < 0) continue;
       if (self->steps-- <= 0) return false;
       uk_polynomial rest = *sum;
       remove_term(&rest, i);
@@ -192,26 +196,51 @@ static bool is_not_negative(proof *self, const uk_polynomial *sum) {
 }
 
 /* Whether a + gap <= b can be proved. */
-static bool is_below(uk_sizes *self, uk_size a, uk_size b, int64_t gap, bool is_filled) {
+static bool is_below(uk_sizes *self, uk_size a, uk_size b, int64_t gap, uk_filling filling) {
   uk_polynomial sum;
   uk_load(self, &sum, b);
   uk_add_size(self, &sum, a, UK_CONSTANT(-1));
   uk_add_term(&sum, UK_CONSTANT(-gap));
   if (sum.is_unknown) /* such as seq - INT64_MIN */
-    return range_of_size(self, a, is_filled).high + 1 < range_of_size(self, b, is_filled).low;
-  return is_not_negative(&(proof){self, is_filled, PROOF_STEPS}, &sum);
+    return range_of_size(self, a, filling).high + 1 < range_of_size(self, b, filling).low;
+  return is_not_negative(&(proof){self, filling, PROOF_STEPS}, &sum);
 }
 
-static uk_truth at_most(uk_sizes *self, uk_size a, uk_size b, bool is_filled) {
+static uk_truth at_most(uk_sizes *self, uk_size a, uk_size b, uk_filling filling) {
   if (!uk_size_is_known(a) || !uk_size_is_known(b)) return UK_MAYBE;
   if (a == b || (uk_size_is_number(a) && uk_size_is_number(b))) return a <= b ? UK_YES : UK_NO;
-  if (is_below(self, a, b, 0, is_filled)) return UK_YES;
-  return is_below(self, b, a, 1, is_filled) ? UK_NO : UK_MAYBE;
+  if (is_below(self, a, b, 0, filling)) return UK_YES;
+  return is_below(self, b, a, 1, filling) ? UK_NO : UK_MAYBE;
 }
 
-uk_truth uk_size_at_most(uk_sizes *self, uk_size a, uk_size b) { return at_most(self, a, b, false); }
+uk_truth uk_size_at_most(uk_sizes *self, uk_size a, uk_size b) { return at_most(self, a, b, UK_NONE_FILLED); }
 
-uk_truth uk_size_at_most_unless_empty(uk_sizes *self, uk_size a, uk_size b) { return at_most(self, a, b, true); }
+bool uk_size_is_filled(uk_sizes *self, uk_size size) { return at_most(self, 1, size, UK_ALL_FILLED) == UK_YES; }
+
+/* Recurses as deep as an expression is long. */
+static void note_assumption(uk_sizes *self, uk_size size) {
+  const uk_expression *sum = uk_expression_of(self, size);
+  for (uint32_t i = 0; sum && i < sum->count; i++) {
+    for (int f = 0; f < UK_MAX_FACTORS && sum->terms[i].factors[f]; f++) {
+      uk_atom *atom = &self->atoms.at[sum->terms[i].factors[f]];
+      if (atom->is_assumed_filled || atom->may_be_empty) continue;
+      atom->is_assumed_filled = self->has_assumed_filled = true;
+      if (atom->kind <= UK_ATOM_AXIS) continue;
+      note_assumption(self, atom->a);
+      note_assumption(self, atom->b);
+    }
+  }
+}
+
+bool uk_size_at_most_unless_empty(uk_sizes *self, uk_size a, uk_size b) {
+  if (!uk_size_is_known(a) || !uk_size_is_known(b)) return false;
+  if (a == b || (uk_size_is_number(a) && uk_size_is_number(b))) return a <= b;
+  if (is_below(self, a, b, 0, UK_NONE_FILLED)) return true;
+  if (!is_below(self, a, b, 0, UK_ASSUMED_FILLED)) return false;
+  note_assumption(self, a);
+  note_assumption(self, b);
+  return true;
+}
 
 /* Whether the sum is never a multiple of `modulus`, or with 0, never zero, as 6*batch - 4 is not. */
 static bool misses_multiples(const uk_polynomial *sum, int64_t modulus) {

@@ -22,6 +22,7 @@ static uk_frame inner_frame(const uk_context *self, uint32_t scope, uk_reach rea
   frame.scope = scope;
   frame.outer = self->frame;
   frame.depth++;
+  frame.failure = NULL;
   frame.reach = UK_MAX(self->reach, self->has_assumed_input && reach == UK_NEVER_RUNS ? UK_MAY_RUN : reach);
   return frame;
 }
@@ -41,7 +42,22 @@ static uk_facts enter(const uk_context *self, uk_frame *frame, uk_facts inputs, 
 
 uk_facts uk_infer_subgraph(uk_context *self, uint32_t scope, uk_facts inputs, uk_reach reach) {
   uk_frame frame = inner_frame(self, scope, reach);
-  return enter(self, &frame, inputs, self->scratch);
+  uk_facts outputs = enter(self, &frame, inputs, self->scratch);
+  if (frame.failure && reach == UK_ALWAYS_RUNS) self->frame->failure = frame.failure;
+  return outputs;
+}
+
+void uk_infer_branches(uk_context *self, const uint32_t *scopes, uint32_t count, uk_facts *outputs) {
+  uk_finding **failures = UK_NEW(self->scratch, uk_finding *, count);
+  bool all_fail = count > 0;
+  for (uint32_t i = 0; i < count; i++) {
+    uk_frame frame = inner_frame(self, scopes[i], UK_MAY_RUN);
+    outputs[i] = enter(self, &frame, (uk_facts){0}, self->scratch);
+    failures[i] = frame.failure;
+    all_fail &= frame.failure != NULL;
+  }
+  if (all_fail) self->frame->failure = failures[0];
+  for (uint32_t i = 0; i < count && all_fail && self->reach == UK_ALWAYS_RUNS; i++) uk_make_certain(self, failures[i]);
 }
 
 /* Trials get half of the allowance, so that they cannot starve the calls after them. */

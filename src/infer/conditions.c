@@ -92,7 +92,6 @@ void uk_record_condition(uk_context *self, uk_relation_kind kind, uk_size a, uk_
   if (kind <= UK_AT_MOST) balance(self->sizes, &relation);
   a = relation.a;
   b = relation.b;
-  if (kind == UK_AT_MOST && uk_size_at_most_unless_empty(self->sizes, a, b) == UK_YES) return;
   if (kind != UK_AT_MOST && kind != UK_MULTIPLE && (record_cut_off(self, a, b) || record_cut_off(self, b, a))) return;
   if (kind == UK_EQUAL && (record_round_trip(self, a, b) || record_round_trip(self, b, a))) return;
   if (kind <= UK_AT_MOST && record_undivided(self, relation)) return;

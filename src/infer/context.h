@@ -17,6 +17,18 @@ typedef enum uk_reach {
   UK_NEVER_CALLED /* a function that nothing calls, whose inputs are unknown */
 } uk_reach;
 
+/* What the facts of a walk may rest on besides the file, as a set. See infer.c. */
+typedef enum uk_premise {
+  UK_FED = 1,           /* the inputs are as the settings say */
+  UK_EQUAL_NAMES = 2,   /* dimensions of one name are equal */
+  UK_NOT_EMPTY = 4,     /* no size of an input is 0 */
+  UK_TRUE_SHAPES = 8,   /* a declared shape that cannot be checked is true */
+  UK_KEPT_DEFAULTS = 16 /* an input's default is not replaced */
+} uk_premise;
+
+/* Whether this walk may rest on a premise, which it then does. */
+bool uk_assume(uk_inference *inference, uk_premise premise);
+
 /* A node is visited once for each call of its function, and several times in a loop's body. */
 typedef struct uk_context {
   uk_inference *inference;
@@ -39,12 +51,13 @@ typedef struct uk_context {
   uk_fact *outputs; /* all unknown at first, for the rules to fill in */
   uint32_t output_count;
 
-  uk_reach reach;      /* that of its graph, which a rule may raise for this node */
-  bool is_first_visit; /* do here what is needed once for a node, such as counting it. Never set in a trial */
-  bool is_trial;       /* the walk is trying a loop's shapes, and nothing is reported */
-  bool is_faulty;      /* set by a fault: the outputs will be unknown. A rule may set it, or clear it */
-  bool has_bad_shape;  /* set by a fault of the shapes level: the outputs keep only their element types */
-  bool is_new_fault;   /* the last fault was reported, and for the first time at this node: add its repair now */
+  uk_reach reach;       /* that of its graph, which a rule may raise for this node */
+  bool is_first_visit;  /* do here what is needed once for a node, such as counting it. Never set in a trial */
+  bool is_trial;        /* the walk is trying a loop's shapes, and nothing is reported */
+  bool is_faulty;       /* set by a fault: the outputs will be unknown. A rule may set it, or clear it */
+  bool has_bad_shape;   /* set by a fault of the shapes level: the outputs keep only their element types */
+  bool is_beyond_plain; /* the outputs get is_computed */
+  bool is_new_fault;    /* the last fault was reported, and for the first time at this node: add its repair now */
   uk_finding
       *finding; /* with `is_new_fault`: the one that it counts in, even as a repeat; NULL if that is not listed */
 
@@ -141,7 +154,10 @@ typedef struct uk_facts {
 uint32_t uk_subgraph(const uk_context *self, const char *attribute);
 /* Infers a subgraph of this node, and returns its outputs. An input past `inputs` is as declared. */
 uk_facts uk_infer_subgraph(uk_context *self, uint32_t scope, uk_facts inputs, uk_reach reach);
-/* The same, reporting nothing. Returns false, and does nothing, once the walk has used up its allowance of visits. */
+/* The same for subgraphs of which one runs, and it is unknown which. If all of them fail, so does the node. */
+void uk_infer_branches(uk_context *self, const uint32_t *scopes, uint32_t count, uk_facts *outputs);
+/* As uk_infer_subgraph, reporting nothing. Returns false, and does nothing, once the walk has used up its allowance of
+ * visits. */
 bool uk_try_subgraph(uk_context *self, uint32_t scope, uk_facts inputs, uk_facts *outputs);
 /* Infers a function for this node's inputs and attributes, and returns its outputs: none if it is recursive or past
  * the allowance. A call like an earlier one costs nothing. */

@@ -85,6 +85,7 @@ static void report(uk_inference *self, const uk_frame *frame, contradiction foun
   if (!uk_is_reported(self, frame, found.code, &found.refusal) ||
       !uk_is_first_fault(self, found.code, found.value | UK_VALUE_BIT, (uk_bytes){0}))
     return;
+  if (self->premises.is_silent) return;
   bool is_type = found.code == UK_CODE_STALE_TYPE;
   char key[] = {(char)(is_type ? found.declared.element : 0), (char)(is_type ? found.fact->type.element : 0),
                 (char)model->scopes.at[value->scope].is_training};
@@ -129,7 +130,9 @@ static bool states_all_numbers(uk_type declared, uk_type inferred) {
 
 static void fill_in(uk_inference *self, uk_arena *scratch, uk_fact *fact, uk_type declared, bool trusts_shape) {
   if (fact->is_poisoned || !declared.kind || (fact->type.has_rank && fact->type.element)) return;
-  declared = uk_adopt_type(self, scratch, declared);
+  trusts_shape = trusts_shape && !fact->type.has_rank && (declared.has_rank || uk_type_has_item(declared)) &&
+                 uk_assume(self, UK_TRUE_SHAPES);
+  if (trusts_shape) declared = uk_adopt_type(self, scratch, declared);
   if (!uk_type_is_tensor(declared)) {
     if (uk_type_is_complete(fact->type)) return;
     fact->type = trusts_shape ? declared : uk_without_shape(scratch, declared);
@@ -161,6 +164,7 @@ void uk_apply_declaration(uk_inference *self, const uk_frame *frame, uk_ref defi
     return;
   if (fact->is_computed && states_all_numbers(declared, fact->type)) fact->is_computed = false;
   /* A subgraph's shapes are often those of the one pass or call that was traced. */
+  fact->follows_declared_element |= !fact->is_poisoned && !uk_type_is_complete(fact->type) && declared.kind;
   fill_in(self, frame->scratch, fact, declared, model->scopes.at[frame->scope].kind == UK_SCOPE_MAIN);
 }
 
@@ -190,6 +194,8 @@ static void define_default(uk_inference *self, const uk_frame *frame, uint32_t v
   } else if (can_be_fed && self->feeds.count == 0) {
     fact.floats = NULL;
     fact.is_assumed = fact.integers || !states_all_numbers(declared, fact.type);
+    if (fact.is_assumed && !uk_assume(self, UK_KEPT_DEFAULTS))
+      fact = uk_fed_fact(self, frame, value | UK_VALUE_BIT, declared);
   }
   uk_set_fact(self, frame, initializer, uk_keep_fact(self, &fact));
   uk_set_fact(self, frame, value | UK_VALUE_BIT, uk_fact_of(self, initializer));

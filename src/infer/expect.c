@@ -22,7 +22,7 @@ static uk_ref input_named(const uk_model *model, uk_name name) {
 static void report_pin(uk_context *self, uk_pin pin, uk_size size, uk_size number) {
   uk_diagnosis *diagnosis = self->diagnosis;
   /* Beside shapes that are fed, a size may be pinned by those, and not by the model. */
-  if (diagnosis->settings.level < UNKNOT_LEVEL_SHAPES || self->inference->feeds.count > 0) return;
+  if (diagnosis->settings.level < UNKNOT_LEVEL_SHAPES || self->inference->assumed & UK_FED) return;
   uk_finding *finding = uk_add_finding(diagnosis, UK_CODE_FIXED_SIZE, UNKNOT_WARNING, self->node->scope);
   if (!finding) return;
   uk_atom atom = *uk_atom_of(self->sizes, pin.symbol);
@@ -70,8 +70,8 @@ static bool pin_symbol(uk_context *self, uk_pin pin, uk_size a, uk_size b) {
 /* 40*batch and 32*batch are equal only when both are 0, and a model is not made for empty inputs alone. */
 static bool differ_by_a_factor(uk_sizes *sizes, uk_size a, uk_size b) {
   if (uk_size_is_number(a) || uk_size_is_number(b)) return false;
-  return (uk_size_at_most_unless_empty(sizes, a, b) == UK_NO || uk_size_at_most_unless_empty(sizes, b, a) == UK_NO) &&
-         uk_size_is_number(uk_size_div(sizes, a, b));
+  return uk_size_is_number(uk_size_div(sizes, a, b)) &&
+         (uk_size_is_filled(sizes, uk_size_sub(sizes, a, b)) || uk_size_is_filled(sizes, uk_size_sub(sizes, b, a)));
 }
 
 bool uk_expect_equal(uk_context *self, uk_size a, uk_size b) {
@@ -79,8 +79,7 @@ bool uk_expect_equal(uk_context *self, uk_size a, uk_size b) {
   if (truth == UK_YES || !uk_size_is_known(a) || !uk_size_is_known(b)) return true;
   if (truth == UK_NO || differ_by_a_factor(self->sizes, a, b)) return clash(self, a, b);
   /* past + seq == past + 1 pins seq only if both mean the same past, which a shared name does not prove. */
-  bool is_certain = uk_size_is_number(a) || uk_size_is_number(b) || !self->inference->shares_names ||
-                    !self->inference->has_shared_name;
+  bool is_certain = uk_size_is_number(a) || uk_size_is_number(b) || !(self->inference->assumed & UK_EQUAL_NAMES);
   uk_pin pin = {.node = self->index};
   if (is_certain && uk_binds_inputs(self, a, b) && uk_solve(self->sizes, a, b, &pin.symbol, &pin.value))
     return pin_symbol(self, pin, a, b);
@@ -91,6 +90,7 @@ bool uk_expect_equal(uk_context *self, uk_size a, uk_size b) {
 bool uk_expect_at_most(uk_context *self, uk_size a, uk_size b) {
   uk_truth truth = uk_size_at_most(self->sizes, a, b);
   if (truth == UK_MAYBE) uk_record_condition(self, UK_AT_MOST, a, b);
+  if (truth == UK_MAYBE && a >= 0 && a <= INT32_MAX && uk_binds_inputs(self, a, b)) uk_learn_bound(self->sizes, b, a);
   return truth != UK_NO || clash(self, a, b);
 }
 

@@ -38,7 +38,8 @@ static bool same_type(const uk_type *a, const uk_type *b) {
 
 static unsigned flags_of(const uk_fact *fact) {
   return (unsigned)(fact->has_length | fact->is_stored << 1 | fact->is_absent << 2 | fact->is_declared << 3 |
-                    fact->is_assumed << 4 | fact->is_computed << 5 | fact->is_poisoned << 6);
+                    fact->is_assumed << 4 | fact->is_computed << 5 | fact->is_poisoned << 6 |
+                    fact->follows_declared_element << 7);
 }
 
 bool uk_same_fact(const uk_fact *a, const uk_fact *b) {
@@ -157,6 +158,7 @@ uk_fact uk_join_facts(uk_arena *arena, const uk_fact *a, const uk_fact *b) {
                     .has_length = a->has_length && b->has_length && a->length == b->length,
                     .length = a->length,
                     .is_declared = a->is_declared || b->is_declared,
+                    .follows_declared_element = a->follows_declared_element || b->follows_declared_element,
                     .is_assumed = a->is_assumed || b->is_assumed,
                     .is_computed = a->is_computed || b->is_computed,
                     .is_poisoned = a->is_poisoned || b->is_poisoned};

@@ -1,4 +1,4 @@
-/* What inference knows of one value. */
+/* What inference knows of one value. It rests on the premises of the walk that made it: see infer.c. */
 #ifndef UK_INFER_FACT_H
 #define UK_INFER_FACT_H
 
@@ -23,10 +23,11 @@ typedef struct uk_fact {
 
   uint32_t serial; /* of one that has been kept; no part of what it says */
 
-  /* The walk sets these, and hands the last three on from a node's inputs to its outputs. */
-  bool is_stored;   /* an initializer or a constant node */
-  bool is_absent;   /* an optional input that is left out */
-  bool is_declared; /* some of its type is taken from its declaration, since it could not be inferred */
+  /* The walk sets these, and hands the last four on from a node's inputs to its outputs. */
+  bool is_stored;                /* an initializer or a constant node */
+  bool is_absent;                /* an optional input that is left out */
+  bool is_declared;              /* some of its type is taken from its declaration, since it could not be inferred */
+  bool follows_declared_element; /* its element type, or that of a value before it, is taken from a declaration */
   bool is_assumed;  /* its shape or content rests on a declaration, or on a default that the caller may replace */
   bool is_computed; /* its shape takes more to find than plain inference from declarations and constants */
   bool is_poisoned; /* something of it is unknown because of a fault that has been reported */

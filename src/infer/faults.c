@@ -69,12 +69,23 @@ void uk_finish_groups(uk_inference *self) {
   }
 }
 
+static const char MAY_NOT_RUN[] = "This fails only if the subgraph runs, which depends on the model's inputs.";
+
+void uk_make_certain(uk_context *self, uk_finding *finding) {
+  uk_diagnosis *diagnosis = self->diagnosis;
+  diagnosis->counts[finding->code][finding->severity]--;
+  diagnosis->counts[finding->code][finding->severity = UNKNOT_ERROR]++;
+  for (uint32_t i = 0; i < finding->notes.count; i++)
+    if (finding->notes.at[i] == MAY_NOT_RUN)
+      finding->notes.at[i] = uk_format(diagnosis->arena, "Every branch of %s fails.",
+                                       uk_show_node_and_op(self->scratch, self->model, self->index));
+}
+
 /* Why a fault that would be an error is none here, or NULL. */
 static const char *excuse(const uk_context *self, unsigned refusal) {
   if (self->reach == UK_NEVER_CALLED) return "Nothing calls this function, so the model loads until something does.";
   if (!(refusal & UK_AT_RUN)) return NULL;
-  if (self->reach != UK_ALWAYS_RUNS)
-    return "This fails only if the subgraph runs, which depends on the model's inputs.";
+  if (self->reach != UK_ALWAYS_RUNS) return MAY_NOT_RUN;
   if (!self->has_assumed_input) return NULL;
   return "This rests on a declared shape that could not be checked, or on an input's default value, which may be "
          "replaced.";
@@ -101,6 +112,9 @@ __attribute__((format(printf, 4, 0))) static uk_finding *report(uk_context *self
     return NULL;
   const char *words = words_of(self->scratch, format, arguments);
   if (!uk_is_first_fault(self->inference, code, self->index, uk_bytes_of(words))) return NULL;
+  bool is_failure = met & UK_AT_RUN && uk_rules[code]->level == UNKNOT_LEVEL_SHAPES;
+  self->inference->failures += is_failure;
+  if (self->inference->premises.is_silent) return NULL;
   self->is_new_fault = true;
 
   uk_text key = {.arena = self->scratch};
@@ -110,6 +124,8 @@ __attribute__((format(printf, 4, 0))) static uk_finding *report(uk_context *self
   unknot_severity severity = uk_severity_of(diagnosis, met);
   uk_finding *finding = uk_group_fault(self->inference, code, severity, self->node->scope, uk_text_bytes(&key), "node");
   self->finding = finding;
+  if (refusal & UK_AT_RUN && !self->has_assumed_input && self->reach == self->frame->reach)
+    self->frame->failure = finding;
   if (finding && finding->count > 1) add_repeat(self, finding);
   if (!finding || finding->count > 1) return NULL;
 
@@ -173,7 +189,7 @@ uk_finding *uk_shape_fault(uk_context *self, const char *format, ...) {
       report(self, UK_CODE_SHAPE_MISMATCH, UK_AT_RUN | (fails_at_load(self) ? UK_BY_BOTH : 0), format, arguments);
   va_end(arguments);
   return explained(self, finding,
-                   self->inference->feeds.count > 0
+                   self->inference->assumed & UK_FED
                        ? "Feed a shape that fits, or correct the weight or constant that gives the wrong size."
                        : "Correct the input, weight or constant that gives the wrong size, or the node that reads it.");
 }

@@ -2,6 +2,7 @@
 #ifndef UK_INFER_INFERENCE_H
 #define UK_INFER_INFERENCE_H
 
+#include "infer/feeds/feeds.h"
 #include "infer/infer.h"
 #include "infer/ops.h"
 #include "infer/polynomial.h"
@@ -24,6 +25,7 @@ typedef struct uk_frame {
   uk_arena *scratch;
   uk_name domain; /* the last whose opset was looked up */
   int64_t opset;
+  uk_finding *failure; /* one that stops every run of this scope */
 } uk_frame;
 
 typedef struct uk_scope_state {
@@ -62,6 +64,19 @@ typedef struct uk_ports {
   bool is_set;
 } uk_ports;
 
+/* A dimension of an input. */
+typedef struct uk_dimension {
+  uk_name input;
+  uint32_t axis;
+  uk_size size; /* to take for it; if unknown, any, 0 included */
+} uk_dimension;
+
+typedef struct uk_premises {
+  unsigned allowed; /* uk_premise */
+  UK_LIST(uk_dimension) dimensions;
+  bool is_silent; /* only the facts are wanted, and whether there is a fault */
+} uk_premises;
+
 struct uk_inference {
   uk_arena *arena;
   uk_diagnosis *diagnosis;
@@ -90,16 +105,19 @@ struct uk_inference {
   struct uk_precedent *precedents;
   uint64_t exceptions; /* faults, and looks at where an input comes from: a visit with either is no precedent */
 
-  bool shares_names;         /* dimensions of one name are taken to be equal, */
-  bool has_shared_name;      /* and that joined some */
-  uk_name_marks input_names; /* of dimensions: an index into `input_sizes`, plus one */
+  uk_premises premises;
+  unsigned assumed;           /* those that some fact rests on */
+  struct uk_inference *proof; /* the walk with none, once a repair has asked for it */
+  uk_name_marks input_names;  /* of dimensions: an index into `input_sizes`, plus one */
   UK_LIST(uk_size) input_sizes;
-  UK_LIST(struct uk_feed) feeds;
-  uk_table feed_table;
+  uint32_t given_names;     /* how many of those the settings give */
+  uk_table dimension_table; /* of the premises */
+  uk_feeds feeds;
 
   UK_LIST(uk_fault_group) groups;
   uk_table group_table;
   uk_table reported;     /* nodes and values, by code */
+  uint32_t failures;     /* faults of shapes that stop every run */
   uint64_t shape_faults; /* a hash of the nodes and values that have one */
   UK_LIST(uk_stale_declaration) stale;
   UK_LIST(uk_condition) conditions;
@@ -134,6 +152,10 @@ static inline const uk_fact *uk_fact_read_by(const uk_inference *self, uk_ref u)
   return use->name == use->text || first->is_poisoned ? first : uk_fact_of_use(self, u);
 }
 
+/* infer.c */
+/* A walk of the same model under other premises, which adds nothing to the diagnosis. It lies in `arena`. */
+uk_inference *uk_walk_aside(const uk_inference *self, uk_arena *arena, uk_premises premises);
+
 /* values.c */
 void uk_set_fact(uk_inference *self, const uk_frame *frame, uk_ref definition, const uk_fact *fact);
 /* Makes room for the values of a node: one for each output, and the rest as further ports of the last. */
@@ -164,11 +186,13 @@ bool uk_same_fact(const uk_fact *a, const uk_fact *b);
 bool uk_shapes_conflict(uk_type a, uk_type b);
 
 /* inputs.c */
-/* Reads the settings' inputs, and gives a size to each name of an input's dimension. */
+/* Gives a size to each name of an input's dimension. */
 void uk_prepare_inputs(uk_inference *self);
 /* What is fed to an input of the main graph, or to a placeholder, that declares this type. */
 uk_fact uk_fed_fact(uk_inference *self, const uk_frame *frame, uk_ref definition, uk_type declared);
 bool uk_is_fed(const uk_inference *self, uk_ref definition);
+/* The size that the inputs give to a declared name, or unknown. */
+uk_size uk_size_of_name(const uk_inference *self, uk_size declared);
 /* A declared type, with the inputs' sizes for their names. */
 uk_type uk_adopt_type(uk_inference *self, uk_arena *scratch, uk_type declared);
 
@@ -189,6 +213,8 @@ bool uk_is_first_fault(uk_inference *self, uk_code code, uint32_t place, uk_byte
 /* Counts one more fault in the finding for this key, which is new if its count is 1. NULL if it is not listed. */
 uk_finding *uk_group_fault(uk_inference *self, uk_code code, unknot_severity severity, uint32_t scope, uk_bytes key,
                            const char *noun);
+/* Makes an error of the failure in one branch of a node, all of whose branches fail. */
+void uk_make_certain(uk_context *self, uk_finding *finding);
 void uk_finish_groups(uk_inference *self);
 
 /* conditions.c */

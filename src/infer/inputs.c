@@ -2,88 +2,11 @@
 #include "infer/inference.h"
 
 #include "base/suggest.h"
+#include "findings/record.h"
 #include "model/describe.h"
 
-enum { LISTED_INPUTS = 8 };
-
-struct uk_feed {
-  uk_ref definition;
-  uk_type shape;
-};
-
-static uk_bytes trimmed(uk_bytes text) {
-  while (text.length > 0 && uk_is_space(text.at[0])) text = uk_bytes_from(text, 1);
-  while (text.length > 0 && uk_is_space(text.at[text.length - 1])) text.length--;
-  return text;
-}
-
-/* "[2,5]", "(2, 5)", "(2,)", "2,5" or "2x5"; "[]" for a scalar. */
-static uk_type parse_shape(uk_arena *arena, const unknot_input *input) {
-  uk_bytes text = trimmed(uk_bytes_of(input->shape));
-  bool is_bracketed = text.length >= 2 && ((text.at[0] == '[' && text.at[text.length - 1] == ']') ||
-                                           (text.at[0] == '(' && text.at[text.length - 1] == ')'));
-  if (is_bracketed) text = trimmed((uk_bytes){text.at + 1, text.length - 2});
-  UK_LIST(uk_size) dims = {0};
-  bool is_valid = is_bracketed || text.length > 0;
-  while (is_valid && text.length > 0) {
-    size_t end = 0;
-    while (end < text.length && text.at[end] != ',' && uk_lower(text.at[end]) != 'x') end++;
-    uint64_t size = 0;
-    is_valid =
-        uk_bytes_decimal(trimmed((uk_bytes){text.at, end}), &size) && (end + 1 != text.length || text.at[end] == ',');
-    UK_PUSH(arena, dims, (uk_size)size);
-    text = uk_bytes_from(text, UK_MIN(end + 1, text.length));
-  }
-  if (!is_valid || dims.count > UK_MAX_CONTENT)
-    uk_fail(arena->job, UNKNOT_INVALID_ARGUMENT, "\"%s\" is no shape for %s: write whole numbers, as in [2,5] or 2x5",
-            uk_show(arena, uk_bytes_of(input->shape)), uk_show(arena, uk_bytes_of(input->name)));
-  return uk_tensor_type(UK_NO_ELEMENT, dims.at, dims.count);
-}
-
-/* The main graph's inputs, or its placeholders. */
-static uk_ids list_inputs(uk_arena *arena, const uk_model *model, bool with_placeholders) {
-  uk_ids inputs = {0};
-  UK_EACH_VALUE(v, &model->scopes.at[0]) {
-    if (model->values.at[v].kind == UK_VALUE_INPUT) UK_PUSH(arena, inputs, v | UK_VALUE_BIT);
-  }
-  if (!with_placeholders) return inputs;
-  UK_EACH_NODE(n, &model->scopes.at[0]) {
-    if (model->nodes.at[n].role == UK_ROLE_PLACEHOLDER) UK_PUSH(arena, inputs, model->nodes.at[n].first_output);
-  }
-  return inputs;
-}
-
-static uk_ref find_input(const uk_inference *self, const uk_ids *inputs, const char *text) {
-  const uk_model *model = self->model;
-  uk_bytes wanted = uk_bytes_of(text);
-  if (self->ops->port && wanted.length > 2 && strcmp(text + wanted.length - 2, ":0") == 0) wanted.length -= 2;
-  uk_name name = uk_names_find(&model->names, wanted);
-  for (uint32_t i = 0; i < inputs->count; i++)
-    if (uk_definition_name(model, inputs->at[i]) == name) return inputs->at[i];
-  uk_suggestion meant = {.word = wanted};
-  uk_text known = {.arena = self->arena};
-  for (uint32_t i = 0; i < inputs->count; i++) {
-    const char *shown = uk_show_name(self->arena, model, uk_definition_name(model, inputs->at[i]));
-    uk_suggest(&meant, shown);
-    if (i <= LISTED_INPUTS) uk_print(&known, "%s%s", i ? ", " : "", i < LISTED_INPUTS ? shown : "…");
-  }
-  uk_fail(self->arena->job, UNKNOT_INVALID_ARGUMENT, "the model has no input \"%s\"%s",
-          uk_show(self->arena, uk_bytes_of(text)),
-          meant.best      ? uk_format(self->arena, "; did you mean %s?", meant.best)
-          : inputs->count ? uk_format(self->arena, ": it has %s", uk_text_string(&known))
-                          : ", nor any other");
-}
-
-static const uk_type *fed_shape(const uk_inference *self, uk_ref definition) {
-  uint64_t hash = uk_mix(0, definition);
-  UK_EACH_MATCH(id, &self->feed_table, hash) {
-    if (self->feeds.at[id].definition == definition) return &self->feeds.at[id].shape;
-  }
-  return NULL;
-}
-
 bool uk_is_fed(const uk_inference *self, uk_ref definition) {
-  return self->feeds.count > 0 && fed_shape(self, definition);
+  return self->feeds.count > 0 && uk_feed_of(self, definition);
 }
 
 /* Converters write "?", "-1" or "None" for a dimension that has no name. */
@@ -101,56 +24,101 @@ static uk_size size_named(const uk_inference *self, uk_name name) {
   return mark ? self->input_sizes.at[mark - 1] : UK_SIZE_UNKNOWN;
 }
 
+static void set_size_named(uk_inference *self, uk_name name, uk_size size) {
+  UK_PUSH(self->arena, self->input_sizes, size);
+  uk_name_mark(&self->input_names, name, self->input_sizes.count);
+}
+
+/* Whether the settings give the size of every dimension of this name. Those come first. */
+static bool is_given(const uk_inference *self, uk_name name) {
+  uint32_t mark = uk_name_marked(&self->input_names, name);
+  return mark > 0 && mark <= self->given_names;
+}
+
 static uk_size look_up(void *context, uk_bytes text) {
   const uk_inference *self = context;
-  return size_named(self, uk_names_find(&self->model->names, text));
+  uk_name name = uk_names_find(&self->model->names, text);
+  return name == UK_NONE ? UK_SIZE_UNKNOWN : size_named(self, name);
+}
+
+static uk_size symbol_of(uk_inference *self, uk_name name, bool is_shared, uk_ref definition, uint32_t axis) {
+  uk_atom atom = {.name = name,
+                  .input = uk_definition_name(self->model, definition),
+                  .axis = axis,
+                  .may_be_empty = !(self->premises.allowed & UK_NOT_EMPTY)};
+  uint64_t hash = uk_mix(atom.input, axis);
+  UK_EACH_MATCH(id, &self->dimension_table, hash) {
+    const uk_dimension *stated = &self->premises.dimensions.at[id];
+    if (stated->input != atom.input || stated->axis != axis) continue;
+    if (uk_size_is_known(stated->size)) return stated->size;
+    atom.may_be_empty = true;
+  }
+  return uk_input_symbol(self->sizes, atom, is_shared);
 }
 
 /* First the names that are fed, then the other identifiers, and then names such as "past + 1", which build on those. */
 typedef enum naming_round { FED, IDENTIFIERS, EXPRESSIONS, ROUND_COUNT } naming_round;
 
 static void name_dimensions(uk_inference *self, uk_ref input, uk_type declared, naming_round round) {
-  const uk_type *fed = fed_shape(self, input);
-  if (!declared.has_rank || (fed != NULL) != (round == FED) || (fed && fed->rank != declared.rank)) return;
+  const uk_feed *fed = uk_feed_of(self, input);
+  if (!declared.has_rank || (fed != NULL) != (round == FED) || (fed && fed->type.rank != declared.rank)) return;
   for (uint32_t axis = 0; axis < declared.rank; axis++) {
     uk_name name = name_of(self, declared.dims[axis]);
-    if (!name || (!fed && uk_is_identifier(uk_name_bytes(self->model, name)) != (round == IDENTIFIERS))) continue;
+    if (!name || is_given(self, name)) continue;
+    if (!fed && uk_is_identifier(uk_name_bytes(self->model, name)) != (round == IDENTIFIERS)) continue;
     uint32_t mark = uk_name_marked(&self->input_names, name);
-    if (mark && fed && self->input_sizes.at[mark - 1] != fed->dims[axis])
+    if (mark && fed && self->input_sizes.at[mark - 1] != fed->type.dims[axis])
       self->input_sizes.at[mark - 1] = UK_SIZE_UNKNOWN;
-    self->has_shared_name |= mark && !fed;
+    if (mark && !fed) (void)uk_assume(self, UK_EQUAL_NAMES);
     if (mark) continue;
-    uk_size size = fed ? fed->dims[axis] : UK_SIZE_UNKNOWN;
-    if (self->shares_names && round == EXPRESSIONS) {
+    uk_size size = fed ? fed->type.dims[axis] : UK_SIZE_UNKNOWN;
+    if (round == EXPRESSIONS) {
       size = uk_parse_size(self->sizes, uk_name_bytes(self->model, name), look_up, self);
       if (uk_size_is_number(size) && size < 0) size = UK_SIZE_UNKNOWN;
-      self->has_shared_name |= uk_size_is_known(size);
+      if (uk_size_is_known(size)) (void)uk_assume(self, UK_EQUAL_NAMES);
     }
-    if (self->shares_names && !uk_size_is_known(size))
-      size = uk_input_symbol(self->sizes, name, true, uk_definition_name(self->model, input), axis);
-    UK_PUSH(self->arena, self->input_sizes, size);
-    uk_name_mark(&self->input_names, name, self->input_sizes.count);
+    set_size_named(self, name, uk_size_is_known(size) ? size : symbol_of(self, name, true, input, axis));
   }
+}
+
+static void give_dimension(uk_inference *self, const unknot_dim *dim, const uk_type *declared, uint32_t count) {
+  uk_arena *arena = self->arena;
+  uk_name wanted = uk_names_find(&self->model->names, uk_bytes_of(dim->name));
+  const char *shown = uk_show(arena, uk_bytes_of(dim->name));
+  if (wanted != UK_NONE && is_given(self, wanted))
+    uk_fail(arena->job, UNKNOT_INVALID_ARGUMENT, "the size of %s is given twice", shown);
+  uk_suggestion meant = {.word = uk_bytes_of(dim->name)};
+  for (const uk_type *type = declared; type < declared + count; type++) {
+    for (uint32_t axis = 0; type->has_rank && axis < type->rank; axis++) {
+      if (uk_size_kind_of(type->dims[axis]) != UK_SIZE_IS_NAME || uk_size_index(type->dims[axis]) != wanted) continue;
+      set_size_named(self, wanted, (uk_size)dim->size);
+      self->given_names++;
+      return;
+    }
+  }
+  for (const uk_type *type = declared; type < declared + count; type++)
+    for (uint32_t axis = 0; type->has_rank && axis < type->rank; axis++)
+      if (name_of(self, type->dims[axis]))
+        uk_suggest(&meant, uk_show_name(arena, self->model, uk_size_index(type->dims[axis])));
+  uk_fail(arena->job, UNKNOT_INVALID_ARGUMENT, "no input has a dimension \"%s\"%s", shown,
+          meant.best ? uk_format(arena, "; did you mean %s?", meant.best) : ": 'unknot info' shows their names");
 }
 
 void uk_prepare_inputs(uk_inference *self) {
   const uk_settings *settings = &self->diagnosis->settings;
-  uk_arena *scratch = uk_arena_new(self->arena->job);
-  uk_ids inputs = list_inputs(scratch, self->model, settings->input_count > 0);
-  for (size_t i = 0; i < settings->input_count; i++) {
-    struct uk_feed feed = {find_input(self, &inputs, settings->inputs[i].name),
-                           parse_shape(self->arena, &settings->inputs[i])};
-    if (fed_shape(self, feed.definition))
-      uk_fail(self->arena->job, UNKNOT_INVALID_ARGUMENT, "the shape of %s is given twice",
-              uk_show(scratch, uk_bytes_of(settings->inputs[i].name)));
-    uk_table_add(self->arena, &self->feed_table, uk_mix(0, feed.definition), self->feeds.count);
-    UK_PUSH(self->arena, self->feeds, feed);
+  uk_read_feeds(self);
+  UK_EACH(i, 0, self->premises.dimensions.count) {
+    uk_dimension stated = self->premises.dimensions.at[i];
+    uk_table_add(self->arena, &self->dimension_table, uk_mix(stated.input, stated.axis), i);
   }
+  uk_arena *scratch = uk_arena_new(self->arena->job);
+  uk_ids inputs = uk_list_inputs(scratch, self->model, false);
   uk_type *declared = UK_NEW(scratch, uk_type, inputs.count);
-  for (uint32_t i = 0; i < inputs.count; i++)
-    if (inputs.at[i] & UK_VALUE_BIT) declared[i] = uk_declared_type(scratch, self->model, inputs.at[i] & ~UK_VALUE_BIT);
-  for (naming_round round = FED; round < ROUND_COUNT; round++)
-    for (uint32_t i = 0; i < inputs.count; i++) name_dimensions(self, inputs.at[i], declared[i], round);
+  UK_EACH(i, 0, inputs.count) declared[i] = uk_declared_type(scratch, self->model, inputs.at[i] & ~UK_VALUE_BIT);
+  for (size_t i = 0; i < settings->dim_count && uk_assume(self, UK_FED); i++)
+    give_dimension(self, &settings->dims[i], declared, inputs.count);
+  for (naming_round round = FED; round < ROUND_COUNT && self->premises.allowed & UK_EQUAL_NAMES; round++)
+    UK_EACH(i, 0, inputs.count) name_dimensions(self, inputs.at[i], declared[i], round);
   uk_arena_free(scratch);
 }
 
@@ -164,10 +132,10 @@ static uk_type adopt(uk_inference *self, uk_arena *scratch, uk_type declared, bo
   if (!declared.has_rank) return declared;
   uk_size *dims = UK_NEW(scratch, uk_size, declared.rank);
   for (uint32_t i = 0; i < declared.rank; i++) {
-    uk_name name = is_item || !self->shares_names ? 0 : name_of(self, declared.dims[i]);
+    uk_name name = is_item ? 0 : name_of(self, declared.dims[i]);
+    if (name && !uk_assume(self, UK_EQUAL_NAMES)) name = 0;
     dims[i] = name || uk_size_is_number(declared.dims[i]) ? declared.dims[i] : UK_SIZE_UNKNOWN;
     if (name && uk_name_marked(&self->input_names, name)) dims[i] = size_named(self, name);
-    self->has_shared_name |= name != 0;
   }
   declared.dims = dims;
   return declared;
@@ -177,52 +145,50 @@ uk_type uk_adopt_type(uk_inference *self, uk_arena *scratch, uk_type declared) {
   return adopt(self, scratch, declared, false);
 }
 
-static void report_clash(uk_inference *self, uk_ref definition, uk_type declared, uk_type fed) {
-  uk_diagnosis *diagnosis = self->diagnosis;
-  uk_arena *arena = diagnosis->arena;
-  if (diagnosis->settings.level < UNKNOT_LEVEL_SHAPES) return;
-  uk_finding *finding = uk_add_finding(diagnosis, UK_CODE_INPUT_SHAPE, UNKNOT_ERROR, 0);
-  if (!finding) return;
-  finding->value = uk_definition_name(self->model, definition);
-  const char *type = uk_show_inferred_type(arena, self, declared);
-  finding->message = uk_format(arena, "input %s is declared as %s, so it cannot be fed the shape %s",
-                               uk_show_name(arena, self->model, finding->value), type,
-                               strchr(uk_show_inferred_type(arena, self, fed), '['));
-  finding->help = declared.rank != fed.rank
-                      ? uk_format(arena, "Feed a tensor with %s.", uk_counted(arena, declared.rank, "dimension"))
-                      : "Feed the declared shape, or export the model again with that dimension dynamic.";
-  uk_add_operand(diagnosis, finding, (uk_operand){.definition = definition, .type = type, .origin = "a graph input"});
+uk_size uk_size_of_name(const uk_inference *self, uk_size declared) {
+  uk_name name = name_of(self, declared);
+  return name ? size_named(self, name) : UK_SIZE_UNKNOWN;
 }
 
-uk_fact uk_fed_fact(uk_inference *self, const uk_frame *frame, uk_ref definition, uk_type declared) {
-  uk_arena *scratch = frame->scratch;
-  const uk_type *fed = fed_shape(self, definition);
-  if (fed && uk_type_has_item(declared))
-    uk_fail(self->arena->job, UNKNOT_INVALID_ARGUMENT, "input %s is a %s, and only a tensor has a shape",
-            uk_show_name(scratch, self->model, uk_definition_name(self->model, definition)),
-            uk_show_inferred_type(scratch, self, declared));
-  if (fed && uk_shapes_conflict(declared, *fed)) {
-    if (!frame->is_trial) report_clash(self, definition, declared, *fed);
-    return (uk_fact){.type = uk_without_shape(scratch, declared), .is_poisoned = true};
-  }
-  if (fed) {
-    uk_fact fact = {.type = uk_tensor_type(declared.element, fed->dims, fed->rank), .is_computed = !declared.has_rank};
-    for (uint32_t i = 0; declared.has_rank && i < declared.rank; i++)
-      fact.is_computed |= declared.dims[i] != fed->dims[i];
-    return fact;
-  }
+static uk_fact fact_of_feed(const uk_feed *feed, uk_type declared) {
+  uk_fact fact = {.type = uk_tensor_type(declared.element ? declared.element : feed->type.element, feed->type.dims,
+                                         feed->type.rank),
+                  .is_computed = !declared.has_rank};
+  for (uint32_t i = 0; declared.has_rank && i < declared.rank; i++)
+    fact.is_computed |= declared.dims[i] != feed->type.dims[i];
+  if (!uk_element_is_integer(fact.type.element) && fact.type.element != UK_BOOL) return fact;
+  fact.integers = feed->content.at;
+  fact.count = feed->content.count;
+  return fact;
+}
+
+static uk_fact fact_of_declaration(uk_inference *self, uk_arena *scratch, uk_ref definition, uk_type declared) {
   /* No runtime holds the items of a sequence to their declared shape. */
-  if (uk_type_has_item(declared)) return (uk_fact){.type = uk_adopt_type(self, scratch, declared), .is_assumed = true};
-  if (!declared.has_rank || declared.rank > UK_MAX_CONTENT) return (uk_fact){.type = declared};
+  if (uk_type_has_item(declared))
+    return uk_assume(self, UK_TRUE_SHAPES)
+               ? (uk_fact){.type = uk_adopt_type(self, scratch, declared), .is_assumed = true}
+               : (uk_fact){.type = uk_without_shape(scratch, declared)};
   uk_fact fact = {.type = declared};
+  if (!declared.has_rank || declared.rank > UK_MAX_CONTENT) return fact;
   uk_size *dims = UK_NEW(scratch, uk_size, declared.rank);
   for (uint32_t axis = 0; axis < declared.rank; axis++) {
-    uk_name name = name_of(self, declared.dims[axis]);
-    dims[axis] = name ? (self->shares_names ? size_named(self, name) : UK_SIZE_UNKNOWN) : declared.dims[axis];
-    fact.is_computed |= name && uk_size_is_number(dims[axis]);
-    if (name ? !uk_size_is_known(dims[axis]) : !uk_size_is_number(dims[axis]))
-      dims[axis] = uk_input_symbol(self->sizes, name, false, uk_definition_name(self->model, definition), axis);
+    bool is_open = !uk_size_is_number(declared.dims[axis]);
+    dims[axis] = is_open ? uk_size_of_name(self, declared.dims[axis]) : declared.dims[axis];
+    if (!uk_size_is_known(dims[axis]))
+      dims[axis] = symbol_of(self, name_of(self, declared.dims[axis]), false, definition, axis);
+    fact.is_computed |= is_open && uk_size_is_number(dims[axis]);
   }
   fact.type.dims = dims;
   return fact;
+}
+
+uk_fact uk_fed_fact(uk_inference *self, const uk_frame *frame, uk_ref definition, uk_type declared) {
+  const uk_feed *feed = uk_feed_of(self, definition);
+  /* An optional input is fed what it holds. */
+  uk_type taken = declared.kind == UK_OPTIONAL && self->diagnosis->settings.is_whole_feed ? *declared.item : declared;
+  if (feed && !uk_feed_fits(self, feed, taken, !frame->is_trial))
+    return (uk_fact){.type = uk_without_shape(frame->scratch, declared), .is_poisoned = true};
+  return feed && !feed->is_no_tensor && !uk_type_has_item(declared)
+             ? fact_of_feed(feed, declared)
+             : fact_of_declaration(self, frame->scratch, definition, declared);
 }

@@ -36,6 +36,10 @@ typedef struct uk_infer_ops {
   uint32_t (*port)(uk_diagnosis *diagnosis, void *state, uk_ref use);
   /* Optional. The name by which a port is read. */
   uk_bytes (*port_name)(uk_arena *arena, const uk_model *model, uint32_t node, uint32_t port);
+  /* Optional. The input that a caller may also know by this name, such as a signature's, or UK_NONE. */
+  uk_ref (*input_named)(const uk_model *model, uk_bytes name);
+  /* Optional. Whether an input of one element type may be fed another. */
+  bool (*takes_element)(const uk_model *model, uk_element declared, uk_element fed);
   /* Optional. Whether the caller may feed an input that has an initializer. */
   bool (*defaults_can_be_fed)(const uk_model *model);
   /* Optional. Whether the checker and the runtime compare this node's sizes when they load the model, where they know

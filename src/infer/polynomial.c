@@ -164,6 +164,7 @@ uk_size uk_compound(uk_sizes *self, uk_atom_kind kind, uk_size a, uk_size b) {
     atom.length = (uint16_t)(atom.length + (operand ? operand->length : 1));
     if (operand) atom.traits |= operand->traits;
   }
+  if (kind == UK_ATOM_BROADCAST) atom.length *= 2; /* as it is written out */
   uk_size size = add_atom(self, atom);
   if (uk_size_is_known(size))
     uk_table_add(self->arena, &self->atom_table, hash, uk_expression_of(self, size)->terms->factors[0]);

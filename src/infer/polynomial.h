@@ -19,6 +19,9 @@ typedef enum uk_atom_kind {
 /* What an expression is made of, as a set. */
 enum { UK_HAS_DATA = 1, UK_HAS_UNNAMED = 2, UK_HAS_OTHER_NAME = 4 /* one that no input has */ };
 
+/* Which of the inputs' sizes a proof takes to be at least 1. */
+typedef enum uk_filling { UK_NONE_FILLED, UK_ASSUMED_FILLED, UK_ALL_FILLED, UK_FILLING_COUNT } uk_filling;
+
 typedef struct uk_range {
   double low, high; /* may be infinite */
 } uk_range;
@@ -26,12 +29,14 @@ typedef struct uk_range {
 /* Atoms are numbered from 1 as they are made, and that is their order in the normal form. */
 typedef struct uk_atom {
   uk_size a, b;
-  uk_range range[2]; /* by whether names are taken to be at least 1 */
-  uk_name name;      /* of a dimension, or 0 */
-  uk_name input;     /* with `axis`, the first dimension of an input that it stands for; else 0 */
+  uk_range range[UK_FILLING_COUNT];
+  uk_name name;  /* of a dimension, or 0 */
+  uk_name input; /* with `axis`, the first dimension of an input that it stands for; else 0 */
   uint32_t axis;
   uint16_t length; /* towards UK_MAX_SYMBOLS */
   uint8_t kind, traits;
+  bool may_be_empty;      /* a dimension that is not to be assumed to be at least 1 */
+  bool is_assumed_filled; /* some answer has rested on that */
 } uk_atom;
 
 typedef struct uk_term {
@@ -61,9 +66,10 @@ struct uk_sizes {
   UK_LIST(uk_expression) expressions;
   UK_LIST(struct uk_size_result) results; /* of the costly operations */
   uk_table atom_table, expression_table, result_table;
-  uk_name_marks named;  /* the expression of each name, plus one */
-  uint64_t revision;    /* how often a bound has been learned, after which sizes may simplify further */
-  uint64_t fresh_count; /* calls of uk_size_fresh */
+  uk_name_marks named;     /* the expression of each name, plus one */
+  uint64_t revision;       /* how often a bound has been learned, after which sizes may simplify further */
+  uint64_t fresh_count;    /* calls of uk_size_fresh */
+  bool has_assumed_filled; /* as some atom's */
 };
 
 void uk_load(uk_sizes *self, uk_polynomial *polynomial, uk_size size);
@@ -93,12 +99,22 @@ int64_t uk_gcd(int64_t a, int64_t b);
 
 /* bounds.c */
 void uk_set_ranges(uk_sizes *self, uk_atom *atom);
-/* Notes that a size is a dimension of a tensor that is always made, and so not negative. */
-void uk_note_dimension(uk_sizes *self, uk_size size);
+/* Notes that a size is at least `least` in every run that succeeds. */
+void uk_learn_bound(uk_sizes *self, uk_size size, int64_t least);
+/* Whether a size is at least 1 wherever no input is empty. */
+bool uk_size_is_filled(uk_sizes *self, uk_size size);
 
-/* symbols.c */
-/* The symbol for a dimension of an input. With `is_shared`, all dimensions of one name have one symbol. */
-uk_size uk_input_symbol(uk_sizes *self, uk_name name, bool is_shared, uk_name input, uint32_t axis);
+/* symbols.c and size_parser.c */
+/* The symbol for a dimension of an input, of which `atom` has the name, input, axis and may_be_empty. With
+ * `is_shared`, all dimensions of one name have one symbol. */
+uk_size uk_input_symbol(uk_sizes *self, uk_atom atom, bool is_shared);
+/* Adds the atoms of the inputs' dimensions that a size is made of, and that the list lacks. */
+void uk_list_symbols(uk_arena *arena, const uk_sizes *self, uk_size size, uk_ids *atoms);
+/* The size that is just this atom. */
+uk_size uk_atom_size(const uk_sizes *self, uint32_t atom);
+/* A size with its symbols replaced: `values` is by atom, and has room for the first `count`. One that it lacks or does
+ * not know stays. Sizes that do not broadcast give an unknown one. */
+uk_size uk_substitute(uk_sizes *self, uk_size size, const uk_size *values, uint32_t count);
 /* What a dimension's name such as "past + 1" says, given the size that `look_up` has for each identifier. */
 uk_size uk_parse_size(uk_sizes *self, uk_bytes text, uk_size (*look_up)(void *context, uk_bytes name), void *context);
 bool uk_is_identifier(uk_bytes text);

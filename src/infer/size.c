@@ -166,9 +166,9 @@ static uk_size extreme(uk_sizes *self, uk_atom_kind kind, uk_size a, uk_size b) 
     smaller = a < 0 ? a : b;
   else if (uk_size_is_number(b) && (b >= INT32_MAX || b <= -INT32_MAX))
     smaller = b < 0 ? b : a;
-  else if (uk_size_at_most_unless_empty(self, a, b) == UK_YES)
+  else if (uk_size_at_most_unless_empty(self, a, b))
     smaller = a;
-  else if (uk_size_at_most_unless_empty(self, b, a) == UK_YES)
+  else if (uk_size_at_most_unless_empty(self, b, a))
     smaller = b;
   else
     return symmetric(self, kind, a, b);
@@ -186,10 +186,12 @@ static uk_size broadcast(uk_sizes *self, uk_size a, uk_size b) {
   if (includes(self, a, b) || uk_size_equal(self, a, 1) == UK_NO) return a;
   if (includes(self, b, a) || uk_size_equal(self, b, 1) == UK_NO) return b;
   /* The larger one, as for min(seq, 512) and seq, unless that may be 1 beside 0. */
-  if (uk_size_at_most_unless_empty(self, a, b) == UK_YES && uk_size_at_most_unless_empty(self, 1, a) == UK_YES)
+  if (uk_size_at_most(self, a, b) == UK_YES && uk_size_at_most(self, uk_compound(self, UK_ATOM_MIN, b, 1), a) == UK_YES)
     return b;
-  if (uk_size_at_most_unless_empty(self, b, a) == UK_YES && uk_size_at_most_unless_empty(self, 1, b) == UK_YES)
+  if (uk_size_at_most(self, b, a) == UK_YES && uk_size_at_most(self, uk_compound(self, UK_ATOM_MIN, a, 1), b) == UK_YES)
     return a;
+  if (uk_size_at_most_unless_empty(self, 1, a) && uk_size_at_most_unless_empty(self, 1, b))
+    return uk_size_max(self, a, b);
   return symmetric(self, UK_ATOM_BROADCAST, a, b);
 }
 
@@ -233,8 +235,8 @@ uk_size uk_size_ceil_div(uk_sizes *self, uk_size a, uk_size b) {
 uk_size uk_size_truncating_div(uk_sizes *self, uk_size a, uk_size b) {
   if (b != 0 && b != -1 && are_numbers(a, b)) return uk_size_number(a / b);
   if (uk_size_divides(self, b, a) == UK_YES) return uk_size_div(self, a, b);
-  if (uk_size_at_most_unless_empty(self, 0, b) != UK_YES) {
-    if (uk_size_at_most_unless_empty(self, b, 0) != UK_YES) return UK_SIZE_UNKNOWN;
+  if (!uk_size_at_most_unless_empty(self, 0, b)) {
+    if (!uk_size_at_most_unless_empty(self, b, 0)) return UK_SIZE_UNKNOWN;
     a = uk_size_sub(self, 0, a);
     b = uk_size_sub(self, 0, b);
   }

@@ -3,8 +3,9 @@
  *
  * The result is UK_SIZE_UNKNOWN if an operand is, on overflow, on division by zero, and past the bounds below.
  *
- * A name stands for a number from 0 to 2^40. Only uk_size_min, uk_size_max and uk_size_at_most_unless_empty take it to
- * be at least 1, so that the last row of [seq,8] is [1,8]. */
+ * A name stands for a number from 0 to 2^40. Where the walk allows it, uk_size_at_most_unless_empty takes one to be at
+ * least 1, and with it minima, maxima and broadcasts, so that the last row of [seq,8] is [1,8]. It notes each name of
+ * which it assumes that. */
 #ifndef UK_INFER_SIZE_H
 #define UK_INFER_SIZE_H
 
@@ -48,8 +49,8 @@ uk_size uk_size_broadcast(uk_sizes *self, uk_size a, uk_size b);
 uk_truth uk_size_equal(uk_sizes *self, uk_size a, uk_size b);
 uk_truth uk_size_at_most(uk_sizes *self, uk_size a, uk_size b);
 uk_truth uk_size_divides(uk_sizes *self, uk_size divisor, uk_size size);
-/* For choosing a formula, such as by the sign of seq - 1, and never for finding a fault. */
-uk_truth uk_size_at_most_unless_empty(uk_sizes *self, uk_size a, uk_size b);
+/* Whether that can be proved. For choosing a formula, such as by the sign of seq - 1. */
+bool uk_size_at_most_unless_empty(uk_sizes *self, uk_size a, uk_size b);
 
 static inline bool uk_size_is_known(uk_size size) { return size != UK_SIZE_UNKNOWN; }
 /* Whether it is known, and has no fresh symbol and no dimension without a name. */

@@ -31,6 +31,14 @@ static void put_atom(uk_text *text, const uk_sizes *self, const uk_atom *atom, b
     uk_put(text, atom->kind == UK_ATOM_DIV ? "//" : "%");
     put_operand(text, self, atom->b);
     if (!is_alone) uk_put(text, ")");
+  } else if (atom->kind == UK_ATOM_BROADCAST) { /* the larger, but 0 beside 1 gives 0 */
+    uk_put(text, "min(");
+    put_atom(text, self, &(uk_atom){.kind = UK_ATOM_MAX, .a = atom->a, .b = atom->b}, true);
+    uk_put(text, ", ");
+    put_operand(text, self, atom->a);
+    uk_put(text, "*");
+    put_operand(text, self, atom->b);
+    uk_put(text, ")");
   } else {
     uk_put(text, atom->kind == UK_ATOM_MIN ? "min(" : "max(");
     put_sum(text, self, atom->a);

@@ -1,4 +1,4 @@
-/* The symbols that expressions are made of, and expressions that a model writes as a dimension's name. */
+/* The symbols that expressions are made of, and putting numbers in their place. */
 #include "infer/polynomial.h"
 
 uk_size uk_size_fresh(uk_sizes *self, uk_size limit) {
@@ -7,23 +7,70 @@ uk_size uk_size_fresh(uk_sizes *self, uk_size limit) {
   return uk_symbol(self, (uk_atom){.kind = UK_ATOM_FRESH, .a = limit, .traits = UK_HAS_DATA});
 }
 
-uk_size uk_input_symbol(uk_sizes *self, uk_name name, bool is_shared, uk_name input, uint32_t axis) {
-  uk_size named = uk_size_tagged(UK_SIZE_IS_NAME, name);
-  if (name && is_shared && uk_expression_of(self, named)) return named;
-  uk_atom atom = {.kind = name && is_shared ? UK_ATOM_NAME : UK_ATOM_AXIS,
-                  .name = name,
-                  .input = input,
-                  .axis = axis,
-                  .traits = name ? 0 : UK_HAS_UNNAMED};
-  uint64_t hash = uk_mix(uk_mix(atom.kind, input), axis);
+uk_size uk_atom_size(const uk_sizes *self, uint32_t atom) {
+  return uk_find_expression(self, &(uk_term){1, {atom}}, 1)->size;
+}
+
+uk_size uk_input_symbol(uk_sizes *self, uk_atom atom, bool is_shared) {
+  uk_size named = uk_size_tagged(UK_SIZE_IS_NAME, atom.name);
+  if (atom.name && is_shared && uk_expression_of(self, named)) return named;
+  atom.kind = atom.name && is_shared ? UK_ATOM_NAME : UK_ATOM_AXIS;
+  atom.traits = atom.name ? 0 : UK_HAS_UNNAMED;
+  uint64_t hash = uk_mix(uk_mix(atom.kind, atom.input), atom.axis);
   UK_EACH_MATCH(id, &self->atom_table, hash) {
     const uk_atom *known = &self->atoms.at[id];
-    if (known->kind == UK_ATOM_AXIS && known->input == input && known->axis == axis)
-      return uk_find_expression(self, &(uk_term){1, {id}}, 1)->size;
+    if (known->kind == UK_ATOM_AXIS && known->input == atom.input && known->axis == atom.axis)
+      return uk_atom_size(self, id);
   }
   uk_size size = uk_symbol(self, atom);
   if (uk_size_is_known(size)) uk_table_add(self->arena, &self->atom_table, hash, self->atoms.count - 1);
   return size;
+}
+
+void uk_list_symbols(uk_arena *arena, const uk_sizes *self, uk_size size, uk_ids *atoms) {
+  const uk_expression *sum = uk_expression_of(self, size);
+  for (uint32_t i = sum ? sum->count : 0; i-- > 0;) {
+    for (int f = 0; f < UK_MAX_FACTORS && sum->terms[i].factors[f]; f++) {
+      uint32_t id = sum->terms[i].factors[f], place = 0;
+      const uk_atom *atom = &self->atoms.at[id];
+      if (atom->kind > UK_ATOM_FRESH) {
+        uk_list_symbols(arena, self, atom->a, atoms);
+        uk_list_symbols(arena, self, atom->b, atoms);
+      }
+      while (place < atoms->count && atoms->at[place] != id) place++;
+      if (atom->kind <= UK_ATOM_AXIS && place == atoms->count) UK_PUSH(arena, *atoms, id);
+    }
+  }
+}
+
+static uk_size substitute_atom(uk_sizes *self, uint32_t id, const uk_size *values, uint32_t count) {
+  uk_atom atom = self->atoms.at[id];
+  if (atom.kind <= UK_ATOM_FRESH)
+    return id < count && uk_size_is_known(values[id]) ? values[id] : uk_atom_size(self, id);
+  uk_size a = uk_substitute(self, atom.a, values, count), b = uk_substitute(self, atom.b, values, count);
+  switch (atom.kind) {
+  case UK_ATOM_DIV: return uk_size_div(self, a, b);
+  case UK_ATOM_MOD: return uk_size_mod(self, a, b);
+  case UK_ATOM_MIN: return uk_size_min(self, a, b);
+  case UK_ATOM_MAX: return uk_size_max(self, a, b);
+  default:
+    return uk_size_is_number(a) && uk_size_is_number(b) && a != b && a != 1 && b != 1 ? UK_SIZE_UNKNOWN
+                                                                                      : uk_size_broadcast(self, a, b);
+  }
+}
+
+uk_size uk_substitute(uk_sizes *self, uk_size size, const uk_size *values, uint32_t count) {
+  const uk_expression *found = uk_expression_of(self, size);
+  if (!found) return size;
+  uk_expression sum = *found;
+  uk_size total = 0;
+  for (uint32_t i = 0; i < sum.count; i++) {
+    uk_size product = sum.terms[i].coefficient;
+    for (int f = 0; f < UK_MAX_FACTORS && sum.terms[i].factors[f]; f++)
+      product = uk_size_mul(self, product, substitute_atom(self, sum.terms[i].factors[f], values, count));
+    total = uk_size_add(self, total, product);
+  }
+  return total;
 }
 
 bool uk_size_is_named(const uk_sizes *self, uk_size size) {
@@ -52,75 +99,4 @@ bool uk_solve(uk_sizes *self, uk_size a, uk_size b, uk_size *symbol, int64_t *va
   sum.terms->coefficient = 1;
   *symbol = uk_store(self, &sum);
   return true;
-}
-
-static bool is_word_character(char c) { return uk_is_letter(c) || uk_is_digit(c) || c == '_' || (c & 0x80); }
-
-bool uk_is_identifier(uk_bytes text) {
-  for (size_t i = 0; i < text.length; i++)
-    if (!is_word_character(text.at[i])) return false;
-  return text.length > 0 && !uk_is_digit(text.at[0]);
-}
-
-typedef struct parser {
-  uk_sizes *sizes;
-  uk_bytes rest;
-  uk_size (*look_up)(void *context, uk_bytes name);
-  void *context;
-  bool has_failed;
-} parser;
-
-static bool take(parser *self, const char *token) {
-  while (uk_bytes_start(self->rest, " ")) self->rest = uk_bytes_from(self->rest, 1);
-  if (!uk_bytes_start(self->rest, token)) return false;
-  self->rest = uk_bytes_from(self->rest, strlen(token));
-  return true;
-}
-
-static uk_size parse_sum(parser *self);
-
-static uk_size parse_operand(parser *self) {
-  if (take(self, "-")) return uk_size_sub(self->sizes, 0, parse_operand(self));
-  bool is_min = take(self, "min(") || take(self, "Min("),
-       is_max = !is_min && (take(self, "max(") || take(self, "Max("));
-  if (is_min || is_max || take(self, "(")) {
-    uk_size size = parse_sum(self);
-    while ((is_min || is_max) && take(self, ","))
-      size = (is_min ? uk_size_min : uk_size_max)(self->sizes, size, parse_sum(self));
-    self->has_failed |= !take(self, ")");
-    return size;
-  }
-  uk_bytes word = {self->rest.at, 0};
-  while (word.length < self->rest.length && is_word_character(word.at[word.length])) word.length++;
-  self->rest = uk_bytes_from(self->rest, word.length);
-  uint64_t number = 0;
-  if (uk_bytes_decimal(word, &number)) return (uk_size)number;
-  return uk_is_identifier(word) ? self->look_up(self->context, word) : UK_SIZE_UNKNOWN;
-}
-
-static uk_size parse_product(parser *self) {
-  for (uk_size size = parse_operand(self);;) {
-    uk_size (*operation)(uk_sizes *, uk_size, uk_size) = take(self, "*")    ? uk_size_mul
-                                                         : take(self, "//") ? uk_size_div
-                                                         : take(self, "%")  ? uk_size_mod
-                                                                            : NULL;
-    if (!operation) return size;
-    size = operation(self->sizes, size, parse_operand(self));
-  }
-}
-
-static uk_size parse_sum(parser *self) {
-  for (uk_size size = parse_product(self);;) {
-    bool is_added = take(self, "+");
-    if (!is_added && !take(self, "-")) return size;
-    size = (is_added ? uk_size_add : uk_size_sub)(self->sizes, size, parse_product(self));
-  }
-}
-
-uk_size uk_parse_size(uk_sizes *self, uk_bytes text, uk_size (*look_up)(void *context, uk_bytes name), void *context) {
-  if (text.length > UK_MAX_SYMBOLS) return UK_SIZE_UNKNOWN; /* which bounds the recursion */
-  parser reading = {self, text, look_up, context, false};
-  uk_size size = parse_sum(&reading);
-  (void)take(&reading, "");
-  return reading.has_failed || reading.rest.length > 0 ? UK_SIZE_UNKNOWN : size;
 }

@@ -66,9 +66,11 @@ static void enter_other_subgraphs(uk_context *context) {
 
 /* The marks that a node's outputs take from its inputs. */
 static uk_fact inherited_marks(const uk_context *context) {
-  uk_fact marks = {.is_assumed = context->has_assumed_input, .is_computed = context->node->domain != 0};
+  uk_fact marks = {.is_assumed = context->has_assumed_input,
+                   .is_computed = context->node->domain != 0 || context->is_beyond_plain};
   for (uint32_t i = 0; i < context->input_count; i++) {
     const uk_fact *input = context->inputs[i];
+    marks.follows_declared_element |= input->follows_declared_element;
     marks.is_poisoned |= input->is_poisoned;
     marks.is_computed |= input->is_computed || ((input->integers || input->floats) && !input->is_stored);
   }
@@ -112,11 +114,12 @@ static void settle_output(const uk_context *context, uk_fact *fact, const uk_fac
       fact->type.dims != context->inputs[0]->type.dims)
     fact->is_computed = !fact->integers && has_derived_number(context, fact->type);
   fact->is_assumed |= marks->is_assumed;
+  fact->follows_declared_element |= marks->follows_declared_element;
   fact->is_poisoned |= marks->is_poisoned && !context->is_unknown_operator && !is_fully_known(fact->type);
   if (!fact->type.has_rank || fact->is_assumed || context->reach != UK_ALWAYS_RUNS || context->is_trial) return;
   for (uint32_t i = 0; i < fact->type.rank; i++)
     if (uk_size_kind_of(fact->type.dims[i]) == UK_SIZE_IS_EXPRESSION)
-      uk_note_dimension(context->sizes, fact->type.dims[i]);
+      uk_learn_bound(context->sizes, fact->type.dims[i], 0);
 }
 
 /* A node that stands for an input of the model gives what is fed to it. */

@@ -116,7 +116,8 @@ static void record_info(uk_job *job, void *argument) {
 
 /* Only shapes that the caller gave, and that cannot work, make info fail. */
 static bool has_refused_input(const uk_diagnosis *diagnosis) {
-  for (uk_code code = 0; code < UK_CODE_COUNT && diagnosis->settings.input_count > 0; code++)
+  for (uk_code code = 0; code < UK_CODE_COUNT && diagnosis->settings.input_count + diagnosis->settings.dim_count > 0;
+       code++)
     if (uk_rules[code]->level == UNKNOT_LEVEL_SHAPES && diagnosis->counts[code][UNKNOT_ERROR] > 0) return true;
   return false;
 }
@@ -133,8 +134,11 @@ static void run_info(uk_job *job, void *argument) {
   unknot_info_options options = {0};
   uk_read_options(job, &options, sizeof options, call->options);
   uk_model *model = uk_model_use(job, call->model);
-  uk_settings settings =
-      uk_settings_of(job, &(unknot_check_options){.inputs = options.inputs, .input_count = options.input_count});
+  uk_settings settings = uk_settings_of(job, &(unknot_check_options){.inputs = options.inputs,
+                                                                     .input_count = options.input_count,
+                                                                     .dims = options.dims,
+                                                                     .dim_count = options.dim_count});
+  settings.lists_shapes = true;
   uk_diagnosis *diagnosis = uk_diagnose(model, settings, NULL);
   unknot_report *report = uk_report_new(job, "info");
   if (!diagnosis->unreadable.message && !uk_try(job, record_info, &(info_work){report, diagnosis, options.values}))

@@ -108,6 +108,8 @@ static void run_fix(uk_job *job, void *argument) {
                                                                      .provider = options.provider,
                                                                      .inputs = options.inputs,
                                                                      .input_count = options.input_count,
+                                                                     .dims = options.dims,
+                                                                     .dim_count = options.dim_count,
                                                                      .only = options.only});
   bool may_guess[UK_CODE_COUNT] = {0};
   uk_read_codes(report->arena, options.guesses, options.guess_count, "guess", may_guess);

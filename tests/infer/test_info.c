@@ -10,7 +10,8 @@ static const char *const MODEL =
 
 static unknot_report *info_of(const unknot_source *source, const char *flags, bool values) {
   unknot_check_options given = sketch_options(flags);
-  unknot_info_options options = {sizeof options, given.inputs, given.input_count, values};
+  unknot_info_options options = {
+      .struct_size = sizeof options, .inputs = given.inputs, .input_count = given.input_count, .values = values};
   unknot_report *report = NULL;
   assert_int_equal(unknot_info(sketch_read(source), &options, &report, NULL), UNKNOT_OK);
   return report;

@@ -12,13 +12,16 @@ typedef struct algebra {
   const int64_t *values; /* to put for the symbols, or NULL */
 } algebra;
 
-static algebra *new_algebra(bool interns_backwards) {
+static algebra *new_algebra(bool interns_backwards, bool may_be_empty) {
   algebra *self = UK_NEW(sketch_arena(), algebra, 1);
   uk_names_init(&self->names, sketch_arena());
   self->sizes = uk_sizes_new(sketch_arena(), &self->names);
   for (int i = NAMES - 1; i >= 0 && interns_backwards; i--) uk_intern(&self->names, uk_bytes_of(words[i]));
   for (uint32_t i = 0; i < NAMES; i++)
-    self->symbols[i] = uk_input_symbol(self->sizes, uk_intern(&self->names, uk_bytes_of(words[i])), true, 0, i);
+    self->symbols[i] = uk_input_symbol(
+        self->sizes,
+        (uk_atom){.name = uk_intern(&self->names, uk_bytes_of(words[i])), .axis = i, .may_be_empty = may_be_empty},
+        true);
   return self;
 }
 
@@ -58,14 +61,14 @@ TEST(equal_sizes_have_one_form) {
       {"0 - seq//2", "-(seq//2)"},
   };
   for (int backwards = 0; backwards < 2; backwards++) {
-    algebra *self = new_algebra(backwards);
+    algebra *self = new_algebra(backwards, false);
     for (size_t i = 0; i < UK_COUNT(cases); i++)
       assert_string_equal(shown(self, parse(self, cases[i][0])), cases[i][1]);
   }
 }
 
 TEST(comparisons_are_three_valued) {
-  algebra *self = new_algebra(false);
+  algebra *self = new_algebra(false, false);
   uk_sizes *sizes = self->sizes;
   uk_size seq = parse(self, "seq"), found = uk_size_fresh(sizes, seq);
   assert_int_equal(uk_size_equal(sizes, seq, -1), UK_NO);
@@ -76,7 +79,8 @@ TEST(comparisons_are_three_valued) {
   assert_int_equal(uk_size_equal(sizes, found, uk_size_fresh(sizes, seq)), UK_MAYBE);
   assert_int_equal(uk_size_at_most(sizes, found, seq), UK_YES);
   assert_int_equal(uk_size_at_most(sizes, 1, seq), UK_MAYBE);
-  assert_int_equal(uk_size_at_most_unless_empty(sizes, 1, seq), UK_YES);
+  assert_false(sizes->has_assumed_filled);
+  assert_true(uk_size_at_most_unless_empty(sizes, 1, seq) && sizes->has_assumed_filled);
   assert_int_equal(uk_size_divides(sizes, 4, parse(self, "8*seq + 2")), UK_NO);
   assert_int_equal(uk_size_divides(sizes, 4, parse(self, "6*seq")), UK_MAYBE);
   assert_int_equal(uk_size_broadcast(sizes, parse(self, "min(seq, 512)"), seq), seq);
@@ -84,12 +88,12 @@ TEST(comparisons_are_three_valued) {
 
   uk_size convolved = parse(self, "(seq - 10)//5 + 1");
   assert_int_equal(uk_size_equal(sizes, convolved, -1), UK_MAYBE);
-  uk_note_dimension(sizes, convolved);
+  uk_learn_bound(sizes, convolved, 0);
   assert_int_equal(uk_size_equal(sizes, convolved, -1), UK_NO);
 }
 
 TEST(what_overflows_or_grows_too_long_is_unknown) {
-  algebra *self = new_algebra(false);
+  algebra *self = new_algebra(false, false);
   uk_sizes *sizes = self->sizes;
   uk_size seq = parse(self, "seq"), nested = seq;
   assert_int_equal(uk_size_add(sizes, INT64_MAX, 1), UK_SIZE_UNKNOWN);
@@ -125,21 +129,23 @@ static uk_size (*const operations[])(uk_sizes *, uk_size, uk_size) = {
 
 static bool evaluate(operation kind, int64_t a, int64_t b, int64_t *result) {
   if (kind >= DIV && kind <= TRUNCATE && b == 0) return false;
-  if (kind == BROADCAST && (a < 1 || b < 1 || (a != b && a != 1 && b != 1))) return false;
+  if (kind == BROADCAST && (a < 0 || b < 0 || (a != b && a != 1 && b != 1))) return false;
   int64_t divisor = b ? b : 1;
   const int64_t results[] = {
       a + b,       a - b,        a * b,        floored(a, divisor), a - b * floored(a, divisor), -floored(-a, divisor),
-      a / divisor, UK_MIN(a, b), UK_MAX(a, b), UK_MAX(a, b)};
+      a / divisor, UK_MIN(a, b), UK_MAX(a, b), a == 1 ? b : a};
   *result = results[kind];
   return *result > -1000000 && *result < 1000000;
 }
 
 static void assert_truth(uk_truth truth, bool holds) { assert_int_not_equal(truth, holds ? UK_NO : UK_YES); }
 
-static void check_pair(algebra *self, const sampled *a, const sampled *b, bool is_filled) {
+static void check_pair(algebra *self, const sampled *a, const sampled *b) {
   uk_truth equal = uk_size_equal(self->sizes, a->size, b->size),
            divides = uk_size_divides(self->sizes, a->size, b->size);
-  uk_truth below = (is_filled ? uk_size_at_most_unless_empty : uk_size_at_most)(self->sizes, a->size, b->size);
+  uk_truth below = uk_size_at_most_unless_empty(self->sizes, a->size, b->size)
+                       ? UK_YES
+                       : uk_size_at_most(self->sizes, a->size, b->size);
   for (int s = 0; s < SAMPLES; s++) {
     if (!a->is_defined[s] || !b->is_defined[s]) continue;
     assert_truth(equal, a->values[s] == b->values[s]);
@@ -148,9 +154,9 @@ static void check_pair(algebra *self, const sampled *a, const sampled *b, bool i
   }
 }
 
-/* Returns how many values it compared. Without `is_filled` names may be 0, and what assumes otherwise is left out. */
+/* Returns how many values it compared. Without `is_filled` names may be 0. */
 static int check_round(uint64_t *seed, bool is_filled) {
-  algebra *self = new_algebra(false);
+  algebra *self = new_algebra(false, !is_filled);
   int64_t points[SAMPLES][NAMES];
   sampled pool[POOL];
   int count = 0, compared = 0;
@@ -163,12 +169,12 @@ static int check_round(uint64_t *seed, bool is_filled) {
     }
   }
   for (; count < POOL; count++) {
-    operation kind = draw(seed, is_filled ? OPERATIONS : TRUNCATE);
+    operation kind = draw(seed, OPERATIONS);
     const sampled *a = &pool[count - 1 - (int)draw(seed, draw(seed, 2) ? 2 : (uint32_t)count)],
                   *b = &pool[draw(seed, (uint32_t)count)];
     sampled *made = &pool[count];
-    check_pair(self, a, b, is_filled);
-    check_pair(self, b, a, is_filled);
+    check_pair(self, a, b);
+    check_pair(self, b, a);
     made->size = operations[kind](self->sizes, a->size, b->size);
     const char *text = shown(self, made->size);
     for (int s = 0; s < SAMPLES; s++) {
@@ -189,7 +195,7 @@ TEST(printed_sizes_and_proofs_agree_with_evaluation) {
   uint64_t seed = 1;
   int compared = 0;
   for (int round = 0; round < ROUNDS; round++) {
-    compared += check_round(&seed, round % 4 > 0);
+    compared += check_round(&seed, round % 2);
     sketch_end(NULL);
   }
   assert_true(compared > ROUNDS * SAMPLES * (POOL - 2 * NAMES) / 2);
@@ -201,7 +207,7 @@ TEST(huge_numbers_never_wrap_around) {
                                     2,         3};
   uint64_t seed = 1;
   for (int round = 0; round < 3000; round++) {
-    algebra *self = new_algebra(false);
+    algebra *self = new_algebra(false, false);
     uk_size size = self->symbols[0];
     int64_t at_one = 1;
     bool is_exact = true;

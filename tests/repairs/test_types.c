@@ -26,7 +26,7 @@ TEST(an_output_keeps_what_is_not_contradicted) {
 
 TEST(a_size_that_is_only_fed_is_not_declared) {
   assert_holds(repair(typed_sketch(X "y = Relu x; output y float32[1,2,3];"), "x=4x2x3", NULL).model,
-               "output y float32[?,2,3]");
+               "output y float32[batch,2,3]");
 }
 
 TEST(one_declaration_does_not_overrule_another) {

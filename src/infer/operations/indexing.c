@@ -3,7 +3,7 @@
 
 void uk_need_index(uk_context *ctx, uk_type data, uint32_t axis, uk_size index) {
   uk_size size = dim(data, axis), needed = is_below(index, 0) ? minus(ctx, 0, index) : plus(ctx, index, 1);
-  if (has_failed(ctx) || is_at_most(ctx, needed, size) || uk_expect_at_most(ctx, needed, size)) return;
+  if (has_failed(ctx) || uk_expect_at_most(ctx, needed, size)) return;
   uk_fault_help(ctx,
                 CONSTANT_FAULT(ctx, "has index %s, which is out of range for axis %u of %s", uk_size_text(ctx, index),
                                axis, uk_shape_text(ctx, data)),

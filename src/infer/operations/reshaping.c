@@ -57,6 +57,16 @@ static uint32_t open_place(uk_context *ctx, uk_int_list target) {
   return open;
 }
 
+/* What a computed size in a target stands for, since it too means something else where it is 0 or -1. */
+static uk_size computed_size(uk_context *ctx, uk_size size, uk_size copied, bool zero_copies) {
+  if (!uk_size_is_known(size) || size == copied) return size;
+  if (!is_at_most(ctx, 0, size)) return uk_size_fresh(ctx->sizes, ANY);
+  bool is_zero_too =
+      uk_size_divides(ctx->sizes, size, copied) == UK_YES || uk_size_at_most(ctx->sizes, copied, size) == UK_YES;
+  if (!zero_copies || is_zero_too || is_at_most(ctx, 1, size)) return size;
+  return or_fresh(ctx, plus(ctx, size, times(ctx, copied, minus(ctx, 1, uk_size_min(ctx->sizes, size, 1)))), ANY);
+}
+
 void uk_reshape(uk_context *ctx, uk_int_list target, bool zero_copies) {
   uk_type x = input_shape(ctx, 0);
   target.name = "the shape";
@@ -66,6 +76,8 @@ void uk_reshape(uk_context *ctx, uk_int_list target, bool zero_copies) {
   balance sides = {uk_copy_dims(ctx, x), uk_copy_dims(ctx, list_shape(target)), x.rank, target.count};
   for (uint32_t i = 0; i < target.count; i++) {
     if (i == open) sides.wanted[i] = 1;
+    if (!uk_size_is_number(dims[i]))
+      dims[i] = sides.wanted[i] = computed_size(ctx, dims[i], dim(x, i), zero_copies && !(x.has_rank && i >= x.rank));
     if (dims[i] != 0 || !zero_copies) continue;
     if (x.has_rank && i >= x.rank)
       CONSTANT_FAULT(ctx, "has the shape %s, whose 0 copies axis %u, which %s does not have", uk_list_text(ctx, target),

@@ -71,6 +71,9 @@ static uk_size slice_bound(uk_context *ctx, uk_size bound, uk_size size, uk_size
 static uk_size slice_axis(uk_context *ctx, uk_size size, uk_cut cut, uk_size *first) {
   uk_size span = ANY, step = cut.step;
   if (size == 0) return 0;
+  if (step == 1 && is_below(cut.start, 0) && cut.start > -INT32_MAX && (cut.end >= INT32_MAX || cut.end == size) &&
+      !uk_size_is_number(size))
+    return uk_size_min(ctx->sizes, size, -cut.start);
   if (is_at_most(ctx, 1, step)) {
     *first = slice_bound(ctx, cut.start, size, 0, size);
     span = minus(ctx, slice_bound(ctx, cut.end, size, 0, size), *first);

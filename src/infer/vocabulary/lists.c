@@ -102,6 +102,7 @@ uint32_t uk_axis(uk_context *ctx, uk_type shape, uk_size axis, uint32_t added) {
 }
 
 uk_axes uk_axes_of(uk_context *ctx, uk_type shape, uk_int_list list, uint32_t added) {
+  for (uint32_t i = 0; i < list.count; i++) ctx->is_beyond_plain |= !uk_size_is_known(list.at[i]);
   if (!shape.has_rank || (list.is_given && !list.has_count)) return (uk_axes){0};
   uk_axes axes = {.is_known = true, .count = list.is_given ? list.count : shape.rank};
   uint32_t *at = UK_NEW(ctx->scratch, uint32_t, axes.count);

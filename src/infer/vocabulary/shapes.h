@@ -37,9 +37,9 @@ static inline uk_size minus(uk_context *ctx, uk_size a, uk_size b) { return uk_s
 static inline uk_size times(uk_context *ctx, uk_size a, uk_size b) { return uk_size_mul(ctx->sizes, a, b); }
 static inline uk_size quotient(uk_context *ctx, uk_size a, uk_size b) { return uk_size_div(ctx->sizes, a, b); }
 static inline bool is_below(uk_size size, int64_t bound) { return uk_size_is_number(size) && size < bound; }
-/* For choosing a formula, and never for finding a fault. */
+/* For choosing a formula. It may assume that an input is not empty. */
 static inline bool is_at_most(uk_context *ctx, uk_size a, uk_size b) {
-  return uk_size_at_most_unless_empty(ctx->sizes, a, b) == UK_YES;
+  return uk_size_at_most_unless_empty(ctx->sizes, a, b);
 }
 /* A fresh symbol in place of an unknown size, so that its uses are known to agree. */
 static inline uk_size or_fresh(uk_context *ctx, uk_size size, uk_size limit) {

@@ -70,10 +70,14 @@ void uk_onnx_infer_if(uk_context *context) {
                            uk_shape_text(context, condition));
 
   uk_truth is_false = uk_size_equal(context->sizes, uk_onnx_only_element(uk_input(context, 0)), 0);
-  static const uk_reach reach[] = {[UK_NO] = UK_NEVER_RUNS, [UK_YES] = UK_ALWAYS_RUNS, [UK_MAYBE] = UK_MAY_RUN};
   uk_truth is_true = is_false == UK_MAYBE ? UK_MAYBE : is_false == UK_NO ? UK_YES : UK_NO;
-  uk_facts a = uk_infer_subgraph(context, then_branch, (uk_facts){0}, reach[is_true]);
-  uk_facts b = uk_infer_subgraph(context, else_branch, (uk_facts){0}, reach[is_false]);
+  const uint32_t branches[] = {then_branch, else_branch};
+  uk_facts results[2];
+  if (is_true == UK_MAYBE) uk_infer_branches(context, branches, 2, results);
+  for (int i = 0; i < 2 && is_true != UK_MAYBE; i++)
+    results[i] = uk_infer_subgraph(context, branches[i], (uk_facts){0},
+                                   (i ? is_false : is_true) ? UK_ALWAYS_RUNS : UK_NEVER_RUNS);
+  uk_facts a = results[0], b = results[1];
   for (uint32_t i = 0; i < context->output_count; i++) {
     if (uk_types_conflict(unwrapped(a.at[i]->type), unwrapped(b.at[i]->type))) {
       uk_finding *finding = uk_fault(context, UK_CODE_SUBGRAPH_SIGNATURE, UK_BY_BOTH,

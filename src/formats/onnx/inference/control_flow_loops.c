@@ -79,6 +79,7 @@ static uk_facts run(loop *self, uk_reach reach) {
     else
       *output = reach == UK_ALWAYS_RUNS && after->type.kind ? *after : *before;
     output->is_computed = true;
+    output->is_assumed |= after->is_assumed;
   }
   return results;
 }
@@ -162,10 +163,11 @@ void uk_onnx_infer_loop(uk_context *context) {
     length = 0;
   else if (starts != 1 || !uk_size_is_known(length) || !never_stops_early(context, self.body, results.at[0]))
     length = uk_size_fresh(context->sizes, length);
+  bool has_pass = reach == UK_ALWAYS_RUNS || (reach == UK_MAY_RUN && uk_assume(context->inference, UK_TRUE_SHAPES));
   for (uint32_t i = carried; i < context->output_count; i++) {
     /* With no pass, the runtime makes up the shape from the body's declarations. */
     const uk_fact *result = results.at[1 + i];
-    stack(context, &context->outputs[i], reach == UK_NEVER_RUNS ? without_shape(context, result) : result, 0, length);
+    stack(context, &context->outputs[i], has_pass ? result : without_shape(context, result), 0, length);
   }
 }
 

@@ -9,7 +9,7 @@ static uk_context context_of(const uk_onnx_draft *draft) {
   const uk_fact **inputs = UK_NEW(scratch, const uk_fact *, draft->inputs.count);
   uk_fact *facts = UK_NEW(scratch, uk_fact, (size_t)node->output_count + draft->inputs.count);
   for (uint32_t i = 0; i < node->output_count; i++)
-    facts[i].type = uk_fact_of(draft->survey->inference, node->first_output + i)->type;
+    facts[i].type = uk_proven(draft->survey->inference, node->first_output + i)->type;
   for (uint32_t i = 0; i < draft->inputs.count; i++) {
     facts[node->output_count + i].type = uk_draft_input_type(draft, i);
     inputs[i] = &facts[node->output_count + i];

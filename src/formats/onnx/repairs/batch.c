@@ -21,7 +21,7 @@ static bool has_open_size(const uk_onnx_literal *target) {
 }
 
 static uk_type input_of(const uk_onnx_survey *survey, uint32_t node) {
-  return uk_fact_of_use(survey->inference, survey->model->nodes.at[node].first_input)->type;
+  return uk_proven_use(survey->inference, survey->model->nodes.at[node].first_input)->type;
 }
 
 /* Whether the first size of a node's input is the only one that can vary: with --input, any first size may. */

@@ -36,25 +36,25 @@ void uk_onnx_declare(uk_round *round, uint32_t value, uk_type type) {
                          uk_text_bytes(&field));
 }
 
-/* Keeps what the output declares wherever that is not contradicted. Numbers that come from --input, or from one call
- * of a function, hold for that case only and are not written. */
+/* Keeps what the output declares wherever that is not contradicted. Numbers that come from the calls of a
+ * function hold for those only, and are not written. */
 static uk_type renewed_type(uk_arena *arena, const uk_diagnosis *diagnosis, uint32_t value) {
   uk_model *model = diagnosis->model;
   const uk_value *output = &model->values.at[value];
-  const uk_fact *fact = uk_fact_of(diagnosis->inference, output->definition);
+  const uk_fact *fact = uk_proven(diagnosis->inference, output->definition);
   uk_type declared = uk_declared_type(arena, model, value), type = fact->type;
   if (!uk_type_is_tensor(type)) return uk_without_shape(arena, type);
   if (!type.element) type.element = declared.element;
   bool has_shape = uk_type_is_tensor(declared) && declared.has_rank;
   if (!type.has_rank) return has_shape ? uk_tensor_type(type.element, declared.dims, declared.rank) : type;
-  bool is_general = diagnosis->settings.input_count == 0 && !fact->is_assumed &&
-                    model->scopes.at[model->scopes.at[output->scope].root].kind != UK_SCOPE_FUNCTION;
+  bool is_general = model->scopes.at[model->scopes.at[output->scope].root].kind != UK_SCOPE_FUNCTION;
+  bool is_fed = diagnosis->settings.input_count + diagnosis->settings.dim_count > 0; /* so sizes that can vary do */
   uk_size *dims = UK_NEW(arena, uk_size, type.rank);
   for (uint32_t i = 0; i < type.rank; i++) {
     uk_size made = type.dims[i], old = has_shape && declared.rank == type.rank ? declared.dims[i] : UK_SIZE_UNKNOWN;
-    bool stands = uk_size_is_known(old) && (old == made || !uk_size_is_number(old) || !uk_size_is_number(made));
-    bool is_plain = is_general && uk_size_kind_of(made) != UK_SIZE_IS_EXPRESSION;
-    dims[i] = stands ? old : is_plain ? made : UK_SIZE_UNKNOWN;
+    bool may_be_right = !uk_size_is_number(made) && !(is_fed && uk_size_is_known(made));
+    bool stands = uk_size_is_known(old) && (old == made || !uk_size_is_number(old) || may_be_right);
+    dims[i] = stands ? old : is_general ? uk_declarable_size(diagnosis->inference, made) : UK_SIZE_UNKNOWN;
   }
   type.dims = dims;
   return type;
@@ -109,13 +109,13 @@ const uk_repair_kind uk_repair_renew_declaration = {.apply = renew};
 /* Whether inference is surer of an output than its declaration is, and has something else to write. */
 static bool can_renew(uk_onnx_proposals *self, uint32_t value, bool needs_rank) {
   uk_model *model = self->survey.model;
-  const uk_fact *fact = uk_fact_of(self->survey.inference, model->values.at[value].definition);
+  const uk_fact *fact = uk_proven(self->survey.inference, model->values.at[value].definition);
   if (fact->is_poisoned || !uk_type_is_complete(fact->type) || fact->type.kind == UK_OPAQUE) return false;
   uk_type declared = uk_declared_type(self->survey.scratch, model, value),
           type = renewed_type(self->survey.scratch, self->diagnosis, value);
   if (needs_rank && uk_type_is_tensor(type) && !type.has_rank) return false;
   if (!uk_type_is_complete(declared)) return !declared.has_strange_element;
-  if ((fact->is_declared || fact->is_assumed) && (declared.has_rank || uk_types_conflict(declared, type))) return false;
+  if (fact->follows_declared_element && (declared.has_rank || uk_types_conflict(declared, type))) return false;
   return strcmp(uk_show_type(self->survey.scratch, &model->names, declared, NULL, NULL),
                 uk_show_type(self->survey.scratch, &model->names, type, NULL, NULL)) != 0;
 }

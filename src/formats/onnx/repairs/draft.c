@@ -46,8 +46,7 @@ uk_type uk_draft_input_type(const uk_onnx_draft *self, uint32_t index) {
   if (!uk_draft_has_input(self, index)) return (uk_type){0};
   const uk_onnx_input *input = &self->inputs.at[index];
   if (input->literal) return input->literal->type;
-  const uk_fact *fact = uk_fact_of_use(self->survey->inference, input->use);
-  return fact->is_assumed ? uk_without_shape(self->survey->scratch, fact->type) : fact->type;
+  return uk_proven_use(self->survey->inference, input->use)->type;
 }
 
 bool uk_draft_literal(const uk_onnx_draft *self, uint32_t index, uk_onnx_literal *literal) {

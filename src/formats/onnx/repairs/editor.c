@@ -173,7 +173,7 @@ void uk_onnx_rewrite_constant(uk_onnx_editor *self, uk_ref definition, const uk_
   uk_cursor message = uk_open_at(&model->source, holder, NULL);
   (value ? uk_onnx_put_data : uk_onnx_put_constant_value)(&fields, literal);
   uk_onnx_replace_fields(round, message, value ? ONNX_TENSOR_TYPE : ONNX_NODE_ATTRIBUTE, uk_text_bytes(&fields));
-  uk_element old = uk_fact_of(self->survey.inference, definition)->type.element;
+  uk_element old = uk_proven(self->survey.inference, definition)->type.element;
   for (uk_field field; value && uk_next(&message, &field);)
     if (holds_data(&field, old)) uk_edit_drop(&round->edits, field.span);
   usage_of(self, definition)->has_new_type = true;

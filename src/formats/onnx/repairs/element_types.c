@@ -78,7 +78,7 @@ const uk_repair_kind uk_repair_widen = {.apply = convert_inputs},
 static uk_onnx_type_clash clash_of(uk_onnx_proposals *self, const uk_onnx_fault *fault) {
   const uk_node *node = &self->survey.model->nodes.at[fault->node];
   const uk_fact **inputs = UK_NEW(self->survey.scratch, const uk_fact *, node->input_count);
-  UK_EACH_USE(u, node) inputs[u - node->first_input] = uk_fact_of_use(self->survey.inference, u);
+  UK_EACH_USE(u, node) inputs[u - node->first_input] = uk_proven_use(self->survey.inference, u);
   bool is_mismatch = fault->kind == UK_ONNX_TYPE_MISMATCH;
   return (uk_onnx_type_clash){.node = fault->node,
                               .signature = fault->signature,

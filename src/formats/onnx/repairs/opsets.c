@@ -209,7 +209,7 @@ static void propose_conversions(search *self) {
   int64_t form = find_common_form(self);
   if (form && plan->domain == UK_ONNX_STANDARD)
     self->survey->inference =
-        uk_infer_model(diagnosis->model, (uk_settings){.level = UNKNOT_LEVEL_SHAPES, .opset = form});
+        uk_prove_model(diagnosis->model, (uk_settings){.level = UNKNOT_LEVEL_SHAPES, .opset = form});
   plan->inference = self->survey->inference;
   bool is_safe = !is_in_doubt(self, form);
   plan->to = is_safe && global ? choose_opset(self) : 0;

@@ -6,6 +6,7 @@
 #include "formats/onnx/operators/checks.h"
 #include "formats/onnx/repairs/encode.h"
 #include "infer/infer.h"
+#include "infer/proof.h"
 #include "repair/ops.h"
 
 /* What repairs ask of a model that has been inferred. */

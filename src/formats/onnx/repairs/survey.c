@@ -45,7 +45,7 @@ const uk_onnx_signature *uk_onnx_signature_at(uk_onnx_survey *self, uint32_t nod
 
 static uk_element known_element(const uk_onnx_survey *self, uk_ref use) {
   uk_ref definition = self->model->uses.at[use].definition;
-  return definition & UK_VALUE_BIT ? uk_fact_of(self->inference, definition)->type.element : self->elements[definition];
+  return definition & UK_VALUE_BIT ? uk_proven(self->inference, definition)->type.element : self->elements[definition];
 }
 
 static uk_element element_by_signature(uk_onnx_survey *self, uint32_t n, uint32_t output) {
@@ -59,12 +59,12 @@ static uk_element element_by_signature(uk_onnx_survey *self, uint32_t n, uint32_
 
 uk_element uk_onnx_element_of(uk_onnx_survey *self, uk_ref use) {
   const uk_model *model = self->model;
-  const uk_fact *fact = uk_fact_of_use(self->inference, use);
+  const uk_fact *fact = uk_proven_use(self->inference, use);
   if (fact->type.element || !fact->is_poisoned) return fact->type.element;
   if (self->elements) return known_element(self, use);
   self->elements = UK_NEW(self->arena, uint8_t, model->outputs.count);
   for (uint32_t o = 0; o < model->outputs.count; o++) {
-    const uk_fact *made = uk_fact_of(self->inference, o);
+    const uk_fact *made = uk_proven(self->inference, o);
     uint32_t node = model->outputs.at[o].node;
     self->elements[o] = made->type.element || !made->is_poisoned
                             ? made->type.element
