@@ -10,7 +10,7 @@ from pathlib import Path
 
 # A folder may include those before it.
 LAYERS = [
-    *("include", "graph", "cuda", "base", "wire", "model", "findings", "infer", "check"),
+    *("include", "graph", "cuda", "base", "wire", "model", "findings", "infer", "values", "check"),
     *("repair", "convert", "compare", "extract", "info", "explain", "view"),
     *("formats", "render", "files", "api", "cli", "host"),
 ]

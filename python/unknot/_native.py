@@ -76,6 +76,7 @@ class Source(Sized):
         ("progress", Progress),
         ("side_file", c_void_p),
         ("read_side_file", c_void_p),
+        ("for_each", c_void_p),
     )
 
 

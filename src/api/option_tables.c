@@ -13,7 +13,8 @@
 static const char *const levels[] = {[UNKNOT_LEVEL_STRUCTURE] = "structure",
                                      [UNKNOT_LEVEL_OPERATORS] = "operators",
                                      [UNKNOT_LEVEL_TYPES] = "types",
-                                     [UNKNOT_LEVEL_SHAPES] = "shapes"};
+                                     [UNKNOT_LEVEL_SHAPES] = "shapes",
+                                     [UNKNOT_LEVEL_VALUES] = "values"};
 static const char *const orders[] = {
     [UNKNOT_ORDER_STABLE] = "stable", [UNKNOT_ORDER_LEVELS] = "levels", [UNKNOT_ORDER_KAHN] = "kahn"};
 

@@ -93,11 +93,10 @@ static const uk_choice formats[] = {{"text", UNKNOT_FORMAT_TEXT, false},      {"
                                     {"concise", UNKNOT_FORMAT_CONCISE, true}, {"junit", UNKNOT_FORMAT_JUNIT, true},
                                     {"sarif", UNKNOT_FORMAT_SARIF, true},     {"github", UNKNOT_FORMAT_GITHUB, true},
                                     {"dot", UNKNOT_FORMAT_DOT, true},         {0}};
-static const uk_choice levels[] = {{"structure", UNKNOT_LEVEL_STRUCTURE, false},
-                                   {"operators", UNKNOT_LEVEL_OPERATORS, false},
-                                   {"types", UNKNOT_LEVEL_TYPES, false},
-                                   {"shapes", UNKNOT_LEVEL_SHAPES, false},
-                                   {0}};
+static const uk_choice levels[] = {
+    {"structure", UNKNOT_LEVEL_STRUCTURE, false}, {"operators", UNKNOT_LEVEL_OPERATORS, false},
+    {"types", UNKNOT_LEVEL_TYPES, false},         {"shapes", UNKNOT_LEVEL_SHAPES, false},
+    {"values", UNKNOT_LEVEL_VALUES, false},       {0}};
 static const uk_choice orders[] = {{"stable", UNKNOT_ORDER_STABLE, false},
                                    {"levels", UNKNOT_ORDER_LEVELS, false},
                                    {"kahn", UNKNOT_ORDER_KAHN, false},

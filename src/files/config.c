@@ -72,12 +72,14 @@ static unknot_level read_level(const uk_json_file *file, const cJSON *item) {
   static const char *const names[] = {[UNKNOT_LEVEL_STRUCTURE] = "structure",
                                       [UNKNOT_LEVEL_OPERATORS] = "operators",
                                       [UNKNOT_LEVEL_TYPES] = "types",
-                                      [UNKNOT_LEVEL_SHAPES] = "shapes"};
+                                      [UNKNOT_LEVEL_SHAPES] = "shapes",
+                                      [UNKNOT_LEVEL_VALUES] = "values"};
   if (!item) return UNKNOT_LEVEL_ALL;
   const char *name = read_string(file, item, "types");
   for (unknot_level level = UNKNOT_LEVEL_STRUCTURE; level < UK_COUNT(names); level++)
     if (strcmp(name, names[level]) == 0) return level;
-  uk_json_file_refuse(file, "\"only\" takes structure, operators, types or shapes, not \"%s\"", show(file, name));
+  uk_json_file_refuse(file, "\"only\" takes structure, operators, types, shapes or values, not \"%s\"",
+                      show(file, name));
 }
 
 /* Gives a list of sizes as --input takes it. */

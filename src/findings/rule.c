@@ -18,6 +18,6 @@ const char *uk_severity_name(unknot_severity severity) {
 }
 
 const char *uk_level_name(unknot_level level) {
-  static const char *const names[] = {"shapes", "structure", "operators", "types", "shapes"};
+  static const char *const names[] = {"values", "structure", "operators", "types", "shapes", "values"};
   return names[level];
 }

@@ -47,7 +47,7 @@ uk_code uk_code_named(uk_bytes name);
 
 /* "error", "warning" or "note". */
 const char *uk_severity_name(unknot_severity severity);
-/* "structure", "operators", "types" or "shapes". */
+/* "structure", "operators", "types", "shapes" or "values". */
 const char *uk_level_name(unknot_level level);
 
 #endif

@@ -1,5 +1,7 @@
 #include "findings/settings.h"
 
+#include "findings/rule.h"
+
 static uint32_t count_targets(void) {
   uint32_t count = 1;
   while (uk_targets[count].name) count++;
@@ -49,7 +51,7 @@ static void read_target(uk_job *job, uk_settings *self, const unknot_check_optio
 uk_settings uk_settings_of(uk_job *job, const unknot_check_options *options) {
   if ((unsigned)options->target >= count_targets())
     uk_fail(job, UNKNOT_INVALID_ARGUMENT, "unknown target %d", (int)options->target);
-  if ((unsigned)options->only > UNKNOT_LEVEL_SHAPES)
+  if ((unsigned)options->only > UNKNOT_LEVEL_VALUES)
     uk_fail(job, UNKNOT_INVALID_ARGUMENT, "unknown level %d", (int)options->only);
   if (options->target_version && !options->target) uk_fail(job, UNKNOT_INVALID_ARGUMENT, "a version needs a target");
   if (options->dim_count > 0) uk_require_argument(job, options->dims, "dims");
@@ -57,12 +59,16 @@ uk_settings uk_settings_of(uk_job *job, const unknot_check_options *options) {
     uk_require_argument(job, options->dims[i].name, "a dimension's name");
     if (options->dims[i].size < 0) uk_fail(job, UNKNOT_INVALID_ARGUMENT, "the size of a dimension cannot be negative");
   }
+  if (options->weights && options->only && options->only != UNKNOT_LEVEL_VALUES)
+    uk_fail(job, UNKNOT_INVALID_ARGUMENT, "weights are read at the level values, so the check cannot stop after %s",
+            uk_level_name(options->only));
   if (options->input_count > 0) uk_require_argument(job, options->inputs, "inputs");
   for (size_t i = 0; i < options->input_count; i++) {
     uk_require_argument(job, options->inputs[i].name, "an input's name");
     uk_require_argument(job, options->inputs[i].shape, "an input's shape");
   }
-  uk_settings settings = {.level = options->only ? options->only : UNKNOT_LEVEL_SHAPES,
+  uk_settings settings = {.level = options->only ? options->only : UNKNOT_LEVEL_VALUES,
+                          .reads_weights = options->weights,
                           .inputs = options->inputs,
                           .input_count = options->input_count,
                           .dims = options->dims,

@@ -17,6 +17,7 @@ typedef struct uk_settings {
   uk_tool_release named_release;
 
   unknot_level level; /* the last to run; never UNKNOT_LEVEL_ALL */
+  bool reads_weights; /* the level of values reads every tensor, and not only the small ones */
   const unknot_input *inputs;
   size_t input_count;
   const unknot_dim *dims;

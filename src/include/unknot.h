@@ -174,7 +174,8 @@ typedef enum unknot_side_file_kind {
   UNKNOT_SIDE_FILE_HARD_LINKED = 6 /* a regular file with more than one name */
 } unknot_side_file_kind;
 
-/* Where a model's bytes come from. The library does no I/O of its own, and asks for no weights. */
+/* Where a model's bytes come from. The library does no I/O of its own, and asks for weights only to
+ * compare them, or when an option says so. */
 typedef struct unknot_source {
   size_t struct_size;
   const char *name; /* what reports call the file; may be NULL */
@@ -192,6 +193,10 @@ typedef struct unknot_source {
    * false on failure. */
   bool (*read_side_file)(void *context, const char *location, uint64_t offset, void *buffer, size_t length);
   const char *file_name; /* Optional. What the file is called in its folder, which `name` may be the path of. */
+  /* Optional, to read many weights faster. Calls `work` for each index below `count`, and returns when all are done.
+   * It may use several threads, if `read` and `read_side_file` can be called from several at once. */
+  void (*for_each)(const struct unknot_source *source, size_t count, void (*work)(void *argument, size_t index),
+                   void *argument);
 } unknot_source;
 
 /* A file on disk as a source. */
@@ -300,7 +305,8 @@ typedef enum unknot_level {
   UNKNOT_LEVEL_STRUCTURE = 1, /* names, order, cycles, scopes, frames, functions, side files */
   UNKNOT_LEVEL_OPERATORS = 2, /* operators, versions, attributes, counts, the size of a tensor's data */
   UNKNOT_LEVEL_TYPES = 3,
-  UNKNOT_LEVEL_SHAPES = 4
+  UNKNOT_LEVEL_SHAPES = 4,
+  UNKNOT_LEVEL_VALUES = 5 /* numbers that give NaN: in small constants, and with `weights` in every tensor */
 } unknot_level;
 
 /* The shape that an input will be fed with: "[2,5]", "2,5" or "2x5". A type may stand before it, and the range of its
@@ -334,6 +340,7 @@ typedef struct unknot_check_options {
   const unknot_dim *dims;
   size_t dim_count;
   bool whole_feed; /* `inputs` are all that is fed, so a missing or an unknown name is a finding */
+  bool weights;    /* read every tensor, side files included; needs the level of values */
 } unknot_check_options;
 
 /* Reports every fault. */
@@ -353,6 +360,7 @@ typedef struct unknot_info_options {
   const char *provider; /* with one, the report says where the nodes are placed */
   const unknot_dim *dims;
   size_t dim_count;
+  bool weights; /* read every tensor, and list its range and its zeros */
 } unknot_info_options;
 
 /* Says what a model is: its versions, inputs, outputs, operators and weights, and what it takes to run it. */

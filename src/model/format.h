@@ -55,6 +55,7 @@ struct uk_format_ops {
   /* What each job needs besides, in that job's own terms. NULL where the format does not take part. */
   const struct uk_check_ops *check;
   const struct uk_infer_ops *infer;
+  const struct uk_value_ops *values;
   const struct uk_repair_ops *repair;
   const struct uk_convert_ops *convert;
   const struct uk_info_ops *info;

@@ -57,7 +57,7 @@ const misuses = [
   ["sort m.onnx --nodes 3", /--nodes needs --edges/],
   ["check m.onnx --target onnxruntme", /did you mean onnxruntime\?/],
   ["check m.onnx --target onnxruntime@new", /"new" is no version/],
-  ["check m.onnx --only names", /structure, operators, types or shapes/],
+  ["check m.onnx --only names", /structure, operators, types, shapes or values/],
   ["check m.onnx --input x", /followed by NAME SHAPE/],
   ["check m.onnx --input nobody 1", /^unknot: m\.onnx: .*nobody/],
   ["check m.onnx --config a --no-config", /contradict/],

@@ -35,12 +35,16 @@ static void make_messages(uk_text *page, const char *old) {
 
 /* Hazards come after the last level. */
 static unsigned section_of(uk_code code) {
-  return uk_code_is_hazard(code) ? UNKNOT_LEVEL_SHAPES + 1 : UK_MAX(uk_rules[code]->level, UNKNOT_LEVEL_STRUCTURE);
+  return uk_code_is_hazard(code) ? UNKNOT_LEVEL_VALUES + 1 : UK_MAX(uk_rules[code]->level, UNKNOT_LEVEL_STRUCTURE);
 }
 
 static void make_page(uk_text *page, const char *old) {
   static const char *const headings[] = {
-      "Structure", "Operators", "Types", "Shapes",
+      "Structure",
+      "Operators",
+      "Types",
+      "Shapes",
+      "Values",
       ("Hazards\n\nA hazard is a pattern in a sound model that a consuming tool is known to fail on. `check --target`\n"
        "reports that tool's as warnings. See the guides to [Grappler](grappler.md) and [TensorRT](tensorrt.md).")};
   (void)old;
