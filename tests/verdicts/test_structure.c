@@ -1,4 +1,4 @@
-/* The severity of structural faults under each target. tests/interop/test_structure.py asks the consumers themselves.
+/* The severity of structural faults under each target. tests/interop/test_verdicts.py asks the consumers themselves.
  */
 #include "infer/typed_sketch.h"
 

@@ -200,6 +200,32 @@ static const uk_fact *slice(uk_context *context, const uk_fact *input, int64_t a
                                                      .is_poisoned = input->is_poisoned});
 }
 
+/* A list of axes or directions has an item for each scanned input, or for each stacked output. */
+static void check_list(uk_context *context, const char *name, uint32_t count, const char *noun, bool holds_directions) {
+  const uk_attribute *list = uk_attribute_named(context, name);
+  if (!list || list->kind != UK_ATTRIBUTE_INT || list->count == 0 || context->is_faulty) return;
+  unsigned refusal = holds_directions ? UK_BY_RUNTIME | UK_AT_RUN : UK_BY_BOTH;
+  if (list->count != count)
+    uk_fault_help(context,
+                  uk_fault(context, UK_CODE_ATTRIBUTE_VALUE, refusal, "has %s in its attribute %s, and %s",
+                           uk_counted(context->scratch, list->count, "value"), name,
+                           uk_counted(context->scratch, count, noun)),
+                  "Give it one for each %s, or remove it.", noun);
+  for (uint32_t i = 0; holds_directions && list->integers && i < list->count && !context->is_faulty; i++)
+    if (list->integers[i] != 0 && list->integers[i] != 1)
+      uk_fault_help(context,
+                    uk_fault(context, UK_CODE_ATTRIBUTE_VALUE, refusal, "does not take %" PRId64 " in its attribute %s",
+                             list->integers[i], name),
+                    "Use 0 for forward, and 1 for reverse.");
+}
+
+static void check_lists(uk_context *context, uint32_t scanned, uint32_t stacked) {
+  check_list(context, "scan_input_axes", scanned, "scanned input", false);
+  check_list(context, "scan_output_axes", stacked, "scan output", false);
+  check_list(context, context->opset < 9 ? "directions" : "scan_input_directions", scanned, "scanned input", true);
+  check_list(context, "scan_output_directions", stacked, "scan output", true);
+}
+
 void uk_onnx_infer_scan(uk_context *context) {
   /* At opset 8 the first input gives the sequences' lengths, and every other has a batch axis in front. */
   uint32_t is_batched = context->opset < 9, count = context->input_count - UK_MIN(is_batched, context->input_count);
@@ -218,6 +244,8 @@ void uk_onnx_infer_scan(uk_context *context) {
                0,
                count - (uint32_t)scanned};
   if (self.body == UK_NONE) return;
+  check_lists(context, (uint32_t)scanned, context->output_count - self.carried_count);
+  if (context->is_faulty) return;
   uk_size batch = UK_SIZE_UNKNOWN, length = UK_SIZE_UNKNOWN;
   for (uint32_t i = 0; i < count; i++) {
     const uk_fact *input = uk_has_input(context, i + is_batched) ? context->inputs[i + is_batched] : &uk_unknown_fact;

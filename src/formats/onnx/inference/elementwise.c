@@ -3,8 +3,16 @@
 
 #include "formats/onnx/onnx.h"
 
+/* These four broadcast only from opset 8. */
+static bool needs_one_shape(uk_context *ctx) {
+  return ctx->opset < 8 && !ctx->node->domain &&
+         uk_bytes_among(uk_name_bytes(ctx->model, ctx->node->op), "Max Mean Min Sum");
+}
+
 static void broadcast_all(uk_context *ctx) {
   uk_type shape = input_shape(ctx, 0);
+  for (uint32_t i = 1; i < ctx->input_count && needs_one_shape(ctx); i++)
+    uk_need_shape(ctx, i, "(before opset 8) inputs", shape);
   /* Before opset 7 the second operand is laid against the first, from `axis` on. */
   bool is_legacy = ctx->opset < 7 && flag(ctx, "broadcast");
   for (uint32_t i = 1; i < ctx->input_count && !is_legacy; i++) shape = uk_broadcast(ctx, shape, input_shape(ctx, i));
@@ -117,6 +125,15 @@ static void with_bias(uk_context *ctx) {
   uk_set_shape(ctx, 0, x);
 }
 
+/* Where it has no kernel for the type, ONNX Runtime expands it to operators that broadcast the bias. */
+static void fast_gelu(uk_context *ctx) {
+  if (input_element(ctx, 0) == UK_FLOAT32 || !uk_has_input(ctx, 1))
+    with_bias(ctx);
+  else
+    uk_set_shape(ctx, 0,
+                 uk_broadcast(ctx, input_shape(ctx, 0), input_shape(ctx, 1).has_rank ? input_shape(ctx, 1) : SCALAR));
+}
+
 static void bias_dropout(uk_context *ctx) {
   uk_same_shape(ctx);
   uk_set_shape(ctx, 1, input_shape(ctx, 0));
@@ -181,7 +198,8 @@ const uk_onnx_entry uk_onnx_elementwise_rules[] = {
     {ONNX_AI, "Xor", logical_xor},
     {ONNX_MICROSOFT, "BiasAdd BiasSoftmax Gelu QuickGelu SampleOp", uk_same_shape},
     {ONNX_MICROSOFT, "BiasDropout", bias_dropout},
-    {ONNX_MICROSOFT, "BiasGelu FastGelu", with_bias},
+    {ONNX_MICROSOFT, "BiasGelu", with_bias},
+    {ONNX_MICROSOFT, "FastGelu", fast_gelu},
     {ONNX_MICROSOFT, "BiasSplitGelu", split_gelu},
     {ONNX_MICROSOFT, "BitmaskBiasDropout BitmaskDropout", bitmask_dropout},
     {ONNX_MICROSOFT, "ComplexMul ComplexMulConj", broadcast_all},

@@ -16,6 +16,7 @@ static void check_mask(uk_context *ctx, uint32_t input, uk_onnx_heads q, uk_size
   if (has_rank(mask, 2) && uk_size_equal(ctx->sizes, dim(mask, 1), 1) != UK_YES)
     uk_need_shape(ctx, input, "a mask", DIMS(q.batch, total));
   if (has_rank(mask, 3)) uk_need_shape(ctx, input, "a mask", DIMS(q.batch, q.length, total));
+  if (has_rank(mask, 4)) uk_need_shape(ctx, input, "a mask", DIMS(q.batch, 1, dim(mask, 3), dim(mask, 3)));
 }
 
 /* The width of the value that one weight projects to, beside the query and the key. */
@@ -113,7 +114,7 @@ static uk_onnx_heads grouped_attention(uk_context *ctx) {
   uk_set_shape(ctx, 0, DIMS(k.batch, dim(query, 1), times(ctx, count, k.size)));
   if (uk_int_attribute(ctx, "kv_cache_bit_width", 0) == 4) k.size = dim(input_shape(ctx, 3), 3); /* two to a byte */
   k.length = uk_onnx_past_length(ctx, 3, "a past key", k);
-  uk_onnx_past_length(ctx, 4, "a past value", k);
+  uk_need_shape(ctx, 4, "a past value", DIMS(k.batch, k.count, uk_has_input(ctx, 3) ? k.length : ANY, k.size));
   return k;
 }
 

@@ -5,6 +5,7 @@
 static void constant(uk_context *ctx) {
   const uk_attribute *value = ctx->attributes.at;
   if (ctx->attributes.count != 1) return;
+  uk_output_fact(ctx, 0)->is_stored = true;
   if (value->kind == UK_ATTRIBUTE_TENSOR || value->kind == UK_ATTRIBUTE_SPARSE_TENSOR) {
     if (!value->tensors) return;
     *uk_output_fact(ctx, 0) = uk_fact_of_tensor(ctx, value->tensors);
@@ -57,7 +58,7 @@ static void range(uk_context *ctx) {
   bool is_computed_at_load = uk_input_is_stored(ctx, 1) && uk_input_is_stored(ctx, 0) && uk_input_is_stored(ctx, 2);
   for (uint32_t i = 0; i < UK_COUNT(roles); i++) {
     uk_need_volume(ctx, i, roles[i], 1);
-    if (is_computed_at_load) uk_need_scalar(ctx, i, roles[i]);
+    if (is_computed_at_load && !ctx->node->domain) uk_need_scalar(ctx, i, roles[i]);
   }
   uk_range(ctx);
 }

@@ -75,7 +75,13 @@ static void skip_layer_norm(uk_context *ctx) {
     uk_need_shape(ctx, 1, "a skip input",
                   uk_concat_dims(ctx, uk_rank_only(ctx, uk_dims_before(skip, -2)), uk_dims_from(x, -2)));
   if (dim(skip, 0) != 1 && has_rank(skip, 3)) uk_prefer_shape(ctx, 1, "a skip input", x);
-  for (uint32_t i = 2; i < UK_COUNT(roles); i++) uk_need_shape(ctx, i, roles[i], DIMS(dim(x, -1)));
+  for (uint32_t i = 2; i < UK_COUNT(roles); i++) {
+    /* ONNX Runtime converts stored float16 weights while it loads the model, and keeps no shape of them. */
+    if (input_element(ctx, i) == UK_FLOAT16 && uk_input_is_stored(ctx, i))
+      uk_prefer_shape(ctx, i, roles[i], DIMS(dim(x, -1)));
+    else
+      uk_need_shape(ctx, i, roles[i], DIMS(dim(x, -1)));
+  }
   uk_set_shape(ctx, 0, x);
   uk_set_shape(ctx, 1, statistics(ctx, x, x.rank - 1));
   uk_set_shape(ctx, 2, statistics(ctx, x, x.rank - 1));

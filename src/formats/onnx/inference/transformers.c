@@ -1,6 +1,12 @@
 /* What language models have beside attention: positions, experts, padding and generation. */
 #include "formats/onnx/inference/rules.h"
 
+static void need_within_head(uk_context *ctx, uk_size rotated, uk_size head) {
+  if (!has_failed(ctx) && !uk_expect_at_most(ctx, rotated, head))
+    SHAPE_FAULT(ctx, "has rotary_embedding_dim %s, which is more than the %s features of a head",
+                uk_size_text(ctx, rotated), uk_size_text(ctx, head));
+}
+
 static void rotary_embedding(uk_context *ctx) {
   uk_type x = uk_need_rank(ctx, 0, "an input", 3, 4);
   uk_set_shape(ctx, 0, x);
@@ -9,9 +15,7 @@ static void rotary_embedding(uk_context *ctx) {
       x.rank == 4 ? dim(x, 3)
                   : uk_divide_evenly(ctx, dim(x, 2), "features", uk_positive_attribute(ctx, "num_heads", 0), "heads");
   uk_size rotated = size_attribute(ctx, "rotary_embedding_dim", 0), length = dim(x, -2);
-  if (!has_failed(ctx) && !uk_expect_at_most(ctx, rotated, head))
-    SHAPE_FAULT(ctx, "has rotary_embedding_dim %s, which is more than the %s features of a head",
-                uk_size_text(ctx, rotated), uk_size_text(ctx, head));
+  need_within_head(ctx, rotated, head);
   uk_size half = quotient(ctx, rotated == 0 ? head : rotated, 2);
   uk_need_shape(ctx, 3, "position ids", DIMS(dim(x, 0), length));
   uk_need_shape(
@@ -19,13 +23,27 @@ static void rotary_embedding(uk_context *ctx) {
       uk_need_shape(ctx, 1, "a cosine cache", uk_has_input(ctx, 3) ? DIMS(ANY, half) : DIMS(dim(x, 0), length, half)));
 }
 
+/* The caches are for the part of a head that is rotated, or for all of it. */
+static void check_rotated_part(uk_context *ctx, uk_type x, uk_size half) {
+  uk_size rotated = size_attribute(ctx, "rotary_embedding_dim", 0), heads = size_attribute(ctx, "num_heads", 0);
+  if (rotated <= 0 || heads <= 0 || (has_rank(x, 4) && dim(x, 1) != heads)) return;
+  uk_size head = has_rank(x, 4) ? dim(x, 3) : quotient(ctx, dim(x, 2), heads);
+  need_within_head(ctx, rotated, head);
+  if (uk_size_equal(ctx->sizes, half, quotient(ctx, head, 2)) == UK_NO)
+    uk_need_shape(ctx, 2, "a cosine cache", DIMS(ANY, rotated / 2));
+}
+
 /* The positions are one for each token, or a single first one. */
 static void fused_rotary_embedding(uk_context *ctx) {
-  uk_type x = uk_need_rank(ctx, 0, "an input", 3, 4);
-  if (has_rank(input_shape(ctx, 1), 2) && x.has_rank && !flag(ctx, "is_packed_batching"))
+  uk_type x = uk_need_rank(ctx, 0, "an input", 3, 4), positions = uk_need_rank(ctx, 1, "position ids", 0, 2);
+  if (has_rank(positions, 2) && x.has_rank && !flag(ctx, "is_packed_batching"))
     uk_need_shape(ctx, 1, "position ids", DIMS(dim(x, 0), dim(x, -2)));
 
-  uk_need_shape(ctx, 3, "a sine cache", uk_need_shape(ctx, 2, "a cosine cache", DIMS(ANY, ANY)));
+  if (has_rank(positions, 1) && uk_size_equal(ctx->sizes, dim(positions, 0), 1) == UK_NO)
+    SHAPE_FAULT(ctx, "needs position ids of shape %s or a single first position, and gets %s",
+                uk_shape_text(ctx, DIMS(dim(x, 0), dim(x, -2))), uk_shape_text(ctx, positions));
+  uk_type cache = uk_need_shape(ctx, 3, "a sine cache", uk_need_shape(ctx, 2, "a cosine cache", DIMS(ANY, ANY)));
+  check_rotated_part(ctx, x, dim(cache, 1));
   uk_set_shape(ctx, 0, x);
 }
 

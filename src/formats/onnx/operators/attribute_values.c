@@ -13,21 +13,29 @@ typedef struct value_rule {
   bool ignores_case;
 } value_rule;
 
-/* Of ai.onnx and ai.onnx.ml. The runtime takes a value of a later opset at an earlier one, GridSample's aside. */
+#define RECURRENT UK_ONNX_RECURRENT " DynamicQuantizeLSTM"
+
+/* Of ai.onnx, ai.onnx.ml and com.microsoft. The runtime takes a value of a later opset at an earlier one, GridSample's
+ * aside. */
 static const value_rule value_rules[] = {
-    {UK_ONNX_CONVOLUTIONS " " UK_ONNX_POOLS, "auto_pad", "NOTSET SAME_UPPER SAME_LOWER VALID", 0, 0, REFUSED, false},
+    {UK_ONNX_CONVOLUTIONS " " UK_ONNX_POOLS " ConvTransposeWithDynamicPads FusedConv NhwcMaxPool QLinearAveragePool",
+     "auto_pad", "NOTSET SAME_UPPER SAME_LOWER VALID", 0, 0, REFUSED, false},
     {"BitShift", "direction", "LEFT RIGHT", 0, 0, REFUSED, false},
+    {"CropAndResize", "mode", "bilinear nearest", 0, 0, REFUSED, true},
     {"DepthToSpace", "mode", "DCR CRD", 0, 0, REFUSED, false},
     {"Gelu", "approximate", "none tanh", 0, 0, UK_AT_RUN, false},
     {"GridSample", "mode", "bilinear nearest bicubic", 0, 19, REFUSED, false},
     {"GridSample", "mode", "linear nearest cubic", 20, 0, REFUSED, false},
     {"GridSample", "padding_mode", "zeros border reflection", 0, 0, REFUSED, false},
     {UK_ONNX_RECURRENT, "direction", "forward reverse bidirectional", 7, 0, REFUSED, false},
-    {UK_ONNX_RECURRENT, "activations",
+    {"DynamicQuantizeLSTM", "direction", "forward reverse bidirectional", 0, 0, REFUSED, false},
+    {RECURRENT, "activations",
      "Relu Tanh Sigmoid Affine LeakyRelu ThresholdedRelu ScaledTanh HardSigmoid Elu Softsign Softplus", 0, 0, REFUSED,
      true},
     {"LpNormalization", "p", "1 2", 0, 0, REFUSED, false},
     {"Mod", "fmod", "0 1", 0, 0, REFUSED, false},
+    {"Multinomial", "dtype", "6 7", 0, 0, UK_BY_BOTH, false},
+    {"NonMaxSuppression", "center_point_box", "0 1", 0, 0, REFUSED, false},
     {"NegativeLogLikelihoodLoss SoftmaxCrossEntropyLoss", "reduction", "none sum mean", 0, 0, IGNORED, false},
     {"Pad", "mode", "constant reflect edge wrap", 0, 0, REFUSED, false},
     {"Resize Upsample", "mode", "nearest linear cubic", 7, 0, REFUSED, false},
@@ -42,6 +50,8 @@ static const value_rule value_rules[] = {
     {"ScatterElements ScatterND", "reduction", "none add mul max min", 0, 0, IGNORED, false},
     {"StringNormalizer", "case_change_action", "LOWER UPPER NONE", 0, 0, REFUSED, false},
     {"TfIdfVectorizer", "mode", "TF IDF TFIDF", 0, 0, REFUSED, false},
+    {"TreeEnsemble", "aggregate_function", "0 1 2 3", 0, 0, REFUSED, false},
+    {"TreeEnsemble", "post_transform", "0 1 2 3 4", 0, 0, REFUSED, false},
     {"Normalizer", "norm", "MAX L1 L2", 0, 0, REFUSED, false},
     {"LinearClassifier LinearRegressor SVMClassifier SVMRegressor TreeEnsembleClassifier TreeEnsembleRegressor",
      "post_transform", "NONE SOFTMAX LOGISTIC SOFTMAX_ZERO PROBIT", 0, 0, IGNORED, false},
@@ -50,15 +60,15 @@ static const value_rule value_rules[] = {
 /* Those with an attribute that names an element type. */
 static const char typed_operators[] = "Bernoulli BitCast Cast EyeLike Multinomial RandomNormal RandomNormalLike "
                                       "RandomUniform RandomUniformLike SequenceEmpty";
-/* Those with a check of their own, below or in kernel_limits.c. */
-static const char other_operators[] = "Concat Constant DFT LRN Max Mean Min QuantizeLinear Split Sum";
+/* Those with a check of their own, below. */
+static const char other_operators[] = "Concat Constant ConstantOfShape Max Mean Min QuantizeLinear Split Sum";
 
 bool uk_onnx_has_value_rules(const uk_onnx_schema *schema) {
   uk_bytes name = uk_bytes_of(schema->name);
   bool has_rules = uk_bytes_among(name, typed_operators) || uk_bytes_among(name, other_operators) ||
                    uk_onnx_has_attribute_lists(name);
   for (size_t i = 0; i < UK_COUNT(value_rules); i++) has_rules |= uk_bytes_among(name, value_rules[i].operators);
-  return has_rules && schema->domain <= UK_ONNX_ML;
+  return has_rules && (schema->domain <= UK_ONNX_ML || schema->domain == UK_ONNX_MICROSOFT);
 }
 
 uk_finding *uk_onnx_report_value(uk_context *context, const uk_onnx_operator *op, const uk_attribute *attribute,
@@ -104,7 +114,8 @@ static void check_choice(uk_context *context, const uk_onnx_operator *op, const 
     }
     if (rule->first_opset == 20 || rule->last_opset == 19)
       uk_fault_note(context, finding, "Opset 20 renamed bilinear and bicubic to linear and cubic.");
-    uk_fault_help(context, finding, "Set it to %s.", uk_text_string(&choices));
+    uk_fault_help(context, finding, "Set it to %s.",
+                  strcmp(rule->attribute, "dtype") == 0 ? "6 (int32) or 7 (int64)" : uk_text_string(&choices));
     return;
   }
 }
@@ -132,6 +143,32 @@ static void check_constant(uk_context *context, const uk_onnx_operator *op) {
     uk_fault_help(context, uk_onnx_report_value(context, op, NULL, UK_BY_CHECKER, "has more than one value"),
                   "Keep one. ONNX Runtime takes the first.");
   }
+}
+
+static void check_fill_value(uk_context *context, const uk_onnx_operator *op) {
+  const uk_attribute *value = uk_onnx_given(context, "value");
+  if (!value || value->kind != UK_ATTRIBUTE_TENSOR || value->tensors->type.rank == 1) return;
+  uk_finding *finding = uk_onnx_report_value(context, op, value, UK_BY_BOTH | UK_HARMLESS,
+                                             uk_format(context->scratch, "needs a value of shape [1], and has %s",
+                                                       uk_type_text(context, value->tensors->type)));
+  uk_fault_note(context, finding, "Both tools report this as \"Attribute expected to have a one-dim tensor\".");
+  uk_fault_help(context, finding, "Give the tensor the dims [1].");
+}
+
+/* Each direction has one for every gate that takes a function. RNN's default has two, even for one direction. */
+static void check_activation_count(uk_context *context, const uk_onnx_operator *op, uk_bytes name) {
+  const uk_attribute *names = uk_onnx_given(context, "activations");
+  bool is_two_way = uk_bytes_are(uk_string_attribute(context, "direction", ""), "bidirectional");
+  uint32_t each = uk_bytes_are(name, "RNN")   ? 1
+                  : uk_bytes_are(name, "GRU") ? 2
+                                              : 3,
+           wanted = is_two_way ? 2 * each : each;
+  if (!names || names->count == wanted || (each == 1 && names->count == 2)) return;
+  uk_finding *finding =
+      uk_onnx_report_value(context, op, names, UK_BY_RUNTIME | UK_HARMLESS,
+                           uk_format(context->scratch, "has %s, and needs %u",
+                                     uk_counted(context->scratch, names->count, "activation"), wanted));
+  uk_fault_help(context, finding, "List %u for each direction, or remove activations to get the defaults.", each);
 }
 
 /* Neither tool looks at the inputs past an operator's last parameter until it needs them. */
@@ -217,6 +254,7 @@ void uk_onnx_check_attribute_values(uk_context *context, const uk_onnx_operator 
   if (uk_bytes_are(name, "Mod")) check_modulo(context, op);
   if (uk_bytes_are(name, "Split")) check_split(context, op);
   if (uk_bytes_are(name, "QuantizeLinear")) check_quantized_type(context, op);
+  if (uk_bytes_are(name, "ConstantOfShape")) check_fill_value(context, op);
+  if (uk_bytes_among(name, RECURRENT)) check_activation_count(context, op, name);
   uk_onnx_check_attribute_lists(context, op);
-  uk_onnx_check_kernel_limits(context, op);
 }

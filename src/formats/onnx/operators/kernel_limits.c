@@ -1,69 +1,54 @@
-/* Valid attributes that ONNX Runtime's CPU kernels refuse, most of them while the model loads. */
 #include "formats/onnx/operators/checks.h"
+#include "formats/onnx/operators/limits/conditions.h"
 
-/* `since` is the version from which the kernel takes it, or 0. */
-static void report_unsupported(uk_context *context, const uk_onnx_operator *op, uint32_t since, const char *what,
-                               const char *help) {
-  uk_onnx_state *state = context->state;
-  uint32_t able = since ? ~(uk_onnx_runtime_bit(uk_onnx_find_release(UK_ONNX_RUNTIME, since)) - 1) : 0;
-  if (context->reach <= UK_MAY_RUN) state->runtimes &= able;
-  if (able & uk_onnx_runtime_bit(state->releases[UK_ONNX_RUNTIME])) return;
-  uk_onnx_fault fault = {.kind = UK_ONNX_KERNEL_LIMIT, .signature = op->signature};
-  unsigned refusal = (context->reach == UK_NEVER_RUNS ? UK_BY_NOBODY : op->judges & UK_BY_RUNTIME) | UK_HARMLESS;
-  uk_fault_help(
-      context,
-      uk_onnx_report(context, fault, refusal,
-                     uk_format(context->scratch, "has %s, which ONNX Runtime's CPU kernel does not take", what)),
-      "%s", help);
+uk_onnx_limits uk_onnx_limits_of(uk_arena *arena, const uk_onnx_schema *schema) {
+  static const uk_onnx_limit *const tables[] = {uk_onnx_standard_limits, uk_onnx_quantized_limits,
+                                                uk_onnx_transformer_limits};
+  uk_onnx_limits found = {0};
+  if (schema->domain > UK_ONNX_ML && schema->domain != UK_ONNX_MICROSOFT) return found;
+  uk_bytes name = uk_bytes_of(uk_format(arena, "%s%s", schema->domain == UK_ONNX_MICROSOFT ? "ms." : "", schema->name));
+  for (size_t i = 0; i < UK_COUNT(tables); i++)
+    for (const uk_onnx_limit *limit = tables[i]; limit->operators; limit++)
+      if (uk_bytes_among(name, limit->operators)) UK_PUSH(arena, found, limit);
+  return found;
 }
 
-static bool has_pad_past_kernel(const uk_context *context) {
-  const uk_attribute *pads = uk_onnx_given(context, "pads"), *kernel = uk_onnx_given(context, "kernel_shape");
-  for (uint32_t i = 0; pads && kernel && pads->count == 2 * kernel->count && i < pads->count; i++)
-    if (kernel->integers[i % kernel->count] > 0 && pads->integers[i] >= kernel->integers[i % kernel->count])
-      return true;
-  return false;
+const uk_onnx_limit *uk_onnx_limit_met(const uk_context *context, uk_onnx_limits limits, uk_provider provider,
+                                       uint32_t version) {
+  if (context->has_open_reference) return NULL;
+  for (uint32_t i = 0; i < limits.count; i++) {
+    const uk_onnx_limit *limit = limits.at[i];
+    bool is_in_force = limit->providers >> provider & 1 && version >= UK_VERSION_NUMBER(1, limit->since) &&
+                       (!limit->until || version < UK_VERSION_NUMBER(1, limit->until));
+    if (is_in_force && limit->condition.holds(context, &limit->condition)) return limit;
+  }
+  return NULL;
 }
 
-static bool has_dilation(const uk_context *context) {
-  const uk_attribute *dilations = uk_onnx_given(context, "dilations");
-  for (uint32_t i = 0; dilations && i < dilations->count; i++)
-    if (dilations->integers[i] > 1) return true;
-  return false;
+/* Why the runtime may get by with the node, or NULL. */
+static const char *doubt(const uk_context *context, const uk_onnx_limit *limit) {
+  if (context->reach == UK_NEVER_RUNS) return "This subgraph never runs, and the runtime's optimizer often removes it.";
+  if (limit->stage == UK_ONNX_AT_RUN && context->reach == UK_MAY_RUN)
+    return "This fails only if the subgraph runs, which depends on the model's inputs.";
+  if (limit->condition.inputs && context->has_assumed_input) return "This rests on a shape that could not be checked.";
+  return NULL;
 }
 
 void uk_onnx_check_kernel_limits(uk_context *context, const uk_onnx_operator *op) {
-  uk_bytes name = uk_bytes_of(op->signature->schema->name);
-  uk_bytes auto_pad = uk_string_attribute(context, "auto_pad", "");
-  if (uk_bytes_among(name, UK_ONNX_RECURRENT)) {
-    if (uk_int_attribute(context, "layout", 0) != 0)
-      report_unsupported(context, op, 0, "layout = 1", "Use layout 0, with a Transpose before and after the node.");
-    if (!uk_attribute_named(context, "hidden_size"))
-      report_unsupported(context, op, 0, "no hidden_size", "Set hidden_size to the last dimension of R.");
-  } else if (uk_bytes_among(name, UK_ONNX_CONVOLUTIONS)) {
-    if (auto_pad.length > 0 && !uk_bytes_are(auto_pad, "NOTSET") && uk_onnx_given(context, "pads"))
-      report_unsupported(context, op, 0, "both auto_pad and pads", "Remove one of the two.");
-    if (uk_bytes_start(auto_pad, "SAME") && !uk_bytes_are(name, "ConvTranspose") && has_dilation(context))
-      report_unsupported(
-          context, op, 0, "both auto_pad SAME and dilations",
-          "State the pads instead. In PyTorch, give the layer a number for its padding in place of \"same\".");
-  } else if (uk_bytes_among(name, UK_ONNX_POOLS)) {
-    if (has_pad_past_kernel(context))
-      report_unsupported(context, op, 0, "a pad as large as its kernel", "Pad the input with a Pad node instead.");
-  } else if (uk_bytes_are(name, "DFT")) {
-    if (uk_int_attribute(context, "inverse", 0) && uk_int_attribute(context, "onesided", 0))
-      report_unsupported(context, op, UK_VERSION_NUMBER(1, 26), "both inverse and onesided",
-                         "Use ONNX Runtime 1.26, or complete the spectrum and use a plain inverse DFT.");
-  } else if (uk_bytes_are(name, "LRN")) {
-    if (uk_int_attribute(context, "size", 1) % 2 == 0)
-      report_unsupported(context, op, 0, "an even size", "Use an odd size.");
-  } else if (uk_bytes_are(name, "Resize")) {
-    uk_bytes mode = uk_string_attribute(context, "mode", "nearest");
-    bool antialiases = uk_int_attribute(context, "antialias", 0) != 0;
-    if (antialiases && uk_bytes_are(mode, "nearest"))
-      report_unsupported(context, op, 0, "antialias with the mode nearest",
-                         "Remove antialias, which has no effect in this mode.");
-    if (uk_int_attribute(context, "exclude_outside", 0) != 0 && !uk_bytes_are(mode, "cubic") && !antialiases)
-      report_unsupported(context, op, 0, "exclude_outside without the mode cubic", "Remove exclude_outside.");
-  }
+
+  const uk_onnx_limit *limit = uk_onnx_limit_met(context, op->limits, UK_PROVIDER_CPU, VERSION);
+  if (!limit) return;
+  const char *why_not = doubt(context, limit);
+  uk_finding *finding =
+      uk_onnx_report(context, (uk_onnx_fault){.kind = UK_ONNX_KERNEL_LIMIT, .signature = op->signature},
+                     (why_not ? UK_BY_NOBODY : op->judges & UK_BY_RUNTIME) | UK_HARMLESS,
+                     uk_format(context->scratch, "has %s, which ONNX Runtime%s does not take", limit->what,
+                               limit->providers == CPU ? "'s CPU kernel" : ""));
+  for (uint32_t i = 0; finding && i < UK_MIN(context->input_count, 32U); i++)
+    if (limit->condition.inputs >> i & 1 && uk_has_input(context, i)) uk_fault_input(context, finding, i);
+  if (limit->stage == UK_ONNX_AT_RUN)
+    uk_fault_note(context, finding, "The model loads, and fails when this node runs.");
+  if (why_not) uk_fault_note(context, finding, "%s", why_not);
+  uk_fault_help(context, finding, "%s%s", limit->help,
+                limit->until ? uk_format(context->scratch, " Or use ONNX Runtime 1.%u or later.", limit->until) : "");
 }

@@ -183,6 +183,35 @@ static bool help_with_name(uk_context *context, uk_finding *finding, const uk_on
   return elsewhere || meant.best;
 }
 
+static bool is_made_by_tf2onnx(uk_model *model) {
+  uk_cursor cursor = uk_open_at(&model->source, (uk_span){0}, NULL);
+  for (uk_field field; uk_next(&cursor, &field);)
+    if (field.tag == ONNX_MODEL_PRODUCER) return uk_bytes_are(uk_field_bytes(&model->source, &field), "tf2onnx");
+  return false;
+}
+
+/* tf2onnx copies a node that it cannot convert, under TensorFlow's name for it. Returns false if this is none. */
+static bool help_with_conversion(uk_context *context, uk_finding *finding) {
+  uk_bytes domain = uk_name_bytes(context->model, context->node->domain);
+  bool is_call = uk_bytes_among(op_name(context), "PartitionedCall StatefulPartitionedCall");
+  if (!is_call && !uk_bytes_are(domain, "ai.onnx.converters.tensorflow") &&
+      (context->node->domain || !is_made_by_tf2onnx(context->model)))
+    return false;
+  uk_fault_note(context, finding,
+                "It is TensorFlow's: the converter had no translation for it, and left it in. tf2onnx logs that as "
+                "\"Unsupported ops\", and writes the model all the same.");
+  if (is_call)
+    uk_fault_help(context, finding,
+                  "The call is of a function that is compiled with XLA, which tf2onnx cannot inline. Keras makes one "
+                  "for a Conv with groups: use a DepthwiseConv, or Split, Conv and Concatenate, in its place. For a "
+                  "function of your own, remove jit_compile=True. Then convert again.");
+  else
+    uk_fault_help(
+        context, finding,
+        "Convert again with a higher --opset or a newer tf2onnx, or replace the operator in the TensorFlow model.");
+  return true;
+}
+
 static void report_stranger(uk_context *context, const uk_onnx_operator *op, unsigned refusal) {
   unknot_target target = context->diagnosis->settings.target;
   const char *plugin = plugin_of(context), *domain = show_domain(context, context->node->domain);
@@ -200,7 +229,8 @@ static void report_stranger(uk_context *context, const uk_onnx_operator *op, uns
   if (is_custom)
     uk_fault_note(context, finding,
                   "Without a plugin, ONNX Runtime reports that it \"is not a registered function/op\".");
-  if (!plugin && !finding->is_brief && help_with_name(context, finding, op)) return;
+  if (!plugin && !finding->is_brief && (help_with_name(context, finding, op) || help_with_conversion(context, finding)))
+    return;
   if (is_custom && !plugin)
     uk_fault_help(context, finding,
                   "Register its library with SessionOptions.register_custom_ops_library. If it was a local function, "
