@@ -156,13 +156,24 @@ static void check_length(const group *self, uint64_t size) {
 
 static bool runtime_refuses_link_out(const group *self) {
   const uk_settings *settings = &self->diagnosis->settings;
-  return is_any_loaded(self) && uk_target_is_among(self->diagnosis, UK_THE_RUNTIME) &&
-         (!settings->version || settings->version >= UK_VERSION_NUMBER(1, 24));
+  return is_any_loaded(self) && uk_target_is_among(self->diagnosis, UK_THE_RUNTIME) && !uk_is_in_browser(settings) &&
+         uk_tool_version(settings) >= UK_VERSION_NUMBER(1, 24);
+}
+
+/* The next patch learned to follow the model's own link. */
+static bool runtime_refuses_cache(const group *self) {
+  const uk_settings *settings = &self->diagnosis->settings;
+  return runtime_refuses_link_out(self) && settings->version == UK_VERSION_NUMBER(1, 24) && settings->has_patch &&
+         settings->patch < 2;
 }
 
 static void check_links(const group *self, unknot_side_file_kind kind) {
   unknot_severity severity = uk_target_is_among(self->diagnosis, UK_THE_CHECKER) ? UNKNOT_ERROR : UNKNOT_WARNING;
-  if (kind == UNKNOT_SIDE_FILE_LINKED)
+  if (kind == UNKNOT_SIDE_FILE_LINKED_ALONG && runtime_refuses_cache(self))
+    report_all(
+        self, UNKNOT_ERROR, "is a symbolic link into a cache, which ONNX Runtime 1.24.1 refuses",
+        "Use ONNX Runtime 1.24.2 or later. Or, from Hugging Face, download with local_dir, which makes no links.");
+  else if (kind == UNKNOT_SIDE_FILE_LINKED || kind == UNKNOT_SIDE_FILE_LINKED_ALONG)
     report_all(self, severity, "is a symbolic link, which onnx.checker 1.21 refuses",
                "Copy the file in the link's place, as 'cp -L' does. ONNX Runtime 1.24.2 follows a link only as far as "
                "the model's folder, or the one that the model's own link leads to, and this one stays there.");
@@ -191,8 +202,7 @@ static bool check_file(const group *self) {
   if (kind == UNKNOT_SIDE_FILE_OTHER)
     report_all(self, severity_of(self, true, is_any_loaded(self)), "is not a regular file",
                "Put the file with the weights in its place.");
-  if (kind == UNKNOT_SIDE_FILE_REGULAR || kind == UNKNOT_SIDE_FILE_LINKED || kind == UNKNOT_SIDE_FILE_LINKED_OUT ||
-      kind == UNKNOT_SIDE_FILE_HARD_LINKED)
+  if (kind != UNKNOT_SIDE_FILE_UNKNOWN && kind != UNKNOT_SIDE_FILE_MISSING && kind != UNKNOT_SIDE_FILE_OTHER)
     check_length(self, size);
   check_links(self, kind);
   if (uk_bytes_find(path, "..") < path.length)
