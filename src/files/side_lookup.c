@@ -11,14 +11,14 @@ static bool locate(const unknot_file *file, const char *location, char path[UK_M
 }
 
 /* A model file may be a link itself, into a cache that holds its side files too. That folder is its own as well. */
-static bool leads_out(const unknot_file *file, const char *path) {
+static unknot_side_file_kind follow_links(const unknot_file *file, const char *path) {
   char target[UK_MAX_PATH_BYTES], home[UK_MAX_PATH_BYTES];
-  if (uk_host_real_path(path, target, sizeof target)) return false;
+  if (uk_host_real_path(path, target, sizeof target)) return UNKNOT_SIDE_FILE_LINKED;
   if (uk_host_real_path(*file->folder ? file->folder : ".", home, sizeof home) || uk_path_within(home, target))
-    return false;
-  if (uk_host_real_path(file->path, home, sizeof home)) return false;
+    return UNKNOT_SIDE_FILE_LINKED;
+  if (uk_host_real_path(file->path, home, sizeof home)) return UNKNOT_SIDE_FILE_LINKED;
   home[uk_path_name(home) - home] = '\0';
-  return !uk_path_within(home, target);
+  return uk_path_within(home, target) ? UNKNOT_SIDE_FILE_LINKED_ALONG : UNKNOT_SIDE_FILE_LINKED_OUT;
 }
 
 unknot_side_file_kind uk_look_at_side_file(void *context, const char *location, uint64_t *size) {
@@ -35,8 +35,8 @@ unknot_side_file_kind uk_look_at_side_file(void *context, const char *location, 
   if (info.kind != UK_PATH_FILE) return UNKNOT_SIDE_FILE_OTHER;
   *size = info.size;
   bool may_pass_link = linked || strchr(location, '/');
-  if (may_pass_link && leads_out(file, path)) return UNKNOT_SIDE_FILE_LINKED_OUT;
-  if (linked) return UNKNOT_SIDE_FILE_LINKED;
+  unknot_side_file_kind link = may_pass_link ? follow_links(file, path) : UNKNOT_SIDE_FILE_LINKED;
+  if (linked || link != UNKNOT_SIDE_FILE_LINKED) return link;
   return info.links > 1 ? UNKNOT_SIDE_FILE_HARD_LINKED : UNKNOT_SIDE_FILE_REGULAR;
 }
 

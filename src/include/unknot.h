@@ -168,10 +168,11 @@ typedef enum unknot_side_file_kind {
   UNKNOT_SIDE_FILE_UNKNOWN = 0, /* cannot be looked at: reported as not checked */
   UNKNOT_SIDE_FILE_MISSING = 1,
   UNKNOT_SIDE_FILE_REGULAR = 2,
-  UNKNOT_SIDE_FILE_LINKED = 3,     /* a regular file behind a symbolic link */
-  UNKNOT_SIDE_FILE_OTHER = 4,      /* a folder, a device or a pipe */
-  UNKNOT_SIDE_FILE_LINKED_OUT = 5, /* as LINKED, and the link leads out of the model's folder */
-  UNKNOT_SIDE_FILE_HARD_LINKED = 6 /* a regular file with more than one name */
+  UNKNOT_SIDE_FILE_LINKED = 3,      /* a regular file behind a symbolic link */
+  UNKNOT_SIDE_FILE_OTHER = 4,       /* a folder, a device or a pipe */
+  UNKNOT_SIDE_FILE_LINKED_OUT = 5,  /* as LINKED, and the link leads out of the model's folder */
+  UNKNOT_SIDE_FILE_HARD_LINKED = 6, /* a regular file with more than one name */
+  UNKNOT_SIDE_FILE_LINKED_ALONG = 7 /* as LINKED_OUT, into the folder that the model's own link leads to */
 } unknot_side_file_kind;
 
 /* Where a model's bytes come from. The library does no I/O of its own, and asks for weights only to

@@ -84,6 +84,7 @@ static void check_operator(uk_context *context, const uk_onnx_operator *op) {
     if (op->infer) op->infer(context);
   }
   if (!context->is_faulty) uk_onnx_check_output_types(context, op);
+  if (op->limits.count > 0 && !context->is_faulty && !context->has_bad_shape) uk_onnx_check_kernel_limits(context, op);
   uk_onnx_check_kernels(context, op);
 }
 

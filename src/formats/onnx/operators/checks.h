@@ -4,6 +4,7 @@
 
 #include "formats/onnx/onnx.h"
 #include "formats/onnx/operators/faults.h"
+#include "formats/onnx/operators/kernel_limits.h"
 #include "formats/onnx/operators/kernels.h"
 
 /* An operator in the releases of the runtime that have it in one form. */
@@ -26,6 +27,7 @@ typedef struct uk_onnx_operator {
   UK_LIST(uk_onnx_variant) variants;
   const uk_onnx_variant *judged; /* that of the runtime that is asked, or NULL */
   bool has_value_rules;
+  uk_onnx_limits limits;
   void (*infer)(uk_context *context); /* infer.c's to set */
 } uk_onnx_operator;
 

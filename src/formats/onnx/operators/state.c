@@ -138,6 +138,7 @@ static void look_up(uk_onnx_state *self, uk_onnx_operator *op, const uk_node *no
   if (!op->of_tool[UK_ONNX_RUNTIME]) op->lacking |= UK_BY_RUNTIME;
   op->signature = op->of_tool[op->of_tool[UK_ONNX_RUNTIME] ? UK_ONNX_RUNTIME : UK_ONNX_CHECKER];
   op->has_value_rules = op->signature && uk_onnx_has_value_rules(op->signature->schema);
+  if (op->signature) op->limits = uk_onnx_limits_of(self->diagnosis->arena, op->signature->schema);
   /* The runtime makes an initializer of a Constant's first attribute, and checks nothing else of the node. */
   if (node->role == UK_ROLE_CONSTANT)
     op->of_tool[UK_ONNX_RUNTIME] = NULL;
