@@ -22,7 +22,8 @@ static const char *const orders[] = {
 /* NOLINTBEGIN(bugprone-macro-parentheses) */
 #define TARGET(of)                                                                                                     \
   TWO("target", TARGET, of.target, of.target_version,                                                                  \
-      "The tool that is to load the model, with a version after \"@\" if you like. What it refuses is an error.")
+      "The tool that is to load the model, with a version after \"@\" if you like. What it refuses is an error."),     \
+      ONE("provider", TEXT, of.provider, "The runtime's execution provider: \"cpu\", \"cuda\" or \"webgpu\".")
 #define FEED(of)                                                                                                       \
   TWO("inputs", SHAPE_BY_NAME, of.inputs, of.input_count, "The shapes that will be fed, by the name of their input.")
 #define SETTINGS(of) TARGET(of), FEED(of), CHOICE("only", levels, of.only, "Stop after this level.")
@@ -41,6 +42,7 @@ static const uk_option check[] = {
 };
 
 static const uk_option info[] = {
+    TARGET(info),
     FEED(info),
     ONE("values", FLAG, info.values, "List every value, with its type and shape."),
 };
@@ -65,6 +67,13 @@ static const uk_option fix[] = {
     TWO("rename", TEXT_BY_NAME, fix.renames, fix.rename_count, "Whatever reads a key is to read its value instead."),
 };
 
+static const uk_option convert[] = {
+    ONE("opset", NUMBER, convert.opset, "The opset of the standard operators, from 9."),
+    TARGET(check),
+    TWO("inputs", SHAPE_BY_NAME, check.inputs, check.input_count,
+        "The shapes to declare, by the name of their input. A number fixes a size, and a name frees it."),
+};
+
 static const uk_option extract[] = {
     SETTINGS(check),
     ONE("finding", NUMBER, extract.finding, "The number of a finding of check with the same settings, from 1."),
@@ -85,6 +94,6 @@ static const uk_option explain[] = {SETTINGS(check)};
   { #command, command, UK_COUNT(command) }
 
 const uk_option_table uk_option_tables[] = {
-    TABLE(check),   TABLE(info),  TABLE(sort),    TABLE(sort_edges), TABLE(fix),
+    TABLE(check),   TABLE(info),  TABLE(sort),    TABLE(sort_edges), TABLE(fix),      TABLE(convert),
     TABLE(extract), TABLE(blame), TABLE(explain), {"diff", NULL, 0}, {NULL, NULL, 0},
 };

@@ -11,6 +11,7 @@ typedef struct uk_options {
   unknot_info_options info;
   unknot_sort_options sort;
   unknot_fix_options fix;
+  unknot_convert_options convert;
   unknot_extract_options extract;
 } uk_options;
 

@@ -76,7 +76,7 @@ static unknot_status run_command(uk_request *request, void *context, unknot_erro
   unknot_operands operands = {0};
   uk_read_options(request->arena->job, &operands, sizeof operands, call->operands);
   uk_options *options = &request->options;
-  options->extract.check = &options->check;
+  options->convert.check = options->extract.check = &options->check;
   unknot_model *model = operands.model;
   unknot_report **report = call->report;
   uk_bytes command = uk_bytes_of(request->command);
@@ -85,6 +85,7 @@ static unknot_status run_command(uk_request *request, void *context, unknot_erro
   if (uk_bytes_are(command, "sort")) return unknot_sort(model, &options->sort, report, error);
   if (uk_bytes_are(command, "sort_edges")) return unknot_sort_edge_list(operands.edges, &options->sort, report, error);
   if (uk_bytes_are(command, "fix")) return unknot_fix(model, &options->fix, report, error);
+  if (uk_bytes_are(command, "convert")) return unknot_convert(model, &options->convert, report, error);
   if (uk_bytes_are(command, "extract")) return unknot_extract(model, &options->extract, report, error);
   if (uk_bytes_are(command, "diff")) return unknot_diff(model, operands.later_model, report, error);
   return (uk_bytes_are(command, "blame") ? blame : explain)(request, &operands, report, error);
