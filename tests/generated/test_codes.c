@@ -1,10 +1,10 @@
-/* Keeps the files that list the codes equal to the registry. With --write, writes them instead. */
+/* Keeps the pages of codes and messages equal to the registry. With --write, writes them instead. */
 #include "explain/explain.h"
 #include "support/sketch.h"
 
 #include <stdio.h>
 
-#define NOTICE "Generated from the rules in src/ by `build/tests/generated_codes --write`. Do not edit."
+#define NOTICE "Generated from the rules in src/ by `./dev generate`. Do not edit."
 
 static void put_entry(uk_text *page, uk_code code) {
   const uk_rule *rule = uk_rules[code];
@@ -12,8 +12,7 @@ static void put_entry(uk_text *page, uk_code code) {
            uk_rule_meaning(page->arena, code), rule->example, rule->cure);
 }
 
-static void make_messages(uk_text *page, const char *old) {
-  (void)old;
+static void make_messages(uk_text *page) {
   uk_put(page,
          "<!-- " NOTICE " -->\n\n# Other tools' messages\n\n"
          "`unknot explain < log` finds these in a log, and with `--model` their causes, by [code](codes.md).\n"
@@ -38,7 +37,7 @@ static unsigned section_of(uk_code code) {
   return uk_code_is_hazard(code) ? UNKNOT_LEVEL_VALUES + 1 : UK_MAX(uk_rules[code]->level, UNKNOT_LEVEL_STRUCTURE);
 }
 
-static void make_page(uk_text *page, const char *old) {
+static void make_page(uk_text *page) {
   static const char *const headings[] = {
       "Structure",
       "Operators",
@@ -47,7 +46,6 @@ static void make_page(uk_text *page, const char *old) {
       "Values",
       ("Hazards\n\nA hazard is a pattern in a sound model that a consuming tool is known to fail on. `check --target`\n"
        "reports that tool's as warnings. See the guides to [Grappler](grappler.md) and [TensorRT](tensorrt.md).")};
-  (void)old;
   uk_put(page, "<!-- " NOTICE " -->\n\n# Codes\n\n"
                "Every finding has a code. `unknot explain CODE` prints its entry on this page, and\n"
                "`unknot explain < log` finds [other tools' messages](messages.md) in a log.\n\n"
@@ -65,45 +63,10 @@ static void make_page(uk_text *page, const char *old) {
   uk_append(page, uk_text_bytes(&entries));
 }
 
-/* Each code in quotes, after `first` or `between`. */
-static void put_codes(uk_text *text, const char *first, const char *between) {
-  for (uk_code code = 0; code < UK_CODE_COUNT; code++)
-    uk_print(text, "%s\"%s\"", code == 0 ? first : between, uk_code_name(code));
-}
-
-/* Only the first of the schema's definitions is generated. */
-static void make_schema(uk_text *text, const char *old) {
-  const char *opening = "\"$defs\": {\n    \"code\": {\n", *start = strstr(old, opening);
-  assert_non_null(start);
-  start += strlen(opening);
-  uk_append(text, (uk_bytes){old, (size_t)(start - old)});
-  put_codes(text, "      \"$comment\": \"" NOTICE "\",\n      \"enum\": [\n        ", ",\n        ");
-  uk_print(text, "\n      %s", strchr(start, ']'));
-}
-
-static void make_typescript(uk_text *text, const char *old) {
-  (void)old;
-  put_codes(text, "// " NOTICE "\n\n/** Later releases may add codes. */\nexport type FindingCode =\n  | ", "\n  | ");
-  uk_put(text, ";\n");
-}
-
-static void make_python(uk_text *text, const char *old) {
-  (void)old;
-  put_codes(text,
-            "# " NOTICE "\n\"\"\"The codes of findings. Later releases may add some.\"\"\"\n\n"
-            "from typing import Literal\n\nCode = Literal[\n    ",
-            ",\n    ");
-  uk_put(text, ",\n]\n");
-}
-
 static const struct {
   const char *path;
-  void (*make)(uk_text *text, const char *old);
-} files[] = {{"docs/codes.md", make_page},
-             {"docs/messages.md", make_messages},
-             {"docs/schemas/report.schema.json", make_schema},
-             {"npm/src/reports/codes.ts", make_typescript},
-             {"python/unknot/_codes.py", make_python}};
+  void (*make)(uk_text *text);
+} files[] = {{"docs/codes.md", make_page}, {"docs/messages.md", make_messages}};
 
 /* Empty if there is no such file. */
 static const char *read_file(const char *path) {
@@ -120,9 +83,9 @@ static void the_lists_of_codes_are_current(void **state) {
   for (size_t i = 0; i < UK_COUNT(files); i++) {
     const char *path = uk_format(sketch_arena(), UK_SOURCE_DIR "/%s", files[i].path), *old = read_file(path);
     uk_text text = {.arena = sketch_arena()};
-    files[i].make(&text, old);
+    files[i].make(&text);
     if (strcmp(old, uk_text_string(&text)) == 0) continue;
-    if (!*may_write) fail_msg("%s is out of date: run this test with --write", files[i].path);
+    if (!*may_write) fail_msg("%s is out of date: run ./dev generate", files[i].path);
     FILE *file = fopen(path, "wb");
     assert_non_null(file);
     assert_int_equal(fwrite(text.at, 1, text.count, file), text.count);

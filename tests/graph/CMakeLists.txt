@@ -10,13 +10,10 @@ set_tests_properties(
              "^order: input conv cast relu add\n.* relu: conv cast relu\n.* fused: cast relu add\n$")
 
 # The benchmark of edits checks the order that was kept as it goes.
-add_dependencies(tests edits backends)
-add_test(NAME graph_edits_benchmark COMMAND edits)
-set_tests_properties(graph_edits_benchmark PROPERTIES FIXTURES_REQUIRED built)
+unknot_add_command_test(graph_edits_benchmark NEEDS edits COMMAND edits)
 
 # Compares the backends' results on a real device, and is skipped without one.
-add_test(NAME graph_gpu COMMAND backends --check)
-set_tests_properties(graph_gpu PROPERTIES FIXTURES_REQUIRED built SKIP_RETURN_CODE 77)
+unknot_add_command_test(graph_gpu NEEDS backends COMMAND backends --check)
 
 # The same comparison, and the backend's failures, with its sources running on an emulator of CUDA.
 include(CheckLanguage)
@@ -33,13 +30,10 @@ if(CMAKE_CXX_COMPILER AND CMAKE_SYSTEM_NAME STREQUAL "Linux")
   endif()
   unknot_add_test(graph_emulated test_emulated.c reference.c $<TARGET_OBJECTS:unknot_emulator>)
   unknot_add_benchmark(backends_emulated backends $<TARGET_OBJECTS:unknot_emulator>)
-  add_dependencies(tests backends_emulated)
-  add_test(NAME graph_emulated_results COMMAND backends_emulated --check)
+  unknot_add_command_test(graph_emulated_results NEEDS backends_emulated COMMAND backends_emulated --check)
   add_executable(unknot_emulated "${PROJECT_SOURCE_DIR}/src/cli/main.c" ${UNKNOT_CLI_SOURCES}
                                  $<TARGET_OBJECTS:unknot_emulator>)
   target_link_libraries(unknot_emulated PRIVATE unknot_core)
-  add_dependencies(tests unknot_emulated)
-  add_test(NAME graph_emulated_commands COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/compare_commands"
-                                                $<TARGET_FILE:unknot_emulated>)
-  set_tests_properties(graph_emulated_results graph_emulated_commands PROPERTIES FIXTURES_REQUIRED built)
+  unknot_add_command_test(graph_emulated_commands NEEDS unknot_emulated
+                          COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/compare_commands" $<TARGET_FILE:unknot_emulated>)
 endif()

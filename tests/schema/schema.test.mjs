@@ -14,21 +14,16 @@ after(() => fs.rmSync(scratch, { recursive: true }));
 
 // The published schemas allow the fields of later releases. Here they are closed, so that they stay complete.
 const close = (_key, value) =>
-  value?.type === "object" && value.properties ? { unevaluatedProperties: false, ...value } : value;
-function load(reviver) {
-  const ajv = new Ajv({ strict: false });
-  for (const name of fs.readdirSync(path.join(root, "docs/schemas")))
-    ajv.addSchema(JSON.parse(fs.readFileSync(path.join(root, "docs/schemas", name), "utf8"), reviver), name);
-  return ajv;
-}
-const [open, closed] = [load(), load(close)];
+  value?.type === "object" && value.properties ? { additionalProperties: false, ...value } : value;
+const ajv = new Ajv();
+for (const name of fs.readdirSync(path.join(root, "docs/schemas")))
+  ajv.addSchema(JSON.parse(fs.readFileSync(path.join(root, "docs/schemas", name), "utf8"), close), name);
 
 function obeys(schema, ...args) {
   const options = { cwd: fixtures, encoding: "utf8", input: "a b b a" };
   const { stdout, stderr } = spawnSync(path.join(root, "build/unknot"), [...args, "--format", "json"], options);
   assert.ok(stdout, `${args.join(" ")}: ${stderr}`);
-  // The schema of blame adds fields to the others' objects, which it could not if they were closed.
-  const validate = (schema === "blame" ? open : closed).getSchema(`${schema}.schema.json`);
+  const validate = ajv.getSchema(`${schema}.schema.json`);
   for (const line of stdout.trimEnd().split("\n"))
     assert.ok(validate(JSON.parse(line)), `${args.join(" ")}: ${JSON.stringify(validate.errors)}`);
 }
@@ -73,6 +68,16 @@ test("errors of operators, types and shapes", () => {
     obeys("blame", "blame", sound, faulty);
     obeys("report", "fix", faulty, "--guess", "type-mismatch", "--dry-run");
   }
+});
+
+test("info", () => {
+  const others = fs.readdirSync(path.join(fixtures, "refusals")).filter((name) => name.includes(".sound"));
+  for (const file of [...files, ...others.map((name) => `refusals/${name}`)]) obeys("info", "info", file, "--values");
+});
+
+test("convert", () => {
+  for (const file of files.filter((file) => file.startsWith("onnx/ok_")))
+    obeys("report", "convert", file, "--opset", "13", "-o", output());
 });
 
 test("extract", () => {
