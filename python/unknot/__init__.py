@@ -4,34 +4,59 @@ A model is a path, bytes, or a protobuf message such as a ModelProto or a GraphD
 only misuse (ValueError, TypeError) and failed input or output (OSError) raise.
 """
 
-from ._codes import Code
-from ._commands import blame, check, diff, explain, extract, fix, info, sort
+from . import records
+from ._commands import blame, check, convert, diff, explain, extract, fix, info, sort
 from ._native import version as _version
 from ._pipeline import Pipeline, StepError
-from ._reports import BlameReport, Finding, ModelError, ModelReport, Report
+from ._reports import (
+    BlameReport,
+    CheckReport,
+    ConvertReport,
+    DiffReport,
+    ExplainReport,
+    ExtractReport,
+    Finding,
+    FixReport,
+    InfoReport,
+    ModelError,
+    ModelReport,
+    Report,
+    SortReport,
+)
 from ._sources import Model
 from ._toposort import CycleError, toposort
+from .records import FindingCode as Code
 
 __version__ = _version()
 
 __all__ = [
     "BlameReport",
+    "CheckReport",
     "Code",
+    "ConvertReport",
     "CycleError",
+    "DiffReport",
+    "ExplainReport",
+    "ExtractReport",
     "Finding",
+    "FixReport",
+    "InfoReport",
     "Model",
     "ModelError",
     "ModelReport",
     "Pipeline",
     "Report",
+    "SortReport",
     "StepError",
     "blame",
     "check",
+    "convert",
     "diff",
     "explain",
     "extract",
     "fix",
     "info",
+    "records",
     "sort",
     "toposort",
 ]

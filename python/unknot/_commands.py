@@ -1,232 +1,166 @@
-"""The commands, with the options that the command line has for them."""
+"""The commands. Their keyword arguments come from the library's table of options."""
 
 from __future__ import annotations
 
 import os
+import textwrap
 from collections.abc import Iterable, Mapping
 from contextlib import ExitStack
-from ctypes import addressof, byref, c_size_t, pointer
-from typing import Any, TypeVar, Union, overload
+from ctypes import addressof, byref
+from typing import TYPE_CHECKING, Any, Callable, TypeVar, Union, overload
 
 from . import _native as native
-from ._codes import Code
 from ._job import Job, run, written_bytes
 from ._native import library
-from ._options import Level, Order, Shapes, check_options, choice, count, input_fields, pairs, shared_fields, strings
-from ._reports import BlameReport, ModelReport, Report
-from ._sources import Message, Model, Path, Stored, encode_path, name_of
+from ._options import (
+    OPTIONS,
+    BlameOptions,
+    CheckOptions,
+    ConvertOptions,
+    DiffOptions,
+    ExplainOptions,
+    ExtractOptions,
+    FixOptions,
+    InfoOptions,
+    SortOptions,
+)
+from ._reports import (
+    BlameReport,
+    CheckReport,
+    ConvertReport,
+    DiffReport,
+    ExplainReport,
+    ExtractReport,
+    FixReport,
+    InfoReport,
+    ModelReport,
+    SortReport,
+)
+from ._request import request_options, to_json_value
+from ._sources import Message, Model, ParsableMessage, Path, Stored, encode_path, name_of, to_bytes
 
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+F = TypeVar("F", bound=Callable[..., Any])
 M = TypeVar("M", bound=Message)
+R = TypeVar("R", bound=ModelReport[Any])
 Stages = Union[Mapping[str, Model], Iterable[Union[Model, tuple[str, Model]]]]
 
 
-def check(
-    model: Model,
-    *,
-    target: str | None = None,
-    inputs: Shapes | None = None,
-    only: Level | None = None,
-    ignore: Iterable[Code] = (),
-    strict: bool = False,
-) -> Report:
-    """Reports every fault. `target` is a tool such as "onnxruntime@1.20", and `inputs` the shapes that will be fed."""
-    options = check_options(target, inputs, only, ignore, strict)
-    return run(lambda job: Report(job.report(library.unknot_check, job.model(model), byref(options))))
+def _with_help(command: F) -> F:
+    """Lists a command's options in its docstring."""
+    lines = (f"{keyword}: {text}" for keyword, (_, _, text) in OPTIONS[command.__name__].items())
+    command.__doc__ = "\n\n".join((command.__doc__ or "", textwrap.indent("\n".join(lines), "    ")))
+    return command
 
 
-def info(model: Model, *, inputs: Shapes | None = None, values: bool = False) -> Report:
-    """Says what a model is. With `values`, `report["values"]` has the type and shape of each."""
-    options = native.InfoOptions(**input_fields(inputs), values=values)
-    return run(lambda job: Report(job.report(library.unknot_info, job.model(model), byref(options))))
+@_with_help
+def check(model: Model, **options: Unpack[CheckOptions]) -> CheckReport:
+    """Reports every fault."""
+    given = request_options("check", options)
+    return run(lambda job: CheckReport(job.request("check", given, model=job.model(model))))
 
 
-def diff(before: Model, after: Model) -> Report:
-    """Reports the nodes and edges that differ, whatever their order."""
-    return run(lambda job: Report(job.report(library.unknot_diff, job.model(before), job.model(after))))
+@_with_help
+def info(model: Model, **options: Unpack[InfoOptions]) -> InfoReport:
+    """Says what a model is: its versions, inputs, outputs, operators and weights, and what it takes to run it."""
+    given = request_options("info", options)
+    return run(lambda job: InfoReport(job.request("info", given, model=job.model(model))))
 
 
-def explain(
-    message: str | BaseException = "",
-    model: Model | None = None,
-    *,
-    target: str | None = None,
-    inputs: Shapes | None = None,
-) -> Report:
-    """Explains a code or another tool's error. With a model, the findings are those that cause the error."""
-    text = str(message).encode(errors="backslashreplace")
-    arguments = (text, c_size_t(len(text)))
-    if model is None:
-        if target or inputs:
-            raise ValueError("target and inputs need a model")
-        return run(lambda job: Report(job.report(library.unknot_explain, *arguments)))
-    options = check_options(target, inputs)
+@_with_help
+def diff(before: Model, after: Model, **options: Unpack[DiffOptions]) -> DiffReport:
+    """Reports what differs, whatever the order of the nodes."""
+    given = request_options("diff", options)
     return run(
-        lambda job: Report(job.report(library.unknot_explain_model, *arguments, job.model(model), byref(options)))
+        lambda job: DiffReport(job.request("diff", given, model=job.model(before), later_model=job.model(after)))
     )
 
 
-def _rewrite(function: Any, model: Model, options: native.Sized, output: Path | None) -> ModelReport[Any]:
-    def work(job: Job) -> ModelReport[Any]:
+@_with_help
+def explain(
+    message: str | BaseException = "", model: Model | None = None, **options: Unpack[ExplainOptions]
+) -> ExplainReport:
+    """Explains a code or another tool's error. With a model, the findings are those that cause the error."""
+    given, text = request_options("explain", options), str(message).encode(errors="backslashreplace")
+
+    def work(job: Job) -> ExplainReport:
+        handle = None if model is None else job.model(model)
+        return ExplainReport(job.request("explain", given, model=handle, text=text, text_length=len(text)))
+
+    return run(work)
+
+
+def _like(model: Model, data: bytes | bytearray | None) -> Any:
+    """A message for a message, and else bytes."""
+    if data is None:
+        return None
+    if not isinstance(model, ParsableMessage):
+        return bytes(data)
+    message = type(model)()
+    message.ParseFromString(bytes(data))
+    return message
+
+
+def _rewrite(kind: type[R], command: str, model: Model, output: Path | None, options: Mapping[str, object]) -> R:
+    def work(job: Job) -> R:
         source = job.source(model)
-        report = job.report(function, job.read(source), byref(options))
-        if output is not None:
-            if library.unknot_report_size(report) > 0:
-                native.call(library.unknot_report_save, report, byref(source), encode_path(output))
-            return ModelReport(report, None)
-        data = written_bytes(report, source)
-        if data is None:
-            return ModelReport(report, None)
-        if not hasattr(model, "ParseFromString"):
-            return ModelReport(report, bytes(data))
-        message_type: Any = type(model)
-        message = message_type()
-        message.ParseFromString(bytes(data))
-        return ModelReport(report, message)
+        report = job.request(command, options, model=job.read(source))
+        if output is not None and library.unknot_report_size(report) > 0:
+            native.call(library.unknot_report_save, report, byref(source), encode_path(output))
+        return kind(report, None if output is not None else _like(model, written_bytes(report, source)))
 
     return run(work)
 
 
 @overload
-def fix(
-    model: Stored,
-    *,
-    output: Path | None = ...,
-    target: str | None = ...,
-    inputs: Shapes | None = ...,
-    only: Level | None = ...,
-    guess: Iterable[Code] = ...,
-    rename: Mapping[str, str] | None = ...,
-) -> ModelReport[bytes]: ...
+def fix(model: Model, *, output: Path, **options: Unpack[FixOptions]) -> FixReport[None]: ...
+@overload
+def fix(model: M, *, output: None = None, **options: Unpack[FixOptions]) -> FixReport[M]: ...
+@overload
+def fix(model: Stored, *, output: None = None, **options: Unpack[FixOptions]) -> FixReport[bytes | None]: ...
+@_with_help
+def fix(model: Model, *, output: Path | None = None, **options: Unpack[FixOptions]) -> FixReport[Any]:
+    """Applies every safe repair. The findings are what is left."""
+    report: FixReport[Any] = _rewrite(FixReport, "fix", model, output, request_options("fix", options))
+    if report.model is None and output is None and isinstance(model, ParsableMessage):
+        report.model = _like(model, to_bytes(model))  # it is no model, so nothing was repaired
+    return report
 
 
 @overload
-def fix(
-    model: M,
-    *,
-    output: Path | None = ...,
-    target: str | None = ...,
-    inputs: Shapes | None = ...,
-    only: Level | None = ...,
-    guess: Iterable[Code] = ...,
-    rename: Mapping[str, str] | None = ...,
-) -> ModelReport[M]: ...
-def fix(
-    model: Model,
-    *,
-    output: Path | None = None,
-    target: str | None = None,
-    inputs: Shapes | None = None,
-    only: Level | None = None,
-    guess: Iterable[Code] = (),
-    rename: Mapping[str, str] | None = None,
-) -> ModelReport[Any]:
-    """Applies every safe repair, and those that `guess` and `rename` ask for. The findings are what is left."""
-    guesses, renames = strings(guess), pairs((rename or {}).items())
-    options = native.FixOptions(
-        **shared_fields(target, inputs, only),
-        guesses=guesses,
-        guess_count=len(guesses),
-        renames=renames,
-        rename_count=len(renames),
-    )
-    return _rewrite(library.unknot_fix, model, options, output)
+def sort(model: M, *, output: Path | None = None, **options: Unpack[SortOptions]) -> SortReport[M | None]: ...
+@overload
+def sort(model: Stored, *, output: Path | None = None, **options: Unpack[SortOptions]) -> SortReport[bytes | None]: ...
+@_with_help
+def sort(model: Model, *, output: Path | None = None, **options: Unpack[SortOptions]) -> SortReport[Any]:
+    """Reorders every graph, and changes nothing else."""
+    return _rewrite(SortReport, "sort", model, output, {**request_options("sort", options), "rewrite": True})
 
 
 @overload
-def sort(
-    model: Stored, *, output: Path | None = ..., order: Order = ..., after: Iterable[tuple[str, str]] = ...
-) -> ModelReport[bytes]: ...
+def convert(model: M, *, output: Path | None = None, **options: Unpack[ConvertOptions]) -> ConvertReport[M | None]: ...
+@overload
+def convert(
+    model: Stored, *, output: Path | None = None, **options: Unpack[ConvertOptions]
+) -> ConvertReport[bytes | None]: ...
+@_with_help
+def convert(model: Model, *, output: Path | None = None, **options: Unpack[ConvertOptions]) -> ConvertReport[Any]:
+    """Makes a sound ONNX model into the one that is asked for. If it cannot, the findings say why."""
+    return _rewrite(ConvertReport, "convert", model, output, request_options("convert", options))
 
 
 @overload
-def sort(
-    model: M, *, output: Path | None = ..., order: Order = ..., after: Iterable[tuple[str, str]] = ...
-) -> ModelReport[M]: ...
-def sort(
-    model: Model, *, output: Path | None = None, order: Order = "stable", after: Iterable[tuple[str, str]] = ()
-) -> ModelReport[Any]:
-    """Reorders every graph, and changes nothing else. Each (a, b) of `after` puts node a after node b."""
-    dependencies = pairs(after)
-    options = native.SortOptions(
-        order=choice("order", order, native.ORDERS),
-        rewrite=True,
-        dependencies=dependencies,
-        dependency_count=len(dependencies),
-    )
-    return _rewrite(library.unknot_sort, model, options, output)
-
-
+def extract(model: M, *, output: Path | None = None, **options: Unpack[ExtractOptions]) -> ExtractReport[M | None]: ...
 @overload
 def extract(
-    model: Stored,
-    *,
-    output: Path | None = ...,
-    finding: int | None = ...,
-    nodes: Iterable[str] = ...,
-    from_values: Iterable[str] = ...,
-    to_values: Iterable[str] = ...,
-    types: Mapping[str, str] | None = ...,
-    no_weights: bool = ...,
-    anonymize: bool = ...,
-    target: str | None = ...,
-    inputs: Shapes | None = ...,
-    only: Level | None = ...,
-) -> ModelReport[bytes]: ...
-
-
-@overload
-def extract(
-    model: M,
-    *,
-    output: Path | None = ...,
-    finding: int | None = ...,
-    nodes: Iterable[str] = ...,
-    from_values: Iterable[str] = ...,
-    to_values: Iterable[str] = ...,
-    types: Mapping[str, str] | None = ...,
-    no_weights: bool = ...,
-    anonymize: bool = ...,
-    target: str | None = ...,
-    inputs: Shapes | None = ...,
-    only: Level | None = ...,
-) -> ModelReport[M]: ...
-def extract(
-    model: Model,
-    *,
-    output: Path | None = None,
-    finding: int | None = None,
-    nodes: Iterable[str] = (),
-    from_values: Iterable[str] = (),
-    to_values: Iterable[str] = (),
-    types: Mapping[str, str] | None = None,
-    no_weights: bool = False,
-    anonymize: bool = False,
-    target: str | None = None,
-    inputs: Shapes | None = None,
-    only: Level | None = None,
-) -> ModelReport[Any]:
+    model: Stored, *, output: Path | None = None, **options: Unpack[ExtractOptions]
+) -> ExtractReport[bytes | None]: ...
+@_with_help
+def extract(model: Model, *, output: Path | None = None, **options: Unpack[ExtractOptions]) -> ExtractReport[Any]:
     """Makes a model of what shows a finding, of some nodes, or of all between `from_values` and `to_values`."""
-    kept, sources, sinks, declared = (
-        strings(nodes),
-        strings(from_values),
-        strings(to_values),
-        pairs((types or {}).items()),
-    )
-    options = native.ExtractOptions(
-        finding=count("finding", finding or 0),
-        no_weights=no_weights,
-        anonymize=anonymize,
-        nodes=kept,
-        node_count=len(kept),
-        sources=sources,
-        source_count=len(sources),
-        sinks=sinks,
-        sink_count=len(sinks),
-        types=declared,
-        type_count=len(declared),
-        check=pointer(check_options(target, inputs, only)),
-    )
-    return _rewrite(library.unknot_extract, model, options, output)
+    return _rewrite(ExtractReport, "extract", model, output, request_options("extract", options))
 
 
 def _name_stages(stages: Stages) -> list[tuple[str, Model]]:
@@ -242,48 +176,28 @@ def _name_stages(stages: Stages) -> list[tuple[str, Model]]:
     ]
 
 
-def blame(
-    stages: Stages,
-    *,
-    target: str | None = None,
-    inputs: Shapes | None = None,
-    only: Level | None = None,
-    ignore: Iterable[Code] = (),
-) -> BlameReport:
+@_with_help
+def blame(stages: Stages, **options: Unpack[BlameOptions]) -> BlameReport:
     """Names the first stage that brings a new error. At most two stages are serialized at once."""
-    named = _name_stages(stages)
-    names = (native.Stage * len(named))(*(native.Stage(encode_path(name)) for name, _ in named))
-    checking = check_options(target, inputs, only, ignore)
+    return blame_named(_name_stages(stages), request_options("blame", options))
 
+
+def blame_named(stages: list[tuple[str, Model]], options: Mapping[str, object]) -> BlameReport:
     def work(job: Job) -> BlameReport:
         opened: dict[int, tuple[ExitStack, native.Source]] = {}
-        failures: list[Exception] = []
 
-        def open_stage(_context: int, index: int) -> int | None:
-            name, model = named[index]
+        def open_stage(_context: int, index: int) -> int:
+            name, model = stages[index]
             cleanup = job.enter_context(ExitStack())
-            try:
-                opened[index] = (cleanup, job.source(model, name, cleanup))
-            except Exception as error:  # it cannot be raised through C
-                failures.append(error)
-                return None
+            opened[index] = (cleanup, job.source(model, name, cleanup))
             return addressof(opened[index][1])
 
         def close_stage(_context: int, index: int) -> None:
             if index in opened:
                 opened.pop(index)[0].close()
 
-        options = native.BlameOptions(
-            stages=names,
-            stage_count=len(named),
-            open=native.OpenStage(open_stage),
-            close=native.CloseStage(close_stage),
-            check=pointer(checking),
-        )
-        try:
-            return BlameReport(job.report(library.unknot_blame, byref(options)))
-        finally:
-            if failures:
-                raise failures[0] from failures[0].__cause__
+        names = [{"name": to_json_value(name)} for name, _ in stages]
+        opener, closer = native.OpenStage(job.guard(open_stage)), native.CloseStage(close_stage)
+        return BlameReport(job.request("blame", options, names, open=opener, close=closer))
 
     return run(work)

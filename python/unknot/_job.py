@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import json
+from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from ctypes import byref, c_char, c_size_t, c_void_p
@@ -20,6 +22,7 @@ class Job(ExitStack):
     def __init__(self) -> None:
         super().__init__()
         self._sources: list[native.Source] = []
+        self._failures: list[Exception] = []
         wanted = self._wanted = [True]
         self._progress = native.Progress(lambda _context, _done, _total: wanted[0])
 
@@ -40,29 +43,50 @@ class Job(ExitStack):
     def model(self, model: Model) -> c_void_p:
         return self.read(self.source(model))
 
-    def report(self, function: Any, *arguments: object) -> c_void_p:
-        report = native.create(function, *arguments)
+    def request(
+        self, command: str, options: Mapping[str, object], stages: Sequence[object] = (), **operands: object
+    ) -> c_void_p:
+        """Gives the handle of the report."""
+        text = json.dumps({"command": command, "options": options, "stages": stages}, ensure_ascii=False)
+        request = text.encode(errors="surrogateescape")
+        report = native.create(library.unknot_request, request, byref(native.Operands(**operands)))
         self.callback(library.unknot_report_free, report)
         return report
+
+    def guard(self, callback: Callable[..., int]) -> Callable[..., int]:
+        """An exception cannot be raised through C. The library gets 0 for it, and the job ends by raising it."""
+        failures = self._failures
+
+        def guarded(*arguments: Any) -> int:
+            try:
+                return callback(*arguments)
+            except Exception as error:
+                failures.append(error)
+                return 0
+
+        return guarded
+
+    def perform(self, work: Callable[[Job], T]) -> T:
+        try:
+            with self:
+                return work(self)
+        finally:
+            if self._failures:
+                raise self._failures[0] from self._failures[0].__cause__
 
 
 def run(work: Callable[[Job], T]) -> T:
     """Python takes signals only on its main thread and between calls, so `work` gets a thread of its own."""
     job = Job()
-
-    def work_and_clean_up() -> T:
-        with job:
-            return work(job)
-
     with ThreadPoolExecutor(1, "unknot") as pool:
         try:
-            return pool.submit(work_and_clean_up).result()
+            return pool.submit(job.perform, work).result()
         finally:
             job.cancel()
 
 
 def written_bytes(report: c_void_p, source: native.Source) -> bytearray | None:
-    """What sort, fix or extract made, if anything."""
+    """The model that a command made, if anything."""
     size = library.unknot_report_size(report)
     if size == 0:
         return None

@@ -1,4 +1,4 @@
-"""unknot.h for ctypes, which releases the GIL during each call."""
+"""The part of unknot.h that the package calls, for ctypes, which releases the GIL during each call."""
 
 import os
 import sys
@@ -13,9 +13,7 @@ from ctypes import (
     c_char,
     c_char_p,
     c_int,
-    c_int64,
     c_size_t,
-    c_uint32,
     c_uint64,
     c_void_p,
     sizeof,
@@ -35,8 +33,6 @@ FORMATS = {
     "concise": 7,
     "junit": 8,
 }
-LEVELS = {"structure": 1, "operators": 2, "types": 3, "shapes": 4}
-ORDERS = {"stable": 0, "levels": 1, "kahn": 2}
 
 Progress = CFUNCTYPE(c_bool, c_void_p, c_uint64, c_uint64)
 OpenStage = CFUNCTYPE(c_void_p, c_void_p, c_size_t)
@@ -45,16 +41,6 @@ CloseStage = CFUNCTYPE(None, c_void_p, c_size_t)
 
 class Error(Structure):
     _fields_ = (("status", c_int), ("message", c_char * 1020))
-
-
-class Pair(Structure):
-    """Any of the structs of two strings: an input, a dependency, a rename, or a value's type."""
-
-    _fields_ = (("first", c_char_p), ("second", c_char_p))
-
-
-class Stage(Structure):
-    _fields_ = (("name", c_char_p), ("modified_ns", c_int64))
 
 
 class Sized(Structure):
@@ -80,77 +66,16 @@ class Source(Sized):
     )
 
 
-class CheckOptions(Sized):
+class Operands(Sized):
     _fields_ = (
-        ("target", c_int),
-        ("strict", c_bool),
-        ("ignore", POINTER(c_char_p)),
-        ("ignore_count", c_size_t),
-        ("sorter", c_void_p),
-        ("target_version", c_char_p),
-        ("inputs", POINTER(Pair)),
-        ("input_count", c_size_t),
-        ("baseline", POINTER(c_char_p)),
-        ("baseline_count", c_size_t),
-        ("only", c_int),
-    )
-
-
-class InfoOptions(Sized):
-    _fields_ = (("inputs", POINTER(Pair)), ("input_count", c_size_t), ("values", c_bool))
-
-
-class SortOptions(Sized):
-    _fields_ = (
-        ("order", c_int),
-        ("rewrite", c_bool),
-        ("dependencies", POINTER(Pair)),
-        ("dependency_count", c_size_t),
-        ("sorter", c_void_p),
-        ("node_count", c_uint32),
-    )
-
-
-class FixOptions(Sized):
-    _fields_ = (
-        ("target", c_int),
-        ("target_version", c_char_p),
-        ("inputs", POINTER(Pair)),
-        ("input_count", c_size_t),
-        ("guesses", POINTER(c_char_p)),
-        ("guess_count", c_size_t),
-        ("renames", POINTER(Pair)),
-        ("rename_count", c_size_t),
-        ("only", c_int),
-    )
-
-
-class BlameOptions(Sized):
-    _fields_ = (
-        ("stages", POINTER(Stage)),
-        ("stage_count", c_size_t),
-        ("from_folder", c_bool),
+        ("model", c_void_p),
+        ("later_model", c_void_p),
+        ("edges", POINTER(Source)),
+        ("text", c_char_p),
+        ("text_length", c_size_t),
         ("context", c_void_p),
         ("open", OpenStage),
         ("close", CloseStage),
-        ("check", POINTER(CheckOptions)),
-    )
-
-
-class ExtractOptions(Sized):
-    _fields_ = (
-        ("finding", c_uint32),
-        ("no_weights", c_bool),
-        ("anonymize", c_bool),
-        ("nodes", POINTER(c_char_p)),
-        ("node_count", c_size_t),
-        ("sources", POINTER(c_char_p)),
-        ("source_count", c_size_t),
-        ("sinks", POINTER(c_char_p)),
-        ("sink_count", c_size_t),
-        ("types", POINTER(Pair)),
-        ("type_count", c_size_t),
-        ("check", POINTER(CheckOptions)),
     )
 
 

@@ -1,98 +1,194 @@
-"""Turns Python arguments into the fields of the library's option structs."""
+# Generated from src/ by `./dev generate`. Do not edit.
+# ruff: noqa
+# fmt: off
+"""The keyword arguments that each command passes on to the library."""
 
 from __future__ import annotations
 
-import operator
-import sys
-from collections.abc import Iterable, Mapping, Sequence
-from ctypes import Array, byref, c_char_p, c_int
-from typing import Literal, Union
+from collections.abc import Iterable, Mapping
+from typing import TYPE_CHECKING, TypedDict
 
-from . import _native as native
+from . import records
 
-Level = Literal["structure", "operators", "types", "shapes"]
-Order = Literal["stable", "levels", "kahn"]
-Shapes = Mapping[str, Union[Sequence[int], str]]
-
-_RUNTIME_SUFFIXES = ("", "-gpu", "-directml", "-openvino", "-qnn", "-training")
+if TYPE_CHECKING:
+    from ._request import Baseline, Shape
 
 
-def encode(text: str) -> bytes:
-    if not isinstance(text, str):
-        raise TypeError(f"expected a str, not {type(text).__name__}")
-    if "\0" in text:
-        raise ValueError(f"{text!r} holds a NUL")
-    return text.encode(errors="surrogateescape")
+class CheckOptions(TypedDict, total=False):
+    target: str | None
+    "The tool that is to load the model, with a version after \"@\" if you like. What it refuses is an error."
+    provider: str | None
+    "The runtime's execution provider: \"cpu\", \"cuda\" or \"webgpu\"."
+    inputs: Mapping[str, Shape] | None
+    "The shapes that will be fed, by the name of their input."
+    only: records.Level | None
+    "Stop after this level."
+    ignore: Iterable[records.FindingCode]
+    "Codes to leave out. The other findings keep their numbers."
+    baseline: Baseline | None
+    "Findings to leave out: those of an earlier report or several, or their fingerprints."
+    strict: bool
+    "Let a warning fail the check."
 
 
-def strings(texts: Iterable[str]) -> Array[c_char_p]:
-    items = [encode(text) for text in ([texts] if isinstance(texts, str) else texts)]
-    return (c_char_p * len(items))(*items)
+class InfoOptions(TypedDict, total=False):
+    target: str | None
+    "The tool that is to load the model, with a version after \"@\" if you like. What it refuses is an error."
+    provider: str | None
+    "The runtime's execution provider: \"cpu\", \"cuda\" or \"webgpu\"."
+    inputs: Mapping[str, Shape] | None
+    "The shapes that will be fed, by the name of their input."
+    values: bool
+    "List every value, with its type and shape."
 
 
-def pairs(texts: Iterable[tuple[str, str]]) -> Array[native.Pair]:
-    items = [native.Pair(encode(first), encode(second)) for first, second in texts]
-    return (native.Pair * len(items))(*items)
+class SortOptions(TypedDict, total=False):
+    order: records.Order | None
+    "The default is \"stable\", which leaves a sorted graph as it is."
+    after: Iterable[tuple[str | int, str | int]]
+    "Extra dependencies: the first node of each pair comes after the second."
 
 
-def choice(argument: str, word: str, choices: Mapping[str, int]) -> int:
-    if word not in choices:
-        raise ValueError(f"{argument} must be one of {', '.join(choices)}, not {word!r}")
-    return choices[word]
+class FixOptions(TypedDict, total=False):
+    target: str | None
+    "The tool that is to load the model, with a version after \"@\" if you like. What it refuses is an error."
+    provider: str | None
+    "The runtime's execution provider: \"cpu\", \"cuda\" or \"webgpu\"."
+    inputs: Mapping[str, Shape] | None
+    "The shapes that will be fed, by the name of their input."
+    only: records.Level | None
+    "Stop after this level."
+    guess: Iterable[records.FindingCode]
+    "Codes whose repairs to make too, though they rest on what was meant."
+    rename: Mapping[str, str] | None
+    "Whatever reads a key is to read its value instead."
 
 
-def count(argument: str, number: int) -> int:
-    """ctypes would wrap a number that does not fit."""
-    if not 0 <= operator.index(number) < 2**32:
-        raise ValueError(f"{argument} must be from 0 to {2**32 - 1}, not {number}")
-    return operator.index(number)
+class ConvertOptions(TypedDict, total=False):
+    opset: int | None
+    "The opset of the standard operators, from 9."
+    target: str | None
+    "The tool that is to load the model, with a version after \"@\" if you like. What it refuses is an error."
+    provider: str | None
+    "The runtime's execution provider: \"cpu\", \"cuda\" or \"webgpu\"."
+    inputs: Mapping[str, Shape] | None
+    "The shapes to declare, by the name of their input. A number fixes a size, and a name frees it."
 
 
-def _installed_runtime() -> str | None:
-    """ONNX Runtime's version, found without importing it."""
-    loaded = getattr(sys.modules.get("onnxruntime"), "__version__", None)
-    if loaded:
-        return str(loaded)
-    from importlib import metadata  # slow to import, and seldom needed
-
-    for suffix in _RUNTIME_SUFFIXES:
-        try:
-            return metadata.version(f"onnxruntime{suffix}")
-        except metadata.PackageNotFoundError:
-            continue
-    return None
-
-
-def input_fields(inputs: Shapes | None) -> dict[str, object]:
-    shapes = pairs(
-        (name, shape if isinstance(shape, str) else f"[{','.join(str(operator.index(size)) for size in shape)}]")
-        for name, shape in (inputs or {}).items()
-    )
-    return {"inputs": shapes, "input_count": len(shapes)}
-
-
-def shared_fields(target: str | None, inputs: Shapes | None, only: Level | None) -> dict[str, object]:
-    """What the options of check and of fix have in common."""
-    fields = input_fields(inputs)
-    if only is not None:
-        fields["only"] = choice("only", only, native.LEVELS)
-    if target == "onnxruntime" and (installed := _installed_runtime()):
-        target = f"{target}@{installed}"
-    if target is not None:
-        text, number, version = encode(target), c_int(), c_char_p()
-        native.call(native.library.unknot_target_parse, text, byref(number), byref(version))
-        fields.update(target=number.value, target_version=version.value)
-    return fields
+class ExtractOptions(TypedDict, total=False):
+    target: str | None
+    "The tool that is to load the model, with a version after \"@\" if you like. What it refuses is an error."
+    provider: str | None
+    "The runtime's execution provider: \"cpu\", \"cuda\" or \"webgpu\"."
+    inputs: Mapping[str, Shape] | None
+    "The shapes that will be fed, by the name of their input."
+    only: records.Level | None
+    "Stop after this level."
+    finding: int | None
+    "The number of a finding of check with the same settings, from 1."
+    nodes: Iterable[str | int]
+    "The nodes to keep, each by its name or its index."
+    from_values: Iterable[str]
+    "The values that become inputs."
+    to_values: Iterable[str]
+    "The values that become outputs."
+    types: Mapping[str, str] | None
+    "Types, such as \"float32[1,3]\", for cut values whose type is neither declared nor inferred."
+    no_weights: bool
+    "Without weights, their shapes and types are kept, and no data."
+    anonymize: bool
+    "Replace every name and keep only the structure."
 
 
-def check_options(
-    target: str | None,
-    inputs: Shapes | None,
-    only: Level | None = None,
-    ignore: Iterable[str] = (),
-    strict: bool = False,
-) -> native.CheckOptions:
-    codes = strings(ignore)
-    return native.CheckOptions(
-        **shared_fields(target, inputs, only), ignore=codes, ignore_count=len(codes), strict=strict
-    )
+class BlameOptions(TypedDict, total=False):
+    target: str | None
+    "The tool that is to load the model, with a version after \"@\" if you like. What it refuses is an error."
+    provider: str | None
+    "The runtime's execution provider: \"cpu\", \"cuda\" or \"webgpu\"."
+    inputs: Mapping[str, Shape] | None
+    "The shapes that will be fed, by the name of their input."
+    only: records.Level | None
+    "Stop after this level."
+    ignore: Iterable[records.FindingCode]
+    "Codes to leave out. The other findings keep their numbers."
+
+
+class ExplainOptions(TypedDict, total=False):
+    target: str | None
+    "The tool that is to load the model, with a version after \"@\" if you like. What it refuses is an error."
+    provider: str | None
+    "The runtime's execution provider: \"cpu\", \"cuda\" or \"webgpu\"."
+    inputs: Mapping[str, Shape] | None
+    "The shapes that will be fed, by the name of their input."
+    only: records.Level | None
+    "Stop after this level."
+
+
+class DiffOptions(TypedDict, total=False):
+    pass
+
+
+# By command and keyword: the option's name in a request, its type there, and what it does.
+OPTIONS: dict[str, dict[str, tuple[str, str, str]]] = {
+    "check": {
+        'target': ('target', 'target', 'The tool that is to load the model, with a version after "@" if you like. What it refuses is an error.'),
+        'provider': ('provider', 'text', 'The runtime\'s execution provider: "cpu", "cuda" or "webgpu".'),
+        'inputs': ('inputs', 'shape by name', 'The shapes that will be fed, by the name of their input.'),
+        'only': ('only', 'choice', 'Stop after this level.'),
+        'ignore': ('ignore', 'codes', 'Codes to leave out. The other findings keep their numbers.'),
+        'baseline': ('baseline', 'fingerprints', 'Findings to leave out: those of an earlier report or several, or their fingerprints.'),
+        'strict': ('strict', 'flag', 'Let a warning fail the check.'),
+    },
+    "info": {
+        'target': ('target', 'target', 'The tool that is to load the model, with a version after "@" if you like. What it refuses is an error.'),
+        'provider': ('provider', 'text', 'The runtime\'s execution provider: "cpu", "cuda" or "webgpu".'),
+        'inputs': ('inputs', 'shape by name', 'The shapes that will be fed, by the name of their input.'),
+        'values': ('values', 'flag', 'List every value, with its type and shape.'),
+    },
+    "sort": {
+        'order': ('order', 'choice', 'The default is "stable", which leaves a sorted graph as it is.'),
+        'after': ('after', 'node pairs', 'Extra dependencies: the first node of each pair comes after the second.'),
+    },
+    "fix": {
+        'target': ('target', 'target', 'The tool that is to load the model, with a version after "@" if you like. What it refuses is an error.'),
+        'provider': ('provider', 'text', 'The runtime\'s execution provider: "cpu", "cuda" or "webgpu".'),
+        'inputs': ('inputs', 'shape by name', 'The shapes that will be fed, by the name of their input.'),
+        'only': ('only', 'choice', 'Stop after this level.'),
+        'guess': ('guess', 'codes', 'Codes whose repairs to make too, though they rest on what was meant.'),
+        'rename': ('rename', 'text by name', 'Whatever reads a key is to read its value instead.'),
+    },
+    "convert": {
+        'opset': ('opset', 'number', 'The opset of the standard operators, from 9.'),
+        'target': ('target', 'target', 'The tool that is to load the model, with a version after "@" if you like. What it refuses is an error.'),
+        'provider': ('provider', 'text', 'The runtime\'s execution provider: "cpu", "cuda" or "webgpu".'),
+        'inputs': ('inputs', 'shape by name', 'The shapes to declare, by the name of their input. A number fixes a size, and a name frees it.'),
+    },
+    "extract": {
+        'target': ('target', 'target', 'The tool that is to load the model, with a version after "@" if you like. What it refuses is an error.'),
+        'provider': ('provider', 'text', 'The runtime\'s execution provider: "cpu", "cuda" or "webgpu".'),
+        'inputs': ('inputs', 'shape by name', 'The shapes that will be fed, by the name of their input.'),
+        'only': ('only', 'choice', 'Stop after this level.'),
+        'finding': ('finding', 'number', 'The number of a finding of check with the same settings, from 1.'),
+        'nodes': ('nodes', 'nodes', 'The nodes to keep, each by its name or its index.'),
+        'from_values': ('from', 'names', 'The values that become inputs.'),
+        'to_values': ('to', 'names', 'The values that become outputs.'),
+        'types': ('types', 'text by name', 'Types, such as "float32[1,3]", for cut values whose type is neither declared nor inferred.'),
+        'no_weights': ('weights', 'negated flag', 'Without weights, their shapes and types are kept, and no data.'),
+        'anonymize': ('anonymize', 'flag', 'Replace every name and keep only the structure.'),
+    },
+    "blame": {
+        'target': ('target', 'target', 'The tool that is to load the model, with a version after "@" if you like. What it refuses is an error.'),
+        'provider': ('provider', 'text', 'The runtime\'s execution provider: "cpu", "cuda" or "webgpu".'),
+        'inputs': ('inputs', 'shape by name', 'The shapes that will be fed, by the name of their input.'),
+        'only': ('only', 'choice', 'Stop after this level.'),
+        'ignore': ('ignore', 'codes', 'Codes to leave out. The other findings keep their numbers.'),
+    },
+    "explain": {
+        'target': ('target', 'target', 'The tool that is to load the model, with a version after "@" if you like. What it refuses is an error.'),
+        'provider': ('provider', 'text', 'The runtime\'s execution provider: "cpu", "cuda" or "webgpu".'),
+        'inputs': ('inputs', 'shape by name', 'The shapes that will be fed, by the name of their input.'),
+        'only': ('only', 'choice', 'Stop after this level.'),
+    },
+    "diff": {
+    },
+}

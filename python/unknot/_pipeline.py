@@ -3,17 +3,17 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Iterator
-from ctypes import byref
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
-from ._codes import Code
-from ._commands import blame
-from ._job import Job, run
-from ._native import library
-from ._options import Level, Shapes, check_options
-from ._reports import ModelError, Report
+from ._commands import blame_named
+from ._job import run
+from ._options import BlameOptions
+from ._reports import CheckReport, ModelError, Report
+from ._request import request_options
 from ._sources import Model, to_bytes
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
 
 M = TypeVar("M", bound=Model)
 
@@ -29,17 +29,10 @@ def _stamp(model: Model) -> list[tuple[int, int, int]]:
 class Pipeline:
     """Checks the result of each step, and raises at the first that has errors."""
 
-    def __init__(
-        self,
-        *,
-        target: str | None = None,
-        inputs: Shapes | None = None,
-        only: Level | None = None,
-        ignore: Iterable[Code] = (),
-    ) -> None:
-        self._target, self._inputs, self._only = target, inputs, only
-        self._ignore: Iterable[Code] = list(ignore) if isinstance(ignore, Iterator) else ignore
-        self._options = check_options(target, inputs, only, self._ignore)
+    def __init__(self, **options: Unpack[BlameOptions]) -> None:
+        """Takes the options of `blame`."""
+        self._options = request_options("blame", options)
+        self._check("", b"")  # a wrong option is refused before any step has run
         self._previous: tuple[str, Model] | None = None
         self._previous_stamp: list[tuple[int, int, int]] = []
 
@@ -47,22 +40,23 @@ class Pipeline:
         """Returns `model`, or raises StepError with what this step changed and broke."""
         # A copy, since the next step may edit the message in place.
         kept: Model = model if isinstance(model, (str, os.PathLike)) else to_bytes(model)
-
-        def check(job: Job) -> Report:
-            return Report(job.report(library.unknot_check, job.read(job.source(kept, name)), byref(self._options)))
-
-        report = run(check)
+        report = self._check(name, kept)
         if not report.ok:
-            raise StepError(self._compare(name, kept) or report, name)
+            compared = self._compare(name, kept)
+            raise StepError(report if compared is None else compared, name)
         self._previous, self._previous_stamp = (name, kept), _stamp(kept)
         return model
+
+    def _check(self, name: str, model: Model) -> CheckReport:
+        return run(
+            lambda job: CheckReport(job.request("check", self._options, model=job.read(job.source(model, name))))
+        )
 
     def _compare(self, name: str, model: Model) -> Report | None:
         """None if there is no earlier stage, or this step wrote over its file."""
         if self._previous is None or _stamp(self._previous[1]) != self._previous_stamp:
             return None
-        stages = [self._previous, (name, model)]
-        report = blame(stages, target=self._target, inputs=self._inputs, only=self._only, ignore=self._ignore)
+        report = blame_named([self._previous, (name, model)], self._options)
         return report if report.first_bad else None
 
 

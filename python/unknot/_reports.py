@@ -6,17 +6,15 @@ import html
 import json
 import re
 from ctypes import c_size_t, c_void_p
-from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, Generic, Literal, TypeVar
+from typing import Any, Generic, Literal, NoReturn, TypeVar
 
+from . import _fields as fields
 from . import _native as native
-from ._codes import Code
-from ._options import choice
+from .records import Verdict
 
-Verdict = Literal["ok", "unsorted", "invalid", "unreadable"]
 Format = Literal["text", "color", "json", "dot", "markdown", "github", "sarif", "concise", "junit"]
-M = TypeVar("M")
+M_co = TypeVar("M_co", covariant=True)
 
 # By terminal code. The colours can be read on light and dark themes.
 _STYLES = {
@@ -29,35 +27,17 @@ _STYLES = {
 }
 
 
-@dataclass(frozen=True)
-class Finding:
+class Finding(fields.FindingFields):
     """One fault. `details` has all of its JSON."""
 
-    number: int
-    code: Code
-    severity: Literal["error", "warning", "note"]
-    message: str
-    help: str
-    notes: list[str]
-    graph: str
-    nodes: list[str]
-    fixable: bool
-    details: dict[str, Any] = field(repr=False)
+    def __init__(self, details: dict[str, Any]) -> None:
+        self._data = self.details = details
 
-    @classmethod
-    def _from_json(cls, data: dict[str, Any]) -> Finding:
-        return cls(
-            data["number"],
-            data["code"],
-            data["severity"],
-            data["message"],
-            data.get("help", ""),
-            data.get("notes", []),
-            data.get("graph", ""),
-            data.get("nodes", []),
-            data.get("fixable", False),
-            data,
-        )
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Finding) and self.details == other.details
+
+    def __repr__(self) -> str:
+        return f"<Finding {self.number}. {self.severity}[{self.code}]: {self.message}>"
 
 
 class Report:
@@ -77,6 +57,12 @@ class Report:
     def __contains__(self, key: str) -> bool:
         return key in self._data
 
+    def __bool__(self) -> bool:
+        return self.ok
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {key: value for key, value in vars(self).items() if key not in ("_data", "findings")}
+
     @property
     def verdict(self) -> Verdict:
         verdict: Verdict = self._data.get("verdict", "ok")
@@ -84,8 +70,8 @@ class Report:
 
     @property
     def ok(self) -> bool:
-        """Whether there is no error, and after a strict check, no warning."""
-        return self.verdict == "ok" and (self["command"] != "check" or self.exit_status == 0)
+        """Whether there is no error."""
+        return self.verdict == "ok"
 
     @property
     def summary(self) -> str:
@@ -93,7 +79,7 @@ class Report:
 
     @cached_property
     def findings(self) -> list[Finding]:
-        return [Finding._from_json(finding) for finding in self._data.get("findings", [])]
+        return [Finding(finding) for finding in self._data.get("findings", [])]
 
     def raise_for_errors(self) -> None:
         """Raises ModelError unless the report is `ok`."""
@@ -108,9 +94,10 @@ class Report:
         return data
 
     def render(self, format: Format = "text") -> str:
-        number = choice("format", format, native.FORMATS)
+        if format not in native.FORMATS:
+            raise ValueError(f"format must be one of {', '.join(native.FORMATS)}, not {format!r}")
         render = native.library.unknot_json_render
-        return native.create_text(render, self._json, c_size_t(len(self._json)), number).decode()
+        return native.create_text(render, self._json, c_size_t(len(self._json)), native.FORMATS[format]).decode()
 
     def __str__(self) -> str:
         return self.render().rstrip("\n")
@@ -127,28 +114,57 @@ class Report:
         return f'<pre style="white-space:pre-wrap">{text}</pre>'
 
 
-class ModelReport(Report, Generic[M]):
-    """The result of fix, sort or extract. `model` is None if there was nothing to write, or it went to `output`."""
+class CheckReport(Report, fields.CheckFields):
+    @property
+    def ok(self) -> bool:
+        """Whether there is no error, and after a strict check, no warning."""
+        return self.exit_status == 0
 
-    def __init__(self, handle: c_void_p, model: M | None) -> None:
+
+class InfoReport(Report, fields.InfoFields):
+    pass
+
+
+class DiffReport(Report, fields.DiffFields):
+    @property
+    def ok(self) -> bool:
+        """Whether both are models, and no difference was found."""
+        return self.exit_status == 0
+
+    def __bool__(self) -> NoReturn:
+        raise TypeError("a diff is neither true nor false: test its `ok`, which means no difference, or its `result`")
+
+
+class BlameReport(Report, fields.BlameFields):
+    pass
+
+
+class ExplainReport(Report, fields.ExplainFields):
+    pass
+
+
+class ModelReport(Report, Generic[M_co]):
+    """The result of a command that makes a model. `model` is None if none could be made, or it went to `output`."""
+
+    def __init__(self, handle: c_void_p, model: M_co) -> None:
         super().__init__(handle)
         self.model = model
 
-    @property
-    def changes(self) -> list[dict[str, Any]]:
-        return list(self._data.get("changes", []))
 
-    @property
-    def order(self) -> list[str] | None:
-        """After sort, the main graph's nodes."""
-        return self._data.get("order")
+class FixReport(ModelReport[M_co], fields.FixFields):
+    pass
 
 
-class BlameReport(Report):
-    @property
-    def first_bad(self) -> str | None:
-        """The name of the first stage that brings a new error."""
-        return self._data.get("first_bad")
+class SortReport(ModelReport[M_co], fields.SortFields):
+    pass
+
+
+class ConvertReport(ModelReport[M_co], fields.ConvertFields):
+    pass
+
+
+class ExtractReport(ModelReport[M_co], fields.ExtractFields):
+    pass
 
 
 class ModelError(Exception):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from contextlib import ExitStack
-from typing import Protocol, Union
+from typing import Protocol, Union, runtime_checkable
 
 from . import _native as native
 
@@ -13,6 +13,13 @@ class Message(Protocol):
     """A protobuf message."""
 
     def SerializeToString(self) -> bytes: ...
+
+
+@runtime_checkable
+class ParsableMessage(Message, Protocol):
+    """One that a result can be parsed into."""
+
+    def ParseFromString(self, serialized: bytes, /) -> object: ...
 
 
 Path = Union[str, "os.PathLike[str]"]

@@ -8,13 +8,12 @@ import struct
 import sys
 from array import array
 from collections.abc import Iterable, Sequence
-from ctypes import byref
+from ctypes import pointer
 from typing import Any, Protocol, TypeVar, overload
 
-from . import _native as native
 from ._job import Job, run, written_bytes
-from ._options import Order, choice, count
 from ._reports import ModelError, Report
+from .records import Order
 
 _MAGIC = b"\x93NUMPY\x01\x00"
 _HEADER_START = len(_MAGIC) + 2
@@ -69,13 +68,11 @@ def toposort(edges: Any, *, nodes: int = 0, order: Order = "stable") -> Any:
     numpy = sys.modules.get("numpy")
     is_array = numpy is not None and isinstance(edges, numpy.ndarray)
     packed = _pack_array(edges) if is_array else _pack_pairs(edges)
-    options = native.SortOptions(
-        order=choice("order", order, native.ORDERS), rewrite=True, node_count=count("nodes", nodes)
-    )
+    options = {"order": order, "nodes": operator.index(nodes), "rewrite": True}
 
     def work(job: Job) -> bytearray:
         source = job.source(packed, "edges")
-        handle = job.report(native.library.unknot_sort_edge_list, byref(source), byref(options))
+        handle = job.request("sort_edges", options, edges=pointer(source))
         result = written_bytes(handle, source)
         if result is None:
             report = Report(handle)

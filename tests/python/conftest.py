@@ -1,4 +1,4 @@
-"""The tests run on the installed wheel; scripts/test-python.sh builds and installs it."""
+"""Models for the tests, which `./dev test python` runs."""
 
 from pathlib import Path
 

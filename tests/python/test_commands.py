@@ -63,6 +63,64 @@ def test_options_reach_the_library(sound, unsorted):
     assert unknot.check(warned).ok and not unknot.check(warned, strict=True).ok
 
 
+def test_a_wrong_argument_is_named(sound):
+    with pytest.raises(TypeError, match="no argument 'taget'; it takes target, "):
+        unknot.check(sound, taget="onnx")
+    with pytest.raises(ValueError, match=r"inputs takes a shape .* not -1"):
+        unknot.check(sound, inputs={"x": np.array([-1, 3])})
+    with pytest.raises(ValueError, match="target needs a model"):
+        unknot.explain("cycle", target="onnx")
+    with pytest.raises(ValueError, match="did you mean"):
+        unknot.Pipeline(target="onnxruntme")
+    assert "ignore: Codes to leave out" in unknot.check.__doc__
+
+
+def test_a_report_is_true_only_if_it_is_ok(sound, cyclic):
+    assert unknot.check(sound) and unknot.fix(sound)
+    assert not (
+        unknot.check(cyclic) or unknot.fix(cyclic) or unknot.check(b"no model") or unknot.blame([sound, cyclic])
+    )
+
+
+def test_a_diff_never_reads_as_the_same_when_it_is_not(sound, cyclic):
+    assert unknot.diff(sound, sound).ok
+    assert not unknot.diff(sound, cyclic).ok and not unknot.diff(sound, b"no model").ok
+    with pytest.raises(unknot.ModelError):
+        unknot.diff(sound, cyclic).raise_for_errors()
+    with pytest.raises(TypeError, match="neither true nor false"):
+        bool(unknot.diff(sound, cyclic))
+
+
+def test_fields_are_attributes(sound, cyclic):
+    report = unknot.check(cyclic)
+    assert (report.stats["nodes"], report.has_cycle, report.target) == (2, True, None)
+    assert (report.findings[0].path_length, report.findings[0].near_misses) == (2, None)
+    assert unknot.info(sound).inputs[0]["shape"] == ["batch", 3]
+    with pytest.raises(AttributeError, match="no model"):
+        _ = unknot.info(b"no model").inputs
+
+
+def test_reports_can_be_pickled(sound, unsorted):
+    for report in (unknot.check(unsorted), unknot.info(sound), unknot.diff(sound, unsorted), unknot.fix(unsorted)):
+        findings, copy = report.findings, pickle.loads(pickle.dumps(report))
+        assert (type(copy), str(copy), copy.ok, copy.findings) == (type(report), str(report), report.ok, findings)
+    assert copy.model == sound
+
+
+def test_a_baseline_leaves_out_what_an_earlier_report_had():
+    earlier = unknot.check(model_of(("Relu", ["ghost"], "y")))
+    later = model_of(("Relu", ["phantom"], "z"), ("Relu", ["ghost"], "y"))
+    for baseline in (earlier, [earlier], [finding.fingerprint for finding in earlier.findings]):
+        assert [finding.value for finding in unknot.check(later, baseline=baseline).findings] == ["phantom"]
+    with pytest.raises(TypeError, match="not dict"):
+        unknot.check(later, baseline=earlier.to_dict())
+
+
+def test_fix_gives_a_message_back_even_if_it_is_no_model():
+    report = unknot.fix(onnx.ModelProto())
+    assert (report.verdict, report.model) == ("unreadable", onnx.ModelProto())
+
+
 def test_the_runtime_is_the_installed_one(sound, monkeypatch):
     installed = ".".join(onnxruntime.__version__.split(".")[:2])
     assert unknot.check(sound, target="onnxruntime")["target_version"] == installed

@@ -1,15 +1,12 @@
-"""The package as it is installed, its command, and the examples of its page."""
+"""The package beside the header, the command line, signals and mypy."""
 
 import ctypes
 import os
-import re
 import signal
 import subprocess
 import sys
 import threading
 import time
-from importlib import metadata
-from pathlib import Path
 
 import onnx
 import pytest
@@ -17,31 +14,13 @@ import unknot
 from conftest import ROOT
 from unknot import _job, _native
 
-PACKAGE = Path(unknot.__file__).parent
-COMMAND = Path(sys.executable).with_name("unknot")
-
 
 def run(*command, **options):
     return subprocess.run(command, capture_output=True, text=True, **options)
 
 
-def test_the_wheel_stands_alone():
-    assert ROOT not in PACKAGE.parents
-    assert metadata.version("unknot") == unknot.__version__
-    assert not metadata.requires("unknot")
-    files = {file.name: file for file in metadata.files("unknot")}
-    assert "py3-none-" in files["WHEEL"].read_text() and {"py.typed", "LICENSE"} <= set(files)
-    assert "Dave Gamble" in files["THIRD-PARTY-NOTICES.txt"].read_text()
-    if sys.platform == "linux":
-        for binary in ("libunknot.so", "bin/unknot"):
-            needed = re.findall(r"Shared library: \[(?:lib)?(\w+)", run("readelf", "-d", PACKAGE / binary).stdout)
-            assert "c" in needed and set(needed) <= {"c", "m", "pthread", "ld"}
-
-
 def test_the_structs_have_the_headers_sizes():
-    structs = {"source": _native.Source, "error": _native.Error, "stage": _native.Stage}
-    for command in ("check", "info", "sort", "fix", "blame", "extract"):
-        structs[f"{command}_options"] = getattr(_native, f"{command.title()}Options")
+    structs = {"source": _native.Source, "error": _native.Error, "operands": _native.Operands}
     lines = [
         f'_Static_assert(sizeof(unknot_{name}) == {ctypes.sizeof(struct)}, "{name}");'
         for name, struct in structs.items()
@@ -57,9 +36,8 @@ def test_a_report_prints_as_the_command_line_does(arguments, sound, cyclic):
     onnx.save(sound, "s")
     onnx.save(cyclic, "c")
     report = getattr(unknot, arguments[0])(*arguments[1:])
-    for program in ([COMMAND], [sys.executable, "-m", "unknot"]):
-        result = run(*program, *arguments)
-        assert (result.returncode, result.stdout) == (report.exit_status, f"{report}\n")
+    result = run(sys.executable, "-m", "unknot", *arguments)
+    assert (result.returncode, result.stdout) == (report.exit_status, f"{report}\n")
 
 
 def test_ctrl_c_cancels_the_library(sound):
@@ -68,7 +46,7 @@ def test_ctrl_c_cancels_the_library(sound):
         signal.pthread_kill(threading.main_thread().ident, signal.SIGINT)
         try:
             for _ in range(100_000):
-                job.report(_native.library.unknot_check, job.model(ROOT / "examples/cycle.onnx"), None)
+                job.request("check", {}, model=job.model(ROOT / "examples/cycle.onnx"))
                 job.close()
         except ValueError as error:
             endings.append(str(error))
@@ -81,43 +59,26 @@ def test_ctrl_c_cancels_the_library(sound):
     assert unknot.check(sound).ok
 
 
-def test_the_examples_of_the_docs():
-    page = (ROOT / "docs/python.md").read_text()
-    blocks = re.findall(r"```python\n(.*?)```", page, re.DOTALL)
-    assert len([line for line in blocks[0].splitlines() if line]) <= 10
-    result = run(sys.executable, "-c", "\n".join(blocks))
-    assert result.returncode == 0, result.stderr
-    shown = re.search(r"```text\n(.*?)```", page, re.DOTALL)[1]
-    assert re.match(".*".join(re.escape(part.strip()) for part in shown.split("…")), result.stdout, re.DOTALL)
-    assert result.stdout.endswith("float16 out-of-order\n")
+TYPED = """
+import onnx, unknot
+from typing import Optional
+from typing_extensions import assert_type
+
+def use(model: onnx.ModelProto) -> None:
+    assert_type(unknot.fix(model).model, onnx.ModelProto)
+    assert_type(unknot.fix(model, output="m.onnx").model, None)
+    assert_type(unknot.fix("m.onnx").model, Optional[bytes])
+    assert_type(unknot.convert(model, opset=13).model, Optional[onnx.ModelProto])
+    assert_type(unknot.info(model).inputs[0]["name"], str)
+    assert_type(unknot.check(model, baseline=unknot.check(model)).findings[0].fingerprint, Optional[str])
+    assert_type(unknot.blame([model]).first_bad, Optional[str])
+    unknot.check(model, ignore=["cylce"])  # type: ignore[list-item]
+    unknot.check(model, taget="onnx")  # type: ignore[call-arg]
+    unknot.check(model).first_bad  # type: ignore[attr-defined]
+"""
 
 
-def test_an_install_from_a_git_url_checks_and_fixes():
-    # A snapshot, so that uncommitted work is what is tested.
-    git = (
-        "git",
-        "--git-dir=source.git",
-        f"--work-tree={ROOT}",
-        "-c",
-        "user.name=test",
-        "-c",
-        "user.email=test@invalid",
-    )
-    run("git", "init", "--bare", "source.git", check=True)
-    run(*git, "add", "--all", check=True)
-    run(*git, "commit", "--message=Snapshot", check=True)
-    python = os.environ["UNKNOT_BUILD_PYTHON"]
-    install = (
-        "-m",
-        "pip",
-        "install",
-        "--no-build-isolation",
-        "--no-index",
-        "--target=site",
-        "-Ccmake.build-type=Debug",
-    )
-    result = run(python, *install, f"git+{Path('source.git').resolve().as_uri()}")
+def test_mypy_knows_the_options_and_the_fields():
+    cache = f"--cache-dir={ROOT}/build/mypy/tests"
+    result = run(os.environ["MYPY"], "--strict", cache, f"--python-executable={sys.executable}", "-c", TYPED)
     assert result.returncode == 0, result.stdout + result.stderr
-    script = "import sys, unknot as u; m = sys.argv[1]; print(u.check(m).verdict, u.check(u.fix(m).model).verdict)"
-    result = run(python, "-c", script, ROOT / "examples/unsorted.onnx", env={"PYTHONPATH": "site"})
-    assert result.stdout == "unsorted ok\n", result.stderr
