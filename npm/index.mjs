@@ -5,6 +5,7 @@ export const {
   blame,
   check,
   checkFolder,
+  convert,
   CycleError,
   diff,
   explain,

@@ -1,5 +1,6 @@
 # The WebAssembly modules. Each stands alone, with no Emscripten glue: npm/src/engine loads it and supplies its imports.
 
+option(UNKNOT_WASM_QUICK "Do not optimize the modules" OFF)
 find_program(UNKNOT_WASM_OPT wasm-opt HINTS "${EMSCRIPTEN_ROOT_PATH}/../bin" "${EMSCRIPTEN_ROOT_PATH}/../../bin" REQUIRED)
 
 include(DirectClang.cmake)
@@ -8,7 +9,7 @@ include(Libraries.cmake)
 target_link_libraries(unknot_core PUBLIC wasm_libraries)
 
 # The code that runs for every node of a model is built for speed, and the rest for size.
-target_compile_options(unknot_core PUBLIC -Oz)
+target_compile_options(unknot_core PUBLIC $<IF:$<BOOL:${UNKNOT_WASM_QUICK}>,-O0,-Oz>)
 # Copies then go through libc.c, which is several times faster for a short one than the instructions are.
 target_compile_options(unknot_core PRIVATE -mno-bulk-memory -mno-bulk-memory-opt)
 get_target_property(hot_sources unknot_core SOURCES)
@@ -28,6 +29,21 @@ target_link_libraries(wasm_runtime PRIVATE unknot_core)
 set_source_files_properties(libc.c PROPERTIES COMPILE_OPTIONS "-O2;-mbulk-memory;-fno-builtin")
 add_library(wasm_shim STATIC commands.c gather.c host.c source.c)
 target_link_libraries(wasm_shim PUBLIC unknot_core)
+
+if(UNKNOT_WASM_QUICK)
+  set(finish_module "${CMAKE_COMMAND}" -E copy)
+  set(output_flag "")
+else()
+  # Stripping before the passes, and a second round of -Oz, each make the gzipped module smaller.
+  # Inlining a large function into its one caller would keep it from being optimized while that caller runs.
+  # Runs of zeros compress better than the data segments that memory-packing would split them into.
+  set(finish_module
+      "${UNKNOT_WASM_OPT}" --strip-debug --strip-producers --strip-target-features
+      -Oz -Oz --one-caller-inline-max-function-size=25 --skip-pass=memory-packing --low-memory-unused
+      --enable-exception-handling --enable-bulk-memory --enable-sign-ext --enable-nontrapping-float-to-int
+      --enable-mutable-globals --enable-reference-types --enable-multivalue)
+  set(output_flag -o)
+endif()
 
 # Makes NAME.wasm, which exports the functions named in the files exports/LIST.txt.
 function(unknot_add_module name)
@@ -52,16 +68,9 @@ function(unknot_add_module name)
     -sALLOW_MEMORY_GROWTH -sMAXIMUM_MEMORY=4GB -sINITIAL_HEAP=1MB -sSTACK_SIZE=1MB
     -Wl,--stack-first "-Wl,--allow-undefined-file=${CMAKE_CURRENT_SOURCE_DIR}/imports.txt"
     "-sEXPORTED_FUNCTIONS=${symbols}")
-  # Stripping before the passes, and a second round of -Oz, each make the gzipped module smaller.
-  # Inlining a large function into its one caller would keep it from being optimized while that caller runs.
-  # Runs of zeros compress better than the data segments that memory-packing would split them into.
   add_custom_command(
     OUTPUT ${name}.wasm
-    COMMAND "${UNKNOT_WASM_OPT}" --strip-debug --strip-producers --strip-target-features
-            -Oz -Oz --one-caller-inline-max-function-size=25 --skip-pass=memory-packing --low-memory-unused
-            --enable-exception-handling --enable-bulk-memory --enable-sign-ext --enable-nontrapping-float-to-int
-            --enable-mutable-globals --enable-reference-types --enable-multivalue
-            "$<TARGET_FILE:${name}_linked>" -o ${name}.wasm
+    COMMAND ${finish_module} "$<TARGET_FILE:${name}_linked>" ${output_flag} ${name}.wasm
     DEPENDS ${name}_linked
     VERBATIM)
   add_custom_target(${name}_wasm DEPENDS ${name}.wasm)

@@ -2,7 +2,6 @@
 #include "files/file.h"
 #include "files/kinds.h"
 #include "files/save.h"
-#include "files/stages.h"
 #include "js.h"
 #include "render/amend.h"
 
@@ -115,14 +114,14 @@ const char *uk_js_file_failure(const unknot_file *file) {
   return error->message;
 }
 
-unknot_status uk_js_check_found(const char *path, const uk_js_settings *settings, unknot_report **report,
-                                unknot_error *error) {
+unknot_status uk_js_check_found(const char *request, const char *path, unknot_report **report, unknot_error *error) {
   unknot_file *file = NULL;
   unknot_model *model = NULL;
   *report = NULL;
   unknot_status status = unknot_file_open(path, &file, error);
   if (status == UNKNOT_OK) status = unknot_model_read(&file->source, &model, error);
-  if (status == UNKNOT_OK && !uk_is_companion(file, model)) status = uk_js_check(model, settings, report, error);
+  if (status == UNKNOT_OK && !uk_is_companion(file, model))
+    status = uk_js_request(request, model, NULL, NULL, 0, NULL, report, error);
   if (status != UNKNOT_OK && status != UNKNOT_INVALID_ARGUMENT) {
     uk_file_explain_failure(file, error);
     status = uk_report_unreadable(path, error->message, NULL, report);
@@ -130,13 +129,6 @@ unknot_status uk_js_check_found(const char *path, const uk_js_settings *settings
   unknot_model_free(model);
   unknot_file_close(file);
   return status;
-}
-
-unknot_status uk_js_blame_paths(const char *const *paths, size_t count, const uk_js_settings *settings,
-                                unknot_report **report, unknot_error *error) {
-  unknot_check_options check;
-  unknot_status status = uk_js_read_settings(settings, &check, error);
-  return status != UNKNOT_OK ? status : uk_blame_paths(paths, count, &check, report, error);
 }
 
 unknot_status uk_js_save(unknot_report *report, const unknot_source *source, const unknot_file *file,

@@ -23,40 +23,10 @@ unknot_source *uk_js_source_new(uint32_t id, const char *name, double length, bo
 
 /* ---- commands.c ---- */
 
-/* What a model is checked against. JavaScript writes it as words, in this order. */
-typedef struct uk_js_settings {
-  const char *target; /* such as "onnxruntime@1.24", or NULL */
-  unknot_level only;
-  const unknot_input *inputs;
-  size_t input_text_count; /* a name and a shape for each */
-  const char *const *ignore;
-  size_t ignore_count;
-  const char *const *baseline;
-  size_t baseline_count;
-} uk_js_settings;
-
-unknot_status uk_js_read_settings(const uk_js_settings *settings, unknot_check_options *options, unknot_error *error);
-
-unknot_status uk_js_check(unknot_model *model, const uk_js_settings *settings, unknot_report **report,
-                          unknot_error *error);
-unknot_status uk_js_info(unknot_model *model, const uk_js_settings *settings, bool values, unknot_report **report,
-                         unknot_error *error);
-unknot_status uk_js_explain(const char *text, size_t length, unknot_model *model, const uk_js_settings *settings,
-                            unknot_report **report, unknot_error *error);
-/* `after` holds the names of each dependency in turn. */
-unknot_status uk_js_sort(unknot_model *model, unknot_order order, bool rewrite, const unknot_dependency *after,
-                         size_t name_count, unknot_report **report, unknot_error *error);
-/* `renames` holds each old and new name in turn. */
-unknot_status uk_js_fix(unknot_model *model, const uk_js_settings *settings, const char *const *guesses,
-                        size_t guess_count, const unknot_rename *renames, size_t name_count, unknot_report **report,
-                        unknot_error *error);
-/* `types` holds each value and its type in turn. */
-unknot_status uk_js_extract(unknot_model *model, const uk_js_settings *settings, uint32_t finding, bool no_weights,
-                            bool anonymize, const char *const *nodes, size_t node_count, const char *const *from,
-                            size_t from_count, const char *const *to, size_t to_count, const unknot_value_type *types,
-                            size_t text_count, unknot_report **report, unknot_error *error);
-unknot_status uk_js_blame(const unknot_source **sources, const double *modified_ms, size_t count, bool from_folder,
-                          const uk_js_settings *settings, unknot_report **report, unknot_error *error);
+/* unknot_request. `stages` is NULL, or has blame's sources. */
+unknot_status uk_js_request(const char *json, unknot_model *model, unknot_model *later_model, const char *text,
+                            size_t text_length, const unknot_source **stages, unknot_report **report,
+                            unknot_error *error);
 unknot_status uk_js_toposort(uint32_t node_count, uint32_t edge_count, const uint32_t *from, const uint32_t *to,
                              unknot_order order, uint32_t *nodes, uint32_t *count);
 
@@ -78,19 +48,15 @@ const char *uk_js_file_to_slice(const unknot_file *file);
 /* Why a read of this file failed, valid until the next call; NULL if none has. */
 const char *uk_js_file_failure(const unknot_file *file);
 /* Checks what a walk has found. A file that cannot be read gets a report too, and a model's companion gets NULL. */
-unknot_status uk_js_check_found(const char *path, const uk_js_settings *settings, unknot_report **report,
-                                unknot_error *error);
-unknot_status uk_js_blame_paths(const char *const *paths, size_t count, const uk_js_settings *settings,
-                                unknot_report **report, unknot_error *error);
+unknot_status uk_js_check_found(const char *request, const char *path, unknot_report **report, unknot_error *error);
 /* uk_save. `file` is NULL for a source in memory, and `output` for a repair in place. */
 unknot_status uk_js_save(unknot_report *report, const unknot_source *source, const unknot_file *file,
                          const unknot_model *model, const char *output, bool is_part, unknot_error *error);
 
 /* ---- page.c ---- */
 
-/* The target with this unknot_target, or NULL for the one just past the last. */
-const struct uk_target *uk_js_target(uint32_t index);
-unknot_status uk_js_view_new(unknot_model *model, const uk_js_settings *settings, uk_view **view, unknot_error *error);
+/* `request` is one for check. */
+unknot_status uk_js_view_new(const char *request, unknot_model *model, uk_view **view, unknot_error *error);
 
 /* ---- Supplied by JavaScript, like the host's functions; imports.txt lists them all ---- */
 

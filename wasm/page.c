@@ -1,14 +1,17 @@
 /* What only the page calls. */
-#include "findings/settings.h"
+#include "api/request.h"
 #include "js.h"
 
-_Static_assert(offsetof(uk_target, title) == sizeof(char *) && offsetof(uk_target, versions) == 2 * sizeof(char *),
-               "web/targets.mjs reads a target as three words");
+typedef struct view_call {
+  unknot_model *model;
+  uk_view **view;
+} view_call;
 
-const struct uk_target *uk_js_target(uint32_t index) { return uk_targets[index].name ? &uk_targets[index] : NULL; }
+static unknot_status new_view(uk_request *request, void *context, unknot_error *error) {
+  const view_call *call = context;
+  return uk_view_new(call->model, &request->options.check, call->view, error);
+}
 
-unknot_status uk_js_view_new(unknot_model *model, const uk_js_settings *settings, uk_view **view, unknot_error *error) {
-  unknot_check_options options;
-  unknot_status status = uk_js_read_settings(settings, &options, error);
-  return status != UNKNOT_OK ? status : uk_view_new(model, &options, view, error);
+unknot_status uk_js_view_new(const char *request, unknot_model *model, uk_view **view, unknot_error *error) {
+  return uk_with_request(request, new_view, &(view_call){model, view}, error);
 }

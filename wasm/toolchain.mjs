@@ -152,6 +152,10 @@ export async function setUpToolchain() {
   const binaryen = ask(path.join(emscripten, "em-config"), "BINARYEN_ROOT");
   return {
     program: path.join(emscripten, "emcmake"),
-    args: ["cmake", `-DUNKNOT_WASM_OPT=${binaryen}/bin/wasm-opt`],
+    args: [
+      "cmake",
+      `-DUNKNOT_WASM_OPT=${binaryen}/bin/wasm-opt`,
+      `-DCMAKE_C_COMPILER_LAUNCHER=${has("ccache") ? "ccache" : ""}`,
+    ],
   };
 }

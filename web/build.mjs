@@ -1,5 +1,5 @@
 // Writes web/dist/index.html: the page with its script, its Worker, its styles and the WebAssembly module inside it.
-// `npm run build` builds that module and then runs this.
+// `npm run build` builds that module and then runs this with its folder.
 import { createHash } from "node:crypto";
 import fs from "node:fs";
 import path from "node:path";
@@ -7,10 +7,9 @@ import { fileURLToPath } from "node:url";
 import { gzipSync } from "node:zlib";
 import { build } from "esbuild";
 import { examples } from "./examples.mjs";
-import { targetsOf } from "./targets.mjs";
 
 const web = path.dirname(fileURLToPath(import.meta.url));
-const modules = path.join(web, "../build-wasm/wasm");
+const modules = process.argv[2];
 
 /**
  * @param {string} entry
@@ -45,7 +44,6 @@ const style = await bundle("styles/index.css");
 const script = await bundle("src/main.ts", {
   WORKER_SCRIPT: await bundle("src/worker/main.ts"),
   WASM: gzipSync(wasm, { level: 9 }).toString("base64"),
-  TARGETS: targetsOf(wasm),
   EXAMPLES: examples,
   NOTICES: notices.join("\n\n"),
 });

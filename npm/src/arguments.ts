@@ -53,25 +53,8 @@ export const listOf =
       ? Array.from(value, (entry, index) => item(entry, `${what}[${index}]`))
       : refuse(what, "an array", value);
 
-export const pairOf =
-  <T>(item: Parser<T>): Parser<[T, T]> =>
-  (value, what) =>
-    Array.isArray(value) && value.length === 2
-      ? [item(value[0], `${what}[0]`), item(value[1], `${what}[1]`)]
-      : refuse(what, "a pair", value);
-
 export const object: Parser<Record<string, unknown>> = (value, what) =>
   tagOf(value) === "Object" ? (value as Record<string, unknown>) : refuse(what, "a plain object", value);
-
-export const recordOf =
-  <T>(item: Parser<T>): Parser<Record<string, T>> =>
-  (value, what) =>
-    Object.fromEntries(
-      Object.entries(object(value, what)).map(([key, entry]) => [
-        text(key, `a key of ${what}`),
-        item(entry, `${what}[${JSON.stringify(key)}]`),
-      ]),
-    );
 
 /** Every option may be left out. A misspelt one is refused, since ignoring it could skip a write. */
 export function parseOptions<T>(value: unknown, parsers: { [K in keyof T]: Parser<T[K]> }): Partial<T> {

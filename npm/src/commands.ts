@@ -1,23 +1,25 @@
 // The functions that work on models. Each gives the object that the command of its name prints with `--format json`.
-import {
-  boolean,
-  integer,
-  isIterable,
-  listOf,
-  object,
-  oneOf,
-  pairOf,
-  parseOptions,
-  recordOf,
-  refuse,
-  tagOf,
-  text,
-} from "./arguments.js";
+import { boolean, isIterable, object, oneOf, parseOptions, refuse, tagOf, text } from "./arguments.js";
 import { dispatch, withWorkshop } from "./dispatch.js";
-import { FORMATS, ORDERS } from "./engine/engine.js";
+import { FORMATS } from "./engine/engine.js";
+import type {
+  AnyReport,
+  BlameReport,
+  ConvertReport,
+  DiffReport,
+  ExplainReport,
+  ExtractReport,
+  FixReport,
+  InfoReport,
+  Report,
+  SortReport,
+} from "./generated/reports.js";
 import type { Files } from "./job.js";
 import type {
+  BlameOptions,
   CheckOptions,
+  ConvertOptions,
+  DiffOptions,
   ExplainOptions,
   ExtractOptions,
   FixOptions,
@@ -26,43 +28,29 @@ import type {
   Input,
   Path,
   RenderOptions,
-  SettingOptions,
   SortOptions,
   WithBlob,
 } from "./options.js";
-import { baseline, inputs, node, parseInput, parseUnnamed, path, predicate, settings } from "./parsers.js";
-import type {
-  AnyReport,
-  BlameReport,
-  DiffReport,
-  ExplainReport,
-  ExtractReport,
-  FixReport,
-  InfoReport,
-  Report,
-  SortReport,
-} from "./report.js";
+import { parseInput, parseUnnamed, path, predicate } from "./parsers.js";
+import { baseline, fingerprintsOf, splitOptions } from "./request.js";
 
 const saveTo = (output: string | undefined) => (output === undefined ? undefined : { output });
 
-const checking = { ...settings, ignore: listOf(text), baseline };
-
 /** Reports every fault in a model. A broken or unreadable model resolves too: see `verdict`. */
 export async function check(model: Input, options?: CheckOptions): Promise<Report> {
-  const { name, baseline = [], ...rest } = parseOptions(options, { name: text, ...checking });
-  const request = { ...rest, baseline: baseline.flatMap(({ fingerprints }) => fingerprints) };
-  return dispatch<Report>({ command: "check", request }, [parseInput(model, "model", name)]);
+  const given = splitOptions("check", options, { name: text });
+  return dispatch({ command: "check", options: given.options }, [parseInput(model, "model", given.name)]);
 }
 
 /** Checks the models that the command line finds in a folder, at any depth. The reports are in the order of the paths. */
 export async function checkFolder(folder: Path, options?: FolderOptions): Promise<Report[]> {
-  const { baseline = [], exclude, ...rest } = parseOptions(options, { ...checking, exclude: predicate });
+  const given = splitOptions("check", options, { baseline, exclude: predicate });
   const root = path(folder, "folder");
   const reports: Report[] = [];
   for (const found of withWorkshop(({ files }) => (files as Files).list(root))) {
-    if (exclude?.(found)) continue;
-    const own = baseline.filter(({ file = found }) => file === found).flatMap(({ fingerprints }) => fingerprints);
-    const report = withWorkshop(({ files }) => (files as Files).checkFound(found, { ...rest, baseline: own }));
+    if (given.exclude?.(found)) continue;
+    const baseline = fingerprintsOf(given.baseline?.filter(({ file = found }) => file === found) ?? []);
+    const report = withWorkshop(({ files }) => (files as Files).checkFound(found, { ...given.options, baseline }));
     if (report) reports.push(report);
     await new Promise(setImmediate);
   }
@@ -72,71 +60,59 @@ export async function checkFolder(folder: Path, options?: FolderOptions): Promis
 
 /** Says what a model is: its versions, inputs, outputs, operators and weights, and what it takes to run it. */
 export async function info(model: Input, options?: InfoOptions): Promise<InfoReport> {
-  const { name, ...request } = parseOptions(options, { name: text, inputs, values: boolean });
-  return dispatch<InfoReport>({ command: "info", request }, [parseInput(model, "model", name)]);
+  const given = splitOptions("info", options, { name: text });
+  return dispatch({ command: "info", options: given.options }, [parseInput(model, "model", given.name)]);
 }
 
 /** Gives the order of the main graph's nodes, and with `output` or `rewrite`, the model with every graph in order. */
 export async function sort(model: Input, options?: SortOptions): Promise<SortReport & WithBlob> {
-  const { name, output, ...request } = parseOptions(options, {
-    name: text,
-    output: path,
-    order: oneOf(ORDERS),
-    after: listOf(pairOf(node)),
-    rewrite: boolean,
-  });
+  const { name, output, options: request } = splitOptions("sort", options, { name: text, output: path });
   request.rewrite ||= output !== undefined;
-  return dispatch<SortReport>({ command: "sort", request, save: saveTo(output) }, [parseInput(model, "model", name)]);
+  return dispatch({ command: "sort", options: request, save: saveTo(output) }, [parseInput(model, "model", name)]);
 }
 
 /** Applies every safe repair. The report lists the changes, and its findings are those of the repaired model. */
 export async function fix(model: Input, options?: FixOptions): Promise<FixReport & WithBlob> {
-  const { name, output, inPlace, ...request } = parseOptions(options, {
+  const { name, output, inPlace, ...given } = splitOptions("fix", options, {
     name: text,
     output: path,
     inPlace: boolean,
-    ...settings,
-    guess: listOf(text),
-    rename: recordOf(text),
   });
   const input = parseInput(model, "model", name);
   if (inPlace && output !== undefined) refuse("options.output", "left out when inPlace is set", output);
   if (inPlace && typeof input.data !== "string") refuse("model", "a path when inPlace is set", model);
-  return dispatch<FixReport>({ command: "fix", request, save: inPlace ? {} : saveTo(output) }, [input]);
+  return dispatch({ command: "fix", options: given.options, save: inPlace ? {} : saveTo(output) }, [input]);
+}
+
+function makeModel<Command extends "convert" | "extract">(command: Command, model: Input, options: unknown) {
+  const { name, output, ...given } = splitOptions(command, object(options, "options"), { name: text, output: path });
+  return dispatch({ command, options: given.options, save: saveTo(output) }, [parseInput(model, "model", name)]);
+}
+
+/** Makes a sound ONNX model into the one that is asked for. If it cannot, it makes none, and the findings say why. */
+export async function convert(model: Input, options: ConvertOptions): Promise<ConvertReport & WithBlob> {
+  return makeModel("convert", model, options);
 }
 
 /** Makes a part of a model into a model of its own. */
 export async function extract(model: Input, options: ExtractOptions): Promise<ExtractReport & WithBlob> {
-  const { name, output, ...request } = parseOptions(object(options, "options"), {
-    name: text,
-    output: path,
-    ...settings,
-    finding: integer(1),
-    nodes: listOf(node),
-    from: listOf(text),
-    to: listOf(text),
-    types: recordOf(text),
-    weights: boolean,
-    anonymize: boolean,
-  });
-  const input = parseInput(model, "model", name);
-  return dispatch<ExtractReport>({ command: "extract", request, save: saveTo(output) }, [input]);
+  return makeModel("extract", model, options);
 }
 
-/** Reports the nodes and edges that differ between two models, whatever their order in the files. */
-export async function diff(before: Input, after: Input): Promise<DiffReport> {
+/** Reports what differs between two models, whatever the order of their nodes. */
+export async function diff(before: Input, after: Input, options?: DiffOptions): Promise<DiffReport> {
   const models = Object.entries({ before, after }).map(([what, value]) => parseUnnamed(value, what, what));
-  return dispatch<DiffReport>({ command: "diff" }, models);
+  return dispatch({ command: "diff", options: splitOptions("diff", options, {}).options }, models);
 }
 
 /** Names the first stage of a pipeline that brings a new error. Pass the stages in order, or their folder. */
-export async function blame(stages: readonly Input[] | Path, options?: SettingOptions): Promise<BlameReport> {
-  const request = parseOptions(options, settings);
+export async function blame(stages: readonly Input[] | Path, options?: BlameOptions): Promise<BlameReport> {
+  const given = splitOptions("blame", options, {});
   const list: unknown = tagOf(stages) === "String" || tagOf(stages) === "URL" ? [stages] : stages;
   if (!isIterable(list) || ArrayBuffer.isView(list)) refuse("stages", "an array of models or a folder's path", stages);
   const models = Array.from(list, (stage, index) => parseUnnamed(stage, `stages[${index}]`, `stage ${index + 1}`));
   if (models.length === 0) refuse("stages.length", "at least 1", 0);
-  return dispatch<BlameReport>({ command: "blame", request }, models);
+  return dispatch({ command: "blame", options: given.options }, models);
 }
 
 /** Explains one of unknot's codes, or the error messages of other tools found in a text. No text lists the codes. */
@@ -147,14 +123,14 @@ export function explain(codeOrMessage = "", options?: ExplainOptions): ExplainRe
   if (typeof codeOrMessage !== "string") refuse("codeOrMessage", "a string", codeOrMessage);
   // As a callback of `map`, it is passed an index too.
   if (typeof options === "object") return explainWithModel(codeOrMessage, options);
-  return withWorkshop(({ engine }) => engine.explain(codeOrMessage));
+  return withWorkshop(({ engine }) => engine.run({ command: "explain" }, { text: codeOrMessage }).report);
 }
 
 async function explainWithModel(message: string, options: ExplainOptions): Promise<ExplainReport> {
   const { model, ...rest } = object(options, "options");
-  const { name, ...request } = parseOptions(rest, { name: text, ...settings });
-  const input = parseInput(model, "options.model", name);
-  return dispatch<ExplainReport>({ command: "explain", text: message, request }, [input]);
+  const given = splitOptions("explain", rest, { name: text });
+  const input = parseInput(model, "options.model", given.name);
+  return dispatch({ command: "explain", options: given.options, text: message }, [input]);
 }
 
 /** Gives any report as the command line prints it. */

@@ -1,7 +1,9 @@
 // Runs a job where its inputs can be read, and turns what it made into a Blob.
 import { platform } from "#platform";
+import type { Command, ReportOf } from "./engine/engine.js";
 import { bytesSource, joinParts, type Part } from "./engine/source.js";
 import { type Job, type Outcome, perform, type Workshop } from "./job.js";
+import type { WithBlob } from "./options.js";
 import { type NamedBlob, SMALL_SIZE } from "./platform.js";
 
 export interface NamedInput {
@@ -27,18 +29,21 @@ export function withWorkshop<T>(use: (workshop: Workshop) => T): T {
   }
 }
 
-export async function dispatch<R>(job: Job, inputs: readonly NamedInput[]): Promise<R & { blob?: Blob }> {
+export async function dispatch<C extends Command>(
+  job: Job<C>,
+  inputs: readonly NamedInput[],
+): Promise<ReportOf<C> & WithBlob> {
   const blobs = inputs.map(({ data }) => data).filter((data) => data instanceof Blob);
   const { report, parts, file } = await (blobs.length === 0
     ? performHere(job, inputs)
     : performOnBlobs(job, inputs, blobs));
-  if (!parts) return report as R & object;
+  if (!parts) return report as ReportOf<C>;
   const [{ data }] = inputs;
   const blob =
     data instanceof Uint8Array
       ? joinBytes(parts, data)
       : joinSlices(parts, data instanceof Blob ? data : file ? await platform.openAsBlob(file) : new Blob([]));
-  return { ...(report as R), blob };
+  return { ...(report as ReportOf<C>), blob };
 }
 
 function performHere(job: Job, inputs: readonly NamedInput[]): Outcome {

@@ -1,8 +1,7 @@
-// Turns the models and the options that callers pass into what the engine takes.
+// Turns the models and the paths that callers pass into what the engine takes.
 import { platform } from "#platform";
-import { integer, isIterable, listOf, object, oneOf, type Parser, recordOf, refuse, tagOf, text } from "./arguments.js";
+import { type Parser, refuse, tagOf, text } from "./arguments.js";
 import type { NamedInput } from "./dispatch.js";
-import { LEVELS } from "./engine/settings.js";
 
 export const path: Parser<string> = (value, what) => {
   if (!platform.hasFiles) refuse(what, "left out here, since only Node.js has paths", value);
@@ -10,38 +9,8 @@ export const path: Parser<string> = (value, what) => {
   return typeof value === "string" && value !== "" ? text(value, what) : refuse(what, "a path or a file: URL", value);
 };
 
-export const node: Parser<string> = (value, what) =>
-  typeof value === "number" ? `#${integer(0)(value, what)}` : text(value, what);
-
 export const predicate: Parser<(path: string) => boolean> = (value, what) =>
   typeof value === "function" ? (value as (path: string) => boolean) : refuse(what, "a function", value);
-
-const size: Parser<number> = (value, what) =>
-  integer(0, Number.MAX_SAFE_INTEGER)(typeof value === "bigint" ? Number(value) : value, what);
-
-const shape: Parser<string> = (value, what) =>
-  typeof value === "string" ? text(value, what) : `[${listOf(size)(value, what).join(",")}]`;
-
-export const inputs = recordOf(shape);
-
-/** The core says what is wrong with a target. */
-export const settings = { target: text, only: oneOf(LEVELS), inputs };
-
-/** An earlier report, and the fingerprints of its findings. */
-export interface Accepted {
-  file?: string;
-  fingerprints: string[];
-}
-
-const accepted: Parser<Accepted> = (value, what) => {
-  if (typeof value === "string") return { fingerprints: [text(value, what)] };
-  const { file, findings } = object(value, what);
-  const fingerprint: Parser<string> = (finding, its) => text(object(finding, its).fingerprint, `${its}.fingerprint`);
-  return { file: text(file, `${what}.file`), fingerprints: listOf(fingerprint)(findings, `${what}.findings`) };
-};
-
-export const baseline: Parser<Accepted[]> = (value, what) =>
-  isIterable(value) ? listOf(accepted)(value, what) : [accepted(value, what)];
 
 export function parseInput(value: unknown, what: string, name?: string): NamedInput {
   const tag = tagOf(value);

@@ -18,5 +18,7 @@ export interface Platform {
   /** Runs a job where its Blobs can be read by range. A string is a path. */
   performInWorker(job: Job, inputs: readonly (string | NamedBlob)[]): Promise<Outcome>;
   openAsBlob(path: string): Promise<Blob>;
+  /** The version of an npm package, if it is installed. */
+  installedVersion(name: string): string | undefined;
   pathOf(url: URL): string;
 }

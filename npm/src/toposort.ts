@@ -1,8 +1,9 @@
 // Sorts the caller's own graph.
 import { integer, isIterable, oneOf, type Parser, parseOptions, refuse, tagOf } from "./arguments.js";
 import { withWorkshop } from "./dispatch.js";
-import { ORDERS, type Order } from "./engine/engine.js";
 import { Status } from "./engine/runtime.js";
+import type { Order } from "./generated/reports.js";
+import { ORDERS } from "./generated/requests.js";
 
 /** Nodes are 0 to `nodeCount - 1`. Edge `i` makes `to[i]` wait for `from[i]`. */
 export interface IntegerGraph {

@@ -9,7 +9,7 @@ import { fixture, outputOf, root, scratch } from "./support.mjs";
 
 const manual = fs.readFileSync(path.join(root, "docs/js-api.md"), "utf8");
 
-test("the examples in docs/js-api.md", async (t) => {
+async function runExamples(t, page) {
   const cwd = scratch(t);
   fs.mkdirSync(path.join(cwd, "node_modules"));
   fs.symlinkSync(root, path.join(cwd, "node_modules/unknot"));
@@ -18,17 +18,22 @@ test("the examples in docs/js-api.md", async (t) => {
   for (const [name, bytes] of pageExamples.slice(0, 2).flatMap(({ files }) => Object.entries(files))) {
     fs.writeFileSync(path.join(cwd, name), Buffer.from(bytes, "base64"));
   }
-  const examples = [...manual.matchAll(/^```js\n(.*?)^```/gms)];
+  const examples = [...page.matchAll(/^```js\n(.*?)^```/gms)];
   assert.ok(examples.length > 0);
   for (const [, code] of examples) {
     const printed = await outputOf(process.execPath, ["--input-type=module", "-e", code], { cwd });
     assert.equal(printed, Array.from(code.matchAll(/console\.log\(.*\); \/\/ (.*\n)/g), ([, line]) => line).join(""));
   }
-});
+}
+
+test("the examples in docs/js-api.md", (t) => runExamples(t, manual));
+
+test("the examples that release 0.1.0 had", (t) =>
+  runExamples(t, fs.readFileSync(path.join(root, "tests/compat/release/programs.md"), "utf8")));
 
 test("the manual names all that the package exports", () => {
   const members = Object.getOwnPropertyNames(unknot.Graph.prototype).filter((name) => name !== "constructor");
-  for (const name of [...Object.keys(unknot), ...members]) assert.match(manual, new RegExp(`\`${name}[(\`]`));
+  for (const name of [...Object.keys(unknot), ...members]) assert.ok(new RegExp(`\`${name}[(\`]`).test(manual), name);
 });
 
 test("examples/rewrite.mjs", async () => {

@@ -10,6 +10,8 @@ export const root = fileURLToPath(new URL("../..", import.meta.url));
 export const bin = path.join(root, "npm/bin.cjs");
 export const native = path.join(root, "build/unknot");
 export const tsc = path.join(root, "node_modules/typescript/bin/tsc");
+/** Whether the modules were built without optimization. */
+export const isQuick = Boolean(process.env.UNKNOT_QUICK);
 export const fixture = (name) => path.join(root, "tests/fixtures", name);
 
 /** The entries of an index of fixtures, each with its `path`. */

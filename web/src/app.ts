@@ -1,5 +1,5 @@
 // The state of the page: which files are open, for which tool and shapes, and where the user is among the results.
-import type { BlameReport } from "../../npm/src/report.js";
+import type { BlameReport } from "../../npm/src/generated/reports.js";
 import { Client } from "./client.js";
 import { byId } from "./dom.js";
 import { baseName } from "./paths.js";

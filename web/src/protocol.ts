@@ -1,5 +1,5 @@
 // What passes between the page and its Worker. The answers of src/view are described here.
-import type { Edge, FindingCode, Report, Severity, SourceLine, Verdict } from "../../npm/src/report.js";
+import type { Edge, FindingCode, Report, Severity, SourceLine, Verdict } from "../../npm/src/generated/reports.js";
 
 /** A file that was dropped or chosen. `path` has '/' between its parts, and only a folder's files have several. */
 export interface Dropped {

@@ -24,6 +24,7 @@ export const platform: Platform = {
   hasFiles: false,
   newWorkshop: () => ({ engine: new Engine(compile()) }),
   isSizeRight: async () => true,
+  installedVersion: () => undefined,
   openAsBlob: noFiles,
   pathOf: noFiles,
 

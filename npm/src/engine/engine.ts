@@ -1,20 +1,9 @@
 // The commands of unknot, synchronous and the same in every JavaScript environment. Arguments are not validated here.
-import type {
-  BlameReport,
-  DiffReport,
-  ExplainReport,
-  ExtractReport,
-  FixReport,
-  InfoReport,
-  Report,
-  SortReport,
-} from "../report.js";
-import { type Argument, type Imports, OUT, Runtime } from "./runtime.js";
-import { type Settings, settingsStruct } from "./settings.js";
+import type { Commands } from "../generated/requests.js";
+import { type Imports, OUT, Runtime } from "./runtime.js";
 import type { Part, SideFile, Source } from "./source.js";
 
-// Each list is in the order of its C enum.
-export const ORDERS = ["stable", "levels", "kahn"] as const;
+/** In the order of `unknot_format`. */
 export const FORMATS = [
   "text",
   "color-text",
@@ -28,34 +17,25 @@ export const FORMATS = [
 ] as const;
 const SideFileKind = { unknown: 0, missing: 1, regular: 2, other: 4 };
 
-export type Order = (typeof ORDERS)[number];
 export type Format = (typeof FORMATS)[number];
 
-export interface InfoRequest extends Pick<Settings, "inputs"> {
-  values?: boolean;
+export type Command = keyof Commands;
+export type ReportOf<C extends Command> = Commands[C]["report"];
+
+/** As `unknot_request` takes it. */
+export interface Request<C extends Command = Command> {
+  command: C;
+  options?: object;
+  stages?: readonly { name: string | undefined; modified_ms?: number }[];
+  from_folder?: boolean;
 }
 
-export interface SortRequest {
-  order?: Order;
-  after?: readonly (readonly [node: string, after: string])[];
-  /** Make the reordered model too. */
-  rewrite?: boolean;
-}
-
-export interface FixRequest extends Settings {
-  guess?: readonly string[];
-  /** New names, by the old. */
-  rename?: Readonly<Record<string, string>>;
-}
-
-export interface ExtractRequest extends Settings {
-  finding?: number;
-  nodes?: readonly string[];
-  from?: readonly string[];
-  to?: readonly string[];
-  types?: Readonly<Record<string, string>>;
-  weights?: boolean;
-  anonymize?: boolean;
+/** What a request works on. */
+export interface Operands {
+  models?: readonly Model[];
+  text?: string;
+  /** Without these, the names of the request's stages are paths. */
+  stages?: readonly OpenSource[];
 }
 
 /** A report, and the model that its command made, if it made one. */
@@ -112,57 +92,19 @@ export class Engine {
     return { pointer, close };
   }
 
-  diff(before: Model, after: Model): DiffReport {
-    return this.report("unknot_diff", before.pointer, after.pointer, OUT);
-  }
-
-  /** The stages are in order, or with `fromFolder`, are a folder's files, to be ordered by name or by time. */
-  blame(stages: readonly Source[], settings: Settings, fromFolder = false): BlameReport {
-    const opened: OpenSource[] = [];
-    try {
-      for (const stage of stages) opened.push(this.openSource(stage));
-      return this.blameOpened(
-        opened,
-        settings,
-        fromFolder ? stages.map((stage) => stage.lastModified ?? 0) : undefined,
-      );
-    } finally {
-      for (const source of opened) source.close();
-    }
-  }
-
-  blameOpened(stages: readonly OpenSource[], settings: Settings, folderTimes?: readonly number[]): BlameReport {
-    const pointers = Uint32Array.from(stages, (stage) => stage.pointer);
-    const times = Float64Array.from(stages, (_, index) => folderTimes?.[index] ?? 0);
-    return this.report(
-      "uk_js_blame",
-      pointers,
-      times,
-      stages.length,
-      folderTimes !== undefined,
-      settingsStruct(settings),
-      OUT,
-    );
-  }
-
-  explain(text: string): ExplainReport {
+  /** Runs any command. Unless `deliver` takes it, a model that the command makes is given as parts. */
+  run<C extends Command>(request: Request<C>, operands: Operands, deliver?: Deliver): Made<ReportOf<C>> {
+    const { models: [model, later] = [], text = "", stages } = operands;
     const bytes = new TextEncoder().encode(text);
-    return this.report("unknot_explain", bytes, bytes.length, OUT);
+    const sources = stages && Uint32Array.from(stages, ({ pointer }) => pointer);
+    const args = [JSON.stringify(request), model?.pointer, later?.pointer, bytes, bytes.length, sources];
+    const report = this.runtime.get("uk_js_request", ...args, OUT);
+    return this.take(report, deliver ?? (model && ((made) => this.gather(made, model.source))));
   }
 
   render(report: object, format: Format = "text"): string {
     const json = new TextEncoder().encode(JSON.stringify(report));
     return this.runtime.getText("unknot_json_render", json, json.length, FORMATS.indexOf(format), OUT);
-  }
-
-  /** Calls any C function that returns an `unknot_report` through `OUT`, and gives that report. */
-  report<R>(name: string, ...args: Argument[]): R {
-    return this.take<R>(this.runtime.get(name, ...args)).report;
-  }
-
-  /** The same for one that makes a model too. */
-  make<R>(deliver: Deliver, name: string, ...args: Argument[]): Made<R> {
-    return this.take(this.runtime.get(name, ...args), deliver);
   }
 
   /** Reads an `unknot_report`, and frees it. */
@@ -222,16 +164,15 @@ export class Engine {
 }
 
 export class Model {
-  /** The `unknot_model`, for calls through `Engine.report` or the runtime. */
+  /** The `unknot_model`. */
   readonly pointer: number;
+  readonly source: OpenSource;
   readonly #engine: Engine;
-  readonly #source: OpenSource;
   readonly #onClose: (() => void) | undefined;
-  readonly #gather: Deliver = (report) => this.#engine.gather(report, this.#source);
 
   constructor(engine: Engine, source: OpenSource, onClose?: () => void) {
     this.#engine = engine;
-    this.#source = source;
+    this.source = source;
     this.#onClose = onClose;
     this.pointer = engine.runtime.get("unknot_model_read", source.pointer, OUT);
   }
@@ -239,34 +180,6 @@ export class Model {
   /** Whether it is no model, but a file that lies beside models. */
   get isCompanion(): boolean {
     return this.#engine.runtime.call("uk_model_is_companion", this.pointer) !== 0;
-  }
-
-  check(settings: Settings = {}): Report {
-    return this.#engine.report("uk_js_check", this.pointer, settingsStruct(settings), OUT);
-  }
-
-  info({ inputs, values }: InfoRequest = {}): InfoReport {
-    return this.#engine.report("uk_js_info", this.pointer, settingsStruct({ inputs }), values, OUT);
-  }
-
-  explain(text: string, settings: Settings = {}): ExplainReport {
-    const bytes = new TextEncoder().encode(text);
-    return this.#engine.report("uk_js_explain", bytes, bytes.length, this.pointer, settingsStruct(settings), OUT);
-  }
-
-  sort({ order = "stable", after = [], rewrite }: SortRequest = {}, deliver = this.#gather): Made<SortReport> {
-    return this.#engine.make(deliver, "uk_js_sort", this.pointer, ORDERS.indexOf(order), rewrite, after.flat(), OUT);
-  }
-
-  fix({ guess = [], rename = {}, ...settings }: FixRequest = {}, deliver = this.#gather): Made<FixReport> {
-    const renames = Object.entries(rename).flat();
-    return this.#engine.make(deliver, "uk_js_fix", this.pointer, settingsStruct(settings), guess, renames, OUT);
-  }
-
-  extract(request: ExtractRequest, deliver = this.#gather): Made<ExtractReport> {
-    const { finding, weights = true, anonymize, nodes = [], from = [], to = [], types = {} } = request;
-    const selection = [finding, !weights, anonymize, nodes, from, to, Object.entries(types).flat()];
-    return this.#engine.make(deliver, "uk_js_extract", this.pointer, settingsStruct(request), ...selection, OUT);
   }
 
   /** Call it once, and use the model no more. */

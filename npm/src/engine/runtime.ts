@@ -16,17 +16,11 @@ export const Status = { ok: 0, cycle: 1, invalidArgument: 2, outOfMemory: 3, ioE
 /** Stands among the arguments of `Runtime.get` for the pointer through which C returns its result. */
 export const OUT = Symbol("out");
 
-/** A C struct whose fields are all one word wide, given as its fields in order. */
-export interface Struct {
-  fields: readonly Argument[];
-}
-
 /**
- * An argument of a C function. Strings, typed arrays and structs are copied in for the call. A list of strings becomes
+ * An argument of a C function. Strings and typed arrays are copied in for the call. A list of strings becomes
  * two arguments, a pointer and a count, and `undefined` becomes NULL.
  */
-export type Argument =
-  number | boolean | undefined | string | readonly string[] | ArrayBufferView | Struct | typeof OUT;
+export type Argument = number | boolean | undefined | string | readonly string[] | ArrayBufferView | typeof OUT;
 
 export type Imports = Record<string, (...args: never[]) => unknown>;
 
@@ -217,7 +211,6 @@ export class Runtime {
     const wordsOf = (arg: Argument): number[] => {
       if (typeof arg === "string" || ArrayBuffer.isView(arg)) return [lend(arg)];
       if (typeof arg !== "object") return [Number(arg ?? 0)];
-      if ("fields" in arg) return [lend(Uint32Array.from(arg.fields.flatMap(wordsOf)))];
       return [lend(Uint32Array.from(arg, lend)), arg.length];
     };
     try {

@@ -5,7 +5,7 @@ import { fileSystemImports } from "./host.js";
 import { loadModule } from "./module.js";
 
 /** Commands that may write files, and so have something to clean up when they are asked to stop. */
-const WRITING_COMMANDS = ["sort", "fix", "extract"];
+const WRITING_COMMANDS = ["sort", "fix", "convert", "extract"];
 const STOP_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 
 /** What the command and the thread that hears signals tell each other, in one shared word. */

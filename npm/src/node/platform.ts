@@ -6,6 +6,7 @@ import { type Answer, type Outcome, outcomeOf } from "../job.js";
 import type { Platform } from "../platform.js";
 import { BlobReader, isSizeRight } from "./blob-reader.js";
 import { loadModule } from "./module.js";
+import { installedVersion } from "./packages.js";
 import type { Message, Request } from "./worker.js";
 import { newWorkshop } from "./workshop.js";
 
@@ -43,6 +44,7 @@ export const platform: Platform = {
   hasFiles: true,
   newWorkshop: () => newWorkshop(compile()),
   isSizeRight,
+  installedVersion,
   openAsBlob: (file) => fs.openAsBlob(file) as Promise<Blob>,
   pathOf: (url) => fileURLToPath(url.href),
 

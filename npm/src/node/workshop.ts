@@ -2,9 +2,8 @@
 import { Engine } from "../engine/engine.js";
 import { listModels } from "../engine/folders.js";
 import { OUT } from "../engine/runtime.js";
-import { settingsStruct } from "../engine/settings.js";
+import type { Report } from "../generated/reports.js";
 import type { Files, Workshop } from "../job.js";
-import type { Report } from "../report.js";
 import { fileSystemImports } from "./host.js";
 
 export function newWorkshop(module: WebAssembly.Module): Workshop {
@@ -45,10 +44,10 @@ export function newWorkshop(module: WebAssembly.Module): Workshop {
       const file = "file" in source ? source.file : undefined;
       withSystemError(() => runtime.run("uk_js_save", report, source.pointer, file, model.pointer, output, isPart));
     },
-    blame: (paths, settings) =>
-      withSystemError(() => engine.report("uk_js_blame_paths", paths, settingsStruct(settings), OUT)),
-    checkFound(path, settings) {
-      const report = runtime.get("uk_js_check_found", path, settingsStruct(settings), OUT);
+    blame: (paths, options) =>
+      withSystemError(() => engine.run({ command: "blame", options, stages: paths.map((name) => ({ name })) }, {})),
+    checkFound(path, options) {
+      const report = runtime.get("uk_js_check_found", JSON.stringify({ command: "check", options }), path, OUT);
       return report ? engine.take<Report>(report).report : undefined;
     },
     list: (folder) => withSystemError(() => listModels(runtime, folder), folder),

@@ -1,5 +1,5 @@
 // The answer, in plain words, above everything else.
-import type { Notice, Verdict } from "../../../npm/src/report.js";
+import type { Notice, Verdict } from "../../../npm/src/generated/reports.js";
 import { Cancelled, Failed } from "../client.js";
 import { type Child, fill, h } from "../dom.js";
 import { type IconName, icon } from "./icons.js";

@@ -1,5 +1,5 @@
 // What every view is given.
-import type { BlameReport, Severity, Verdict } from "../../../npm/src/report.js";
+import type { BlameReport, Severity, Verdict } from "../../../npm/src/generated/reports.js";
 import type { Client } from "../client.js";
 import type { FindingFilter, Input, Settings, Subject } from "../protocol.js";
 import type { ShapeBar } from "./shape-bar.js";

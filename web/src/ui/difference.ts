@@ -1,5 +1,5 @@
 // What differs between two files.
-import type { Comparison, Difference, GraphDiff } from "../../../npm/src/report.js";
+import type { Comparison, GraphDiff } from "../../../npm/src/generated/reports.js";
 import { Failed } from "../client.js";
 import { type Child, h, makeCurrent } from "../dom.js";
 import { withoutSharedFolders } from "../paths.js";
@@ -16,7 +16,10 @@ type Side = "added" | "removed";
 
 const SIGNS = { added: "+", removed: "−", changed: "~" };
 
-function change(subject: string, { attribute, before, after }: Difference & { attribute?: string }): Child {
+function change(
+  subject: string,
+  { attribute, before, after }: { attribute?: string; before: string; after: string },
+): Child {
   const words = `${attribute ? `${attribute}: ` : ""}${before || "none"} → ${after || "none"}`;
   return [name(subject), h("bdi", { class: "aside" }, words)];
 }

@@ -1,5 +1,5 @@
 // Explains an error message from another tool, or one of unknot's codes.
-import type { ExplainedCode, ExplainedMessage, ExplainReport, Finding } from "../../../npm/src/report.js";
+import type { ExplainedCode, ExplainedMessage, ExplainReport, Finding } from "../../../npm/src/generated/reports.js";
 import { byId, type Child, h } from "../dom.js";
 import type { Input } from "../protocol.js";
 import { advice, commandButton, proseAdvice } from "./advice.js";

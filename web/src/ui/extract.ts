@@ -1,5 +1,5 @@
 // Makes a small anonymous model that still shows a finding, and shows the mapping of its names.
-import type { Extracted, Finding } from "../../../npm/src/report.js";
+import type { Extracted, Finding } from "../../../npm/src/generated/reports.js";
 import { Cancelled } from "../client.js";
 import { h } from "../dom.js";
 import type { Input } from "../protocol.js";

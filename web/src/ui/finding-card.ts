@@ -1,5 +1,5 @@
 // One finding: its headline, and when it is chosen, all the rest.
-import type { Finding, PathStep } from "../../../npm/src/report.js";
+import type { Finding, PathStep } from "../../../npm/src/generated/reports.js";
 import { type Child, h } from "../dom.js";
 import type { Input, PlaceRow, Subject } from "../protocol.js";
 import { advice } from "./advice.js";

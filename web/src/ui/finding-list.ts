@@ -1,5 +1,5 @@
 // A file's findings, grouped by severity and code, with their filters.
-import type { Finding, Severity } from "../../../npm/src/report.js";
+import type { Finding, Severity } from "../../../npm/src/generated/reports.js";
 import { h } from "../dom.js";
 import type { FindingFilter, FindingGroup, Input, Overview } from "../protocol.js";
 import { present } from "./banner.js";

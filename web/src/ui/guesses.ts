@@ -1,5 +1,5 @@
 // Offers the repairs that rest on what was meant, each by choice, and shows what they would change.
-import type { FindingCode } from "../../../npm/src/report.js";
+import type { FindingCode } from "../../../npm/src/generated/reports.js";
 import { type Child, h } from "../dom.js";
 import type { Input } from "../protocol.js";
 import { present } from "./banner.js";

@@ -1,5 +1,5 @@
 // What a model is: its versions, inputs, outputs, operators and weights, and what it takes to run it.
-import type { ModelInfo, ValueInfo } from "../../../npm/src/report.js";
+import type { ModelInfo, Terminal, ValueInfo } from "../../../npm/src/generated/reports.js";
 import { type Child, h } from "../dom.js";
 import type { Input } from "../protocol.js";
 import { present } from "./banner.js";
@@ -32,7 +32,7 @@ function section<Row>(title: string, rows: readonly Row[], show: (row: Row) => [
 function panel(context: Context, info: ModelInfo): Child {
   const { producer, versions, metadata, weights, oldest_runtime: oldest, runtime_remark } = info;
   const search = (text: string) => linkButton(name(text), () => context.go({ fileTab: "graph", search: text }));
-  const value = (row: ValueInfo): [Child, Child] => [
+  const value = (row: Terminal): [Child, Child] => [
     [
       search(row.name),
       [row.signature, row.has_default && "has a default"].map((tag) => tag && h("bdi", { class: "badge" }, tag)),

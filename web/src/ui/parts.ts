@@ -1,6 +1,6 @@
 // Small pieces that many views share.
 
-import type { SourceLine } from "../../../npm/src/report.js";
+import type { SourceLine } from "../../../npm/src/generated/reports.js";
 import { type Child, h } from "../dom.js";
 import { type IconName, icon } from "./icons.js";
 

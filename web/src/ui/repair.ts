@@ -1,5 +1,5 @@
 // Downloads a fixed or a sorted model, and shows what was changed.
-import type { FixReport, SortReport } from "../../../npm/src/report.js";
+import type { FixReport, SortReport } from "../../../npm/src/generated/reports.js";
 import { type Child, h } from "../dom.js";
 import { splitName } from "../paths.js";
 import type { Input } from "../protocol.js";

@@ -1,5 +1,5 @@
 // What a drop leads to: one file's view, or for several, a choice of file, the timeline and the diff.
-import type { Verdict } from "../../../npm/src/report.js";
+import type { Verdict } from "../../../npm/src/generated/reports.js";
 import { type Child, h, makeCurrent } from "../dom.js";
 import { withoutSharedFolders } from "../paths.js";
 import type { Input, Survey } from "../protocol.js";

@@ -1,16 +1,8 @@
 // The menus for the tool that is to load the model, and for its version.
+import { TARGETS as targets } from "../../../npm/src/generated/targets.js";
 import { byId, fill, h } from "../dom.js";
 
-export interface TargetChoice {
-  name: string;
-  title: string;
-  /** Newest first. */
-  versions: string[];
-}
-
-/** The core's, which web/targets.mjs asks it for. */
-declare const TARGETS: TargetChoice[];
-export const targets = TARGETS;
+export { targets };
 
 const menus = () => [byId<HTMLSelectElement>("target"), byId<HTMLSelectElement>("version")];
 

@@ -1,5 +1,5 @@
 // Several files as the stages of a pipeline: which one broke the model, and with which edges.
-import type { BlameReport, NewFinding, Stage as PipelineStage } from "../../../npm/src/report.js";
+import type { BlameReport, NewFinding, Stage as PipelineStage } from "../../../npm/src/generated/reports.js";
 import { type Child, fill, h, makeCurrent } from "../dom.js";
 import type { Input } from "../protocol.js";
 import { advice, advisedNotices } from "./advice.js";

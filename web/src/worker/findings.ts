@@ -1,5 +1,5 @@
 // Filters and groups a report's findings, of which there may be too many for the page to hold.
-import type { Finding } from "../../../npm/src/report.js";
+import type { Finding } from "../../../npm/src/generated/reports.js";
 import type { FindingFilter, FindingGroup } from "../protocol.js";
 
 const LISTED_STEPS = 100;

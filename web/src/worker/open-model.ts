@@ -1,9 +1,8 @@
 // A model that has been read, with its check for the present settings once that is asked for.
-import type { Engine, Model } from "../../../npm/src/engine/engine.js";
+import type { Command, Engine, Made, Model, ReportOf } from "../../../npm/src/engine/engine.js";
 import { type Argument, OUT } from "../../../npm/src/engine/runtime.js";
-import { settingsStruct } from "../../../npm/src/engine/settings.js";
 import type { Source } from "../../../npm/src/engine/source.js";
-import type { Report } from "../../../npm/src/report.js";
+import type { Report } from "../../../npm/src/generated/reports.js";
 import type { Settings, Summary } from "../protocol.js";
 
 interface Check {
@@ -56,7 +55,12 @@ export class OpenModel {
     this.#forgetCheck();
     this.expectUnchanged();
     const { runtime } = this.#engine;
-    const view = runtime.get("uk_js_view_new", this.model.pointer, settingsStruct(settings), OUT);
+    const view = runtime.get(
+      "uk_js_view_new",
+      JSON.stringify({ command: "check", options: settings }),
+      this.model.pointer,
+      OUT,
+    );
     try {
       this.#check = { key, view, report: this.#engine.take<Report>(runtime.call("uk_view_take_report", view)).report };
       return this.#check;
@@ -67,7 +71,11 @@ export class OpenModel {
 
   /** Calls a function of src/view/view.h. */
   ask<Answer>(name: string, ...args: Argument[]): Answer {
-    return this.#engine.report(name, this.check().view, ...args, OUT);
+    return this.#engine.take<Answer>(this.#engine.runtime.get(name, this.check().view, ...args, OUT)).report;
+  }
+
+  run<C extends Command>(command: C, options: object, text?: string): Made<ReportOf<C>> {
+    return this.#engine.run({ command, options }, { models: [this.model], text });
   }
 
   close(): void {

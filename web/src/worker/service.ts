@@ -1,5 +1,5 @@
 // What the page may ask of the Worker. `entry` is a place among the workload's entries.
-import type { FixRequest, Made } from "../../../npm/src/engine/engine.js";
+import type { Made, OpenSource } from "../../../npm/src/engine/engine.js";
 import { joinParts } from "../../../npm/src/engine/source.js";
 import type {
   BlameReport,
@@ -11,7 +11,8 @@ import type {
   FixReport,
   InfoReport,
   SortReport,
-} from "../../../npm/src/report.js";
+} from "../../../npm/src/generated/reports.js";
+import type { FixRequest } from "../../../npm/src/generated/requests.js";
 import { folderOf } from "../paths.js";
 import type {
   DetailRows,
@@ -84,8 +85,8 @@ export class Service {
   }
 
   info(entry: number): InfoReport {
-    const { model, settings } = this.#library.open(entry);
-    return model.info(settings);
+    const model = this.#library.open(entry);
+    return model.run("info", { inputs: model.settings.inputs }).report;
   }
 
   /** The messages of the findings that a guess of this code would repair. */
@@ -147,32 +148,41 @@ export class Service {
   }
 
   fix(entry: number, choices: Pick<FixRequest, "guess" | "rename">): Product<FixReport> {
-    const { model, settings } = this.#library.open(entry);
-    const { report, parts } = model.fix({ ...settings, ...choices });
+    const model = this.#library.open(entry);
+    const { report, parts } = model.run("fix", { ...model.settings, ...choices });
     return this.#join(entry, { report: { ...report, findings: [] }, parts });
   }
 
   sort(entry: number): Product<SortReport> {
-    const { report, parts } = this.#library.open(entry).model.sort({ rewrite: true });
+    const { report, parts } = this.#library.open(entry).run("sort", { rewrite: true });
     return this.#join(entry, { report: { ...report, findings: [], order: [], order_indices: [] }, parts });
   }
 
   extract(entry: number, finding: number): Product<ExtractReport> {
-    const { model, settings } = this.#library.open(entry);
-    return this.#join(entry, model.extract({ ...settings, finding, anonymize: true }));
+    const model = this.#library.open(entry);
+    return this.#join(entry, model.run("extract", { ...model.settings, finding, anonymize: true }));
   }
 
   blame(entries: number[], isUnordered: boolean, settings: Settings): BlameReport {
     this.#library.close();
-    const stages = entries.map((entry) => this.#library.source(entry));
-    return this.#library.engine.blame(stages, settings, isUnordered);
+    const { engine } = this.#library;
+    const sources = entries.map((entry) => this.#library.source(entry));
+    const stages = sources.map(({ name, lastModified }) => ({ name, modified_ms: isUnordered ? lastModified : 0 }));
+    const opened: OpenSource[] = [];
+    try {
+      for (const source of sources) opened.push(engine.openSource(source));
+      return engine.run({ command: "blame", options: settings, stages, from_folder: isUnordered }, { stages: opened })
+        .report;
+    } finally {
+      for (const source of opened) source.close();
+    }
   }
 
   diff(before: number, after: number): DiffReport {
     const { model } = this.#library.open(after);
     const earlier = this.#library.engine.open(this.#library.source(before));
     try {
-      return this.#library.engine.diff(earlier, model);
+      return this.#library.engine.run({ command: "diff" }, { models: [earlier, model] }).report;
     } finally {
       earlier.close();
     }
@@ -180,9 +190,9 @@ export class Service {
 
   /** With an entry, the report has its findings that cause the messages. */
   explain(text: string, entry?: number): ExplainReport {
-    if (entry === undefined) return this.#library.engine.explain(text);
-    const { model, settings } = this.#library.open(entry);
-    const report = model.explain(text, settings);
+    if (entry === undefined) return this.#library.engine.run({ command: "explain" }, { text }).report;
+    const model = this.#library.open(entry);
+    const { report } = model.run("explain", model.settings, text);
     return { ...report, findings: report.findings?.map(abridged) };
   }
 
