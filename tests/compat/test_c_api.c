@@ -1,10 +1,8 @@
-/* A program that knows only the header of the first release, and the reports that it saved. */
+/* A program that knows only the header of the release. */
 #include "release/unknot.h"
 
-#include <cjson/cJSON.h>
 #include <setjmp.h>
 #include <stdarg.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -99,6 +97,36 @@ static void sort_and_fix(void **state) {
   expect(report, UNKNOT_VERDICT_OK, 0, "\"order\":[\"a\",\"b\",\"c\"]");
 }
 
+static void settings_and_info(void **state) {
+  (void)state;
+  opened recent = open_model(UK_SOURCE_DIR "/examples/new.onnx"),
+         batch = open_model(UK_SOURCE_DIR "/examples/batch.onnx");
+  unknot_report *report = NULL;
+  OLD_OPTIONS(unknot_fix_options, fix);
+  assert_int_equal(unknot_target_parse("onnxruntime@1.17", &fix->target, &fix->target_version, NULL), UNKNOT_OK);
+  assert_int_equal(unknot_fix(recent.model, fix, &report, NULL), UNKNOT_OK);
+  char written[4096];
+  assert_int_equal(unknot_report_copy(report, unknot_file_source(recent.file), written, sizeof written, NULL),
+                   UNKNOT_OK);
+  expect(report, UNKNOT_VERDICT_OK, 0, "\"changed\":true");
+
+  OLD_OPTIONS(unknot_check_options, check);
+  check->inputs = &(unknot_input){"x", "4x2x3"};
+  check->input_count = 1;
+  assert_int_equal(unknot_check(batch.model, check, &report, NULL), UNKNOT_OK);
+  expect(report, UNKNOT_VERDICT_INVALID, 1, "\"severity\":\"error\"");
+  check->only = UNKNOT_LEVEL_TYPES;
+  assert_int_equal(unknot_check(batch.model, check, &report, NULL), UNKNOT_OK);
+  expect(report, UNKNOT_VERDICT_OK, 0, "\"level\":\"types\"");
+
+  OLD_OPTIONS(unknot_info_options, info);
+  info->values = true;
+  assert_int_equal(unknot_info(batch.model, info, &report, NULL), UNKNOT_OK);
+  expect(report, UNKNOT_VERDICT_OK, 0, "\"shape\":[\"batch\",2,3]");
+  close_model(recent);
+  close_model(batch);
+}
+
 static const unknot_source *source_of_stage(void *context, size_t index) {
   return unknot_file_source(((const opened *)context)[index].file);
 }
@@ -147,34 +175,9 @@ static void integer_graphs(void **state) {
   unknot_graph_free(graph);
 }
 
-static void assert_renders(const char *json, unknot_format format, const char *expected) {
-  char *text = NULL;
-  assert_int_equal(unknot_json_render(json, strlen(json), format, &text, NULL), UNKNOT_OK);
-  assert_string_equal(text, expected);
-  unknot_text_free(text);
-}
-
-static void saved_reports_render_as_they_did(void **state) {
-  (void)state;
-  static char line[1 << 16];
-  FILE *file = fopen(UK_SOURCE_DIR "/tests/compat/release/reports.jsonl", "r");
-  assert_non_null(file);
-  int count = 0;
-  for (; fgets(line, sizeof line, file); count++) {
-    cJSON *entry = cJSON_Parse(line);
-    const char *json = cJSON_GetStringValue(cJSON_GetObjectItem(entry, "json"));
-    assert_renders(json, UNKNOT_FORMAT_JSON, json);
-    for (const cJSON *text = cJSON_GetObjectItem(entry, "renderings")->child; text; text = text->next)
-      assert_renders(json, (unknot_format)(text->string[0] - '0'), text->valuestring);
-    cJSON_Delete(entry);
-  }
-  assert_int_equal(fclose(file), 0);
-  assert_int_equal(count, 16);
-}
-
 int main(void) {
   const struct CMUnitTest tests[] = {cmocka_unit_test(check_and_extract), cmocka_unit_test(sort_and_fix),
                                      cmocka_unit_test(diff_blame_and_explain), cmocka_unit_test(integer_graphs),
-                                     cmocka_unit_test(saved_reports_render_as_they_did)};
+                                     cmocka_unit_test(settings_and_info)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,4 +1,4 @@
-/* unknot: diagnoses and repairs the graph structure of ONNX and TensorFlow models.
+/* unknot: says why an ONNX or TensorFlow model is refused or fails, and repairs what is safe to repair.
  *
  * Conventions
  * - A call that can fail returns a status. Where it takes an `unknot_error`, which may be NULL, that gets the reason.
@@ -168,8 +168,10 @@ typedef enum unknot_side_file_kind {
   UNKNOT_SIDE_FILE_UNKNOWN = 0, /* cannot be looked at: reported as not checked */
   UNKNOT_SIDE_FILE_MISSING = 1,
   UNKNOT_SIDE_FILE_REGULAR = 2,
-  UNKNOT_SIDE_FILE_LINKED = 3, /* a regular file behind a symbolic link */
-  UNKNOT_SIDE_FILE_OTHER = 4   /* a folder, a device or a pipe */
+  UNKNOT_SIDE_FILE_LINKED = 3,     /* a regular file behind a symbolic link */
+  UNKNOT_SIDE_FILE_OTHER = 4,      /* a folder, a device or a pipe */
+  UNKNOT_SIDE_FILE_LINKED_OUT = 5, /* as LINKED, and the link leads out of the model's folder */
+  UNKNOT_SIDE_FILE_HARD_LINKED = 6 /* a regular file with more than one name */
 } unknot_side_file_kind;
 
 /* Where a model's bytes come from. The library does no I/O of its own, and asks for no weights. */
@@ -181,17 +183,20 @@ typedef struct unknot_source {
   void *context;
   /* Copies exactly `length` bytes from `offset`. Returns false on failure. */
   bool (*read)(void *context, uint64_t offset, void *buffer, size_t length);
-  /* Optional. Called as reading advances; returning false cancels the call. */
+  /* Optional. Called as reading advances, and now and then during long work; returning false cancels the call. */
   bool (*progress)(void *context, uint64_t done, uint64_t total);
-  /* Optional. Looks at an ONNX external-data file, and sets `size` if it is regular or linked.
+  /* Optional. Looks at a file that the model needs beside it, and sets `size` if it is regular or linked.
    * `location` is relative to the model's folder, with '/' between its parts, and never climbs out of it. */
   unknot_side_file_kind (*side_file)(void *context, const char *location, uint64_t *size);
+  /* Optional. Copies exactly `length` bytes of a side file, such as the index of a SavedModel's variables. Returns
+   * false on failure. */
+  bool (*read_side_file)(void *context, const char *location, uint64_t offset, void *buffer, size_t length);
 } unknot_source;
 
 /* A file on disk as a source. */
 typedef struct unknot_file unknot_file;
 
-/* Opens a model file or a SavedModel folder. A pipe is read whole. */
+/* Opens a model file, or the folder of a SavedModel or a TensorFlow.js model. A pipe is read whole. */
 UNKNOT_API unknot_status unknot_file_open(const char *path, unknot_file **file, unknot_error *error);
 /* Valid until the file is closed. */
 UNKNOT_API const unknot_source *unknot_file_source(const unknot_file *self);
@@ -225,7 +230,9 @@ typedef enum unknot_format {
   UNKNOT_FORMAT_DOT = 3,
   UNKNOT_FORMAT_MARKDOWN = 4,
   UNKNOT_FORMAT_GITHUB = 5, /* workflow commands for GitHub Actions */
-  UNKNOT_FORMAT_SARIF = 6
+  UNKNOT_FORMAT_SARIF = 6,
+  UNKNOT_FORMAT_CONCISE = 7, /* one line a finding */
+  UNKNOT_FORMAT_JUNIT = 8
 } unknot_format;
 
 UNKNOT_API unknot_verdict unknot_report_verdict(const unknot_report *self);
@@ -236,7 +243,11 @@ UNKNOT_API size_t unknot_report_count(const unknot_report *self, unknot_severity
 /* Gives NUL-terminated UTF-8, to be freed with unknot_text_free. */
 UNKNOT_API unknot_status unknot_report_render(const unknot_report *self, unknot_format format, char **text,
                                               unknot_error *error);
-/* The same for a report that was saved as JSON. */
+/* Gives the same text to `write` a part at a time, and never holds all of it. `write` returns false on failure. */
+UNKNOT_API unknot_status unknot_report_write(const unknot_report *self, unknot_format format,
+                                             bool (*write)(void *context, const char *bytes, size_t length),
+                                             void *context, unknot_error *error);
+/* As unknot_report_render, for a report that was saved as JSON. */
 UNKNOT_API unknot_status unknot_json_render(const char *json, size_t length, unknot_format format, char **text,
                                             unknot_error *error);
 UNKNOT_API void unknot_report_free(unknot_report *self);
@@ -251,15 +262,47 @@ typedef struct unknot_piece {
 /* The model that sort, fix or extract made, as pieces to write in order; NULL if there is nothing to write.
  * The report owns them. */
 UNKNOT_API const unknot_piece *unknot_report_pieces(const unknot_report *self, size_t *count);
+/* The length of that model in bytes; 0 if there is nothing to write. */
+UNKNOT_API uint64_t unknot_report_size(const unknot_report *self);
+/* Copies that model to `buffer`, which has room for unknot_report_size bytes. `source` is what it was made from. */
+UNKNOT_API unknot_status unknot_report_copy(const unknot_report *self, const unknot_source *source, void *buffer,
+                                            size_t capacity, unknot_error *error);
+/* Saves that model as the command line does: `path` gets the whole of it or stays as it was, and the report gains its
+ * `output` and any notices about side files. If `source` is an unknot_file_source or a copy of one, `path` may be the
+ * file itself, which is replaced as by fix --in-place. */
+UNKNOT_API unknot_status unknot_report_save(unknot_report *self, const unknot_source *source, const char *path,
+                                            unknot_error *error);
 
 /* ---- check, sort and fix ---- */
 
-/* A consuming tool whose known hazards to look for. */
+/* The tool that is to load the model. What it refuses is an error, and its known hazards are looked for. */
 typedef enum unknot_target {
   UNKNOT_TARGET_NONE = 0,
   UNKNOT_TARGET_TENSORFLOW = 1,
-  UNKNOT_TARGET_TENSORRT = 2
+  UNKNOT_TARGET_TENSORRT = 2,
+  UNKNOT_TARGET_ONNX = 3,        /* onnx.checker, with full_check */
+  UNKNOT_TARGET_ONNXRUNTIME = 4, /* its CPU provider */
+  UNKNOT_TARGET_TFJS = 5
 } unknot_target;
+
+/* Reads "onnxruntime" or "onnxruntime@1.24". `version` gets what follows the '@' in `text`, or NULL. */
+UNKNOT_API unknot_status unknot_target_parse(const char *text, unknot_target *target, const char **version,
+                                             unknot_error *error);
+
+/* How far a check goes. Each level includes those before it. */
+typedef enum unknot_level {
+  UNKNOT_LEVEL_ALL = 0,
+  UNKNOT_LEVEL_STRUCTURE = 1, /* names, order, cycles, scopes, frames, functions, side files */
+  UNKNOT_LEVEL_OPERATORS = 2, /* operators, versions, attributes, counts, the size of a tensor's data */
+  UNKNOT_LEVEL_TYPES = 3,
+  UNKNOT_LEVEL_SHAPES = 4
+} unknot_level;
+
+/* The shape that an input will be fed with: "[2,5]", "2,5" or "2x5". */
+typedef struct unknot_input {
+  const char *name;
+  const char *shape;
+} unknot_input;
 
 typedef struct unknot_check_options {
   size_t struct_size;
@@ -267,7 +310,13 @@ typedef struct unknot_check_options {
   bool strict;               /* warnings make the exit status 1 */
   const char *const *ignore; /* codes to leave out; the other findings keep their numbers */
   size_t ignore_count;
-  unknot_sorter *sorter; /* NULL for the CPU */
+  unknot_sorter *sorter;      /* NULL for the CPU */
+  const char *target_version; /* such as "1.24"; NULL for the newest that is known */
+  const unknot_input *inputs;
+  size_t input_count;
+  const char *const *baseline; /* fingerprints of findings to leave out, as an earlier report gave them */
+  size_t baseline_count;
+  unknot_level only; /* the last level to run */
 } unknot_check_options;
 
 /* Reports every fault. */
@@ -276,6 +325,17 @@ UNKNOT_API unknot_status unknot_check(unknot_model *model, const unknot_check_op
 /* Optional, ahead of unknot_check: sorts those graphs of `count` models that are not in order, in one batch. */
 UNKNOT_API unknot_status unknot_check_prepare(unknot_model *const *models, size_t count, unknot_sorter *sorter,
                                               unknot_error *error);
+
+typedef struct unknot_info_options {
+  size_t struct_size;
+  const unknot_input *inputs;
+  size_t input_count;
+  bool values; /* list every value, with its type and shape */
+} unknot_info_options;
+
+/* Says what a model is: its versions, inputs, outputs, operators and weights, and what it takes to run it. */
+UNKNOT_API unknot_status unknot_info(unknot_model *model, const unknot_info_options *options, unknot_report **report,
+                                     unknot_error *error);
 
 /* `node` must come after `after`. Each is a node's name, or '#' and its index, in the main graph. */
 typedef struct unknot_dependency {
@@ -290,20 +350,36 @@ typedef struct unknot_sort_options {
   const unknot_dependency *dependencies;
   size_t dependency_count;
   unknot_sorter *sorter; /* NULL for the CPU */
+  uint32_t node_count;   /* an edge list of numbers has at least this many nodes */
 } unknot_sort_options;
 
 /* Sorts every graph of a model. A cycle, or an error that the new order would make, gives findings and no pieces. */
 UNKNOT_API unknot_status unknot_sort(unknot_model *model, const unknot_sort_options *options, unknot_report **report,
                                      unknot_error *error);
-/* Sorts a text of whitespace-separated pairs of names, as tsort reads. `rewrite` must be false. */
+/* Sorts a text of whitespace-separated pairs of names, as tsort reads, or a NumPy array (.npy) of pairs of numbers.
+ * With `rewrite`, which only an array takes, the report's pieces are the order as such an array. */
 UNKNOT_API unknot_status unknot_sort_edge_list(const unknot_source *source, const unknot_sort_options *options,
                                                unknot_report **report, unknot_error *error);
 /* After a sort, the main graph's node indices in their new order; NULL if it has none. The report owns them. */
 UNKNOT_API const uint32_t *unknot_report_order(const unknot_report *self, size_t *count);
 
+/* Whatever reads the name `from` is to read `to`. */
+typedef struct unknot_rename {
+  const char *from;
+  const char *to;
+} unknot_rename;
+
 typedef struct unknot_fix_options {
   size_t struct_size;
   unknot_target target;
+  const char *target_version;
+  const unknot_input *inputs;
+  size_t input_count;
+  const char *const *guesses; /* codes whose repairs to make too, though they rest on what was meant */
+  size_t guess_count;
+  const unknot_rename *renames;
+  size_t rename_count;
+  unknot_level only;
 } unknot_fix_options;
 
 /* Applies every safe repair. The report lists the changes, and its findings are those of the repaired model. */
@@ -333,6 +409,7 @@ typedef struct unknot_blame_options {
   /* Gives the source of stages[index], or NULL on failure. At most two are open at once. */
   const unknot_source *(*open)(void *context, size_t index);
   void (*close)(void *context, size_t index);
+  const unknot_check_options *check; /* the target, inputs and level that each stage is checked with; may be NULL */
 } unknot_blame_options;
 
 /* Names the first stage that brings a new error, and the edges that it added. */
@@ -340,6 +417,11 @@ UNKNOT_API unknot_status unknot_blame(const unknot_blame_options *options, unkno
 
 /* Explains one of unknot's codes, or the error messages of other tools found in `text`. Empty text lists the codes. */
 UNKNOT_API unknot_status unknot_explain(const char *text, size_t length, unknot_report **report, unknot_error *error);
+
+/* The same, and the report's findings are those of `model` that cause the messages. */
+UNKNOT_API unknot_status unknot_explain_model(const char *text, size_t length, unknot_model *model,
+                                              const unknot_check_options *options, unknot_report **report,
+                                              unknot_error *error);
 
 /* ---- extract ---- */
 
@@ -360,8 +442,9 @@ typedef struct unknot_extract_options {
   size_t from_count;
   const char *const *to; /* values that become outputs */
   size_t to_count;
-  const unknot_value_type *types; /* for cut values whose type the model does not declare */
+  const unknot_value_type *types; /* for cut values whose type is neither declared nor inferred */
   size_t type_count;
+  const unknot_check_options *check; /* the target, inputs and level that `finding` was found with; may be NULL */
 } unknot_extract_options;
 
 /* Makes a part of a model into a model of its own. */
