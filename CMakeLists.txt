@@ -1,7 +1,7 @@
 cmake_minimum_required(VERSION 3.20)
 project(
   unknot
-  VERSION 0.1.0
+  VERSION 0.2.0
   DESCRIPTION "Says why an ONNX or TensorFlow model is refused or fails, and repairs what is safe to repair"
   LANGUAGES C)
 

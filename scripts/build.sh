@@ -3,13 +3,16 @@
 
 export CMAKE_BUILD_PARALLEL_LEVEL=${CMAKE_BUILD_PARALLEL_LEVEL:-$(getconf _NPROCESSORS_ONLN)}
 
+# Whether a folder was configured before cmocka was installed.
+lacks_tests() { ! grep -q '^CMOCKA_FOUND:INTERNAL=1' "$1/CMakeCache.txt" && provides libcmocka-dev; }
+
 # build_with_cmake FOLDER [SETTING]...
 build_with_cmake() {
   local folder=${root:?}/$1
   shift
   need_native_tools
   [[ -x $folder/unknot ]] || say "building $folder/unknot"
-  if [[ ! -x $folder/unknot || $# -gt 0 ]]; then quietly cmake -S "$root" -B "$folder" "$@"; fi
+  if [[ ! -x $folder/unknot || $# -gt 0 ]] || lacks_tests "$folder"; then quietly cmake -S "$root" -B "$folder" "$@"; fi
   quietly cmake --build "$folder"
 }
 

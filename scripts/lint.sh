@@ -30,7 +30,7 @@ if [[ ${1:-} == --format ]]; then
 fi
 
 need python3 clang-tidy shellcheck libcmocka-dev
-build_with_cmake build -DCMAKE_EXPORT_COMPILE_COMMANDS=ON
+build_native
 failed=()
 c_sources | xargs clang-format --dry-run -Werror || failed+=(clang-format)
 shell_scripts | xargs shellcheck --external-sources || failed+=(ShellCheck)

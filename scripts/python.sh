@@ -2,7 +2,8 @@
 # The Python tools, and the wheel. Sourced after setup.sh and build.sh.
 
 python_tools=${cache:?}/python-tools
-python_tests=$cache/python-tests
+python_tests=$cache/python-oldest
+python_examples=$cache/python-examples
 
 # need_environment FOLDER PACKAGE... Exits with 77, which means skipped, if there is no conda to make it.
 need_environment() {
@@ -25,8 +26,16 @@ need_python_tools() {
   need_environment "$python_tools" python=3.12 pip 'scikit-build-core>=0.11' ruff=0.16 mypy=1.20 actionlint
 }
 
-# The oldest Python that the package supports, with what the example in docs/python.md uses.
-need_python_tests() { need_environment "$python_tests" python=3.9 pip pytest onnx 'onnxruntime=*=*cpu*' pytorch-cpu; }
+# The oldest Python that the package supports. The tests also hold its types against mypy.
+need_python_tests() {
+  need_python_tools
+  need_environment "$python_tests" python=3.9 pytest onnx 'onnxruntime=*=*cpu*'
+}
+
+# What the examples in docs/python.md use.
+need_python_examples() {
+  need_environment "$python_examples" python=3.9 pip pytest onnx 'onnxruntime=*=*cpu*' pytorch-cpu
+}
 
 need_portable_tools() { need build-essential cmake protobuf-c-compiler dpkg-dev; }
 

@@ -1,8 +1,7 @@
 // Input past each limit is refused under a cap of 512 MiB, by the native program and by the npm bin.
 import assert from "node:assert/strict";
 import fs from "node:fs";
-import path from "node:path";
-import { root, scenario } from "../cli/support.mjs";
+import { program, scenario } from "../cli/support.mjs";
 
 const varint = (value) => (value < 0x80 ? [value] : [(value % 0x80) + 0x80, ...varint(Math.floor(value / 0x80))]);
 const header = (number, length) => Buffer.from([...varint(number * 8 + 2), ...varint(length)]);
@@ -52,24 +51,18 @@ const pastTheLimit = {
 };
 
 // Node.js reserves more address space than the cap, so there it is on the memory that can be written.
-const programs = {
-  native: ["ulimit -v 524288", path.join(root, "build/unknot")],
-  WebAssembly: ["ulimit -d 524288", path.join(root, "npm/bin.cjs")],
-};
+const cap = program.endsWith(".cjs") ? "ulimit -d 524288" : "ulimit -v 524288";
 
-/** Runs a command in each program under the cap. The limit on CPU time stops one that does the whole job instead. */
-function* capped(box, command) {
-  for (const [name, [cap, program]] of Object.entries(programs)) {
-    const { status, stdout, stderr } = box.shell(`${cap} -t 30 && '${program}' ${command}`);
-    yield { status, said: `${name}: ${stdout}${stderr}` };
-  }
+/** Runs a command under the cap. The limit on CPU time stops one that does the whole job instead. */
+function capped(box, command) {
+  const { status, stdout, stderr } = box.shell(`${cap} -t 30 && unknot ${command}`);
+  return { status, said: stdout + stderr };
 }
 
 function assertRefused(box, command) {
-  for (const { status, said } of capped(box, command)) {
-    assert.match(said, /past the limit|limit of|nested too deeply/);
-    assert.equal(status, 2, said);
-  }
+  const { status, said } = capped(box, command);
+  assert.match(said, /past the limit|limit of|nested too deeply/);
+  assert.equal(status, 2, said);
 }
 
 for (const [what, make] of Object.entries(pastTheLimit)) {
@@ -87,10 +80,9 @@ scenario("a text of 2 GiB is refused unread", (box) => {
 
 scenario("a length that the file does not have is never allocated", (box) => {
   box.write({ model: Buffer.concat([irVersion, header(7, 2 ** 40), header(1, 2 ** 39), header(3, 2 ** 38)]) });
-  for (const { status, said } of capped(box, "check model")) {
-    assert.match(said, /cut short/);
-    assert.equal(status, 2, said);
-  }
+  const { status, said } = capped(box, "check model");
+  assert.match(said, /cut short/);
+  assert.equal(status, 2, said);
 });
 
 scenario("every command works at the deepest nesting that is allowed", (box) => {
@@ -107,10 +99,9 @@ scenario("every command works at the deepest nesting that is allowed", (box) => 
       /Wrote part: [\d,]+ bytes, anonymous, .* in 258 nodes, 257 graphs/,
   };
   for (const [command, expected] of Object.entries(commands)) {
-    for (const { status, said } of capped(box, command)) {
-      assert.match(said, expected);
-      assert.ok(status === 0 || status === 1, said);
-    }
+    const { status, said } = capped(box, command);
+    assert.match(said, expected);
+    assert.ok(status === 0 || status === 1, said);
   }
   assert.doesNotMatch(box.run("check", "fixed").stdout, /out-of-order/);
   assertRefused(box, "check deeper");
