@@ -515,8 +515,8 @@ typedef struct unknot_operands {
   void (*close)(void *context, size_t index);
 } unknot_operands;
 
-/* Runs a request such as {"command": "check", "options": {"inputs": {"x": [2, 5]}}}, whose options have the names and
- * values that the npm package takes. One for blame has "stages" too, each a {"name", "modified_ms"}, and may set
+/* Runs a request such as {"command": "check", "options": {"inputs": {"x": [2, 5]}}}, whose options are those of the
+ * npm package, in snake case. One for blame has "stages" too, each a {"name", "modified_ms"}, and may set
  * "from_folder". */
 UNKNOT_API unknot_status unknot_request(const char *json, const unknot_operands *operands, unknot_report **report,
                                         unknot_error *error);

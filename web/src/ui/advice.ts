@@ -1,5 +1,5 @@
 // The core's advice, in which each command that the page has a button for becomes that button.
-import type { FindingCode, Notice } from "../../../npm/src/report.js";
+import type { FindingCode, Notice } from "../../../npm/src/generated/reports.js";
 import { byId, type Child, h } from "../dom.js";
 import type { Input } from "../protocol.js";
 import type { ShownNotice } from "./banner.js";
