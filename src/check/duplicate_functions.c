@@ -19,7 +19,7 @@ static void report_functions(uk_diagnosis *self, const uk_function_key *copies, 
   finding->message = uk_format(self->arena, "%s %s functions are called %s", uk_number(self->arena, count),
                                identical ? "identical" : "different", uk_quote(self, copies->name));
   finding->help =
-      identical ? "'unknot fix' keeps the first copy and drops the rest."
+      identical ? "The repair keeps the first copy and drops the rest."
                 : "Only you can tell which one each caller means. Remove a function, or rename it with its callers.";
   for (uint32_t i = 0; i < count; i++) {
     const uk_scope *copy = &model->scopes.at[copies[i].scope];

@@ -68,7 +68,7 @@ static void report_group(uk_diagnosis *self, const group *it) {
   if (finding->severity == UNKNOT_ERROR || is_main_constant)
     uk_add_note(self, finding, is_main_constant ? ops->duplicate_constant_note : ops->duplicate_note);
   if (it->is_droppable)
-    finding->help = "'unknot fix' keeps the first copy and drops the rest.";
+    finding->help = "The repair keeps the first copy and drops the rest.";
   else if (it->reads_ambiguously)
     finding->help =
         "The copies depend on a name that has several definitions, so none is dropped. Settle that name first.";

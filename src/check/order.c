@@ -1,5 +1,6 @@
 /* out-of-order, for the scopes that have no cycle. */
 #include "check/rules.h"
+#include "findings/offer.h"
 
 enum { EXAMPLES = 5 };
 
@@ -71,9 +72,11 @@ static void report_disorder(uk_diagnosis *self, uint32_t scope, const uk_scope_g
   if (obstacle)
     finding->help = uk_format(self->arena, "This graph has no cycle, but sorting it is not safe: %s.", obstacle);
   else if (is_fault)
-    finding->help = "This graph has no cycle. 'unknot fix' reorders its nodes and changes nothing else.";
+    finding->help = "This graph has no cycle. The repair reorders its nodes and changes nothing else.";
   else
-    finding->help = "No repair is needed. For a tool that wants the nodes in order, 'unknot sort -o' writes them so.";
+    finding->help = "No repair is needed. For a tool that wants the nodes in order, sort them.";
+  if (!is_fault && !obstacle && !model->format->read_only_help)
+    uk_offer_action(self, finding, (uk_action){.command = "sort"});
 }
 
 static void check_order(uk_diagnosis *self) {

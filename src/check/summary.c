@@ -154,6 +154,7 @@ void uk_report_findings(unknot_report *report, const uk_diagnosis *diagnosis) {
 void uk_report_settings(unknot_report *report, const uk_diagnosis *diagnosis) {
   report->level = uk_level_name(level_reached(diagnosis));
   if (diagnosis->settings.target) report->target = uk_named_target(&diagnosis->settings)->name;
+  uk_record_feed(report, &diagnosis->settings);
   report->target_version = uk_show_named_version(report->arena, &diagnosis->settings);
   if (diagnosis->settings.has_provider) report->provider = uk_providers[diagnosis->settings.provider].name;
 }

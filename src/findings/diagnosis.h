@@ -2,6 +2,7 @@
 #ifndef UK_FINDINGS_DIAGNOSIS_H
 #define UK_FINDINGS_DIAGNOSIS_H
 
+#include "findings/action.h"
 #include "findings/repair.h"
 #include "findings/settings.h"
 #include "model/describe.h"
@@ -46,7 +47,8 @@ typedef struct uk_finding {
   uk_name value;              /* the name that it is about, or 0 */
   const char *message, *help; /* as shown: every name in them has been through uk_show. The message has no full stop */
   UK_LIST(const char *) notes;
-  uk_ids nodes; /* all of them, in `scope` */
+  uk_actions actions; /* no text of a finding holds a command: see findings/offer.h */
+  uk_ids nodes;       /* all of them, in `scope` */
   UK_LIST(uk_site) sites;
   uint32_t site_count;          /* those that were not kept too */
   UK_LIST(uk_operand) operands; /* from where the fault began to where it shows */

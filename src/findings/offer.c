@@ -1,32 +1,39 @@
 #include "findings/offer.h"
 
-/* The options that make fix see what this check saw. */
-static void put_settings(uk_text *text, const uk_settings *settings) {
-  if (settings->target) uk_print(text, " --target %s", uk_show_target(text->arena, settings));
-  if (settings->provider) uk_print(text, " --provider %s", uk_providers[settings->provider].name);
-  for (size_t i = 0; i < settings->input_count; i++)
-    uk_print(text, " --input %s \"%s\"", uk_show(text->arena, uk_bytes_of(settings->inputs[i].name)),
-             uk_show(text->arena, uk_bytes_of(settings->inputs[i].shape)));
-}
-
-static void name_command(uk_diagnosis *self, uk_finding *finding, bool is_guess, const char *effect) {
-  uk_text help = {.arena = self->arena};
-  if (finding->help) uk_print(&help, "%s ", finding->help);
-  uk_put(&help, "'unknot fix");
-  if (is_guess) uk_print(&help, " --guess %s", uk_code_name(finding->code));
-  if (uk_rules[finding->code]->level > UNKNOT_LEVEL_STRUCTURE) put_settings(&help, &self->settings);
-  uk_print(&help, "' %s.", effect);
-  finding->help = uk_text_string(&help);
+static void add_help(uk_diagnosis *self, uk_finding *finding, const char *subject, const char *effect) {
+  finding->help = uk_format(self->arena, "%s%s%s %s.", finding->help ? finding->help : "", finding->help ? " " : "",
+                            subject, effect);
 }
 
 void uk_offer_repair(uk_diagnosis *self, uk_finding *finding, const char *effect) {
   if (!finding || finding->fixable) return;
   finding->fixable = true;
-  name_command(self, finding, false, effect);
+  add_help(self, finding, "The repair", effect);
 }
 
 void uk_offer_guess(uk_diagnosis *self, uk_finding *finding, const char *effect) {
   if (!finding || finding->has_guess) return;
   finding->has_guess = true;
-  name_command(self, finding, true, effect);
+  add_help(self, finding, "On request, a guess", effect);
+}
+
+void uk_offer_action(uk_diagnosis *self, uk_finding *finding, uk_action action) {
+  if (finding) UK_PUSH(self->arena, finding->actions, action);
+}
+
+void uk_add_repair_actions(uk_diagnosis *self) {
+  const uk_settings *settings = &self->settings;
+  /* With these, fix sees what this check saw. */
+  uk_action fix = {.command = "fix",
+                   .target = settings->target ? uk_show_target(self->arena, settings) : NULL,
+                   .provider = settings->provider ? uk_providers[settings->provider].name : NULL};
+  bool has_feed = settings->input_count + settings->dim_count > 0 && !settings->is_whole_feed;
+  for (uint32_t i = 0; i < self->findings.count; i++) {
+    uk_finding *finding = self->findings.at[i];
+    fix.with_feed = has_feed && uk_rules[finding->code]->level > UNKNOT_LEVEL_STRUCTURE;
+    fix.guess = NULL;
+    if (finding->fixable) uk_offer_action(self, finding, fix);
+    fix.guess = uk_code_name(finding->code);
+    if (finding->has_guess) uk_offer_action(self, finding, fix);
+  }
 }

@@ -109,6 +109,7 @@ void uk_map_finding(uk_mapper *m, void *record) {
   UK_MAP_IF_SET(m, self, has_guess);
   UK_MAP(m, self, message);
   UK_MAP(m, self, help);
+  if (uk_map_has(m, "actions", self->actions.count > 0)) UK_MAP_LIST(m, self, actions, uk_map_action);
   UK_MAP(m, self, notes);
   uk_map_graph(m, &self->graph);
   UK_MAP_IF_SET(m, self, value);

@@ -3,7 +3,7 @@
 #ifndef UK_FINDINGS_RECORD_H
 #define UK_FINDINGS_RECORD_H
 
-#include "base/mapping.h"
+#include "findings/action.h"
 #include "findings/rule.h"
 #include "model/edges.h"
 
@@ -70,6 +70,7 @@ typedef struct uk_finding_record {
   const uk_graph_record *graph;
   uk_history *history; /* or NULL */
   uk_texts notes, nodes, near_misses;
+  uk_actions actions;
   uk_ids node_indices;
   UK_LIST(uk_site_record) sites;
   UK_LIST(uk_operand_record) values;

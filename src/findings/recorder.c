@@ -186,6 +186,25 @@ static uk_operand_record record_operand(uk_recorder *self, const uk_operand *ope
                              uk_report_text(self->report, operand->origin)};
 }
 
+static uk_action record_action(unknot_report *report, uk_action action) {
+  if (action.target) action.target = uk_report_text(report, action.target);
+  return action;
+}
+
+void uk_record_feed(unknot_report *report, const uk_settings *settings) {
+  if (settings->input_count + settings->dim_count == 0 || report->feed) return;
+  uk_arena *arena = report->arena;
+  uk_feed_record *feed = report->feed = UK_NEW(arena, uk_feed_record, 1);
+  for (size_t i = 0; i < settings->input_count; i++)
+    UK_PUSH(arena, feed->inputs,
+            (uk_given_record){uk_report_text(report, settings->inputs[i].name),
+                              uk_report_text(report, settings->inputs[i].shape)});
+  for (size_t i = 0; i < settings->dim_count; i++)
+    UK_PUSH(arena, feed->dims,
+            (uk_given_record){uk_report_text(report, settings->dims[i].name),
+                              uk_format(arena, "%" PRId64, settings->dims[i].size)});
+}
+
 uk_finding_record uk_record_finding(uk_recorder *self, const uk_finding *finding) {
   unknot_report *report = self->report;
   uk_finding_record record = {.number = finding->number,
@@ -209,6 +228,8 @@ uk_finding_record uk_record_finding(uk_recorder *self, const uk_finding *finding
   record_path(self, finding, &record);
   ALLOT(self, record.notes, finding->notes.count);
   UK_EACH(i, 0, record.notes.count) record.notes.at[i] = uk_report_text(report, finding->notes.at[i]);
+  ALLOT(self, record.actions, finding->actions.count);
+  UK_EACH(i, 0, record.actions.count) record.actions.at[i] = record_action(report, finding->actions.at[i]);
   ALLOT(self, record.near_misses, finding->near_misses.count);
   UK_EACH(i, 0, record.near_misses.count) record.near_misses.at[i] = uk_record_name(self, finding->near_misses.at[i]);
   ALLOT(self, record.values, finding->operands.count);

@@ -19,6 +19,8 @@ const char *uk_record_label(const uk_recorder *self, uint32_t node);
 const uk_graph_record *uk_record_graph(uk_recorder *self, uint32_t scope);
 /* The line of Python that made the node, or NULL. */
 const uk_source_record *uk_record_source(const uk_recorder *self, uint32_t node);
+/* Sets the report's `feed`, if the settings give one. */
+void uk_record_feed(unknot_report *report, const uk_settings *settings);
 uk_finding_record uk_record_finding(uk_recorder *self, const uk_finding *finding);
 
 #endif

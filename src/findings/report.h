@@ -44,6 +44,7 @@ struct unknot_report {
   uk_stats stats;
   size_t counts[UNKNOT_NOTE + 1]; /* by severity */
   uk_finding_records findings;
+  uk_feed_record *feed; /* or NULL */
   uint32_t unlisted[UK_CODE_COUNT], ignored;
 
   bool has_changes; /* the model was to be rewritten */

@@ -59,15 +59,19 @@ static void describe(uk_inference *self, uk_finding *finding, const contradictio
                        : found->fact->is_stored                             ? "its initializer is"
                        : found->definition == (found->value | UK_VALUE_BIT) ? "it is given"
                                                                             : "it is";
+  bool is_general = found->code == UK_CODE_STALE_TYPE || !(self->assumed & UK_FED);
   finding->value = value->name;
   finding->message =
       uk_format(arena, "%s %s %s %s, but %s %s", role_of(value), uk_show_name(arena, model, value->name),
                 value->kind == UK_VALUE_INFO ? "says" : "is declared as", uk_show_inferred_type(arena, self, declared),
                 source, uk_show_inferred_type(arena, self, inferred));
-  finding->help = value->kind == UK_VALUE_INFO ? "An edit of the graph left this behind. Remove the value_info, or "
-                                                 "correct the node if it is the declaration that is right."
-                                               : uk_format(arena, "Declare it as %s, or correct what makes the value.",
-                                                           uk_show_inferred_type(arena, self, found->fact->type));
+  finding->help =
+      value->kind == UK_VALUE_INFO ? "An edit of the graph left this behind. Remove the value_info, or "
+                                     "correct the node if it is the declaration that is right."
+      : !is_general
+          ? "Leave open the sizes that depend on what is fed, or correct what makes the value."
+          : uk_format(arena, "Declare it as %s, or correct what makes the value.",
+                      uk_show_inferred_type(arena, self, self->assumed & UK_FED ? inferred : found->fact->type));
   uk_add_note(diagnosis, finding, who_refuses(self, found->refusal));
   if (producer == UK_NONE || finding->is_brief) return;
   UK_EACH(u, model->nodes.at[producer].first_input, UK_MIN(model->nodes.at[producer].input_count, 3U)) {

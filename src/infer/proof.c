@@ -24,3 +24,12 @@ uk_size uk_declarable_size(const uk_inference *inference, uk_size size) {
   const uk_atom *atom = uk_atom_of(uk_proven_sizes(inference), size);
   return atom && atom->name ? uk_size_tagged(UK_SIZE_IS_NAME, atom->name) : UK_SIZE_UNKNOWN;
 }
+
+uk_type uk_proven_type(uk_arena *arena, const uk_inference *inference, uk_ref definition) {
+  uk_type type = uk_proven(inference, definition)->type;
+  if (!type.has_rank) return uk_without_shape(arena, type);
+  uk_size *dims = UK_NEW(arena, uk_size, type.rank);
+  for (uint32_t i = 0; i < type.rank; i++) dims[i] = uk_declarable_size(inference, type.dims[i]);
+  type.dims = dims;
+  return type;
+}

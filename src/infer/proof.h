@@ -17,5 +17,7 @@ const uk_fact *uk_proven_use(const uk_inference *inference, uk_ref use);
 uk_sizes *uk_proven_sizes(const uk_inference *inference);
 /* A size of such a fact as a model can declare it: a number, the name of an input's dimension, or unknown. */
 uk_size uk_declarable_size(const uk_inference *inference, uk_size size);
+/* The type of a value, with its sizes so. */
+uk_type uk_proven_type(uk_arena *arena, const uk_inference *inference, uk_ref definition);
 
 #endif

@@ -1,5 +1,7 @@
 #include "render/annotation.h"
 
+#include "render/command.h"
+
 #include <inttypes.h>
 
 enum { LISTED_PLACES = 10 };
@@ -49,7 +51,8 @@ static void put_sites(uk_text *text, const uk_finding_record *finding) {
     uk_print(text, "\n- and %s more", uk_number(text->arena, finding->site_count - listed));
 }
 
-static const char *text_of(uk_arena *arena, const uk_finding_record *finding) {
+static const char *text_of(uk_arena *arena, const uk_finding_record *finding, const char *file,
+                           const uk_feed_record *feed) {
   uk_text text = {.arena = arena};
   put_line(&text, "", finding->message);
   put_line(&text, "\ngraph: ", finding->graph->shown);
@@ -63,6 +66,12 @@ static const char *text_of(uk_arena *arena, const uk_finding_record *finding) {
   (finding->path.count > 0 ? put_path : put_sites)(&text, finding);
   for (uint32_t i = 0; i < finding->notes.count; i++) put_line(&text, "\nnote: ", finding->notes.at[i]);
   put_line(&text, "\nhelp: ", finding->help);
+  /* Every finding has an annotation, so a long feed is not repeated in each. */
+  bool is_long = feed && feed->inputs.count + feed->dims.count > LISTED_PLACES;
+  UK_EACH_RECORD(uk_action, action, finding->actions) {
+    uk_print(&text, "\n%s: %s", is_long && action->with_feed ? "run, with the same inputs" : "run",
+             uk_show_command(arena, action, file, is_long ? NULL : feed));
+  }
   return uk_text_string(&text);
 }
 
@@ -72,7 +81,7 @@ void uk_write_annotations(uk_printer *out, const unknot_report *report,
   UK_EACH_RECORD(uk_finding_record, finding, report->findings) {
     const char *file = uk_or(report->file, finding->history ? finding->history->file : "");
     while (strncmp(file, "./", 2) == 0) file += 1 + strspn(file + 1, "/");
-    write(out, &(uk_annotation){report, finding, file, text_of(scratch, finding), scratch});
+    write(out, &(uk_annotation){report, finding, file, text_of(scratch, finding, file, report->feed), scratch});
     uk_printer_drain(out);
     uk_arena_clear(scratch);
   }

@@ -69,6 +69,7 @@ static void map_verdict(uk_mapper *m, unknot_report *self) {
   UK_MAP_IF_SET(m, self, target);
   UK_MAP_IF_SET(m, self, target_version);
   UK_MAP_IF_SET(m, self, provider);
+  UK_MAP_POINTER(m, self, feed, uk_map_feed);
   UK_MAP_ENUM(m, self, verdict, uk_verdict_name, UNKNOT_VERDICT_UNREADABLE + 1);
   UK_MAP_IF(m, self, has_cycle, self->has_stats && self->verdict != UNKNOT_VERDICT_UNREADABLE);
   UK_MAP_IF_SET(m, self, summary);

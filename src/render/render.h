@@ -33,7 +33,7 @@ uk_map uk_map_diff, uk_map_blame;
 /* Parts of the text that commands share. A `file` may be NULL. */
 uk_color uk_severity_color(unknot_severity severity);
 /* One finding in full, and a blank line. */
-void uk_text_finding(uk_printer *out, const uk_finding_record *finding, const char *file);
+void uk_text_finding(uk_printer *out, const unknot_report *report, const uk_finding_record *finding, const char *file);
 /* The report's errors and warnings: the first of each code in full, and a count of the rest. */
 void uk_text_findings(uk_printer *out, const unknot_report *report, const char *file);
 /* "2 errors and 1 warning in 5 nodes, 3 graphs". */

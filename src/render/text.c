@@ -21,7 +21,7 @@ void uk_text_findings(uk_printer *out, const unknot_report *report, const char *
   uint64_t seen[UK_CODE_COUNT + 1] = {0}; /* the last stands for the codes of later releases */
   UK_EACH_RECORD(uk_finding_record, finding, report->findings) {
     if (finding->severity != UNKNOT_NOTE && seen[uk_code_named(uk_bytes_of(finding->code))]++ < SHOWN_FINDINGS)
-      uk_text_finding(out, finding, file);
+      uk_text_finding(out, report, finding, file);
   }
   for (uk_code code = 0; code <= UK_CODE_COUNT; code++) {
     if (seen[code] <= SHOWN_FINDINGS) continue;

@@ -120,7 +120,7 @@ void uk_text_blame(uk_printer *out, const unknot_report *report) {
   put_inherited(out, blame);
   uint32_t shown = UK_MIN(report->findings.count, SHOWN_FINDINGS);
   for (uint32_t i = 0; i < shown; i++) {
-    uk_text_finding(out, &report->findings.at[i], blame->first_bad);
+    uk_text_finding(out, report, &report->findings.at[i], blame->first_bad);
     put_causes(out, blame, &report->findings.at[i]);
   }
   uk_text_rest(out, shown, report->findings.count, "new errors, which --format json lists\n");

@@ -1,4 +1,5 @@
 /* One finding as text: its headline, its place, a drawing of its cycle or its values and sites, and its advice. */
+#include "render/command.h"
 #include "render/render.h"
 
 #include <inttypes.h>
@@ -155,7 +156,7 @@ static void put_evidence(uk_printer *out, const uk_finding_record *finding) {
   uk_write(out, UK_PLAIN, "\n");
 }
 
-void uk_text_finding(uk_printer *out, const uk_finding_record *finding, const char *file) {
+void uk_text_finding(uk_printer *out, const unknot_report *report, const uk_finding_record *finding, const char *file) {
   uk_print(&out->text, "%u. ", finding->number);
   uk_write_escaped(out, uk_severity_color(finding->severity),
                    uk_format(out->text.arena, "%s[%s]", uk_severity_name(finding->severity), finding->code));
@@ -164,5 +165,10 @@ void uk_text_finding(uk_printer *out, const uk_finding_record *finding, const ch
   put_evidence(out, finding);
   for (uint32_t i = 0; i < finding->notes.count; i++) put_advice(out, UK_BOLD, "note", finding->notes.at[i]);
   put_advice(out, UK_GREEN, "help", finding->help);
+  UK_EACH_RECORD(uk_action, action, finding->actions) {
+    uk_write(out, UK_PLAIN, "        ");
+    uk_write(out, UK_BOLD, uk_show_command(out->text.arena, action, file, report->feed));
+    uk_write(out, UK_PLAIN, "\n");
+  }
   uk_write(out, UK_PLAIN, "\n");
 }

@@ -107,7 +107,7 @@ static void search_omitted_outputs(walk *self, uint32_t scope) {
                                uk_counted(diagnosis->arena, omitted, "omitted output"));
   uk_add_note(diagnosis, finding,
               "Its parser reports \"Output name is not unique:\", then \"Failed to sort the model topologically\".");
-  finding->help = finding->fixable ? "'unknot fix --target tensorrt' gives them names."
+  finding->help = finding->fixable ? "The repair gives them names."
                                    : "Drop omitted outputs that end a node's list, or name those that the operator "
                                      "lets you ask for. One may stay omitted.";
 }

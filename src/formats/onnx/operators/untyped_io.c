@@ -1,6 +1,7 @@
 /* Inputs, outputs and other declarations whose type is missing or invalid. */
 #include "formats/onnx/operators/checks.h"
 #include "infer/infer.h"
+#include "infer/proof.h"
 
 typedef enum gap { SOUND, NO_TYPE, NO_ELEMENT, STRANGE_ELEMENT, NO_SHAPE, GAP_COUNT } gap;
 typedef enum place { INPUT, DEFAULT, OUTPUT, INFO, PLACE_COUNT } place;
@@ -26,7 +27,7 @@ static gap gap_in(uk_type type) {
 }
 
 static const char *help_for(uk_diagnosis *diagnosis, const uk_value *value, place where, gap lack) {
-  uk_type type = uk_fact_of(diagnosis->inference, value->definition)->type;
+  uk_type type = uk_proven_type(diagnosis->arena, diagnosis->inference, value->definition);
   if (where == INFO) return "Remove the value_info, which no tool needs.";
   if (where == OUTPUT && uk_type_is_complete(type) && (lack != NO_SHAPE || type.has_rank))
     return uk_format(diagnosis->arena, "Declare %s as %s, which is what the graph makes.",

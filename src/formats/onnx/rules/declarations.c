@@ -29,7 +29,7 @@ static void check_names(uk_diagnosis *self, uint32_t s) {
     if (fixable) uk_add_repair(self, &uk_repair_name_graph, UK_CODE_MALFORMED, s);
     uk_finding *finding =
         malformed(self, s, who_skips_checker(s), "the graph has no name",
-                  fixable ? "A graph's name is only a label. 'unknot fix' gives it one." : "Give it any name.");
+                  fixable ? "A graph's name is only a label. The repair gives it one." : "Give it any name.");
     if (finding) finding->fixable = fixable;
   }
   uint32_t unnamed = 0;

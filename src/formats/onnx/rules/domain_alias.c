@@ -65,7 +65,7 @@ static void check_domains(uk_diagnosis *self) {
   finding->message =
       uk_format(self->arena, "the standard domain is spelled \"ai.onnx\", which onnx.checker 1.21 refuses%s",
                 is_refused ? "" : " once a node is of that domain");
-  finding->help = fixable ? "Write the domain as the empty string, which means the same. 'unknot fix' does that."
+  finding->help = fixable ? "Write the domain as the empty string, which means the same. The repair does that."
                           : "Write the domain as the empty string, and import it once.";
   uk_add_note(self, finding,
               "The checker says \"No opset import for domain\" or \"No Op registered\". ONNX Runtime 1.24 takes both "

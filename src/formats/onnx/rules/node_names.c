@@ -17,7 +17,7 @@ static void report_name(uk_diagnosis *self, const uk_pair *later, uint32_t count
   finding->fixable = true;
   finding->message = uk_format(self->arena, "%s nodes are called %s", uk_number(self->arena, finding->count),
                                uk_quote(self, first->name));
-  finding->help = "Node names are only labels. 'unknot fix' makes them unique.";
+  finding->help = "Node names are only labels. The repair makes them unique.";
   uk_note_consumers(
       self, finding,
       not_constant > 1

@@ -72,7 +72,7 @@ static void report_outer_value(uk_diagnosis *self, survey *known, uint32_t v) {
   finding->message = uk_format(self->arena, "a subgraph returns %s, which only an enclosing graph defines",
                                uk_quote(self, output->name));
   finding->help = fixable
-                      ? "A subgraph must make its own outputs. 'unknot fix' passes the value through an Identity node."
+                      ? "A subgraph must make its own outputs. The repair passes the value through an Identity node."
                       : "A subgraph must make its own outputs. Pass the value through an Identity node, in an opset "
                         "where that takes this type.";
   if (is_bound)

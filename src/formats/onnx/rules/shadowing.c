@@ -213,7 +213,7 @@ static void report(uk_diagnosis *self, const bindings *bound, const uk_clash *cl
   finding->fixable = !obstacle;
   finding->message =
       uk_format(self->arena, "a subgraph defines %s, which an enclosing graph defines too", uk_quote(self, name));
-  finding->help = obstacle ? obstacle : "'unknot fix' gives the inner value a new name, along with its readers.";
+  finding->help = obstacle ? obstacle : "The repair gives the inner value a new name, along with its readers.";
   add_definition(self, finding, clash->earlier, "defines it");
   add_definition(self, finding, clash->later, "hides that with its own");
   uk_note_consumers(self, finding, who_refuses(model, clash->later, when));

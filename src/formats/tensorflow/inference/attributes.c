@@ -82,7 +82,7 @@ static void report_unknown(uk_tf_visit *self, const uk_attribute *attribute) {
                   uk_tf_release_name(self->release));
   const char *meant = nearest_parameter(self, name);
   if (is_droppable)
-    finding->help = "'unknot fix' with the same --target drops it, which changes nothing that the node computes.";
+    finding->help = "The repair drops it, which changes nothing that the node computes.";
   else if (is_taken)
     uk_fault_help(context, finding,
                   "Its value, %s, is not the default, so dropping it could change the result. Load the graph in the "

@@ -96,7 +96,7 @@ static void report_decided(uk_tf_visit *self, uint32_t p, const uk_attribute *va
     uk_fault_note(context, finding, "Without it TensorFlow takes the default, %s, which the inputs do not have.",
                   uk_show_attribute(context->scratch, context->model, &parameter->fallback));
   uk_fault_help(context, finding, "A tool that adds a NodeDef by hand must set this itself.%s",
-                finding->fixable ? " 'unknot fix' fills it in." : "");
+                finding->fixable ? " The repair fills it in." : "");
 }
 
 static bool is_missing(const uk_tf_visit *self, uint32_t p) {

@@ -7,7 +7,7 @@ static void check_byte_order_mark(uk_diagnosis *self) {
   uk_finding *finding = uk_add_finding(self, UK_CODE_BYTE_ORDER_MARK, UNKNOT_WARNING, 0);
   finding->fixable = true;
   finding->message = "the file starts with a byte-order mark, which TensorFlow's parser refuses";
-  finding->help = "Some editors add one. 'unknot fix' removes it.";
+  finding->help = "Some editors add one. The repair removes it.";
 }
 
 const uk_rule uk_rule_byte_order_mark = {

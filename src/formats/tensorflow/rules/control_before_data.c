@@ -14,7 +14,7 @@ static void check_input_order(uk_diagnosis *self, uint32_t n) {
   finding->fixable = true;
   finding->message =
       uk_format(self->arena, "%s lists a control input before a data input", uk_show_node(self->arena, model, n));
-  finding->help = "TensorFlow's importer refuses this. 'unknot fix' moves the control inputs last.";
+  finding->help = "TensorFlow's importer refuses this. The repair moves the control inputs last.";
   uk_add_site(
       self, finding, n,
       uk_format(self->arena, "lists %s before %s", uk_quote(self, uses[u - 1].text), uk_quote(self, uses[u].text)));
