@@ -27,6 +27,8 @@ typedef struct uk_convert_ops {
 uk_round uk_conversion_round(uk_conversion *self);
 /* Applies the round's edits, frees it and the diagnosis, and checks the result. An error there refuses it. */
 void uk_conversion_advance(uk_conversion *self, uk_round *round);
+/* Makes the safe repairs of what the target finds. The diagnosis is then the target's, and an error in it refuses. */
+void uk_conversion_repair(uk_conversion *self);
 /* Adds a cannot-convert error to the diagnosis, whose arena must hold the message. NULL if there are too many. */
 uk_finding *uk_conversion_refuse(uk_conversion *self, uint32_t scope, const char *message);
 

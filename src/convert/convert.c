@@ -27,8 +27,7 @@ uk_finding *uk_conversion_refuse(uk_conversion *self, uint32_t scope, const char
   return finding;
 }
 
-/* What is left for the target to refuse may have a safe repair: another domain's opset, or the IR version. */
-static void fit_to_target(uk_conversion *self) {
+void uk_conversion_repair(uk_conversion *self) {
   uk_settings settings = self->asked;
   settings.input_count = 0;
   uk_arena_free(self->diagnosis->arena);
@@ -39,7 +38,6 @@ static void fit_to_target(uk_conversion *self) {
 static void take_steps(uk_conversion *self) {
   const uk_format_ops *format = self->draft.model->format;
   for (uk_convert_step *const *step = format->convert->steps; *step && !self->is_refused; step++) (*step)(self);
-  if (!self->is_refused && self->asked.target) fit_to_target(self);
 }
 
 /* Says why nothing is written, and forgets the changes that were made on the way. */

@@ -1,7 +1,7 @@
 /* The text of check, sort, fix and convert. */
 #include "render/render.h"
 
-enum { SHOWN_FINDINGS = 20, SHOWN_CHANGES = 200 }; /* the former, of one code */
+enum { SHOWN_FINDINGS = 20, SHOWN_CHANGES = 200, SHOWN_ROUTINE = 5 }; /* the first, of one code */
 
 uk_color uk_severity_color(unknot_severity severity) {
   return severity == UNKNOT_ERROR ? UK_RED : severity == UNKNOT_WARNING ? UK_YELLOW : UK_BLUE;
@@ -94,20 +94,33 @@ void uk_text_check(uk_printer *out, const unknot_report *report) {
   put_conclusion(out, report, report->file);
 }
 
+/* Another opset may move an attribute in every layer, which would bury the changes that matter. */
+static bool is_routine(const uk_change *change) {
+  return !change->code && change->kind && strcmp(change->kind, "convert-node") == 0;
+}
+
 static void put_changes(uk_printer *out, const unknot_report *report, const char *verb) {
-  uint64_t shown = UK_MIN(report->changes.count, SHOWN_CHANGES), total = report->change_count;
-  for (uint32_t i = 0; i < shown; i++) {
-    const uk_change *change = &report->changes.at[i];
+  uint64_t shown = 0, routine = 0, rounding = 0, total = report->change_count;
+  UK_EACH_RECORD(uk_change, change, report->changes) {
+    rounding += change->rounding;
+    if (shown == SHOWN_CHANGES || (is_routine(change) && routine++ >= SHOWN_ROUTINE)) continue;
+    shown++;
     uk_write(out, change->guess ? UK_YELLOW : UK_GREEN, change->guess ? "guessed" : verb);
     uk_write(out, UK_PLAIN, " ");
     uk_write_escaped(out, UK_BOLD, change->graph);
-    uk_write_line(out, change->rounding ? " (may differ by rounding): " : ": ", UK_PLAIN, change->message);
+    uk_write_line(out, ": ", UK_PLAIN,
+                  change->rounding
+                      ? uk_format(out->text.arena, "%s (may differ by rounding)", uk_or(change->message, ""))
+                      : change->message);
   }
   uk_arena *arena = out->text.arena;
   if (total > shown)
     uk_write_line(out, "", UK_DIM,
                   uk_format(arena, "… %s more, %s in all. --format json lists %s.", uk_number(arena, total - shown),
                             uk_counted(arena, total, "change"), uk_number(arena, report->changes.count)));
+  if (rounding > 0)
+    uk_write_line(out, "", UK_DIM,
+                  uk_format(arena, "The results of %s may differ by rounding.", uk_counted(arena, rounding, "node")));
   bool has_guess = false;
   UK_EACH_RECORD(uk_change, change, report->changes) has_guess |= change->guess;
   if (has_guess) uk_write_line(out, "", UK_DIM, "A guess may change what the model computes. Check its outputs.");
@@ -133,12 +146,12 @@ void uk_text_fix(uk_printer *out, const unknot_report *report) {
 }
 
 void uk_text_convert(uk_printer *out, const unknot_report *report) {
-  if (report->verdict == UNKNOT_VERDICT_OK) {
-    put_rewrite(out, report, "changed", "The model is already as asked.");
+  if (report->verdict != UNKNOT_VERDICT_OK) {
+    uk_text_check(out, report);
+    uk_write(out, UK_PLAIN, "Nothing was written.\n");
     return;
   }
-  uk_text_check(out, report);
-  uk_write(out, UK_PLAIN, "Nothing was written.\n");
+  put_rewrite(out, report, "changed", "The model is already as asked.");
 }
 
 static void put_order(uk_printer *out, const uk_listing *listing) {

@@ -4,6 +4,6 @@
 
 #include "convert/conversion.h"
 
-uk_convert_step uk_onnx_convert_opset;
+uk_convert_step uk_onnx_convert_opset, uk_onnx_fit_target;
 
 #endif

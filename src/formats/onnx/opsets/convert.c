@@ -57,10 +57,24 @@ static void refuse(search *self, int64_t wanted) {
   }
 }
 
-/* 0 if there is none. */
+static void refuse_for_target(const search *self) {
+  uk_conversion *conversion = self->conversion;
+  uk_arena *arena = conversion->diagnosis->arena;
+  uk_finding *finding =
+      uk_conversion_refuse(conversion, 0,
+                           uk_format(arena, "opset %u was asked for, and the target takes at most %lld",
+                                     conversion->options.opset, (long long)self->newest));
+  if (finding) finding->help = "Ask for no opset, and the target gets the nearest that it takes.";
+}
+
+/* 0 if there is none to change to. */
 static int64_t choose_opset(search *self) {
   uk_conversion *conversion = self->conversion;
   int64_t asked = conversion->options.opset, wanted = asked ? asked : UK_MIN(self->plan->from, self->newest);
+  if (conversion->asked.target && asked > self->newest) {
+    refuse_for_target(self);
+    return 0;
+  }
   if (wanted == self->plan->from) return 0;
   const char *pinned = uk_onnx_opset_is_pinned(self->survey.model);
   if (pinned) {
@@ -130,5 +144,17 @@ void uk_onnx_convert_opset(uk_conversion *self) {
   if (opset) uk_onnx_carry_out(&round, state.plan, UK_ASKED_FOR);
   if (for_target != self->diagnosis) uk_arena_free(for_target->arena);
   if (opset) uk_conversion_advance(self, &round);
-  if (opset && !self->is_refused) match_ir_version(self, opset);
+  if ((opset || self->options.opset) && !self->is_refused)
+    match_ir_version(self, uk_opset_version(self->draft.model, 0, 0));
+}
+
+void uk_onnx_fit_target(uk_conversion *self) {
+  if (!self->asked.target) return;
+  uk_conversion_repair(self);
+  int64_t opset = uk_opset_version(self->draft.model, 0, 0);
+  if (self->is_refused || !self->options.opset || opset == self->options.opset) return;
+  uk_arena *arena = self->diagnosis->arena;
+  uk_finding *finding = uk_conversion_refuse(
+      self, 0, uk_format(arena, "the target cannot run the model at opset %u", self->options.opset));
+  if (finding) finding->help = uk_format(arena, "The nearest opset at which it can is %lld.", (long long)opset);
 }

@@ -38,12 +38,18 @@ int64_t uk_onnx_own_opset(const uk_model *model, uint32_t node) {
   return uk_opset_version(model, model->nodes.at[node].scope, model->nodes.at[node].domain);
 }
 
+static const char unknown_opset[] = "is of an opset that unknot does not know";
+
+/* 0 if it is not known. */
+static int64_t form_of(const uk_model *model, const uk_onnx_plan *plan, uint32_t node) {
+  int64_t form = plan->written_for[node] ? plan->written_for[node] : uk_onnx_own_opset(model, node);
+  return form >= 1 && form <= uk_onnx_newest_opset(plan->domain) ? form : 0;
+}
+
 const char *uk_onnx_convert_to(uk_onnx_draft *draft, const uk_onnx_plan *plan, int64_t to) {
   const uk_model *model = draft->survey->model;
-  uint8_t form = plan->written_for[draft->node];
-  int64_t from = form ? form : uk_onnx_own_opset(model, draft->node);
-  if (from < 1 || from > uk_onnx_newest_opset(plan->domain)) return "is of an opset that unknot does not know";
-  return uk_onnx_carry(draft, uk_onnx_history_of(model, plan, draft->node), from, to);
+  int64_t from = form_of(model, plan, draft->node);
+  return from ? uk_onnx_carry(draft, uk_onnx_history_of(model, plan, draft->node), from, to) : unknown_opset;
 }
 
 const char *uk_onnx_opset_is_pinned(const uk_model *model) {
@@ -57,28 +63,31 @@ static bool any_has_kernel(const uk_onnx_draft *draft, const uk_onnx_operator *o
   return false;
 }
 
-const char *uk_onnx_obstacle(uk_onnx_survey *survey, const uk_onnx_plan *plan, uint32_t n, int64_t to) {
-  const uk_node *node = &survey->model->nodes.at[n];
-  uk_onnx_schemas history = uk_onnx_history_of(survey->model, plan, n);
+static bool needs_kernels(const uk_onnx_draft *draft, const uk_onnx_plan *plan, int64_t from, int64_t to) {
+  uk_onnx_state *state = draft->survey->state;
+  const uk_node *node = &draft->survey->model->nodes.at[draft->node];
+  bool is_new = false;
+  if (!plan->keeps_kernels || node->role == UK_ROLE_CONSTANT) return false;
+  if (to > state->releases[UK_ONNX_RUNTIME]->opsets[plan->domain]) return false;
+  return plan->lacks_kernel[draft->node] || any_has_kernel(draft, uk_onnx_resolve(state, node, from, &is_new));
+}
+
+const char *uk_onnx_plan_node(uk_onnx_draft *draft, const uk_onnx_plan *plan, int64_t to) {
+  const uk_model *model = draft->survey->model;
+  uk_onnx_schemas history = uk_onnx_history_of(model, plan, draft->node);
   if (history.count == 0) return NULL;
-  if (uk_callee(survey->model, n) != UK_NONE) return "has the name of both a function and an operator";
-  int64_t own = uk_onnx_own_opset(survey->model, n);
-  if (own != plan->from) {
-    uk_onnx_draft trial = uk_onnx_draft_of(survey, n);
-    if (uk_onnx_convert_to(&trial, plan, plan->from) ? trial.differs || own < 1 : trial.differs)
-      return "means one thing at its function's opset, and another at the model's";
-  }
-  bool is_new = false, needs_kernel = plan->keeps_kernels && node->role != UK_ROLE_CONSTANT;
-  uk_onnx_draft draft = uk_onnx_draft_of(survey, n);
-  int64_t form = plan->written_for[n] ? plan->written_for[n] : own;
-  needs_kernel = needs_kernel &&
-                 (plan->lacks_kernel[n] || any_has_kernel(&draft, uk_onnx_resolve(survey->state, node, form, &is_new)));
-  const char *reason = uk_onnx_convert_to(&draft, plan, to);
-  if (reason || !needs_kernel) return reason;
-  const uk_onnx_variant *variant = uk_onnx_resolve(survey->state, node, to, &is_new)->judged;
-  if (variant && uk_onnx_draft_has_kernel(&draft, variant)) return NULL;
-  return uk_format(survey->scratch, "has no CPU kernel there in %s",
-                   uk_onnx_show_release(survey->scratch, survey->state->releases[UK_ONNX_RUNTIME]));
+  if (uk_callee(model, draft->node) != UK_NONE) return "has the name of both a function and an operator";
+  int64_t own = uk_onnx_own_opset(model, draft->node), from = form_of(model, plan, draft->node);
+  if (!from) return unknown_opset;
+  if (own != plan->from && uk_onnx_differs(draft, history, from, plan->from))
+    return "means one thing at its function's opset, and another at the model's";
+  return uk_onnx_reach(draft, from,
+                       (uk_onnx_goal){plan->domain, to, needs_kernels(draft, plan, from, to), plan->may_add_nodes});
+}
+
+const char *uk_onnx_obstacle(uk_onnx_survey *survey, const uk_onnx_plan *plan, uint32_t node, int64_t to) {
+  uk_onnx_draft draft = uk_onnx_draft_of(survey, node);
+  return uk_onnx_plan_node(&draft, plan, to);
 }
 
 uint32_t uk_onnx_next_obstacle(uk_onnx_survey *survey, const uk_onnx_plan *plan, uint32_t start, int64_t to) {

@@ -2,7 +2,7 @@
 #ifndef UK_FORMATS_ONNX_OPSETS_PLAN_H
 #define UK_FORMATS_ONNX_OPSETS_PLAN_H
 
-#include "formats/onnx/opsets/versions.h"
+#include "formats/onnx/opsets/recipes.h"
 
 typedef struct uk_onnx_plan {
   uk_onnx_domain domain;
@@ -12,7 +12,7 @@ typedef struct uk_onnx_plan {
   bool *lacks_kernel;            /* by node: it has no CPU kernel now, and is to get one */
   const uk_inference *inference; /* that the plan rests on */
   bool keeps_kernels;            /* a node that has a CPU kernel must have one afterwards */
-  bool may_add_nodes;            /* else each node stays one node of its operator, and its results stay bit for bit */
+  bool may_add_nodes;            /* else each node stays one node of its operator */
 } uk_onnx_plan;
 
 /* With no `to` yet, in the diagnosis's arena. NULL if the model imports no version of the domain. */
@@ -30,6 +30,8 @@ const char *uk_onnx_convert_to(uk_onnx_draft *draft, const uk_onnx_plan *plan, i
 
 /* Why the model can have no other opset at all, as a sentence, or NULL. */
 const char *uk_onnx_opset_is_pinned(const uk_model *model);
+/* Makes a node's draft what the plan makes of it. Gives the reason if it cannot. */
+const char *uk_onnx_plan_node(uk_onnx_draft *draft, const uk_onnx_plan *plan, int64_t to);
 /* The reason that a node keeps the whole model from an opset, in the survey's scratch arena. */
 const char *uk_onnx_obstacle(uk_onnx_survey *survey, const uk_onnx_plan *plan, uint32_t node, int64_t to);
 /* The first node from `start` on that has one, or UK_NONE. */

@@ -1,25 +1,47 @@
 /* Carries out a plan. */
 #include "formats/onnx/opsets/plan.h"
 
-static void rewrite_node(uk_onnx_editor *editor, const uk_onnx_plan *plan, uint32_t node, int64_t to, uk_code code) {
+static void write_node(uk_onnx_editor *editor, const uk_onnx_draft *draft, int64_t opset, uk_code code) {
   uk_round *round = editor->round;
-  editor->survey.inference = plan->inference;
-  uk_onnx_draft draft = uk_onnx_draft_of(&editor->survey, node);
-  if (uk_onnx_convert_to(&draft, plan, to) || draft.changes.count == 0) return;
-  uk_onnx_write_draft(editor, &draft);
-  if (uk_count_change(round))
-    uk_log_change(round, "convert-node", code, round->model->nodes.at[node].scope,
-                  uk_format(editor->survey.scratch, "converted %s to opset %lld: %s",
-                            uk_show_node_and_op(editor->survey.scratch, round->model, node), (long long)to,
-                            uk_text_string(&draft.changes)));
+  uk_arena *scratch = editor->survey.scratch;
+  if (!draft->is_written_out && draft->changes.count == 0) return;
+  const char *parts = draft->is_written_out ? uk_onnx_write_out(editor, draft) : NULL;
+  if (!parts) uk_onnx_write_draft(editor, draft);
+  if (!uk_count_change(round)) return;
+  const char *node = uk_show_node_and_op(scratch, round->model, draft->node);
+  uk_log_change(round, parts ? "write-out" : "convert-node", code, round->model->nodes.at[draft->node].scope,
+                parts ? uk_format(scratch, "wrote %s out as %s", node, parts)
+                      : uk_format(scratch, "converted %s to opset %lld: %.*s", node, (long long)opset,
+                                  UK_BYTES(uk_text_bytes(&draft->changes))));
+  unknot_report *report = round->log->report;
+  report->changes.at[report->changes.count - 1].rounding = draft->rounds;
+}
+
+/* A value may lose its last reader because its type or its content was all that was needed. Only a constant goes then.
+ */
+static void finish(uk_onnx_editor *editor) {
+  const uk_model *model = editor->round->model;
+  for (uint32_t u = 0; u < model->uses.count; u++) {
+    uk_ref definition = model->uses.at[u].definition;
+    if (definition == UK_NONE) continue;
+    const uk_value *value = uk_ref_value(model, definition);
+    if (value ? value->kind == UK_VALUE_INPUT
+              : model->nodes.at[uk_producer(model, definition)].role != UK_ROLE_CONSTANT)
+      editor->usage[uk_definition_index(model, definition)].has_lost_reader = false;
+  }
+  uk_onnx_editor_finish(editor);
 }
 
 static void convert_nodes(uk_round *round, const uk_repair *repairs, uint32_t count) {
   uk_onnx_editor editor = uk_onnx_editor_new(round);
-  for (uint32_t i = 0; i < count; i++)
-    rewrite_node(&editor, repairs[i].detail, repairs[i].subject, uk_onnx_own_opset(round->model, repairs[i].subject),
-                 repairs[i].code);
-  uk_onnx_editor_finish(&editor);
+  for (uint32_t i = 0; i < count; i++) {
+    const uk_onnx_plan *plan = repairs[i].detail;
+    int64_t own = uk_onnx_own_opset(round->model, repairs[i].subject);
+    editor.survey.inference = plan->inference;
+    uk_onnx_draft draft = uk_onnx_draft_of(&editor.survey, repairs[i].subject);
+    if (!uk_onnx_convert_to(&draft, plan, own)) write_node(&editor, &draft, own, repairs[i].code);
+  }
+  finish(&editor);
 }
 
 /* Functions go with the model, since ONNX Runtime reads them at its opset. */
@@ -40,9 +62,13 @@ void uk_onnx_carry_out(uk_round *round, const uk_onnx_plan *plan, uk_code code) 
                                                      plan->to < plan->from ? "lowered" : "raised", domain,
                                                      (long long)plan->from, (long long)plan->to));
   uk_onnx_editor editor = uk_onnx_editor_new(round);
-  for (uint32_t n = 0; n < model->nodes.count; n++)
-    if (model->nodes.at[n].domain == plan->name) rewrite_node(&editor, plan, n, plan->to, code);
-  uk_onnx_editor_finish(&editor);
+  editor.survey.inference = plan->inference;
+  for (uint32_t n = 0; n < model->nodes.count; n++) {
+    if (model->nodes.at[n].domain != plan->name) continue;
+    uk_onnx_draft draft = uk_onnx_draft_of(&editor.survey, n);
+    if (!uk_onnx_plan_node(&draft, plan, plan->to)) write_node(&editor, &draft, plan->to, code);
+  }
+  finish(&editor);
 }
 
 void uk_onnx_set_ir_version(uk_round *round, int64_t version, uk_code code) {

@@ -1,6 +1,9 @@
 /* The steps between versions of an operator that keep what a node computes, and on what conditions. A step that is not
  * here blocks a change of opset. tests/interop/test_opset_steps.py holds the table against ONNX Runtime. */
-#include "formats/onnx/opsets/versions.h"
+#include "formats/onnx/opsets/recipes.h"
+
+#include <float.h>
+#include <math.h>
 
 #define NAME(text) uk_bytes_of(text)
 
@@ -66,8 +69,16 @@ static bool holds_only(const uk_onnx_step *step, uint32_t input, int64_t least, 
   return literal.content.count > 0;
 }
 
-static uint32_t output_count(const uk_onnx_step *step) {
-  return step->draft->survey->model->nodes.at[step->draft->node].output_count;
+static uint32_t output_count(const uk_onnx_step *step) { return step->draft->output_count; }
+
+static void set_input(const uk_onnx_step *step, uint32_t index, const char *name, const uk_onnx_literal *literal) {
+  uk_draft_set_input(step->draft, index, (uk_onnx_input){.use = UK_NONE, .literal = literal});
+  uk_draft_note(step->draft, literal ? "wrote out" : "dropped", NAME(name), literal ? "" : ", which is not needed");
+}
+
+static bool is_empty(const uk_onnx_step *step, uint32_t input) {
+  uk_type type = uk_draft_input_type(step->draft, input);
+  return type.has_rank && type.rank == 1 && type.dims[0] == 0;
 }
 
 static const char *only_raising(const uk_onnx_step *step) {
@@ -92,21 +103,80 @@ static const char *no_steps(const uk_onnx_step *step) {
   enum { STEPS = 4 };
   if (step->is_raising || !uk_draft_has_input(step->draft, STEPS)) return NULL;
   if (!holds_only(step, STEPS, 1, 1)) return needs_newer(step, "its steps");
-  uk_draft_set_input(step->draft, STEPS, (uk_onnx_input){.use = UK_NONE});
-  uk_draft_note(step->draft, "dropped", NAME("steps"), ", which were all 1");
+  set_input(step, STEPS, "steps", NULL);
   return NULL;
 }
 
-static const char *no_negative_axes(const uk_onnx_step *step) {
-  uint32_t input = uk_onnx_parameter_named(&step->newer->inputs, NAME("axes"));
-  bool may_be_negative = uk_draft_has_input(step->draft, input) && !holds_only(step, input, 0, INT64_MAX);
-  for (uint32_t i = 0; i < step->draft->attributes.count; i++) {
-    const uk_onnx_setting *it = &step->draft->attributes.at[i];
-    if (!uk_bytes_among(it->name, "axis axes scan_input_axes scan_output_axes")) continue;
-    may_be_negative |= it->value.kind != UK_ATTRIBUTE_INT || !it->value.integers;
-    for (uint32_t a = 0; !may_be_negative && a < it->value.count; a++) may_be_negative = it->value.integers[a] < 0;
+/* The rank that the node's axes count in, or -1. */
+static int64_t rank_for_axes(const uk_onnx_step *step, uint32_t axis_count) {
+  uk_type x = uk_draft_input_type(step->draft, 0);
+  const char *op = step->newer->schema->name;
+  if (!x.has_rank || strcmp(op, "Scan") == 0) return -1;
+  return (int64_t)x.rank + (strcmp(op, "Unsqueeze") == 0 ? axis_count : 0);
+}
+
+/* The same axes, counted from the front: `axes` itself if they all are, and NULL if that cannot be told. */
+static const int64_t *from_the_front(const uk_onnx_step *step, const int64_t *axes, uint32_t count) {
+  int64_t rank = rank_for_axes(step, count), *counted = UK_NEW(step->draft->survey->scratch, int64_t, count);
+  bool has_negative = false;
+  for (uint32_t i = 0; axes && i < count; i++) {
+    if (axes[i] < 0 && (rank < 0 || axes[i] < -rank)) return NULL;
+    counted[i] = axes[i] < 0 ? axes[i] + rank : axes[i];
+    has_negative |= axes[i] < 0;
   }
-  return may_be_negative && !step->is_raising ? needs_newer(step, "an axis that counts from the end") : NULL;
+  return has_negative ? counted : axes;
+}
+
+static const char *no_negative_axes(const uk_onnx_step *step) {
+  static const char *const names[] = {"axis", "axes", "scan_input_axes", "scan_output_axes"};
+  const char *need = "an axis that may count from the end";
+  uk_onnx_draft *draft = step->draft;
+  if (step->is_raising) return NULL;
+  for (size_t i = 0; i < UK_COUNT(names); i++) {
+    const uk_attribute *old = given(step, names[i]);
+    if (!old) continue;
+    const int64_t *axes = old->kind == UK_ATTRIBUTE_INT ? from_the_front(step, old->integers, old->count) : NULL;
+    if (!axes) return needs_newer(step, need);
+    if (axes == old->integers) continue;
+    uk_draft_set(
+        draft, NAME(names[i]),
+        (uk_attribute){.kind = UK_ATTRIBUTE_INT, .is_list = old->is_list, .count = old->count, .integers = axes});
+    uk_draft_note(draft, "counted", NAME(names[i]), " from the front");
+  }
+  uint32_t input = uk_onnx_parameter_named(&step->newer->inputs, NAME("axes"));
+  uk_onnx_literal old;
+  if (!uk_draft_has_input(draft, input)) return NULL;
+  const int64_t *axes =
+      uk_draft_literal(draft, input, &old) ? from_the_front(step, old.content.integers, old.content.count) : NULL;
+  if (!axes) return needs_newer(step, need);
+  if (axes != old.content.integers)
+    set_input(step, input, "axes",
+              uk_onnx_vector(draft->survey->scratch, old.type.element, (uk_content){old.content.count, axes, NULL}));
+  return NULL;
+}
+
+/* Before, the indices from -depth to -1 gave a row that is all off. */
+static const char *no_negative_indices(const uk_onnx_step *step) {
+  if (!holds_only(step, 0, 0, INT64_MAX)) return differs(step, "counts a negative index from the end");
+  return integer(step, "axis", 0, -1) >= -1 || step->is_raising ? NULL : needs_newer(step, "its axis");
+}
+
+/* Before, both branches had to give one shape. */
+static const char *same_branches(const uk_onnx_step *step) {
+  for (uint32_t i = 0; !step->is_raising && i < output_count(step); i++) {
+    uk_type type = step->draft->outputs[i].type;
+    bool is_one = type.kind == UK_TENSOR && type.has_rank;
+    for (uint32_t d = 0; is_one && d < type.rank; d++) is_one = type.dims[d] != UK_SIZE_UNKNOWN;
+    if (!is_one) return needs_newer(step, "branches whose shapes may differ");
+  }
+  return NULL;
+}
+
+static const char *gemm_bias(const uk_onnx_step *step) {
+  uk_element element = uk_onnx_data_element(step->draft);
+  if (!step->is_raising && !uk_draft_has_input(step->draft, 2) && uk_element_has_content(element))
+    set_input(step, 2, "C", uk_onnx_scalar(step->draft->survey->scratch, element, 0));
+  return NULL;
 }
 
 static const char *explicit_pads(const uk_onnx_step *step) {
@@ -114,13 +184,44 @@ static const char *explicit_pads(const uk_onnx_step *step) {
   return is_derived ? differs(step, "derives its pads otherwise") : NULL;
 }
 
-/* A bound that is left out was the largest float32, and is now the largest of the data's type. */
+/* The bound that ONNX Runtime takes for one that is left out. Before opset 11 that is the largest float32, and from 12
+ * the largest of the data's type. Up to 11 it computes float16 as float32, so that an infinity comes back as one. */
+static double default_bound(uk_element element, uint32_t since) {
+  enum { LARGEST_FLOAT16 = 65504 };
+  if (element == UK_FLOAT16) return since <= 11 ? INFINITY : LARGEST_FLOAT16;
+  return element == UK_FLOAT64 && since >= 11 ? DBL_MAX : FLT_MAX;
+}
+
 static const char *clip_bounds(const uk_onnx_step *step) {
-  bool has_both = step->is_raising ? given(step, "min") && given(step, "max")
-                                   : uk_draft_has_input(step->draft, 1) && uk_draft_has_input(step->draft, 2);
-  if (has_both || !uk_draft_has_input(step->draft, 0)) return NULL;
-  uk_element element = uk_onnx_element_of(step->draft->survey, step->draft->inputs.at[0].use);
-  return element == UK_FLOAT32 || element == UK_FLOAT16 ? NULL : differs(step, "has other default bounds");
+  static const char *const names[] = {"min", "max"};
+  uk_onnx_draft *draft = step->draft;
+  uk_element element = uk_onnx_data_element(draft);
+  double older = default_bound(element, step->older->schema->since),
+         newer = default_bound(element, step->newer->schema->since);
+  for (uint32_t i = 0; i < UK_COUNT(names); i++) {
+    if (given(step, names[i]) || uk_draft_has_input(draft, i + 1) || (element && older == newer)) continue;
+    if (!element) return differs(step, "may have other default bounds");
+    draft->differs = true;
+    double bound = step->is_raising ? older : newer;
+    set_input(step, i + 1, names[i], uk_onnx_scalar(draft->survey->scratch, element, i ? bound : -bound));
+  }
+  uk_onnx_literal least, most;
+  bool is_crossed = uk_draft_literal(draft, 1, &least) && uk_draft_literal(draft, 2, &most) && least.content.floats &&
+                    most.content.floats && least.content.count && most.content.count &&
+                    !(least.content.floats[0] <= most.content.floats[0]);
+  return is_crossed && !step->is_raising && step->newer->schema->since == 11 ? needs_newer(step, "bounds that cross")
+                                                                             : NULL;
+}
+
+static const char *in_inference(const uk_onnx_step *step) {
+  enum { TRAINING_MODE = 2 };
+  if (step->is_raising) return one_output(step);
+  if (uk_draft_has_input(step->draft, TRAINING_MODE)) {
+    if (!holds_only(step, TRAINING_MODE, 0, 0)) return needs_newer(step, "training");
+    set_input(step, TRAINING_MODE, "training_mode", NULL);
+  }
+  (void)drop(step, "seed");
+  return one_output(step);
 }
 
 /* It used to take all dimensions from its axis on as one. The two agree on the last axis. */
@@ -156,16 +257,72 @@ static const char *known_modes(const uk_onnx_step *step) {
   return NULL;
 }
 
-static const char *reduction(const uk_onnx_step *step) {
-  return !step->is_raising && holds_only(step, 1, INT64_MIN, INT64_MAX) ? drop(step, "noop_with_empty_axes") : NULL;
+/* Opset 10 takes a pixel's position to be its corner. ONNX Runtime rounds that down when it enlarges, and else up. */
+static const char *old_nearest_mode(const uk_onnx_step *step, uint32_t input) {
+  uk_onnx_literal scales;
+  if (!uk_draft_literal(step->draft, input, &scales) || !scales.content.floats) return NULL;
+  bool enlarges = false, shrinks = false;
+  for (uint32_t i = 0; i < scales.content.count; i++) {
+    enlarges |= scales.content.floats[i] > 1;
+    shrinks |= scales.content.floats[i] < 1;
+  }
+  return !shrinks ? "floor" : !enlarges ? "ceil" : NULL;
 }
 
+static const char *resize_coordinates(const uk_onnx_step *step) {
+  enum { ROI = 1, SCALES, SIZES };
+  uk_onnx_draft *draft = step->draft;
+  const char *mode = "coordinate_transformation_mode",
+             *rounding = old_nearest_mode(step, step->is_raising ? 1 : SCALES);
+  bool is_linear = is_text(step, "mode", "linear"),
+       is_nearest = !given(step, "mode") || is_text(step, "mode", "nearest");
+  bool is_alike =
+      is_linear || (is_nearest && rounding && (step->is_raising || is_text(step, "nearest_mode", rounding)));
+  if (!is_alike || (!step->is_raising && !is_text(step, mode, "asymmetric")))
+    return differs(step, "finds its pixels otherwise");
+  draft->differs = true;
+  if (step->is_raising) {
+    uk_draft_set_input(draft, SCALES, uk_draft_input(draft, 1));
+    set_input(step, ROI, "roi", uk_onnx_vector(draft->survey->scratch, UK_FLOAT32, (uk_content){0}));
+    set_text(step, mode, "asymmetric");
+    if (is_nearest) set_text(step, "nearest_mode", rounding);
+    return NULL;
+  }
+  if (uk_draft_has_input(draft, SIZES)) return needs_newer(step, "its sizes");
+  uk_draft_set_input(draft, 1, uk_draft_input(draft, SCALES));
+  uk_draft_set_input(draft, SCALES, UK_ONNX_OMITTED);
+  static const char *const unused[] = {"coordinate_transformation_mode", "nearest_mode", "cubic_coeff_a",
+                                       "extrapolation_value"};
+  for (size_t i = 0; i < UK_COUNT(unused); i++) (void)drop(step, unused[i]);
+  return NULL;
+}
+
+/* An input that is not needed used to be an empty tensor, and is now left out. */
+static const char *resize_inputs(const uk_onnx_step *step) {
+  static const char *const names[] = {"X", "roi", "scales"};
+  for (uint32_t i = 1; i < UK_COUNT(names); i++) {
+    if (step->is_raising && is_empty(step, i)) set_input(step, i, names[i], NULL);
+    if (!step->is_raising && !uk_draft_has_input(step->draft, i))
+      set_input(step, i, names[i], uk_onnx_vector(step->draft->survey->scratch, UK_FLOAT32, (uk_content){0}));
+  }
+  return known_modes(step);
+}
+
+static const char *reduction(const uk_onnx_step *step) {
+  if (step->is_raising) return NULL;
+  if (is_empty(step, 1)) set_input(step, 1, "axes", NULL);
+  return holds_only(step, 1, INT64_MIN, INT64_MAX) ? drop(step, "noop_with_empty_axes") : NULL;
+}
+
+/* allowzero decides nothing if no size is 0. With a -1 among them, none may be. */
 static const char *no_zero_sizes(const uk_onnx_step *step) {
-  uk_onnx_literal shape;
-  if (step->is_raising || !uk_draft_literal(step->draft, 1, &shape) || !shape.content.integers) return NULL;
-  for (uint32_t i = 0; i < shape.content.count; i++)
-    if (shape.content.integers[i] == 0) return NULL;
-  return drop(step, "allowzero");
+  uk_content shape = uk_draft_sizes(step->draft, 1);
+  bool may_be_zero = !shape.integers, has_rest = false;
+  for (uint32_t i = 0; shape.integers && i < shape.count; i++) {
+    may_be_zero |= !uk_size_is_number(shape.integers[i]) || shape.integers[i] == 0;
+    has_rest |= shape.integers[i] == -1;
+  }
+  return step->is_raising || (may_be_zero && !has_rest) ? NULL : drop(step, "allowzero");
 }
 
 static const char *roi_align(const uk_onnx_step *step) {
@@ -187,19 +344,30 @@ static const char *equal_parts(const uk_onnx_step *step) {
   uk_type x = uk_draft_input_type(step->draft, 0);
   bool has_axis = x.has_rank && axis >= -(int64_t)x.rank && axis < x.rank;
   uk_size size = has_axis ? x.dims[axis < 0 ? axis + x.rank : axis] : UK_SIZE_UNKNOWN;
-  bool is_even = parts > 0 && integer(step, "num_outputs", 0, 0) == parts && uk_size_is_number(size) &&
-                 size % parts == 0 && step->draft->survey->state->diagnosis->settings.input_count == 0;
+  bool is_even =
+      parts > 0 && integer(step, "num_outputs", 0, 0) == parts && uk_size_is_number(size) && size % parts == 0;
   return is_even ? drop(step, "num_outputs") : needs_newer(step, "parts that may be unequal");
 }
 
-/* With ceil_mode, versions and runtimes differ on a window that starts in the padding, and on how one that hangs over
- * the edge is averaged. No window starts there if the stride and the end pad together are within the kernel. */
+/* ONNX Runtime has another kernel from AveragePool 19 and LpPool 18 on. Where padding counts towards an average, the
+ * two agree only on even pads that no window hangs over. */
+static bool may_count_pads_otherwise(const uk_onnx_step *step) {
+  if (step->newer->schema->since != 19 || integer(step, "count_include_pad", 0, 0) == 0) return false;
+  const uk_attribute *pads = given(step, "pads");
+  bool is_uneven = may_be(step, "auto_pad", "SAME_UPPER SAME_LOWER") || (pads && !pads->integers);
+  for (uint32_t i = 0; pads && !is_uneven && i < pads->count / 2; i++)
+    is_uneven = integer(step, "pads", i, 0) != integer(step, "pads", pads->count / 2 + i, 0);
+  return is_uneven || integer(step, "ceil_mode", 0, 0) != 0;
+}
+
+/* With ceil_mode, versions and runtimes differ on a window that starts in the padding. No window starts there if the
+ * stride and the end pad together are within the kernel. */
 static const char *pooling(const uk_onnx_step *step) {
   const uk_attribute *kernel = given(step, "kernel_shape");
   bool rounds_up = integer(step, "ceil_mode", 0, 0) != 0, is_dilated = false;
   bool is_open = !kernel || !kernel->count || kernel->count > UK_MAX_CONTENT ||
-                 integer(step, "count_include_pad", 0, 0) != 0 ||
                  may_be(step, "auto_pad", "SAME_UPPER SAME_LOWER VALID");
+  if (may_count_pads_otherwise(step)) return differs(step, "may count its padding otherwise");
   for (uint32_t i = 0; kernel && i < UK_MIN(kernel->count, UK_MAX_CONTENT); i++) {
     int64_t size = integer(step, "kernel_shape", i, 0), stride = integer(step, "strides", i, 1),
             pad = integer(step, "pads", kernel->count + i, 0);
@@ -230,10 +398,58 @@ static const char *grid_sample(const uk_onnx_step *step) {
   return NULL;
 }
 
+static bool is_float8(int64_t element) {
+  return (element >= UK_FLOAT8_E4M3FN && element <= UK_FLOAT8_E5M2FNUZ) || element == UK_FLOAT8_E8M0;
+}
+
+/* How to saturate and to round concerns only a float8 result. */
+static const char *float8_options(const uk_onnx_step *step) {
+  uk_element to = output_count(step) ? step->draft->outputs->type.element : UK_NO_ELEMENT;
+  if (step->is_raising || !to || is_float8(to)) return NULL;
+  return drop(step, step->newer->schema->since == 19 ? "saturate" : "round_mode");
+}
+
 static const char *saturation(const uk_onnx_step *step) {
   int64_t to = integer(step, "to", 0, uk_draft_input_type(step->draft, 1).element);
   bool may_saturate = to <= 0 || to == UK_FLOAT8_E4M3FNUZ || to == UK_FLOAT8_E5M2FNUZ;
-  return may_saturate ? differs(step, "may turn an infinity into another float8") : NULL;
+  return may_saturate ? differs(step, "may turn an infinity into another float8") : float8_options(step);
+}
+
+/* The type of the result used to be that of the zero point, or without one, uint8. */
+static const char *quantized_type(const uk_onnx_step *step) {
+  int64_t type = integer(step, "output_dtype", 0, 0);
+  bool is_implied =
+      type == (uk_draft_has_input(step->draft, 2) ? uk_draft_input_type(step->draft, 2).element : UK_UINT8);
+  return !step->is_raising && is_implied ? drop(step, "output_dtype") : NULL;
+}
+
+/* A mask may now be shorter than the keys. */
+static const char *whole_mask(const uk_onnx_step *step) {
+  enum { MASK = 3 };
+  bool may_be_short =
+      !step->is_raising && uk_draft_has_input(step->draft, MASK) && !uk_onnx_has_whole_mask(step->draft);
+  return may_be_short ? needs_newer(step, "a mask that may be shorter than its keys") : NULL;
+}
+
+static bool are_same_key(const uk_attribute *keys, uint32_t a, uint32_t b) {
+  if (keys->kind == UK_ATTRIBUTE_STRING) return uk_bytes_equal(keys->strings[a], keys->strings[b]);
+  return keys->kind == UK_ATTRIBUTE_INT ? keys->integers[a] == keys->integers[b] : keys->floats[a] == keys->floats[b];
+}
+
+/* From version 4, a NaN key matches any NaN, and the last of two equal keys counts. */
+static const char *plain_keys(const uk_onnx_step *step) {
+  static const char *const names[] = {"keys_floats", "keys_int64s", "keys_strings"};
+  for (size_t n = 0; n < UK_COUNT(names); n++) {
+    const uk_attribute *keys = given(step, names[n]);
+    if (!keys) continue;
+    bool is_plain = keys->integers && keys->kind <= UK_ATTRIBUTE_STRING;
+    for (uint32_t i = 0; is_plain && i < keys->count; i++) {
+      is_plain = are_same_key(keys, i, i);
+      for (uint32_t j = 0; is_plain && j < i; j++) is_plain = !are_same_key(keys, i, j);
+    }
+    if (!is_plain) return differs(step, "may match a NaN or a repeated key otherwise");
+  }
+  return NULL;
 }
 
 #define REDUCTIONS                                                                                                     \
@@ -244,14 +460,14 @@ static const char *saturation(const uk_onnx_step *step) {
   "Squeeze Transpose Unsqueeze"
 
 /* With no condition, the newer version only adds types, optional inputs, or attributes whose defaults keep the old
- * meaning, or it moves attributes into inputs. */
+ * meaning, or it moves attributes into inputs. The first row that names a step counts. */
 static const struct {
   uint8_t since;
   const char *operators;
   condition *check;
 } steps[] = {
     {3, "TreeEnsembleClassifier TreeEnsembleRegressor", NULL},
-    {4, "LabelEncoder", NULL},
+    {4, "LabelEncoder", plain_keys},
     {7, "AveragePool", NULL},
     {7, "Add And Div Equal Gemm Greater Less Mul Or Pow Sub Xor", old_broadcasting},
     {7, "BatchNormalization Dropout", in_test_mode},
@@ -262,16 +478,20 @@ static const struct {
     {10, "AveragePool MaxPool", pooling},
     {10, "Dropout", one_output},
     {10, "Slice", no_steps},
-    {11, "AveragePool Constant Conv DepthToSpace Equal Gemm Loop LpPool MaxPool MaxUnpool NonMaxSuppression Pad", NULL},
+    {11, "AveragePool Constant Conv DepthToSpace Equal Loop LpPool MaxPool MaxUnpool NonMaxSuppression Pad", NULL},
     {11,
      "ArgMax ArgMin Compress Concat Flatten Gather Hardmax LogSoftmax ReduceSum Scan Slice Softmax Split Squeeze "
      "TopK Unsqueeze " REDUCTIONS,
      no_negative_axes},
     {11, "Clip", clip_bounds},
     {11, "ConvTranspose", explicit_pads},
-    {11, "If", only_raising},
-    {12, "ArgMax ArgMin Clip Constant GatherND Max MaxPool Min Pow ReduceMax ReduceMin", NULL},
-    {12, "Dropout", one_output},
+    {11, "Gemm", gemm_bias},
+    {11, "If", same_branches},
+    {11, "OneHot", no_negative_indices},
+    {11, "Resize", resize_coordinates},
+    {12, "ArgMax ArgMin Constant GatherND Max MaxPool Min Pow ReduceMax ReduceMin", NULL},
+    {12, "Clip", clip_bounds},
+    {12, "Dropout", in_inference},
     {13,
      "Abs Add ArgMax ArgMin Cast Ceil Clip Concat Constant DepthToSpace Div Dropout Equal Erf Exp Expand Flatten "
      "Floor Gather GatherElements GatherND Gemm Greater Identity If IsNaN LRN Less Log Loop MatMul Max Mean "
@@ -282,7 +502,7 @@ static const struct {
     {13, "DequantizeLinear QuantizeLinear", per_tensor},
     {13, "Hardmax LogSoftmax Softmax", last_axis},
     {13, "ReduceSum", reduction},
-    {13, "Resize", known_modes},
+    {13, "Resize", resize_inputs},
     {14, "Add CumSum Div GRU Identity LSTM Mul RNN Relu Sub", NULL},
     {14, "BatchNormalization", one_output},
     {14, "Reshape", no_zero_sizes},
@@ -295,12 +515,14 @@ static const struct {
     {18, REDUCTIONS, reduction},
     {18, "ScatterElements ScatterND", known_modes},
     {18, "Split", equal_parts},
-    {19, "Cast CastLike Constant DequantizeLinear Equal Identity If Loop QuantizeLinear Reshape Scan Shape Size", NULL},
+    {19, "Constant DequantizeLinear Equal Identity If Loop Reshape Scan Shape Size", NULL},
+    {19, "Cast CastLike QuantizeLinear", float8_options},
     {19, "AveragePool", pooling},
     {19, "Pad Resize", known_modes},
     {20, "ConstantOfShape IsInf IsNaN ReduceMax ReduceMin", NULL},
     {20, "DFT", fourier_axis},
     {20, "GridSample", grid_sample},
+    {21, "QuantizeLinear", quantized_type},
     {21, "Cast CastLike QLinearMatMul " OF_ANY_TYPE, NULL},
     {22,
      "Acos Acosh Asin Asinh Atan Atanh Bernoulli Conv ConvTranspose Cos Cosh DeformConv Det Dropout Elu EyeLike GRU "
@@ -312,6 +534,7 @@ static const struct {
     {22, "AveragePool LpPool MaxPool", pooling},
     {23, "Cast CastLike " OF_ANY_TYPE, NULL},
     {24, "SplitToSequence TopK " OF_ANY_TYPE, NULL},
+    {24, "Attention", whole_mask},
     {24, "Cast CastLike", saturation},
     {25, "Cast CastLike " OF_ANY_TYPE, NULL},
     {27, "Range", NULL},

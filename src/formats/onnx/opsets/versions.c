@@ -1,25 +1,31 @@
 #include "formats/onnx/opsets/versions.h"
 
-static const uk_node *node_of(const uk_onnx_draft *draft) { return &draft->survey->model->nodes.at[draft->node]; }
+#include <math.h>
+
+const uk_node *uk_onnx_node_of(const uk_onnx_draft *draft) {
+  uk_node *node = UK_NEW(draft->survey->scratch, uk_node, 1);
+  *node = draft->survey->model->nodes.at[draft->node];
+  node->op = draft->op;
+  return node;
+}
 
 /* Enough of a context for the checks of types. */
 static uk_context context_of(const uk_onnx_draft *draft) {
   uk_arena *scratch = draft->survey->scratch;
-  const uk_node *node = node_of(draft);
+  const uk_node *node = uk_onnx_node_of(draft);
   const uk_fact **inputs = UK_NEW(scratch, const uk_fact *, draft->inputs.count);
-  uk_fact *facts = UK_NEW(scratch, uk_fact, (size_t)node->output_count + draft->inputs.count);
-  for (uint32_t i = 0; i < node->output_count; i++)
-    facts[i].type = uk_proven(draft->survey->inference, node->first_output + i)->type;
+  uk_fact *facts = UK_NEW(scratch, uk_fact, (size_t)draft->output_count + draft->inputs.count);
+  for (uint32_t i = 0; i < draft->output_count; i++) facts[i].type = draft->outputs[i].type;
   for (uint32_t i = 0; i < draft->inputs.count; i++) {
-    facts[node->output_count + i].type = uk_draft_input_type(draft, i);
-    inputs[i] = &facts[node->output_count + i];
+    facts[draft->output_count + i].type = uk_draft_input_type(draft, i);
+    inputs[i] = &facts[draft->output_count + i];
   }
   return (uk_context){.model = draft->survey->model,
                       .node = node,
                       .inputs = inputs,
                       .input_count = draft->inputs.count,
                       .outputs = facts,
-                      .output_count = node->output_count};
+                      .output_count = draft->output_count};
 }
 
 static const char *misfit_of_attributes(const uk_onnx_draft *draft, const uk_onnx_signature *signature) {
@@ -58,7 +64,7 @@ static const char *misfit_of_types(const uk_onnx_draft *draft, const uk_onnx_sig
 
 const char *uk_onnx_misfit_of(const uk_onnx_draft *draft, const uk_onnx_signature *signature) {
   const uk_onnx_parameters *inputs = &signature->inputs;
-  uint32_t outputs = node_of(draft)->output_count;
+  uint32_t outputs = draft->output_count;
   if (draft->inputs.count > inputs->most) return "has an input that it does not take there";
   if (outputs < signature->outputs.least || outputs > signature->outputs.most) return "has other outputs there";
   for (uint32_t i = 0; i < inputs->count; i++) {
@@ -80,14 +86,26 @@ bool uk_onnx_draft_has_kernel(const uk_onnx_draft *draft, const uk_onnx_variant 
   return uk_onnx_kernels_take(variant->kernels, binding.types, count);
 }
 
+uk_element uk_onnx_data_element(const uk_onnx_draft *draft) {
+  uk_onnx_input data = uk_draft_input(draft, 0);
+  return data.use == UK_NONE ? uk_draft_type_of(draft, data).element : uk_onnx_element_of(draft->survey, data.use);
+}
+
 static const char *about(const uk_onnx_step *step, const char *before, uk_bytes name, const char *after) {
   uk_arena *scratch = step->draft->survey->scratch;
   return uk_format(scratch, "%s %s %s", before, uk_show(scratch, name), after);
 }
 
+/* A bound or a filler in the type of its data. Rounding it first gives what rounding the result gave. */
+static double in_type(uk_element element, double number) {
+  enum { PAST_FLOAT16 = 65520 };
+  bool overflows = element == UK_FLOAT16 && (number >= PAST_FLOAT16 || number <= -PAST_FLOAT16);
+  return overflows ? number * INFINITY : uk_onnx_round(element, number);
+}
+
 static const char *move_to_input(const uk_onnx_step *step, uk_onnx_setting given, uint32_t index) {
   uk_onnx_draft *draft = step->draft;
-  uk_onnx_survey *survey = draft->survey;
+  uk_arena *scratch = draft->survey->scratch;
   const uk_attribute *value = &given.value;
   if (!value->integers)
     return about(step, "has an attribute", given.name, "that is empty, very long, or set by a caller");
@@ -95,18 +113,14 @@ static const char *move_to_input(const uk_onnx_step *step, uk_onnx_setting given
   bool is_float = value->kind == UK_ATTRIBUTE_FLOAT;
   uk_element element = is_float ? UK_FLOAT32 : UK_INT64;
   if (step->newer->inputs.at[index].constraint == step->newer->inputs.at[0].constraint)
-    element = uk_onnx_element_of(survey, draft->inputs.at[0].use);
+    element = uk_onnx_data_element(draft);
   if (is_float && !uk_element_is_float(element))
     return about(step, "has an attribute", given.name, "that must have the type of its data, which is unknown");
-  if (is_float && uk_onnx_round(element, value->floats[0]) != value->floats[0])
-    return about(step, "has an attribute", given.name, "that its data's type cannot hold exactly");
-
-  uk_size *length = UK_NEW(survey->scratch, uk_size, 1);
-  uk_onnx_literal *literal = UK_NEW(survey->scratch, uk_onnx_literal, 1);
-  *length = value->count;
-  /* TopK alone wants its one number as a vector. */
-  literal->type = uk_tensor_type(element, length, value->is_list || uk_bytes_are(given.name, "k"));
-  literal->content = (uk_content){value->count, is_float ? NULL : value->integers, is_float ? value->floats : NULL};
+  uk_content content = {value->count, is_float ? NULL : value->integers, is_float ? value->floats : NULL};
+  /* The one integer that moves is TopK's k, which becomes a vector. */
+  const uk_onnx_literal *literal = is_float && !value->is_list
+                                       ? uk_onnx_scalar(scratch, element, in_type(element, value->floats[0]))
+                                       : uk_onnx_vector(scratch, element, content);
   uk_draft_set_input(draft, index, (uk_onnx_input){.use = UK_NONE, .literal = literal});
   uk_draft_drop(draft, given.name);
   uk_draft_note(draft, "moved", given.name, " into an input");
@@ -123,11 +137,11 @@ static const char *move_to_attribute(const uk_onnx_step *step, const uk_onnx_att
     value.floats = content.floats;
   else
     value.integers = content.integers;
-  bool fits = value.integers && content.count > 0 && (defined->is_list ? literal.type.rank == 1 : content.count == 1);
+  bool fits = value.integers && content.count > 0 && (defined->is_list ? literal.type.rank <= 1 : content.count == 1);
   for (uint32_t i = 0; fits && content.floats && i < content.count; i++)
     fits = uk_onnx_round(UK_FLOAT32, content.floats[i]) == content.floats[i];
   if (!fits) return about(step, "has an input", defined->name, "that the attribute cannot hold");
-  uk_draft_set_input(step->draft, index, (uk_onnx_input){.use = UK_NONE});
+  uk_draft_set_input(step->draft, index, UK_ONNX_OMITTED);
   uk_draft_set(step->draft, defined->name, value);
   uk_draft_note(step->draft, "moved", defined->name, " into an attribute");
   return NULL;
@@ -167,9 +181,16 @@ static const char *cross(const uk_onnx_step *step) {
   return reason ? reason : settle_attributes(step);
 }
 
+const uk_onnx_schema *uk_onnx_version_at(uk_onnx_schemas history, int64_t opset) {
+  const uk_onnx_schema *schema = uk_onnx_schema_at(history, opset, NULL);
+  for (uint32_t i = 0; schema && schema->flags & UK_ONNX_DEPRECATED && i < history.count; i++)
+    if (history.at[i].since == schema->since && !(history.at[i].flags & UK_ONNX_DEPRECATED)) return &history.at[i];
+  return schema;
+}
+
 const char *uk_onnx_carry(uk_onnx_draft *draft, uk_onnx_schemas history, int64_t from, int64_t to) {
   uk_onnx_survey *survey = draft->survey;
-  const uk_onnx_schema *now = uk_onnx_schema_at(history, from, NULL), *goal = uk_onnx_schema_at(history, to, NULL);
+  const uk_onnx_schema *now = uk_onnx_version_at(history, from), *goal = uk_onnx_version_at(history, to);
   if (now == goal) return NULL;
   if (!now) return "is no operator of its own opset";
   if (goal && goal->flags & UK_ONNX_DEPRECATED)
@@ -179,7 +200,7 @@ const char *uk_onnx_carry(uk_onnx_draft *draft, uk_onnx_schemas history, int64_t
   bool was_valid = !uk_onnx_misfit_of(draft, uk_onnx_cached_signature(survey->state, now));
   for (int64_t opset = from; opset != to;) {
     opset += from < to ? 1 : -1;
-    const uk_onnx_schema *next = uk_onnx_schema_at(history, opset, NULL);
+    const uk_onnx_schema *next = uk_onnx_version_at(history, opset);
     if (next == now) continue;
     if (!next) return "does not exist in every opset on the way";
     const uk_onnx_signature *left = uk_onnx_cached_signature(survey->state, now),
@@ -193,4 +214,24 @@ const char *uk_onnx_carry(uk_onnx_draft *draft, uk_onnx_schemas history, int64_t
     if (draft->inputs.at[i].literal && to < 9 && !uk_onnx_can_add_constant(survey->model, draft->node))
       return "needs a constant that this IR version and opset cannot hold";
   return was_valid ? uk_onnx_misfit_of(draft, uk_onnx_cached_signature(survey->state, goal)) : NULL;
+}
+
+bool uk_onnx_differs(const uk_onnx_draft *draft, uk_onnx_schemas history, int64_t from, int64_t to) {
+  uk_onnx_draft trial = uk_draft_copy(draft);
+  (void)uk_onnx_carry(&trial, history, from, to);
+  return trial.differs;
+}
+
+int64_t uk_onnx_differs_among(const uk_onnx_draft *draft, uk_onnx_schemas history, int64_t from, uint64_t opsets) {
+  enum { BITS = 64 };
+  from = UK_MAX(UK_MIN(from, BITS - 1), 1);
+  for (int64_t way = -1; way <= 1; way += 2) {
+    const uk_onnx_schema *tried = uk_onnx_version_at(history, from);
+    for (int64_t to = from + way; to > 0 && to < BITS; to += way) {
+      if (!(opsets >> to & 1) || uk_onnx_version_at(history, to) == tried) continue;
+      tried = uk_onnx_version_at(history, to);
+      if (uk_onnx_differs(draft, history, from, to)) return to;
+    }
+  }
+  return 0;
 }

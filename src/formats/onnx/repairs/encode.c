@@ -44,6 +44,33 @@ double uk_onnx_round(uk_element element, double number) {
                                : from_short_bits(element, short_bits(element, number));
 }
 
+const uk_onnx_literal *uk_onnx_scalar(uk_arena *arena, uk_element element, double number) {
+  struct scalar {
+    uk_onnx_literal literal;
+    int64_t integer;
+    double real;
+  } *self = UK_NEW(arena, struct scalar, 1);
+  self->literal = (uk_onnx_literal){{.kind = UK_TENSOR, .element = (uint8_t)element, .has_rank = true}, {.count = 1}};
+  if (uk_element_is_float(element)) {
+    self->real = number;
+    self->literal.content.floats = &self->real;
+  } else {
+    self->integer = (int64_t)number;
+    self->literal.content.integers = &self->integer;
+  }
+  return &self->literal;
+}
+
+const uk_onnx_literal *uk_onnx_vector(uk_arena *arena, uk_element element, uk_content content) {
+  uk_onnx_literal *literal = UK_NEW(arena, uk_onnx_literal, 1);
+  uk_size *length = UK_NEW(arena, uk_size, 1);
+  *length = content.count;
+  literal->type =
+      (uk_type){.kind = UK_TENSOR, .element = (uint8_t)element, .has_rank = true, .rank = 1, .dims = length};
+  literal->content = content;
+  return literal;
+}
+
 static void put_little_endian(uk_text *out, uint64_t bits, uint32_t length) {
   for (uint32_t i = 0; i < length; i++) UK_PUSH(out->arena, *out, (char)(bits >> (8 * i)));
 }

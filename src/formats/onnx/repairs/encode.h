@@ -14,6 +14,10 @@ typedef struct uk_onnx_literal {
 /* The nearest number of a float type. A finite one that is too large becomes the largest. */
 double uk_onnx_round(uk_element element, double number);
 
+/* Literals in `arena`. A vector's numbers are not copied. */
+const uk_onnx_literal *uk_onnx_scalar(uk_arena *arena, uk_element element, double number);
+const uk_onnx_literal *uk_onnx_vector(uk_arena *arena, uk_element element, uk_content content);
+
 /* These append the fields of a message. */
 void uk_onnx_put_number(uk_text *out, uint32_t tag, int64_t number);
 /* The element type and the data, of a TensorProto. */

@@ -94,16 +94,40 @@ static domains survey_domains(uk_onnx_survey *survey) {
   return found;
 }
 
+/* Whether every node of a domain, as it stands, means the same at some versions, as bits, as at one. */
+static bool all_agree(uk_onnx_survey *survey, uk_name name, int64_t version, uint64_t others) {
+  const uk_model *model = survey->model;
+  uk_onnx_domain domain = uk_onnx_domain_named(uk_name_bytes(model, name));
+  for (uint32_t n = 0; n < model->nodes.count; n++) {
+    if (model->nodes.at[n].domain != name) continue;
+    uk_onnx_draft draft = uk_onnx_draft_of(survey, n);
+    if (uk_onnx_differs_among(&draft, uk_onnx_history(domain, uk_name_bytes(model, draft.op)), version, others))
+      return false;
+  }
+  return true;
+}
+
+/* ONNX Runtime reads a domain that the model does not import at the newest version that it has. If the model loads so,
+ * the import is the oldest that means the same. If not, all versions at which it is valid must agree. */
+static int64_t classical_version(uk_onnx_survey *survey, uk_name name, int64_t of_function) {
+  int64_t newest = survey->state->releases[UK_ONNX_RUNTIME]->opsets[UK_ONNX_ML];
+  uint64_t valid = uk_onnx_valid_opsets(survey->inference, 0, UK_ONNX_ML);
+  bool loads = valid >> newest & 1;
+  if (of_function) return !loads || all_agree(survey, name, of_function, (uint64_t)1 << newest) ? of_function : 0;
+  for (int64_t version = 1; version <= uk_onnx_newest_opset(UK_ONNX_ML); version++)
+    if (valid >> version & 1 && all_agree(survey, name, version, loads ? (uint64_t)1 << newest : valid)) return version;
+  return 0;
+}
+
 /* The version that the nodes of a domain were written for, or 0 if that is open. */
 static int64_t version_to_import(uk_onnx_survey *survey, const domains *known, uint32_t importer, uk_name name) {
   uk_onnx_domain domain = uk_onnx_domain_named(uk_name_bytes(survey->model, name));
-  if (uk_name_marked(&known->versions, name)) return uk_name_marked(&known->versions, name);
+  int64_t elsewhere = uk_name_marked(&known->versions, name);
+  if (domain == UK_ONNX_ML && uk_opset_version(survey->model, 0, name) < 0)
+    return elsewhere || importer == 0 ? classical_version(survey, name, elsewhere) : 0;
+  if (elsewhere) return elsewhere;
   if (domain == UK_ONNX_DOMAIN_COUNT) return !uk_name_marked(&known->has_operators, name);
-  if (uk_onnx_newest_opset(domain) == 1) return 1;
-  if (domain != UK_ONNX_ML || importer != 0) return 0;
-  /* The later versions of these operators only add attributes and types. */
-  uint64_t valid = uk_onnx_valid_opsets(survey->inference, 0, domain);
-  return valid ? __builtin_ctzll(valid) : 0;
+  return uk_onnx_newest_opset(domain) == 1;
 }
 
 static void propose_import(uk_onnx_proposals *self, const domains *known, uk_finding *finding) {

@@ -28,21 +28,38 @@ static const char *obstacle(search *self, uint32_t node, int64_t to) {
   return uk_onnx_obstacle(self->survey, self->plan, node, to);
 }
 
-/* The opset nearest to its own at which a node is valid as it stands, or 0. */
-static int64_t find_form(search *self, uint32_t node, int64_t own) {
-  uk_onnx_schemas history = uk_onnx_history_of(self->survey->model, self->plan, node);
-  uk_onnx_draft draft = uk_onnx_draft_of(self->survey, node);
-  const uk_onnx_schema *tried[2] = {0}; /* below and above */
-  search any = {.oldest = self->oldest, .newest = uk_onnx_newest_opset(self->plan->domain)};
-  EACH_OPSET(opset, &any, own) {
-    const uk_onnx_schema *schema = uk_onnx_schema_at(history, opset, NULL);
-    if (!schema || schema == tried[opset > own]) continue;
-    tried[opset > own] = schema;
-    if (schema->known[UK_ONNX_CHECKER].last && !(schema->flags & UK_ONNX_DEPRECATED) &&
-        !uk_onnx_misfit_of(&draft, uk_onnx_cached_signature(self->survey->state, schema)))
-      return opset;
+/* As bits: the opsets at which some release takes a node as it stands. */
+static uint64_t valid_forms(search *self, const uk_onnx_draft *draft, uk_onnx_schemas history) {
+  uint64_t forms = 0;
+  const uk_onnx_schema *tried = NULL;
+  bool fits = false;
+  for (int64_t opset = self->oldest; opset <= uk_onnx_newest_opset(self->plan->domain); opset++) {
+    const uk_onnx_schema *schema = uk_onnx_version_at(history, opset);
+    if (schema != tried)
+      fits = schema && schema->known[UK_ONNX_CHECKER].last && !(schema->flags & UK_ONNX_DEPRECATED) &&
+             !uk_onnx_misfit_of(draft, uk_onnx_cached_signature(self->survey->state, schema));
+    tried = schema;
+    forms |= (uint64_t)fits << opset;
   }
+  return forms;
+}
+
+/* Of the opsets in `forms`, the nearest to `start`, or 0. */
+static int64_t nearest_form(const search *self, uint64_t forms, int64_t start) {
+  int64_t newest = uk_onnx_newest_opset(self->plan->domain);
+  UK_EACH_OPSET(opset, UK_MIN(start, newest), self->oldest, newest) if (forms >> opset & 1) return opset;
   return 0;
+}
+
+/* The opset that a faulty node is written for: the nearest at which it is valid, if it means the same at all of those.
+ * A wrong type alone does not show that it was written for another than its own. 0 if there is none. */
+static int64_t find_form(search *self, const uk_onnx_fault *fault, int64_t own) {
+  uk_onnx_schemas history = uk_onnx_history_of(self->survey->model, self->plan, fault->node);
+  uk_onnx_draft draft = uk_onnx_draft_of(self->survey, fault->node);
+  uint64_t forms = valid_forms(self, &draft, history);
+  int64_t form = nearest_form(self, forms, own);
+  if (fault->kind == UK_ONNX_INPUT_TYPE || fault->kind == UK_ONNX_OUTPUT_TYPE) forms |= (uint64_t)1 << own;
+  return form && !uk_onnx_differs_among(&draft, history, form, forms) ? form : 0;
 }
 
 static bool may_be_of_form(const uk_model *model, const uk_onnx_fault *fault) {
@@ -84,7 +101,7 @@ static void consider_kernel(search *self, const uk_onnx_fault *fault, int64_t ow
 }
 
 static void consider_form(search *self, const uk_onnx_fault *fault, int64_t own) {
-  int64_t form = find_form(self, fault->node, own);
+  int64_t form = find_form(self, fault, own);
   bool is_local = false, is_curable = false;
   if (form && form != own) {
     self->plan->written_for[fault->node] = (uint8_t)form;
@@ -124,33 +141,32 @@ static void explain(search *self, const char *note) {
   if (chosen->fault->finding) uk_add_note(diagnosis, chosen->fault->finding, uk_format(diagnosis->arena, "%s", note));
 }
 
-/* The nearest other opset at which every node is valid as it stands, or 0. */
-static int64_t find_common_form(const search *self) {
+/* As bits: the other opsets at which every node is valid as it stands, if some node is not at the model's. */
+static uint64_t find_common_forms(const search *self) {
   const uk_onnx_plan *plan = self->plan;
   bool has_strays = false;
   for (uint32_t i = 0; i < self->motives.count; i++)
     has_strays |= self->motives.at[i].fault->node != UK_NONE && plan->written_for[self->motives.at[i].fault->node];
-  uint64_t valid = has_strays ? uk_onnx_valid_opsets(self->survey->inference, 0, plan->domain) : 0;
-  search any = {.oldest = self->oldest, .newest = uk_onnx_newest_opset(plan->domain)};
-  EACH_OPSET(opset, &any, UK_MIN(plan->from, any.newest)) if (valid >> opset & 1) return opset;
-  return 0;
+  return has_strays ? uk_onnx_valid_opsets(self->survey->inference, 0, plan->domain) >> self->oldest << self->oldest
+                    : 0;
 }
 
-/* The model may have been written for that other opset and mislabelled. A node that differs between the two then has no
- * sure meaning. */
-static bool is_in_doubt(search *self, int64_t other) {
+/* The model may have been written for any of those and mislabelled. A node that differs between one of them and its own
+ * then has no sure meaning. */
+static bool is_in_doubt(search *self, uint64_t forms) {
   uk_onnx_survey *survey = self->survey;
   const uk_onnx_plan *plan = self->plan;
-  for (uint32_t n = 0; other && n < survey->model->nodes.count; n++) {
+  for (uint32_t n = 0; forms && n < survey->model->nodes.count; n++) {
     if (survey->model->nodes.at[n].domain != plan->name || plan->written_for[n]) continue;
     uk_onnx_draft draft = uk_onnx_draft_of(survey, n);
-    (void)uk_onnx_convert_to(&draft, plan, other);
-    if (!draft.differs) continue;
+    int64_t own = uk_onnx_own_opset(survey->model, n);
+    int64_t other = uk_onnx_differs_among(&draft, uk_onnx_history_of(survey->model, plan, n), own, forms);
+    if (!other) continue;
     explain(self,
             uk_format(survey->scratch,
                       "No repair is safe: %s may compute one thing at opset %lld and another at %lld, and the file "
                       "does not tell which was meant.",
-                      uk_show_node_and_op(survey->scratch, survey->model, n), (long long)plan->from, (long long)other));
+                      uk_show_node_and_op(survey->scratch, survey->model, n), (long long)own, (long long)other));
     return true;
   }
   return false;
@@ -206,12 +222,13 @@ static void propose_conversions(search *self) {
   for (uint32_t i = self->motives.count; i-- > 0;)
     if (!self->motives.at[i].is_local && self->motives.at[i].fault->finding) global = &self->motives.at[i];
   /* Inference stopped at the faulty nodes. Where they are valid, it finds the types and shapes behind them too. */
-  int64_t form = find_common_form(self);
+  uint64_t forms = find_common_forms(self);
+  int64_t form = nearest_form(self, forms, plan->from);
   if (form && plan->domain == UK_ONNX_STANDARD)
     self->survey->inference =
         uk_prove_model(diagnosis->model, (uk_settings){.level = UNKNOT_LEVEL_SHAPES, .opset = form});
   plan->inference = self->survey->inference;
-  bool is_safe = !is_in_doubt(self, form);
+  bool is_safe = !is_in_doubt(self, forms);
   plan->to = is_safe && global ? choose_opset(self) : 0;
   self->survey->inference = diagnosis->inference;
   const char *effect = "converts the node";
