@@ -43,13 +43,13 @@ static int64_t rank_of(const uk_recipe *r, uk_term x) {
   return type.kind == UK_TENSOR && type.has_rank && type.rank <= MAX_RANK ? (int64_t)type.rank : -1;
 }
 
-uint32_t uk_need_rank(uk_recipe *r, uk_term x) {
+uint32_t uk_needed_rank(uk_recipe *r, uk_term x) {
   int64_t rank = rank_of(r, x);
   return rank < 0 ? uk_give_up(r, "can be written for it only where the rank of its input is known") : (uint32_t)rank;
 }
 
-uint32_t uk_need_axis(uk_recipe *r, uk_term x, int64_t axis) {
-  int64_t rank = uk_need_rank(r, x);
+uint32_t uk_needed_axis(uk_recipe *r, uk_term x, int64_t axis) {
+  int64_t rank = uk_needed_rank(r, x);
   if (axis < -rank || axis >= rank) return uk_give_up(r, "has an axis that its input lacks");
   return (uint32_t)(axis < 0 ? axis + rank : axis);
 }
@@ -63,7 +63,7 @@ int64_t uk_known_size(const uk_recipe *r, uk_term x, int64_t axis) {
 
 uk_term uk_like(uk_recipe *r, double number, uk_term like) {
   uk_element element = uk_term_element(r, like);
-  if (!element) return uk_cast_like(r, uk_literal_term(uk_onnx_scalar(r->arena, UK_FLOAT64, number)), like);
+  if (!element) return uk_new_cast_like(r, uk_literal_term(uk_onnx_scalar(r->arena, UK_FLOAT64, number)), like);
   if (!uk_element_has_content(element)) {
     (void)uk_give_up(r, uk_format(r->arena, "cannot be written for it in %s", uk_element_name(element)));
     return like;
@@ -200,7 +200,7 @@ static uk_term ranked(uk_recipe *r, uk_term x, int64_t rank) {
 
 uk_term uk_with_rank(uk_recipe *r, uk_term x, uint32_t rank) { return ranked(r, x, rank); }
 
-uk_term uk_cast(uk_recipe *r, uk_term x, uk_element element) {
+uk_term uk_new_cast(uk_recipe *r, uk_term x, uk_element element) {
   if (!element) (void)uk_give_up(r, "can be written for it only where its types are known");
   if (uk_term_element(r, x) == element) return x;
   uk_term cast = uk_with_int(r, OP("Cast", x), "to", element);
@@ -208,11 +208,11 @@ uk_term uk_cast(uk_recipe *r, uk_term x, uk_element element) {
   return cast;
 }
 
-uk_term uk_cast_like(uk_recipe *r, uk_term x, uk_term like) {
-  return uk_term_element(r, like) ? uk_cast(r, x, uk_term_element(r, like)) : OP("CastLike", x, like);
+uk_term uk_new_cast_like(uk_recipe *r, uk_term x, uk_term like) {
+  return uk_term_element(r, like) ? uk_new_cast(r, x, uk_term_element(r, like)) : OP("CastLike", x, like);
 }
 
-uk_term uk_concat(uk_recipe *r, int64_t axis, const uk_term *inputs, uint32_t count) {
+uk_term uk_new_concat(uk_recipe *r, int64_t axis, const uk_term *inputs, uint32_t count) {
   UK_LIST(int64_t) numbers = {0};
   uint32_t constants = 0;
   for (; constants < count && sizes_in(inputs[constants]); constants++) {
@@ -223,7 +223,7 @@ uk_term uk_concat(uk_recipe *r, int64_t axis, const uk_term *inputs, uint32_t co
   return count == 1 ? inputs[0] : uk_with_int(r, uk_apply(r, "Concat", inputs, count), "axis", axis);
 }
 
-uk_term uk_transpose(uk_recipe *r, uk_term x, uk_term order) {
+uk_term uk_new_transpose(uk_recipe *r, uk_term x, uk_term order) {
   const uk_content *axes = sizes_in(order);
   uint32_t in_place = 0;
   while (in_place < axes->count && axes->integers[in_place] == in_place) in_place++;
@@ -232,36 +232,36 @@ uk_term uk_transpose(uk_recipe *r, uk_term x, uk_term order) {
   return ranked(r, with(OP("Transpose", x), "perm", perm), axes->count);
 }
 
-uk_term uk_unsqueeze(uk_recipe *r, uk_term x, uk_term axes) {
+uk_term uk_new_unsqueeze(uk_recipe *r, uk_term x, uk_term axes) {
   int64_t count = sizes_in(axes)->count, rank = rank_of(r, x);
   return count == 0 ? x : ranked(r, OP("Unsqueeze", x, axes), rank < 0 ? -1 : rank + count);
 }
 
-uk_term uk_reduce(uk_recipe *r, const char *op, uk_term x, uk_term axes, bool keeps_rank) {
+uk_term uk_new_reduce(uk_recipe *r, const char *op, uk_term x, uk_term axes, bool keeps_rank) {
   int64_t count = sizes_in(axes)->count, rank = rank_of(r, x);
   if (count == 0) return x;
   uk_term reduced = ranked(r, OP(op, x, axes), rank < 0 || keeps_rank ? rank : rank - count);
   return keeps_rank ? reduced : uk_with_int(r, reduced, "keepdims", 0);
 }
 
-uk_term uk_gather(uk_recipe *r, uk_term x, uk_term indices, int64_t axis) {
+uk_term uk_new_gather(uk_recipe *r, uk_term x, uk_term indices, int64_t axis) {
   int64_t outer = rank_of(r, x), inner = rank_of(r, indices);
   return ranked(r, uk_with_int(r, OP("Gather", x, indices), "axis", axis),
                 outer < 1 || inner < 0 ? -1 : outer + inner - 1);
 }
 
-uk_term uk_slice(uk_recipe *r, uk_term x, int64_t axis, uk_term start, uk_term end) {
+uk_term uk_new_slice(uk_recipe *r, uk_term x, int64_t axis, uk_term start, uk_term end) {
   return OP("Slice", x, start, end, INTS(axis));
 }
 
-uk_term uk_reshape_exactly(uk_recipe *r, uk_term x, uk_term shape) {
+uk_term uk_new_exact_reshape(uk_recipe *r, uk_term x, uk_term shape) {
   return uk_with_int(r, OP("Reshape", x, shape), "allowzero", 1);
 }
 
 uk_term uk_size_of(uk_recipe *r, uk_term x, int64_t axis) {
   int64_t size = uk_known_size(r, x, axis);
   if (size >= 0) return INTS(size);
-  return uk_slice(r, OP("Shape", x), 0, INTS(axis), INTS(axis == -1 || axis == INT64_MAX ? INT64_MAX : axis + 1));
+  return uk_new_slice(r, OP("Shape", x), 0, INTS(axis), INTS(axis == -1 || axis == INT64_MAX ? INT64_MAX : axis + 1));
 }
 
 uk_term uk_count_to(uk_recipe *r, uk_term size) {
@@ -272,5 +272,5 @@ uk_term uk_count_to(uk_recipe *r, uk_term size) {
 
 uk_term uk_in_full_precision(uk_recipe *r, uk_term x) {
   uk_element element = uk_term_element(r, x);
-  return element == UK_FLOAT16 || element == UK_BFLOAT16 ? uk_cast(r, x, UK_FLOAT32) : x;
+  return element == UK_FLOAT16 || element == UK_BFLOAT16 ? uk_new_cast(r, x, UK_FLOAT32) : x;
 }

@@ -42,9 +42,9 @@ uk_bytes uk_text_setting(uk_recipe *r, const char *name, const char *fallback);
 static inline uk_type uk_term_type(const uk_recipe *r, uk_term x) { return uk_draft_type_of(r->draft, x); }
 static inline uk_element uk_term_element(const uk_recipe *r, uk_term x) { return uk_term_type(r, x).element; }
 /* Gives up, and gives 0, if it is unknown or very large. */
-uint32_t uk_need_rank(uk_recipe *r, uk_term x);
+uint32_t uk_needed_rank(uk_recipe *r, uk_term x);
 /* Counted from the front. Gives up likewise. */
-uint32_t uk_need_axis(uk_recipe *r, uk_term x, int64_t axis);
+uint32_t uk_needed_axis(uk_recipe *r, uk_term x, int64_t axis);
 /* The size of an axis, or -1. */
 int64_t uk_known_size(const uk_recipe *r, uk_term x, int64_t axis);
 
@@ -78,19 +78,19 @@ uk_term uk_with_rank(uk_recipe *r, uk_term x, uint32_t rank);
 #define UK_ITEMS(type, ...) (const type[]){__VA_ARGS__}, (uint32_t)(sizeof((const type[]){__VA_ARGS__}) / sizeof(type))
 #define OP(op, ...) uk_apply(r, op, UK_ITEMS(uk_term, __VA_ARGS__))
 #define INTS(...) uk_integers(r, UK_ITEMS(int64_t, __VA_ARGS__))
-#define JOIN(...) uk_concat(r, 0, UK_ITEMS(uk_term, __VA_ARGS__))
+#define JOIN(...) uk_new_concat(r, 0, UK_ITEMS(uk_term, __VA_ARGS__))
 
 /* These add no node where none is needed. `axes` and `order` are constants. */
-uk_term uk_cast(uk_recipe *r, uk_term x, uk_element element);
-uk_term uk_cast_like(uk_recipe *r, uk_term x, uk_term like);
-uk_term uk_concat(uk_recipe *r, int64_t axis, const uk_term *inputs, uint32_t count);
-uk_term uk_transpose(uk_recipe *r, uk_term x, uk_term order);
-uk_term uk_unsqueeze(uk_recipe *r, uk_term x, uk_term axes);
-uk_term uk_reduce(uk_recipe *r, const char *op, uk_term x, uk_term axes, bool keeps_rank);
-uk_term uk_gather(uk_recipe *r, uk_term x, uk_term indices, int64_t axis);
-uk_term uk_slice(uk_recipe *r, uk_term x, int64_t axis, uk_term start, uk_term end);
+uk_term uk_new_cast(uk_recipe *r, uk_term x, uk_element element);
+uk_term uk_new_cast_like(uk_recipe *r, uk_term x, uk_term like);
+uk_term uk_new_concat(uk_recipe *r, int64_t axis, const uk_term *inputs, uint32_t count);
+uk_term uk_new_transpose(uk_recipe *r, uk_term x, uk_term order);
+uk_term uk_new_unsqueeze(uk_recipe *r, uk_term x, uk_term axes);
+uk_term uk_new_reduce(uk_recipe *r, const char *op, uk_term x, uk_term axes, bool keeps_rank);
+uk_term uk_new_gather(uk_recipe *r, uk_term x, uk_term indices, int64_t axis);
+uk_term uk_new_slice(uk_recipe *r, uk_term x, int64_t axis, uk_term start, uk_term end);
 /* A 0 in `shape` is a size of 0. */
-uk_term uk_reshape_exactly(uk_recipe *r, uk_term x, uk_term shape);
+uk_term uk_new_exact_reshape(uk_recipe *r, uk_term x, uk_term shape);
 /* The size of an axis, as a vector of one. */
 uk_term uk_size_of(uk_recipe *r, uk_term x, int64_t axis);
 /* The int64 vector from 0 to below such a size. */

@@ -44,10 +44,10 @@ static uk_term along_last_axis(uk_recipe *r, uk_term x, uint32_t rank) {
 /* For an input of any rank. */
 static bool write_softmax_by_sums(uk_recipe *r, int64_t axis) {
   uk_term x = uk_in_full_precision(r, uk_given(r, 0));
-  uk_term shifted = OP("Sub", x, uk_reduce(r, "ReduceMax", x, INTS(axis), true)), power = OP("Exp", shifted);
-  uk_term sum = uk_reduce(r, "ReduceSum", power, INTS(axis), true);
+  uk_term shifted = OP("Sub", x, uk_new_reduce(r, "ReduceMax", x, INTS(axis), true)), power = OP("Exp", shifted);
+  uk_term sum = uk_new_reduce(r, "ReduceSum", power, INTS(axis), true);
   uk_term y = uk_is_op(r, "Softmax") ? OP("Div", power, sum) : OP("Sub", shifted, OP("Log", sum));
-  *r->outputs = uk_term_element(r, x) ? uk_cast_like(r, y, uk_given(r, 0)) : y;
+  *r->outputs = uk_term_element(r, x) ? uk_new_cast_like(r, y, uk_given(r, 0)) : y;
   return r->rounds = true;
 }
 
@@ -60,14 +60,14 @@ bool uk_write_softmax(uk_recipe *r) {
   if (is_last || (r->from < 13) == (r->to < 13)) return false;
   if (r->from < 13) {
     uk_term rows = along_last_axis(r, uk_with_int(r, OP("Flatten", x), "axis", axis), 2);
-    *r->outputs = uk_reshape_exactly(r, rows, OP("Shape", x));
+    *r->outputs = uk_new_exact_reshape(r, rows, OP("Shape", x));
     return true;
   }
   if (!type.has_rank && !uk_is_op(r, "Hardmax")) return write_softmax_by_sums(r, axis);
-  uint32_t rank = uk_need_rank(r, x), inner = uk_need_axis(r, x, axis);
+  uint32_t rank = uk_needed_rank(r, x), inner = uk_needed_axis(r, x, axis);
   if (r->reason) return false;
   uk_term swap = JOIN(uk_run_of(r, 0, inner), INTS(rank - 1), uk_run_of(r, inner + 1, rank - inner - 2), INTS(inner));
-  *r->outputs = uk_transpose(r, along_last_axis(r, uk_transpose(r, x, swap), rank), swap);
+  *r->outputs = uk_new_transpose(r, along_last_axis(r, uk_new_transpose(r, x, swap), rank), swap);
   return true;
 }
 

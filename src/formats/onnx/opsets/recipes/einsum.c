@@ -62,7 +62,7 @@ static operand sum_all_but(uk_recipe *r, operand x, const labels *kept) {
     else
       axes[count++] = i;
   }
-  return (operand){uk_reduce(r, "ReduceSum", x.tensor, uk_integers(r, axes, count), false), left};
+  return (operand){uk_new_reduce(r, "ReduceSum", x.tensor, uk_integers(r, axes, count), false), left};
 }
 
 /* With its axes in this order, and a size of 1 for those that it lacks. */
@@ -75,8 +75,8 @@ static uk_term aligned(uk_recipe *r, operand x, const labels *order) {
     else
       missing[i - count] = i;
   }
-  return uk_unsqueeze(r, uk_transpose(r, x.tensor, uk_integers(r, present, count)),
-                      uk_integers(r, missing, order->count - count));
+  return uk_new_unsqueeze(r, uk_new_transpose(r, x.tensor, uk_integers(r, present, count)),
+                          uk_integers(r, missing, order->count - count));
 }
 
 static char last_only_in(const labels *self, const labels *other, char fallback) {
@@ -135,7 +135,7 @@ bool uk_write_einsum(uk_recipe *r) {
   operand *operands = UK_NEW(r->arena, operand, count);
   for (uint32_t i = 0; i < count; i++) {
     uk_bytes text = uk_take_part(&rest, ',');
-    uint32_t rank = uk_need_rank(r, uk_given(r, i)), own = rank - UK_MIN(rank, count_letters(text));
+    uint32_t rank = uk_needed_rank(r, uk_given(r, i)), own = rank - UK_MIN(rank, count_letters(text));
     operands[i] = (operand){uk_given(r, i), read_labels(r, text, own)};
     spread = UK_MAX(spread, own);
     if (r->reason || operands[i].axes.count != rank) return false;

@@ -3,10 +3,10 @@
 
 /* For each axis of `x`, its place among `axes`, or else `others` plus the axis. */
 static uk_term places_among(uk_recipe *r, uk_term x, uk_content axes, int64_t first, int64_t others) {
-  uint32_t rank = uk_need_rank(r, x);
+  uint32_t rank = uk_needed_rank(r, x);
   int64_t *places = UK_NEW(r->arena, int64_t, (size_t)rank + 1);
   for (uint32_t i = 0; i < rank; i++) places[i] = others + i;
-  for (uint32_t i = 0; i < axes.count; i++) places[uk_need_axis(r, x, axes.integers[i])] = first + i;
+  for (uint32_t i = 0; i < axes.count; i++) places[uk_needed_axis(r, x, axes.integers[i])] = first + i;
   return uk_integers(r, places, rank);
 }
 
@@ -17,7 +17,7 @@ static uk_term spread(uk_recipe *r, uint32_t input, uk_term places, double fille
   uk_onnx_literal given;
   if (!uk_draft_literal(r->draft, input, &given)) {
     uk_term rest = OP("Expand", uk_like(r, filler, list), INTS(wanted.count));
-    return uk_gather(r, JOIN(list, rest), places, 0);
+    return uk_new_gather(r, JOIN(list, rest), places, 0);
   }
   int64_t *integers = UK_NEW(r->arena, int64_t, wanted.count);
   double *floats = UK_NEW(r->arena, double, wanted.count);
@@ -55,7 +55,7 @@ bool uk_write_resize_axes(uk_recipe *r) {
   uk_onnx_draft *node = uk_again(r);
   uk_draft_drop(node, uk_bytes_of("axes"));
   if (uk_has_given(r, SIZES))
-    uk_draft_set_input(node, SIZES, uk_gather(r, JOIN(uk_given(r, SIZES), OP("Shape", x)), places, 0));
+    uk_draft_set_input(node, SIZES, uk_new_gather(r, JOIN(uk_given(r, SIZES), OP("Shape", x)), places, 0));
   else
     uk_draft_set_input(node, SCALES, spread(r, SCALES, places, 1));
   uk_draft_set_input(node, ROI, UK_ONNX_OMITTED);
@@ -126,7 +126,8 @@ bool uk_write_depth_to_space(uk_recipe *r) {
   uk_term x = uk_given(r, 0), side = INTS(uk_int_setting(r, "blocksize", 1));
   uk_term channels = OP("Reshape", uk_count_to(r, uk_size_of(r, x, 1)), JOIN(INTS(-1), OP("Mul", side, side)));
   uk_onnx_draft *node = uk_again(r);
-  uk_draft_set_input(node, 0, uk_gather(r, x, OP("Reshape", uk_transpose(r, channels, INTS(1, 0)), INTS(-1)), 1));
+  uk_draft_set_input(node, 0,
+                     uk_new_gather(r, x, OP("Reshape", uk_new_transpose(r, channels, INTS(1, 0)), INTS(-1)), 1));
   uk_draft_drop(node, uk_bytes_of("mode"));
   *r->outputs = uk_output_of(node, 0);
   return true;

@@ -2,13 +2,13 @@
 #include "formats/onnx/opsets/recipes.h"
 
 static uk_term from_the_front(uk_recipe *r, uk_term indices, uk_term size) {
-  indices = uk_cast(r, indices, UK_INT64);
+  indices = uk_new_cast(r, indices, UK_INT64);
   return OP("Where", OP("Less", indices, uk_like(r, 0, indices)), OP("Add", indices, size), indices);
 }
 
 /* The positions along one axis of `x`, in a tensor that has `rank` axes. */
 static uk_term positions(uk_recipe *r, uk_term x, uint32_t axis, uint32_t rank) {
-  return uk_unsqueeze(r, uk_count_to(r, uk_size_of(r, x, axis)), uk_run_of(r, 1, rank - axis - 1));
+  return uk_new_unsqueeze(r, uk_count_to(r, uk_size_of(r, x, axis)), uk_run_of(r, 1, rank - axis - 1));
 }
 
 /* An index into flattened axes, with one more axis behind them. */
@@ -18,31 +18,31 @@ static uk_term with_axis(uk_recipe *r, uk_term flat, uk_term size, uk_term index
 
 bool uk_write_gather_elements(uk_recipe *r) {
   uk_term x = uk_given(r, 0), indices = uk_given(r, 1), flat = UK_ONNX_OMITTED;
-  uint32_t rank = uk_need_rank(r, x), axis = uk_need_axis(r, x, uk_int_setting(r, "axis", 0));
+  uint32_t rank = uk_needed_rank(r, x), axis = uk_needed_axis(r, x, uk_int_setting(r, "axis", 0));
   for (uint32_t i = 0; i < rank; i++) {
     uk_term size = uk_size_of(r, x, i);
     flat = with_axis(r, flat, size, i == axis ? from_the_front(r, indices, size) : positions(r, indices, i, rank));
   }
-  *r->outputs = uk_gather(r, OP("Reshape", x, INTS(-1)), flat, 0);
+  *r->outputs = uk_new_gather(r, OP("Reshape", x, INTS(-1)), flat, 0);
   return r->to < 11;
 }
 
 bool uk_write_gather_nd(uk_recipe *r) {
   uk_term x = uk_given(r, 0), indices = uk_given(r, 1), flat = UK_ONNX_OMITTED;
-  int64_t rank = uk_need_rank(r, indices), batch = uk_int_setting(r, "batch_dims", 0),
+  int64_t rank = uk_needed_rank(r, indices), batch = uk_int_setting(r, "batch_dims", 0),
           depth = uk_known_size(r, indices, -1);
-  if (depth < 1 || batch < 0 || batch >= rank || depth > uk_need_rank(r, x) - batch)
+  if (depth < 1 || batch < 0 || batch >= rank || depth > uk_needed_rank(r, x) - batch)
     return uk_give_up(r, "can be written for it only where the length of an index is known");
   for (uint32_t i = 0; i < batch + depth; i++) {
     uk_term size = uk_size_of(r, x, i);
     uk_term index = i < batch ? positions(r, indices, i, (uint32_t)rank)
-                              : from_the_front(r, uk_gather(r, indices, INTS(i - batch), rank - 1), size);
+                              : from_the_front(r, uk_new_gather(r, indices, INTS(i - batch), rank - 1), size);
     flat = with_axis(r, flat, size, index);
   }
-  uk_term rows = uk_gather(r, uk_with_int(r, OP("Flatten", x), "axis", batch + depth), flat, 0);
-  uk_term shape = JOIN(uk_slice(r, OP("Shape", indices), 0, INTS(0), INTS(-1)),
-                       uk_slice(r, OP("Shape", x), 0, INTS(batch + depth), INTS(INT64_MAX)));
-  *r->outputs = uk_reshape_exactly(r, rows, shape);
+  uk_term rows = uk_new_gather(r, uk_with_int(r, OP("Flatten", x), "axis", batch + depth), flat, 0);
+  uk_term shape = JOIN(uk_new_slice(r, OP("Shape", indices), 0, INTS(0), INTS(-1)),
+                       uk_new_slice(r, OP("Shape", x), 0, INTS(batch + depth), INTS(INT64_MAX)));
+  *r->outputs = uk_new_exact_reshape(r, rows, shape);
   return r->to < 12;
 }
 
@@ -53,7 +53,7 @@ bool uk_write_scatter(uk_recipe *r) {
   uk_term x = uk_given(r, 0), indices = uk_given(r, 1);
   int64_t axis = uk_int_setting(r, "axis", 0);
   if (!is_old) {
-    axis = axis < 0 ? uk_need_axis(r, x, axis) : axis;
+    axis = axis < 0 ? uk_needed_axis(r, x, axis) : axis;
     indices = from_the_front(r, indices, uk_size_of(r, x, axis));
   }
   *r->outputs = uk_with_int(r, OP(is_old ? "ScatterElements" : "Scatter", x, indices, uk_given(r, 2)), "axis", axis);
@@ -63,7 +63,7 @@ bool uk_write_scatter(uk_recipe *r) {
 
 bool uk_write_trilu(uk_recipe *r) {
   uk_term x = uk_given(r, 0), columns = uk_count_to(r, uk_size_of(r, x, -1));
-  uk_term diagonal = OP("Sub", columns, uk_unsqueeze(r, uk_count_to(r, uk_size_of(r, x, -2)), INTS(1)));
+  uk_term diagonal = OP("Sub", columns, uk_new_unsqueeze(r, uk_count_to(r, uk_size_of(r, x, -2)), INTS(1)));
   uk_term k = uk_has_given(r, 1) ? uk_given(r, 1) : uk_like(r, 0, columns);
   uk_term is_cleared = OP(uk_int_setting(r, "upper", 1) ? "Less" : "Greater", diagonal, k);
   *r->outputs = uk_term_element(r, x) == UK_BOOL ? OP("And", OP("Not", is_cleared), x)
@@ -73,18 +73,19 @@ bool uk_write_trilu(uk_recipe *r) {
 
 static uk_term range_length(uk_recipe *r, uk_term span, uk_term delta) {
   if (uk_element_is_float(uk_term_element(r, span)))
-    return uk_cast(r, OP("Ceil", OP("Div", uk_cast(r, span, UK_FLOAT64), uk_cast(r, delta, UK_FLOAT64))), UK_INT64);
+    return uk_new_cast(r, OP("Ceil", OP("Div", uk_new_cast(r, span, UK_FLOAT64), uk_new_cast(r, delta, UK_FLOAT64))),
+                       UK_INT64);
   return OP("Div", OP("Add", span, OP("Sub", delta, OP("Sign", delta))), delta);
 }
 
 /* The places of as many ones count from 0. */
 bool uk_write_range(uk_recipe *r) {
   uk_element element = uk_term_element(r, uk_given(r, 0)), wide = uk_element_is_float(element) ? element : UK_INT64;
-  uk_term start = uk_cast(r, uk_given(r, 0), wide), delta = uk_cast(r, uk_given(r, 2), wide);
-  uk_term length = range_length(r, OP("Sub", uk_cast(r, uk_given(r, 1), wide), start), delta);
+  uk_term start = uk_new_cast(r, uk_given(r, 0), wide), delta = uk_new_cast(r, uk_given(r, 2), wide);
+  uk_term length = range_length(r, OP("Sub", uk_new_cast(r, uk_given(r, 1), wide), start), delta);
   uk_term ones = OP("Expand", uk_literal_term(uk_onnx_scalar(r->arena, UK_BOOL, 1)), OP("Max", length, INTS(0)));
-  uk_term counts = uk_cast(r, OP("Reshape", OP("NonZero", ones), INTS(-1)), wide);
-  *r->outputs = uk_cast(r, OP("Add", start, OP("Mul", counts, delta)), element);
+  uk_term counts = uk_new_cast(r, OP("Reshape", OP("NonZero", ones), INTS(-1)), wide);
+  *r->outputs = uk_new_cast(r, OP("Add", start, OP("Mul", counts, delta)), element);
   r->rounds = uk_element_is_float(element);
   return r->to < 11;
 }
@@ -96,7 +97,7 @@ bool uk_write_last_index(uk_recipe *r) {
   int64_t axis = uk_int_setting(r, "axis", 0);
   uk_term size = uk_size_of(r, x, axis), last = OP("Sub", size, INTS(1));
   uk_onnx_draft *node = uk_again(r);
-  uk_draft_set_input(node, 0, uk_gather(r, x, OP("Sub", last, uk_count_to(r, size)), axis));
+  uk_draft_set_input(node, 0, uk_new_gather(r, x, OP("Sub", last, uk_count_to(r, size)), axis));
   uk_draft_drop(node, uk_bytes_of("select_last_index"));
   *r->outputs = OP("Sub", OP("Squeeze", last, INTS(0)), uk_output_of(node, 0));
   return true;

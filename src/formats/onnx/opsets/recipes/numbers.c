@@ -9,7 +9,7 @@ static bool is_narrow_integer(uk_element element) {
 
 static uk_term widened(uk_recipe *r, uk_term x) {
   uk_element element = uk_term_element(r, x);
-  return is_narrow_integer(element) || element == UK_BOOL ? uk_cast(r, x, UK_INT32) : x;
+  return is_narrow_integer(element) || element == UK_BOOL ? uk_new_cast(r, x, UK_INT32) : x;
 }
 
 /* The same node in int32 or float32. Casting back wraps around, as the narrow type's arithmetic does. */
@@ -21,11 +21,11 @@ bool uk_write_widened(uk_recipe *r) {
   uk_element wide = is_float || uk_is_op(r, "Pad") ? UK_FLOAT32 : UK_INT32;
   uk_onnx_draft *node = uk_again(r);
   for (uint32_t i = first; i < node->inputs.count; i++)
-    if (uk_term_element(r, uk_given(r, i)) == narrow) node->inputs.at[i] = uk_cast(r, uk_given(r, i), wide);
+    if (uk_term_element(r, uk_given(r, i)) == narrow) node->inputs.at[i] = uk_new_cast(r, uk_given(r, i), wide);
   *r->outputs = uk_output_of(node, 0);
   if (!uk_is_op(r, "Add Div Mul Pad Sub Where")) return true;
   node->outputs->type.element = (uint8_t)wide;
-  *r->outputs = uk_cast(r, *r->outputs, narrow);
+  *r->outputs = uk_new_cast(r, *r->outputs, narrow);
   return true;
 }
 
@@ -74,7 +74,7 @@ bool uk_write_extremes(uk_recipe *r) {
     if (!type.has_rank || type.rank > 0) bound = OP("Reshape", bound, uk_run_of(r, 0, 0));
     x = bounded(r, x, i == 1 ? "Greater" : "Less", bound);
   }
-  *r->outputs = uk_cast_like(r, x, given);
+  *r->outputs = uk_new_cast_like(r, x, given);
   return true;
 }
 
@@ -96,7 +96,8 @@ bool uk_write_pow(uk_recipe *r) {
       return true;
     }
   }
-  *r->outputs = uk_cast(r, OP("Pow", uk_cast(r, base, UK_FLOAT64), uk_cast(r, exponent, UK_FLOAT64)), element);
+  *r->outputs =
+      uk_new_cast(r, OP("Pow", uk_new_cast(r, base, UK_FLOAT64), uk_new_cast(r, exponent, UK_FLOAT64)), element);
   return true;
 }
 
@@ -106,7 +107,7 @@ bool uk_write_round(uk_recipe *r) {
   uk_term below = OP("Floor", x), rest = OP("Sub", x, below), halved = OP("Mul", below, half);
   uk_term is_odd = OP("Less", OP("Floor", halved), halved);
   uk_term goes_up = OP("Or", OP("Greater", rest, half), OP("And", is_odd, OP("Not", OP("Less", rest, half))));
-  *r->outputs = uk_cast_like(r, OP("Add", below, uk_cast_like(r, goes_up, x)), uk_given(r, 0));
+  *r->outputs = uk_new_cast_like(r, OP("Add", below, uk_new_cast_like(r, goes_up, x)), uk_given(r, 0));
   return true;
 }
 
@@ -132,7 +133,7 @@ bool uk_write_mod(uk_recipe *r) {
   if (!uk_int_setting(r, "fmod", 0))
     rest =
         OP("Where", OP("Less", OP("Mul", OP("Sign", rest), OP("Sign", b)), uk_like(r, 0, a)), OP("Add", rest, b), rest);
-  *r->outputs = uk_cast_like(r, rest, uk_given(r, 0));
+  *r->outputs = uk_new_cast_like(r, rest, uk_given(r, 0));
   return true;
 }
 

@@ -9,19 +9,19 @@ static bool is_plain(uk_recipe *r, uk_element element) {
 
 /* The scale or the zero point, in a shape that broadcasts along the node's axis. */
 static uk_term along_axis(uk_recipe *r, uint32_t input, uk_element element) {
-  uk_term x = uk_given(r, 0), given = uk_given(r, input), values = uk_cast(r, given, element);
-  if (uk_need_rank(r, given) == 0) return values;
+  uk_term x = uk_given(r, 0), given = uk_given(r, input), values = uk_new_cast(r, given, element);
+  if (uk_needed_rank(r, given) == 0) return values;
   if (uk_known_size(r, given, 0) == 1) return OP("Reshape", values, uk_run_of(r, 0, 0));
-  uint32_t rank = uk_need_rank(r, x), axis = uk_need_axis(r, x, uk_int_setting(r, "axis", 1));
-  return r->reason ? values : uk_unsqueeze(r, values, uk_run_of(r, 1, rank - axis - 1));
+  uint32_t rank = uk_needed_rank(r, x), axis = uk_needed_axis(r, x, uk_int_setting(r, "axis", 1));
+  return r->reason ? values : uk_new_unsqueeze(r, values, uk_run_of(r, 1, rank - axis - 1));
 }
 
 bool uk_write_dequantize(uk_recipe *r) {
   uk_term x = uk_given(r, 0);
   if (!is_plain(r, uk_term_element(r, x))) return false;
-  if (uk_has_given(r, ZERO_POINT)) x = OP("Sub", uk_cast(r, x, UK_INT32), along_axis(r, ZERO_POINT, UK_INT32));
-  uk_term y = OP("Mul", uk_cast(r, x, UK_FLOAT32), along_axis(r, SCALE, UK_FLOAT32));
-  *r->outputs = uk_cast(r, y, r->draft->outputs->type.element);
+  if (uk_has_given(r, ZERO_POINT)) x = OP("Sub", uk_new_cast(r, x, UK_INT32), along_axis(r, ZERO_POINT, UK_INT32));
+  uk_term y = OP("Mul", uk_new_cast(r, x, UK_FLOAT32), along_axis(r, SCALE, UK_FLOAT32));
+  *r->outputs = uk_new_cast(r, y, r->draft->outputs->type.element);
   r->rounds = r->draft->outputs->type.element != UK_FLOAT32;
   return true;
 }
@@ -31,8 +31,8 @@ bool uk_write_quantize(uk_recipe *r) {
   if (!is_plain(r, element) || uk_int_setting(r, "precision", 0)) return false;
   double levels = 1 << UK_MIN(uk_element_bits(element), 16),
          least = element == UK_INT8 || element == UK_INT16 ? -levels / 2 : 0;
-  uk_term y = OP("Round", OP("Div", uk_cast(r, uk_given(r, 0), UK_FLOAT32), along_axis(r, SCALE, UK_FLOAT32)));
+  uk_term y = OP("Round", OP("Div", uk_new_cast(r, uk_given(r, 0), UK_FLOAT32), along_axis(r, SCALE, UK_FLOAT32)));
   if (uk_has_given(r, ZERO_POINT)) y = OP("Add", y, along_axis(r, ZERO_POINT, UK_FLOAT32));
-  *r->outputs = uk_cast(r, OP("Clip", y, uk_like(r, least, y), uk_like(r, least + levels - 1, y)), element);
+  *r->outputs = uk_new_cast(r, OP("Clip", y, uk_like(r, least, y), uk_like(r, least + levels - 1, y)), element);
   return r->rounds = true;
 }

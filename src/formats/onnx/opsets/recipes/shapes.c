@@ -5,7 +5,7 @@
 bool uk_write_shape(uk_recipe *r) {
   int64_t start = uk_int_setting(r, "start", 0), end = uk_int_setting(r, "end", INT64_MAX);
   uk_term whole = OP("Shape", uk_given(r, 0));
-  *r->outputs = uk_slice(r, whole, 0, INTS(start), INTS(end));
+  *r->outputs = uk_new_slice(r, whole, 0, INTS(start), INTS(end));
   return r->from >= 15 && r->to < 15 && r->draft->attributes.count > 0;
 }
 
@@ -13,7 +13,7 @@ bool uk_write_shape(uk_recipe *r) {
  * one, by broadcasting, which changes nothing unless the tensor is empty. */
 bool uk_write_reshape(uk_recipe *r) {
   if (!uk_int_setting(r, "allowzero", 0) || r->to >= 14) return false;
-  uk_term shape = uk_given(r, 1), ones_and_zeros = uk_cast(r, uk_cast(r, shape, UK_BOOL), UK_INT64);
+  uk_term shape = uk_given(r, 1), ones_and_zeros = uk_new_cast(r, uk_new_cast(r, shape, UK_BOOL), UK_INT64);
   *r->outputs = OP("Reshape", OP("Expand", OP("Reshape", uk_given(r, 0), INTS(-1)), ones_and_zeros), shape);
   return true;
 }
@@ -25,8 +25,8 @@ bool uk_write_split(uk_recipe *r) {
   if (!uk_has_given(r, 1) && uk_int_setting(r, "num_outputs", 0) != count) return false;
   uk_term share = OP("Div", OP("Add", uk_size_of(r, x, axis), INTS(count - 1)), INTS(count));
   for (uint32_t i = 0; i < count; i++) {
-    uk_term end = OP("Add", start, uk_has_given(r, 1) ? uk_gather(r, uk_given(r, 1), INTS(i), 0) : share);
-    r->outputs[i] = uk_slice(r, x, axis, start, end);
+    uk_term end = OP("Add", start, uk_has_given(r, 1) ? uk_new_gather(r, uk_given(r, 1), INTS(i), 0) : share);
+    r->outputs[i] = uk_new_slice(r, x, axis, start, end);
     start = end;
   }
   return true;
@@ -40,8 +40,8 @@ bool uk_write_batch_first(uk_recipe *r) {
   uk_draft_drop(node, uk_bytes_of("layout"));
   for (uint32_t i = 0; i < node->inputs.count; i++)
     if (uk_has_given(r, i) && (i == 0 || i == INITIAL_H || i == INITIAL_C))
-      node->inputs.at[i] = uk_transpose(r, uk_given(r, i), INTS(1, 0, 2));
+      node->inputs.at[i] = uk_new_transpose(r, uk_given(r, i), INTS(1, 0, 2));
   for (uint32_t i = 0; i < node->output_count; i++)
-    r->outputs[i] = uk_transpose(r, uk_output_of(node, i), i == 0 ? INTS(2, 0, 1, 3) : INTS(1, 0, 2));
+    r->outputs[i] = uk_new_transpose(r, uk_output_of(node, i), i == 0 ? INTS(2, 0, 1, 3) : INTS(1, 0, 2));
   return true;
 }
