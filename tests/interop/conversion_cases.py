@@ -190,7 +190,9 @@ def reshape(c):
 
 @maker
 def split(c):
-    x, axis = c.data([c.pick(5, 6, 8)] * 2), c.axis(2)
+    x, axis = c.data([c.pick(0, 5, 6, 8)] * 2), c.axis(2)
+    if c.pick(True, False, False):
+        return c.model(c.pick(11, 13), "Split", [x], 2, axis=axis)
     if c.pick(True, False):
         return c.model(18, "Split", [x], 3, axis=axis, num_outputs=3)
     return c.model(13, "Split", [x, c.either([2, 0, len(c.feeds[x]) - 2])], 3, axis=axis)
@@ -202,7 +204,7 @@ def reduction(c):
     x = c.data(c.shape(3), c.pick(*FLOATS, "bool", "int32"), op == "ArgMax")
     if op == "ArgMax":
         return c.model(13, op, [x], axis=c.axis(3), keepdims=c.maybe(0), select_last_index=c.maybe(1))
-    axes = c.maybe(c.constant(c.pick([], [-1], [0, 2])))
+    axes = c.maybe(c.constant(c.pick([], [-1] if c.feeds[x].size else [2], [0, 2])))  # it passes over a negative axis of an empty tensor
     return c.model(20, op, [x, axes], keepdims=c.maybe(0), noop_with_empty_axes=c.maybe(1))
 
 
@@ -223,7 +225,7 @@ def normalization(c):
 @maker
 def attention(c):
     dtype, heads, groups, length, past = c.pick("float32", "float16"), 4, c.pick(1, 2, 4), c.pick(1, 3), c.pick(None, 0, 2)
-    is_packed = c.pick(True, False)
+    is_packed = dtype == "float32" and c.pick(True, False)  # ONNX Runtime 1.24 mixes up packed heads of float16
     q, k, v = (
         c.data([2, length, count * size] if is_packed else [2, count, length, size], dtype, True)
         for count, size in ((heads, 4), (groups, 4), (groups, 2))

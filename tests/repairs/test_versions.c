@@ -27,13 +27,13 @@ TEST(an_attribute_moves_into_its_input) {
   assert_string_equal(it.left, "");
 }
 
-TEST(a_bound_takes_the_type_of_its_data_only_if_that_holds_it) {
+TEST(a_bound_takes_the_type_of_its_data_and_a_default_is_written_out) {
   const unknot_source *clip = at_opset(13, "input x float16[2]; output y float16[2];");
   uk_bytes max = JOIN(string(ONNX_ATTRIBUTE_NAME, "max"), number(ONNX_ATTRIBUTE_TYPE, ONNX_TYPE_FLOAT));
   uk_bytes six = RAW("\x15\x00\x00\xc0\x40"), tenth = RAW("\x15\xcd\xcc\xcc\x3d");
   assert_holds(repair(with(clip, node_with("Clip", JOIN(max, six))), "", NULL).model,
-               "y_1 float16[] = 6; y = Clip x,,y_1");
-  assert_holds(repair(with(clip, node_with("Clip", JOIN(max, tenth))), "", NULL).model, "opset 10; y = Clip x max=0.1");
+               "y_1 float16[] = -inf; y_2 float16[] = 6; y = Clip x,y_1,y_2");
+  assert_holds(repair(with(clip, node_with("Clip", JOIN(max, tenth))), "", NULL).model, "y_2 float16[] = 0.0999756;");
 }
 
 TEST(a_constant_input_moves_back_and_goes_unless_it_is_still_read) {
@@ -186,7 +186,7 @@ TEST(no_opset_cures_an_attribute_that_the_kernel_refuses) {
 int main(void) {
   const struct CMUnitTest tests[] = {
       SKETCH_TEST(an_attribute_moves_into_its_input),
-      SKETCH_TEST(a_bound_takes_the_type_of_its_data_only_if_that_holds_it),
+      SKETCH_TEST(a_bound_takes_the_type_of_its_data_and_a_default_is_written_out),
       SKETCH_TEST(a_constant_input_moves_back_and_goes_unless_it_is_still_read),
       SKETCH_TEST(an_input_that_can_be_fed_stays_an_input),
       SKETCH_TEST(a_function_gets_a_constant_node),

@@ -274,3 +274,7 @@ uk_term uk_in_full_precision(uk_recipe *r, uk_term x) {
   uk_element element = uk_term_element(r, x);
   return element == UK_FLOAT16 || element == UK_BFLOAT16 ? uk_new_cast(r, x, UK_FLOAT32) : x;
 }
+
+uk_term uk_in_precision_of(uk_recipe *r, uk_term y, uk_term x) {
+  return uk_term_element(r, x) ? uk_new_cast_like(r, y, x) : y;
+}

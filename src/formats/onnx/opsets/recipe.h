@@ -97,5 +97,7 @@ uk_term uk_size_of(uk_recipe *r, uk_term x, int64_t axis);
 uk_term uk_count_to(uk_recipe *r, uk_term size);
 /* float16 and bfloat16 as float32, and any other type as it is. */
 uk_term uk_in_full_precision(uk_recipe *r, uk_term x);
+/* Undoes that, for what was computed from `x`. */
+uk_term uk_in_precision_of(uk_recipe *r, uk_term y, uk_term x);
 
 #endif

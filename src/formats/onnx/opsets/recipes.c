@@ -45,6 +45,7 @@ static const struct {
     {"Round", uk_write_round},
     {"Scatter ScatterElements", uk_write_scatter},
     {"Shape", uk_write_shape},
+    {"Split", uk_write_equal_split},
     {"Split", uk_write_split},
     {"TopK", uk_write_smallest},
     {"Trilu", uk_write_trilu},

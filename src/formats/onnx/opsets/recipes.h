@@ -31,6 +31,6 @@ uk_recipe_writer uk_write_layer_normalization, uk_write_group_normalization;
 uk_recipe_writer uk_write_widened, uk_write_comparison, uk_write_extremes, uk_write_pow, uk_write_round,
     uk_write_is_inf, uk_write_mod, uk_write_cast_like, uk_write_constant, uk_write_reduction;
 uk_recipe_writer uk_write_quantize, uk_write_dequantize;
-uk_recipe_writer uk_write_shape, uk_write_reshape, uk_write_split, uk_write_batch_first;
+uk_recipe_writer uk_write_shape, uk_write_reshape, uk_write_equal_split, uk_write_split, uk_write_batch_first;
 
 #endif

@@ -161,11 +161,12 @@ static const char *no_negative_indices(const uk_onnx_step *step) {
   return integer(step, "axis", 0, -1) >= -1 || step->is_raising ? NULL : needs_newer(step, "its axis");
 }
 
-/* Before, both branches had to give one shape. */
+/* Before, both branches had to give one shape. The outputs show that, unless they are known to be those of one. */
 static const char *same_branches(const uk_onnx_step *step) {
+  bool is_decided = holds_only(step, 0, 0, 1);
   for (uint32_t i = 0; !step->is_raising && i < output_count(step); i++) {
     uk_type type = step->draft->outputs[i].type;
-    bool is_one = type.kind == UK_TENSOR && type.has_rank;
+    bool is_one = !is_decided && type.kind == UK_TENSOR && type.has_rank;
     for (uint32_t d = 0; is_one && d < type.rank; d++) is_one = type.dims[d] != UK_SIZE_UNKNOWN;
     if (!is_one) return needs_newer(step, "branches whose shapes may differ");
   }
@@ -334,16 +335,22 @@ static const char *roi_align(const uk_onnx_step *step) {
   return NULL;
 }
 
+/* ONNX Runtime refuses `num_outputs` for an axis that is empty. A node that already lies in a model of opset 18 or
+ * later has never run without it. */
 static const char *equal_parts(const uk_onnx_step *step) {
+  const uk_model *model = step->draft->survey->model;
   if (uk_draft_has_input(step->draft, 1)) return NULL;
   int64_t parts = output_count(step), axis = integer(step, "axis", 0, 0);
-  if (step->is_raising) {
-    set_integer(step, "num_outputs", parts);
-    return NULL;
-  }
   uk_type x = uk_draft_input_type(step->draft, 0);
   bool has_axis = x.has_rank && axis >= -(int64_t)x.rank && axis < x.rank;
   uk_size size = has_axis ? x.dims[axis < 0 ? axis + x.rank : axis] : UK_SIZE_UNKNOWN;
+  if (step->is_raising) {
+    bool is_stray = uk_opset_version(model, model->nodes.at[step->draft->node].scope, 0) >= step->newer->schema->since;
+    if (!is_stray && !(uk_size_is_number(size) && size > 0))
+      return "splits an axis that may be empty, which fails from opset 18";
+    set_integer(step, "num_outputs", parts);
+    return NULL;
+  }
   bool is_even =
       parts > 0 && integer(step, "num_outputs", 0, 0) == parts && uk_size_is_number(size) && size % parts == 0;
   return is_even ? drop(step, "num_outputs") : needs_newer(step, "parts that may be unequal");

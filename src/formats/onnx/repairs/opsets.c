@@ -1,5 +1,6 @@
 /* Nodes that are written for another opset than their model imports, and opsets that the target does not take.
  * Either such nodes are converted, or the whole model is. */
+#include "formats/onnx/opsets/defaults.h"
 #include "formats/onnx/opsets/plan.h"
 
 enum {
@@ -128,7 +129,7 @@ static void consider(search *self, const uk_onnx_fault *fault) {
     UK_PUSH(self->survey->arena, self->motives, (motive){fault, false});
   else if (fault->kind == UK_ONNX_NO_KERNEL)
     consider_kernel(self, fault, own);
-  else if (may_be_of_form(model, fault))
+  else if (may_be_of_form(model, fault) && !uk_onnx_holds_default(self->survey, fault))
     consider_form(self, fault, own);
 }
 
@@ -253,6 +254,7 @@ static void propose_conversions(search *self) {
 }
 
 void uk_onnx_propose_opsets(uk_onnx_proposals *self) {
+  uk_onnx_propose_dropping_defaults(self);
   for (uk_onnx_domain domain = UK_ONNX_STANDARD; self->fault_count > 0 && domain <= UK_ONNX_ML; domain++) {
     uk_onnx_plan *plan = self->opsets[domain] ? NULL : uk_onnx_plan_new(&self->survey, domain);
     if (!plan) continue;

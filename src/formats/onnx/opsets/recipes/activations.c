@@ -24,14 +24,15 @@ bool uk_write_activation(uk_recipe *r) {
 /* In the order that runtimes recognize, and fuse again. */
 bool uk_write_gelu(uk_recipe *r) {
   const double root_of_2 = 1.4142135623730951, root_of_2_over_pi = 0.7978845608028654, cubic = 0.044715;
-  uk_term x = uk_given(r, 0), gate;
+  uk_term x = uk_in_full_precision(r, uk_given(r, 0)), gate;
   if (uk_bytes_are(uk_text_setting(r, "approximate", "none"), "tanh")) {
     uk_term cube = OP("Mul", OP("Pow", x, uk_like(r, 3, x)), uk_like(r, cubic, x));
     gate = OP("Tanh", OP("Mul", OP("Add", x, cube), uk_like(r, root_of_2_over_pi, x)));
   } else {
     gate = OP("Erf", OP("Div", x, uk_like(r, root_of_2, x)));
   }
-  *r->outputs = OP("Mul", OP("Mul", x, uk_like(r, 0.5, x)), OP("Add", gate, uk_like(r, 1, x)));
+  uk_term y = OP("Mul", OP("Mul", x, uk_like(r, 0.5, x)), OP("Add", gate, uk_like(r, 1, x)));
+  *r->outputs = uk_in_precision_of(r, y, uk_given(r, 0));
   return r->rounds = true;
 }
 
@@ -47,7 +48,7 @@ static bool write_softmax_by_sums(uk_recipe *r, int64_t axis) {
   uk_term shifted = OP("Sub", x, uk_new_reduce(r, "ReduceMax", x, INTS(axis), true)), power = OP("Exp", shifted);
   uk_term sum = uk_new_reduce(r, "ReduceSum", power, INTS(axis), true);
   uk_term y = uk_is_op(r, "Softmax") ? OP("Div", power, sum) : OP("Sub", shifted, OP("Log", sum));
-  *r->outputs = uk_term_element(r, x) ? uk_new_cast_like(r, y, uk_given(r, 0)) : y;
+  *r->outputs = uk_in_precision_of(r, y, uk_given(r, 0));
   return r->rounds = true;
 }
 

@@ -18,6 +18,17 @@ bool uk_write_reshape(uk_recipe *r) {
   return true;
 }
 
+/* Equal parts, of an axis whose size is open. */
+bool uk_write_equal_split(uk_recipe *r) {
+  if (uk_has_given(r, 1) || r->from >= 18 || r->to < 18) return false;
+  uk_term count = INTS(r->draft->output_count), size = uk_size_of(r, uk_given(r, 0), uk_int_setting(r, "axis", 0));
+  uk_onnx_draft *node = uk_again(r);
+  node->opset = UK_RECIPE_OPSET;
+  uk_draft_set_input(node, 1, OP("Expand", OP("Div", size, count), count));
+  for (uint32_t i = 0; i < node->output_count; i++) r->outputs[i] = uk_output_of(node, i);
+  return !uk_draft_attribute(node, uk_bytes_of("split"));
+}
+
 /* Parts whose sizes are not constants. Of `num_outputs` parts, the last is what is left. */
 bool uk_write_split(uk_recipe *r) {
   uk_term x = uk_given(r, 0), start = INTS(0);
