@@ -6,7 +6,8 @@ static bool is_switched_off(const uk_onnx_schema *schema, uk_bytes name, const u
   if (schema->domain != UK_ONNX_MICROSOFT || given->is_list || !given->integers) return false;
   if (given->kind == UK_ATTRIBUTE_FLOAT) return uk_bytes_are(name, "softcap") && given->floats[0] == 0;
   return given->kind == UK_ATTRIBUTE_INT && given->integers[0] == 0 &&
-         uk_bytes_among(name, "do_rotary interleaved is_packed_batching rotary_interleaved smooth_softmax");
+         uk_bytes_among(
+             name, "do_rotary interleaved is_packed_batching kv_cache_bit_width rotary_interleaved smooth_softmax");
 }
 
 /* The attribute of such a fault, in the scratch arena; else NULL. */
@@ -47,7 +48,7 @@ static void drop_attributes(uk_round *round, const uk_repair *repairs, uint32_t 
   }
 }
 
-const uk_repair_kind uk_repair_drop_attribute = {.apply = drop_attributes};
+const uk_repair_kind uk_repair_drop_default = {.apply = drop_attributes};
 
 void uk_onnx_propose_dropping_defaults(uk_onnx_proposals *self) {
   for (uint32_t i = 0; i < self->fault_count; i++) {
@@ -56,7 +57,7 @@ void uk_onnx_propose_dropping_defaults(uk_onnx_proposals *self) {
     if (given) {
       uk_attribute *kept = UK_NEW(self->diagnosis->arena, uk_attribute, 1);
       *kept = (uk_attribute){.span = given->span, .name = given->name};
-      uk_add_detailed_repair(self->diagnosis, &uk_repair_drop_attribute, UK_CODE_UNKNOWN_ATTRIBUTE, fault->node, kept);
+      uk_add_detailed_repair(self->diagnosis, &uk_repair_drop_default, UK_CODE_UNKNOWN_ATTRIBUTE, fault->node, kept);
       uk_offer_repair(self->diagnosis, fault->finding, "drops it, since it has its default");
     } else if (fault->kind == UK_ONNX_UNKNOWN_ATTRIBUTE && fault->signature->schema->domain > UK_ONNX_ML) {
       uk_onnx_leave(self, fault->finding);
