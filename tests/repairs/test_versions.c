@@ -183,8 +183,57 @@ TEST(no_opset_cures_an_attribute_that_the_kernel_refuses) {
   assert_holds(advice(model, OLD_SERVER), "\"Use an odd size.\"");
 }
 
+TEST(every_opset_at_which_a_model_is_valid_counts_for_the_doubt) {
+  repaired it = repair(at_opset(18, X "p = Softmax x axis=1; y = ReduceMax p axes=[2];"), "", NULL);
+  assert_string_equal(it.changes, "");
+  assert_holds(it.text, "p (Softmax) may compute one thing at opset 18 and another at 12");
+  it = repair(at_opset(18, X "p = Softmax x axis=2; y = ReduceMax p axes=[2];"), "", NULL);
+  assert_string_equal(it.changes, "convert-node");
+}
+
+TEST(a_withdrawn_version_is_not_taken_for_a_later_one) {
+  assert_unchanged(
+      at_opset(18, "input x float32[1,c,2]; init s float32[2]; y = GroupNormalization x,s,s num_groups=2;"),
+      "target=onnx@1.21", NULL);
+}
+
+TEST(an_average_crosses_opset_19_only_with_even_pads) {
+#define POOL(pads)                                                                                                     \
+  X "a = Unsqueeze x axes=[0]; y = AveragePool x kernel_shape=[3] count_include_pad=1 pads=" pads "; h = Gelu x;"
+  assert_holds(repair(at_opset(12, POOL("[1,1]")), "", NULL).model, "opset 20;");
+  assert_holds(repair(at_opset(12, POOL("[0,2]")), "", NULL).text, "y (AveragePool) may count its padding otherwise");
+}
+
+TEST(a_split_of_an_axis_that_may_be_empty_stays_below_opset_18) {
+  assert_unchanged(at_opset(13, "input x float32[n]; y,z = Split x; h = Mish x;"), "", NULL);
+  assert_holds(repair(at_opset(13, "input x float32[4]; y,z = Split x; h = Mish x;"), "", NULL).model, "opset 18;");
+}
+
+TEST(a_missing_import_keeps_the_meaning_that_the_runtime_gave_it) {
+#define ENCODER(keys) "input x int64[2]; y = ai.onnx.ml.LabelEncoder x keys_int64s=" keys " values_int64s=[5,7];"
+  assert_holds(repair(typed_sketch(ENCODER("[1,2]")), "", NULL).text, "imported ai.onnx.ml at version 2");
+  assert_holds(repair(typed_sketch(ENCODER("[1,1]")), "", NULL).text, "imported ai.onnx.ml at version 4");
+}
+
+TEST(an_attribute_that_the_target_lacks_goes_only_with_its_default) {
+#define ATTENTION(smooth)                                                                                              \
+  "input q float32[1,2,64]; input c float32[1,1,p,16]; input l int32[1]; input t int32[]; "                            \
+  "y,k,v = com.microsoft.GroupQueryAttention q,_,_,c,c,l,t num_heads=2 kv_num_heads=1 smooth_softmax=" smooth ";"
+  const char *target = "target=onnxruntime@1.18";
+  repaired it = repair(with(typed_sketch(ATTENTION("0")), import("com.microsoft", 1)), target, NULL);
+  assert_string_equal(it.changes, "drop-attribute");
+  assert_unchanged(with(typed_sketch(ATTENTION("1")), import("com.microsoft", 1)), target, NULL);
+  assert_unchanged(with(typed_sketch(ATTENTION("0")), import("com.microsoft", 1)), "", NULL);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
+      SKETCH_TEST(every_opset_at_which_a_model_is_valid_counts_for_the_doubt),
+      SKETCH_TEST(a_withdrawn_version_is_not_taken_for_a_later_one),
+      SKETCH_TEST(an_average_crosses_opset_19_only_with_even_pads),
+      SKETCH_TEST(a_split_of_an_axis_that_may_be_empty_stays_below_opset_18),
+      SKETCH_TEST(a_missing_import_keeps_the_meaning_that_the_runtime_gave_it),
+      SKETCH_TEST(an_attribute_that_the_target_lacks_goes_only_with_its_default),
       SKETCH_TEST(an_attribute_moves_into_its_input),
       SKETCH_TEST(a_bound_takes_the_type_of_its_data_and_a_default_is_written_out),
       SKETCH_TEST(a_constant_input_moves_back_and_goes_unless_it_is_still_read),
