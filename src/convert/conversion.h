@@ -19,6 +19,7 @@ typedef void uk_convert_step(uk_conversion *self);
 /* What this job needs to know of a format. */
 typedef struct uk_convert_ops {
   uk_convert_step *const *steps; /* in order, and then NULL */
+  unknot_target runtime;         /* a model that it runs counts as sound, once its safe repairs are made */
 } uk_convert_ops;
 
 /* A change that cures no finding has this for its code. */
@@ -27,6 +28,8 @@ typedef struct uk_convert_ops {
 uk_round uk_conversion_round(uk_conversion *self);
 /* Applies the round's edits, frees it and the diagnosis, and checks the result. An error there refuses it. */
 void uk_conversion_advance(uk_conversion *self, uk_round *round);
+/* The target that was asked for, without the sizes. */
+uk_settings uk_conversion_target(const uk_conversion *self);
 /* Makes the safe repairs of what the target finds. The diagnosis is then the target's, and an error in it refuses. */
 void uk_conversion_repair(uk_conversion *self);
 /* Adds a cannot-convert error to the diagnosis, whose arena must hold the message. NULL if there are too many. */

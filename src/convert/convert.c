@@ -27,11 +27,27 @@ uk_finding *uk_conversion_refuse(uk_conversion *self, uint32_t scope, const char
   return finding;
 }
 
+uk_settings uk_conversion_target(const uk_conversion *self) {
+  uk_settings settings = uk_target_settings(&self->asked);
+  settings.level = UNKNOT_LEVEL_SHAPES;
+  return settings;
+}
+
 void uk_conversion_repair(uk_conversion *self) {
-  uk_settings settings = self->asked;
-  settings.input_count = 0;
   uk_arena_free(self->diagnosis->arena);
-  self->diagnosis = uk_repair_draft(&self->draft, &self->log, settings, NULL);
+  self->diagnosis = uk_repair_draft(&self->draft, &self->log, uk_conversion_target(self), NULL);
+  self->is_refused = uk_verdict_of(self->diagnosis) != UNKNOT_VERDICT_OK;
+}
+
+/* Many a model in use has faults that its runtime lets pass, such as nodes out of order. Those are repaired first. */
+static void repair_if_it_runs(uk_conversion *self) {
+  uk_settings settings = {.target = self->draft.model->format->convert->runtime, .level = UNKNOT_LEVEL_SHAPES};
+  uk_diagnosis *of_runtime = uk_diagnose(self->draft.model, settings, NULL);
+  bool runs = uk_verdict_of(of_runtime) == UNKNOT_VERDICT_OK;
+  uk_arena_free(of_runtime->arena);
+  if (!runs) return;
+  uk_arena_free(self->diagnosis->arena);
+  self->diagnosis = uk_repair_draft(&self->draft, &self->log, (uk_settings){.level = UNKNOT_LEVEL_SHAPES}, NULL);
   self->is_refused = uk_verdict_of(self->diagnosis) != UNKNOT_VERDICT_OK;
 }
 
@@ -75,6 +91,7 @@ static void run_convert(uk_job *job, void *argument) {
   self.log = uk_change_log_new(report);
 
   diagnose(&self);
+  if (self.is_refused && !self.diagnosis->unreadable.message) repair_if_it_runs(&self);
   if (!self.is_refused) take_steps(&self);
   uk_number_findings(self.diagnosis);
   uk_report_diagnosis(report, self.diagnosis);

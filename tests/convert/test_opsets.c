@@ -90,10 +90,17 @@ TEST(a_target_chooses_the_opset_and_is_never_overruled) {
   assert_holds(it.text, "opset 22 was asked for, and the target takes at most 20");
 }
 
-TEST(a_model_with_errors_is_not_converted) {
-  converted it = convert(at_opset(17, X "y = Relu a; a = Relu x; output y float32[n,3,4];"), 13, "");
+TEST(a_model_with_errors_is_converted_only_if_the_runtime_runs_it) {
+  assert_holds(model_at(13, 17, X "y = Relu a; a = Relu x; output y float32[n,3,4];"),
+               "opset 13; a = Relu x; y = Relu a");
+  converted it = convert(at_opset(17, X "y = Unsqueeze x axes=[0]; output y float32[1,n,3,4];"), 13, "");
   assert_null(it.source);
-  assert_holds(it.text, "error[out-of-order]");
+  assert_holds(it.text, "error[unknown-attribute]");
+}
+
+TEST(no_recipe_reads_an_attribute_that_a_caller_sets) {
+  const char *sketch = X "y = local.F x e=1; function F e=1 { input a; b = Trilu a upper=@e; output b; };";
+  assert_holds(convert(typed_sketch(sketch), 13, "").text, "upper that is empty, very long, or set by a caller");
 }
 
 TEST(a_model_that_is_as_asked_stays_byte_for_byte) {
@@ -120,7 +127,8 @@ int main(void) {
       SKETCH_TEST(what_cannot_be_converted_is_named_with_the_nearest_opset),
       SKETCH_TEST(a_kernel_is_kept_unless_the_target_is_the_checker),
       SKETCH_TEST(a_target_chooses_the_opset_and_is_never_overruled),
-      SKETCH_TEST(a_model_with_errors_is_not_converted),
+      SKETCH_TEST(a_model_with_errors_is_converted_only_if_the_runtime_runs_it),
+      SKETCH_TEST(no_recipe_reads_an_attribute_that_a_caller_sets),
       SKETCH_TEST(a_model_that_is_as_asked_stays_byte_for_byte),
       SKETCH_TEST(an_opset_out_of_range_is_bad_usage),
   };

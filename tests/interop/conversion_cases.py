@@ -150,6 +150,14 @@ def pool(c):
 
 
 @maker
+def transposed_convolution(c):
+    kernel, stride = c.pick(2, 3, 4), c.pick(1, 2)
+    inputs = [c.data([1, 1, 4], "float32", True), c.data([1, 2, kernel], "float32", True)]
+    padding = c.pick("SAME_UPPER", "SAME_LOWER", "VALID")
+    return c.model(c.pick(9, 13), "ConvTranspose", inputs, kernel_shape=[kernel], strides=[stride], auto_pad=padding)
+
+
+@maker
 def resize(c):
     opset, mode = c.pick(9, 10, 11, 13, 19), c.pick(None, "nearest", "linear")
     x, scales = c.data([1, 2, 4, 5], "float32", True), c.pick([2, 2], [1.5, 3], [0.5, 0.7], [0.6, 2])

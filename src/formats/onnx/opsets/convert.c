@@ -125,9 +125,8 @@ static void require_known_opset(const uk_conversion *self) {
 void uk_onnx_convert_opset(uk_conversion *self) {
   require_known_opset(self);
   if (!self->options.opset && !self->asked.target) return;
-  uk_settings settings = self->asked;
-  settings.input_count = 0;
-  uk_diagnosis *for_target = self->asked.target ? uk_diagnose(self->draft.model, settings, NULL) : self->diagnosis;
+  uk_diagnosis *for_target =
+      self->asked.target ? uk_diagnose(self->draft.model, uk_conversion_target(self), NULL) : self->diagnosis;
   search state = {.conversion = self, .survey = uk_onnx_survey_new(for_target)};
   state.plan = uk_onnx_plan_new(&state.survey, UK_ONNX_STANDARD);
   state.newest = uk_onnx_newest_opset_taken(state.survey.state, UK_ONNX_STANDARD);
