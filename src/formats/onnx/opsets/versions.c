@@ -117,10 +117,11 @@ static const char *move_to_input(const uk_onnx_step *step, uk_onnx_setting given
   if (is_float && !uk_element_is_float(element))
     return about(step, "has an attribute", given.name, "that must have the type of its data, which is unknown");
   uk_content content = {value->count, is_float ? NULL : value->integers, is_float ? value->floats : NULL};
-  /* The one integer that moves is TopK's k, which becomes a vector. */
-  const uk_onnx_literal *literal = is_float && !value->is_list
-                                       ? uk_onnx_scalar(scratch, element, in_type(element, value->floats[0]))
-                                       : uk_onnx_vector(scratch, element, content);
+  /* TopK alone wants its one number as a vector. */
+  const uk_onnx_literal *literal =
+      value->is_list || uk_bytes_are(given.name, "k")
+          ? uk_onnx_vector(scratch, element, content)
+          : uk_onnx_scalar(scratch, element, is_float ? in_type(element, *value->floats) : (double)*value->integers);
   uk_draft_set_input(draft, index, (uk_onnx_input){.use = UK_NONE, .literal = literal});
   uk_draft_drop(draft, given.name);
   uk_draft_note(draft, "moved", given.name, " into an input");

@@ -55,7 +55,7 @@ const uk_onnx_literal *uk_onnx_scalar(uk_arena *arena, uk_element element, doubl
     self->real = number;
     self->literal.content.floats = &self->real;
   } else {
-    self->integer = (int64_t)number;
+    self->integer = number >= (double)INT64_MAX ? INT64_MAX : (int64_t)number;
     self->literal.content.integers = &self->integer;
   }
   return &self->literal;
