@@ -85,6 +85,7 @@ TEST(a_kernel_is_kept_unless_the_target_is_the_checker) {
 TEST(a_target_chooses_the_opset_and_is_never_overruled) {
   const unknot_source *model = at_opset(23, X "init s float32[4]; y = RMSNormalization x,s; output y float32[n,3,4];");
   assert_holds(convert(model, 0, "target=onnxruntime@1.17").text, "from 23 to 20");
+  assert_holds(advice(model, "target=onnxruntime@1.17"), "The convert command, with this target, gets there");
   converted it = convert(model, 22, "target=onnxruntime@1.17");
   assert_null(it.source);
   assert_holds(it.text, "opset 22 was asked for, and the target takes at most 20");

@@ -8,7 +8,8 @@ static bool has_pieces(const unknot_report *report) { return unknot_report_piece
 /* There are two reasons not to rewrite a model that can be read. */
 static bool is_refused(unknot_status status, const unknot_error *error) {
   REQUIRE(status == UNKNOT_OK || (status == UNKNOT_UNREADABLE && strstr(error->message, "mixes two formats")) ||
-          (status == UNKNOT_INVALID_ARGUMENT && strstr(error->message, "does not write")));
+          (status == UNKNOT_INVALID_ARGUMENT &&
+           (strstr(error->message, "does not write") || strstr(error->message, "does not take"))));
   return status != UNKNOT_OK;
 }
 
@@ -69,10 +70,30 @@ static void try_sort(const subject *input, uint64_t *choices) {
   unknot_report_free(report);
 }
 
+/* What convert writes has no error, and is already as asked. */
+static void try_convert(const subject *input, uint64_t *choices) {
+  enum { OLDEST = 9, COUNT = 17 };
+  unknot_convert_options options = {.struct_size = sizeof options, .opset = OLDEST + choose(choices, COUNT)};
+  unknot_report *report = NULL, *again = NULL;
+  unknot_error error;
+  if (is_refused(unknot_convert(input->model, &options, &report, &error), &error)) return;
+  require_renders(report, choose(choices, UINT32_MAX));
+  REQUIRE(has_pieces(report) == (unknot_report_exit_status(report) == 0));
+  if (has_pieces(report)) {
+    subject output = subject_written(input, report);
+    REQUIRE(verdict_of(&output, UNKNOT_TARGET_NONE, UNKNOT_LEVEL_SHAPES) == UNKNOT_VERDICT_OK);
+    REQUIRE(unknot_convert(output.model, &options, &again, NULL) == UNKNOT_OK && !lists_changes(again));
+    unknot_report_free(again);
+    subject_free(&output);
+  }
+  unknot_report_free(report);
+}
+
 void fuzz_fix(const uint8_t *data, size_t size) {
+  static void (*const tries[])(const subject *, uint64_t *) = {try_sort, try_convert, try_fix, try_fix, try_fix};
   uint64_t choices = choices_of(data, size);
   subject input = subject_new(data, size);
   if (unknot_report_verdict(input.report) != UNKNOT_VERDICT_UNREADABLE)
-    (choose(&choices, 4) ? try_fix : try_sort)(&input, &choices);
+    tries[choose(&choices, sizeof tries / sizeof *tries)](&input, &choices);
   subject_free(&input);
 }

@@ -9,7 +9,7 @@
  * text reader. */
 void fuzz_check(const uint8_t *data, size_t size);
 void fuzz_edges(const uint8_t *data, size_t size);
-/* fix, and sort with a rewrite. */
+/* fix, convert, and sort with a rewrite. */
 void fuzz_fix(const uint8_t *data, size_t size);
 void fuzz_extract(const uint8_t *data, size_t size);
 /* A model.json, with shards beside it; and the index of a SavedModel's variables. */

@@ -71,7 +71,9 @@ class Case:
         while inputs and not inputs[-1]:
             inputs.pop()
         results = [helper.make_empty_tensor_value_info(name) for name in names]
-        graph = helper.make_graph([helper.make_node(op, inputs, names, **attributes)], op, self.inputs, results, self.constants)
+        graph = helper.make_graph(
+            [helper.make_node(op, inputs, names, **attributes)], op, self.inputs, results, self.constants
+        )
         model = helper.make_model(graph, opset_imports=[helper.make_opsetid("", opset)], ir_version=10)
         return onnx.shape_inference.infer_shapes(model)
 
@@ -99,7 +101,9 @@ def activation(c):
 @maker
 def softmax(c):
     rank = c.pick(2, 3, 4)
-    return c.model(c.pick(11, 13), c.pick("Softmax", "LogSoftmax", "Hardmax"), [c.data(c.shape(rank))], axis=c.maybe(c.axis(rank)))
+    return c.model(
+        c.pick(11, 13), c.pick("Softmax", "LogSoftmax", "Hardmax"), [c.data(c.shape(rank))], axis=c.maybe(c.axis(rank))
+    )
 
 
 @maker
@@ -117,7 +121,9 @@ def arithmetic(c):
     op = c.pick("Add", "Mul", "Sub", "Max", "Min", "Equal", "Less", "GreaterOrEqual", "LessOrEqual", "Relu", "Mod")
     dtype, shape = c.pick(*FLOATS, *INTEGERS), c.shape(2)
     if op == "Mod":
-        return c.model(14, op, [c.data([8, 2], dtype), c.either([7, -3] if dtype[0] != "u" else [7, 3], dtype)], fmod=c.maybe(1))
+        return c.model(
+            14, op, [c.data([8, 2], dtype), c.either([7, -3] if dtype[0] != "u" else [7, 3], dtype)], fmod=c.maybe(1)
+        )
     return c.model(c.pick(14, 19), op, [c.data(shape, dtype), op != "Relu" and c.data(shape[c.pick(0, 1) :], dtype)])
 
 
@@ -162,7 +168,9 @@ def resize(c):
     opset, mode = c.pick(9, 10, 11, 13, 19), c.pick(None, "nearest", "linear")
     x, scales = c.data([1, 2, 4, 5], "float32", True), c.pick([2, 2], [1.5, 3], [0.5, 0.7], [0.6, 2])
     if opset < 11:
-        return c.model(opset, "Upsample" if opset == 9 else "Resize", [x, c.either([1, 1, *scales], "float32")], mode=mode)
+        return c.model(
+            opset, "Upsample" if opset == 9 else "Resize", [x, c.either([1, 1, *scales], "float32")], mode=mode
+        )
     axes, nothing = c.maybe([-1, 2]) if opset > 18 else None, c.constant([], "float32") if opset == 11 else None
     by_scales = [c.either(scales if axes else [1, 1, *scales], "float32")]
     by_sizes = [nothing, c.either([7, 3] if axes else [1, 2, 7, 3])]
@@ -183,7 +191,9 @@ def pad(c):
     x = c.data([2, 3, 4], dtype)
     if c.pick(True, False):
         return c.model(9, "Pad", [x], pads=[0, 1, 2, 1, 0, -1], value=c.pick(None, 0.1, -1e9), mode=mode)
-    return c.model(18, "Pad", [x, c.either([1, 2, 0, 3]), c.maybe(c.constant(3, dtype)), c.constant([-1, 1])], mode=mode)
+    return c.model(
+        18, "Pad", [x, c.either([1, 2, 0, 3]), c.maybe(c.constant(3, dtype)), c.constant([-1, 1])], mode=mode
+    )
 
 
 @maker
@@ -192,7 +202,9 @@ def reshape(c):
     shape[c.pick(0, 1, 2)] *= c.pick(0, 1)
     wanted = c.pick(shape[::-1], [shape[1], 1, shape[0], shape[2]], [shape[0] * shape[1], shape[2]], [shape[1], -1])
     if c.pick(True, False):
-        return c.model(15, "Shape", [c.data(shape)], start=c.maybe(c.rng.randint(-5, 5)), end=c.maybe(c.rng.randint(-5, 5)))
+        return c.model(
+            15, "Shape", [c.data(shape)], start=c.maybe(c.rng.randint(-5, 5)), end=c.maybe(c.rng.randint(-5, 5))
+        )
     return c.model(14, "Reshape", [c.data(shape), c.either(wanted)], allowzero=1)
 
 
@@ -208,11 +220,15 @@ def split(c):
 
 @maker
 def reduction(c):
-    op = c.pick("ReduceMax", "ReduceMin", "ReduceMean", "ReduceSum", "ReduceProd", "ReduceL2", "ReduceLogSumExp", "ArgMax")
+    op = c.pick(
+        "ReduceMax", "ReduceMin", "ReduceMean", "ReduceSum", "ReduceProd", "ReduceL2", "ReduceLogSumExp", "ArgMax"
+    )
     x = c.data(c.shape(3), c.pick(*FLOATS, "bool", "int32"), op == "ArgMax")
     if op == "ArgMax":
         return c.model(13, op, [x], axis=c.axis(3), keepdims=c.maybe(0), select_last_index=c.maybe(1))
-    axes = c.maybe(c.constant(c.pick([], [-1] if c.feeds[x].size else [2], [0, 2])))  # it passes over a negative axis of an empty tensor
+    axes = c.maybe(
+        c.constant(c.pick([], [-1] if c.feeds[x].size else [2], [0, 2]))
+    )  # it passes over a negative axis of an empty tensor
     return c.model(20, op, [x, axes], keepdims=c.maybe(0), noop_with_empty_axes=c.maybe(1))
 
 
@@ -232,7 +248,13 @@ def normalization(c):
 
 @maker
 def attention(c):
-    dtype, heads, groups, length, past = c.pick("float32", "float16"), 4, c.pick(1, 2, 4), c.pick(1, 3), c.pick(None, 0, 2)
+    dtype, heads, groups, length, past = (
+        c.pick("float32", "float16"),
+        4,
+        c.pick(1, 2, 4),
+        c.pick(1, 3),
+        c.pick(None, 0, 2),
+    )
     is_packed = dtype == "float32" and c.pick(True, False)  # ONNX Runtime 1.24 mixes up packed heads of float16
     q, k, v = (
         c.data([2, length, count * size] if is_packed else [2, count, length, size], dtype, True)
@@ -248,7 +270,10 @@ def attention(c):
 @maker
 def rotary_embedding(c):
     dtype, width, is_packed = c.pick("float32", "float16"), c.maybe(4), c.pick(True, False)
-    x, positions = c.data([2, 3, 16] if is_packed else [2, 2, 3, 8], dtype, True), c.maybe(c.either([[0, 4, 2], [1, 1, 3]]))
+    x, positions = (
+        c.data([2, 3, 16] if is_packed else [2, 2, 3, 8], dtype, True),
+        c.maybe(c.either([[0, 4, 2], [1, 1, 3]])),
+    )
     tables = [c.data([*([5] if positions else [2, 3]), (width or 8) // 2], dtype, True) for _ in range(2)]
     options = {"interleaved": c.maybe(1), "num_heads": 2 if is_packed else None, "rotary_embedding_dim": width}
     return c.model(23, "RotaryEmbedding", [x, *tables, positions], **options)
@@ -260,16 +285,23 @@ def einsum(c):
     terms = ["".join(c.rng.sample(list(sizes), c.rng.randint(1, 3))) for _ in range(c.pick(1, 2, 2, 3))]
     letters = sorted(set("".join(terms)))
     result = c.pick("", f" -> {spread}" + "".join(c.rng.sample(letters, c.rng.randint(0, len(letters)))))
-    inputs = [c.data([2] * bool(spread) + [c.pick(*[sizes[letter]] * 9, 1) for letter in term], dtype, True) for term in terms]
+    inputs = [
+        c.data([2] * bool(spread) + [c.pick(*[sizes[letter]] * 9, 1) for letter in term], dtype, True) for term in terms
+    ]
     return c.model(12, "Einsum", inputs, equation=",".join(spread + term for term in terms) + result)
 
 
 @maker
 def indexing(c):
-    x, indices = c.data([3, 4, 3], c.pick("float32", "int64", "bool")), np.array([[[-1, 2], [0, -3]], [[1, 1], [2, 0]], [[0, 0], [1, 2]]])
+    x, indices = (
+        c.data([3, 4, 3], c.pick("float32", "int64", "bool")),
+        np.array([[[-1, 2], [0, -3]], [[1, 1], [2, 0]], [[0, 0], [1, 2]]]),
+    )
     op = c.pick("GatherElements", "GatherND", "ScatterElements", "Trilu")
     if op == "Trilu":
-        return c.model(14, op, [c.data(c.shape(3), c.pick("float32", "bool")), c.maybe(c.either(c.pick(-1, 2)))], upper=c.maybe(0))
+        return c.model(
+            14, op, [c.data(c.shape(3), c.pick("float32", "bool")), c.maybe(c.either(c.pick(-1, 2)))], upper=c.maybe(0)
+        )
     if op == "GatherND":
         return c.model(13, op, [x, c.either(indices)], batch_dims=c.maybe(1))
     if op == "GatherElements":
@@ -287,13 +319,18 @@ def counting(c):
 def rearranging(c):
     if c.pick(True, False):
         return c.model(13, "DepthToSpace", [c.data([2, 12, 2, 3], "float32")], blocksize=2, mode=c.pick("CRD", "DCR"))
-    return c.model(11, "TopK", [c.data([3, 5], "float32", True), c.constant([2])], 2, axis=c.axis(2), largest=c.maybe(0))
+    return c.model(
+        11, "TopK", [c.data([3, 5], "float32", True), c.constant([2])], 2, axis=c.axis(2), largest=c.maybe(0)
+    )
 
 
 @maker
 def quantization(c):
     dtype, shape, axis = c.pick("uint8", "int8", "int16"), c.pick([], [3]), c.axis(3)
-    scale, zero = c.constant(abs(c.numbers(shape, "float32")) / 50, "float32"), c.constant(c.numbers(shape, dtype), dtype)
+    scale, zero = (
+        c.constant(abs(c.numbers(shape, "float32")) / 50, "float32"),
+        c.constant(c.numbers(shape, dtype), dtype),
+    )
     if c.pick(True, False):
         return c.model(21, "QuantizeLinear", [c.data([3, 3, 3], "float32", True), scale, zero], axis=axis)
     return c.model(21, "DequantizeLinear", [c.data([3, 3, 3], dtype), scale, c.maybe(zero)], axis=axis)

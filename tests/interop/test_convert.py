@@ -42,7 +42,10 @@ def node_tests():
         is_random = "training" in folder.name or any(node.op_type in RANDOM for node in model.graph.node)
         if is_plain and not is_random and not any(entry.domain for entry in model.opset_import):
             inputs, outputs = (
-                [numpy_helper.to_array(onnx.load_tensor(folder / f"test_data_set_0/{kind}_{i}.pb")) for i in range(len(listed))]
+                [
+                    numpy_helper.to_array(onnx.load_tensor(folder / f"test_data_set_0/{kind}_{i}.pb"))
+                    for i in range(len(listed))
+                ]
                 for kind, listed in (("input", model.graph.input), ("output", model.graph.output))
             )
             yield folder.name, model, {value.name: array for value, array in zip(model.graph.input, inputs)}, outputs
@@ -116,7 +119,11 @@ class Convert(InteropTest):
             if rng.random() < 0.3:
                 in_float16(model, feeds)
             first = model.graph.input[0].name
-            trials = [{**feeds, first: spoil(rng, feeds[first])}] if feeds[first].dtype.kind == "f" and op not in LOOSE else []
+            trials = (
+                [{**feeds, first: spoil(rng, feeds[first])}]
+                if feeds[first].dtype.kind == "f" and op not in LOOSE
+                else []
+            )
             if feeds[first].ndim > 1 and len(feeds) == 1:
                 model.graph.input[0].type.tensor_type.shape.dim[0].dim_param = "batch"
                 for dim in (dim for value in model.graph.output for dim in value.type.tensor_type.shape.dim):
@@ -128,7 +135,12 @@ class Convert(InteropTest):
     def test_random_nodes(self):
         for seed in seeds(12 * len(MAKERS)):
             model, feeds = random_case(seed)
-            self.hold(f"{model.graph.name}-{seed}", model, [feeds], random.Random(seed).sample((9, 10, 11, 12, 13, 17, 19, 23), 2))
+            self.hold(
+                f"{model.graph.name}-{seed}",
+                model,
+                [feeds],
+                random.Random(seed).sample((9, 10, 11, 12, 13, 17, 19, 23), 2),
+            )
         print(dict(self.tally))
         self.assertGreater(self.tally["converted"], 3 * self.tally["declined"])
 

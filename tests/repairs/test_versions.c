@@ -76,7 +76,7 @@ TEST(softmax_crosses_opset_13_only_on_its_last_axis) {
                "opset 14;");
   repaired it = repair(at_opset(12, X "a = Softmax x axis=1; b = Squeeze a axes=[0]; y = Trilu a;"), "x=2x3x4", NULL);
   assert_string_equal(it.changes, "");
-  assert_holds(it.text, "The model cannot be converted to opset 14: a (Softmax) works on one axis");
+  assert_holds(it.text, "No repair takes the model to opset 14: a (Softmax) works on one axis");
 }
 
 TEST(a_model_that_may_be_mislabelled_is_left_alone) {

@@ -79,6 +79,7 @@ static unknot_status call(run *self, command which) {
   unknot_sort_options sort = {.struct_size = sizeof sort, .rewrite = which == COMMAND_SORT};
   unknot_extract_options node = {sizeof node, .nodes = (const char *[]){"#0"}, .node_count = 1};
   unknot_extract_options finding = {sizeof finding, .finding = 1, .anonymize = true};
+  unknot_convert_options convert = {sizeof convert, .opset = 11};
   unknot_info_options info = {sizeof info, .values = true};
   const char *message = "This is an invalid model. Error: the graph is not acyclic.";
   switch (which) {
@@ -88,6 +89,7 @@ static unknot_status call(run *self, command which) {
   case COMMAND_SORT: return unknot_sort(model, &sort, report, error);
   case COMMAND_SORT_EDGES: return unknot_sort_edge_list(&self->sources[SUBJECT], &sort, report, error);
   case COMMAND_FIX: return unknot_fix(model, NULL, report, error);
+  case COMMAND_CONVERT: return unknot_convert(model, &convert, report, error);
   case COMMAND_DIFF: return unknot_diff(self->models[WHOLE], model, report, error);
   case COMMAND_BLAME: return blame(self);
   case COMMAND_EXTRACT_NODE: return unknot_extract(model, &node, report, error);

@@ -189,12 +189,22 @@ static void name_obstacles(search *self, int64_t opset) {
        n = uk_onnx_next_obstacle(self->survey, self->plan, n + 1, opset)) {
     if (count++ >= NAMED_OBSTACLES) continue;
     const char *reason = obstacle(self, n, opset);
-    explain(self, uk_format(survey->scratch, "The model cannot be converted to opset %lld: %s %s.", (long long)opset,
+    explain(self, uk_format(survey->scratch, "No repair takes the model to opset %lld: %s %s.", (long long)opset,
                             uk_show_node_and_op(survey->scratch, survey->model, n), reason));
   }
   if (count > NAMED_OBSTACLES)
     explain(self, uk_format(survey->scratch, "Nor can %s.",
                             uk_counted(survey->scratch, count - NAMED_OBSTACLES, "more node")));
+}
+
+/* convert takes only a model that is sound at its own opset. */
+static void point_at_convert(search *self, int64_t opset) {
+  for (uint32_t i = 0; i < self->motives.count; i++)
+    if (self->motives.at[i].fault->kind != UK_ONNX_OPSET_TOO_NEW) return;
+  uk_onnx_plan bolder = *self->plan;
+  bolder.may_add_nodes = true;
+  if (uk_onnx_next_obstacle(self->survey, &bolder, 0, opset) == UK_NONE)
+    explain(self, "The convert command, with this target, gets there by writing such nodes out in other operators.");
 }
 
 /* The nearest opset that every node can be converted to, or 0. */
@@ -212,7 +222,9 @@ static int64_t choose_opset(search *self) {
     last = uk_onnx_next_obstacle(self->survey, self->plan, 0, opset);
     if (last == UK_NONE) return opset;
   }
-  name_obstacles(self, nearest ? nearest : UK_MAX(UK_MIN(self->plan->from, self->newest), self->oldest));
+  nearest = nearest ? nearest : UK_MAX(UK_MIN(self->plan->from, self->newest), self->oldest);
+  name_obstacles(self, nearest);
+  point_at_convert(self, nearest);
   return 0;
 }
 
