@@ -14,7 +14,7 @@
 static const struct {
   uint8_t since;
   const char *operators;
-  uk_onnx_condition *check;
+  uk_step_condition *check;
 } steps[] = {
     {3, "TreeEnsembleClassifier TreeEnsembleRegressor", NULL},
     {4, "LabelEncoder", uk_if_plain_keys},

@@ -5,17 +5,17 @@
 #include "formats/onnx/opsets/versions.h"
 
 /* Makes the changes that keep the node's meaning across the step, or gives the reason why none can. */
-typedef const char *uk_onnx_condition(const uk_onnx_step *step);
+typedef const char *uk_step_condition(const uk_onnx_step *step);
 
 /* axes.c */
-uk_onnx_condition uk_if_only_raising, uk_if_old_broadcasting, uk_if_no_steps, uk_if_no_negative_axes,
+uk_step_condition uk_if_only_raising, uk_if_old_broadcasting, uk_if_no_steps, uk_if_no_negative_axes,
     uk_if_no_negative_indices, uk_if_same_branches, uk_if_last_axis, uk_if_reduction, uk_if_no_zero_sizes,
     uk_if_equal_parts, uk_if_fourier_axis, uk_if_whole_mask;
 /* images.c */
-uk_onnx_condition uk_if_explicit_pads, uk_if_known_modes, uk_if_resize_coordinates, uk_if_resize_inputs,
+uk_step_condition uk_if_explicit_pads, uk_if_known_modes, uk_if_resize_coordinates, uk_if_resize_inputs,
     uk_if_roi_align, uk_if_pooling, uk_if_grid_sample;
 /* numbers.c */
-uk_onnx_condition uk_if_in_test_mode, uk_if_one_output, uk_if_in_inference, uk_if_gemm_bias, uk_if_clip_bounds,
+uk_step_condition uk_if_in_test_mode, uk_if_one_output, uk_if_in_inference, uk_if_gemm_bias, uk_if_clip_bounds,
     uk_if_per_tensor, uk_if_float8_options, uk_if_saturation, uk_if_quantized_type, uk_if_plain_keys;
 
 /* Two reasons. The first also marks the draft as one that means something else across the step. */
