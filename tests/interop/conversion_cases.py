@@ -225,7 +225,7 @@ def reduction(c):
     )
     x = c.data(c.shape(3), c.pick(*FLOATS, "bool", "int32"), op == "ArgMax")
     if op == "ArgMax":
-        return c.model(13, op, [x], axis=c.axis(3), keepdims=c.maybe(0), select_last_index=c.maybe(1))
+        return c.model(13, op, [x], axis=c.axis(3) if c.feeds[x].size else 2, keepdims=c.maybe(0))
     axes = c.maybe(
         c.constant(c.pick([], [-1] if c.feeds[x].size else [2], [0, 2]))
     )  # it passes over a negative axis of an empty tensor

@@ -124,7 +124,7 @@ class Convert(InteropTest):
                 if feeds[first].dtype.kind == "f" and op not in LOOSE
                 else []
             )
-            if feeds[first].ndim > 1 and len(feeds) == 1:
+            if feeds[first].ndim > 1 and len(feeds) == 1 and may_be_empty(name, op):
                 model.graph.input[0].type.tensor_type.shape.dim[0].dim_param = "batch"
                 for dim in (dim for value in model.graph.output for dim in value.type.tensor_type.shape.dim):
                     dim.Clear()
@@ -180,6 +180,11 @@ class Convert(InteropTest):
 
 # What these make of a NaN is left open, and some of their kernels then read out of bounds.
 LOOSE = {"NonMaxSuppression", "QuantizeLinear", "Range", "TopK", "Unique"}
+
+
+def may_be_empty(name, op):
+    """Given an empty tensor, ONNX Runtime crashes in some kernels, and its reductions pass over a negative axis."""
+    return op not in ("LpNormalization", "LRN") and not (op.startswith(("Arg", "Reduce")) and "negative" in name)
 
 
 def is_new_in(op, opset):

@@ -11,7 +11,6 @@ static const struct {
   uk_recipe_writer *write;
 } recipes[] = {
     {"Add ArgMax ArgMin Div Equal Greater IsInf Less Mul Pad Sub Where", uk_write_widened},
-    {"ArgMax ArgMin", uk_write_last_index},
     {"Attention", uk_write_padded_mask},
     {"Attention", uk_write_attention},
     {"AveragePool", uk_write_padded_pool},

@@ -90,19 +90,6 @@ bool uk_write_range(uk_recipe *r) {
   return r->to < 11;
 }
 
-/* The last index of an extreme is the first one from the other end. */
-bool uk_write_last_index(uk_recipe *r) {
-  if (!uk_int_setting(r, "select_last_index", 0)) return false;
-  uk_term x = uk_given(r, 0);
-  int64_t axis = uk_int_setting(r, "axis", 0);
-  uk_term size = uk_size_of(r, x, axis), last = OP("Sub", size, INTS(1));
-  uk_onnx_draft *node = uk_again(r);
-  uk_draft_set_input(node, 0, uk_new_gather(r, x, OP("Sub", last, uk_count_to(r, size)), axis));
-  uk_draft_drop(node, uk_bytes_of("select_last_index"));
-  *r->outputs = OP("Sub", OP("Squeeze", last, INTS(0)), uk_output_of(node, 0));
-  return true;
-}
-
 /* The smallest floats are the largest of their negatives. */
 bool uk_write_smallest(uk_recipe *r) {
   uk_term x = uk_given(r, 0);

@@ -24,7 +24,10 @@ bool uk_write_layer_normalization(uk_recipe *r) {
   uk_term x = uk_given(r, 0), scale = uk_given(r, 1);
   int64_t axis = uk_int_setting(r, "axis", -1);
   uint32_t count = axis == -1 ? 1 : uk_needed_rank(r, x) - uk_needed_axis(r, x, axis);
-  statistics found = normalize(r, x, uk_run_of(r, -(int64_t)count, count), uk_is_op(r, "LayerNormalization"));
+  /* ONNX Runtime does not reduce an empty tensor along a negative axis, which shows in the shape of the statistics. */
+  bool shows_statistics = r->draft->output_count > 1 && uk_term_type(r, x).has_rank;
+  int64_t first = shows_statistics ? uk_needed_axis(r, x, axis) : -(int64_t)count;
+  statistics found = normalize(r, x, uk_run_of(r, first, count), uk_is_op(r, "LayerNormalization"));
   uk_term y = OP("Mul", uk_new_cast_like(r, found.normalized, scale), scale);
   r->outputs[0] = uk_has_given(r, 2) ? OP("Add", y, uk_given(r, 2)) : y;
   uk_element stash = uk_onnx_element(uk_int_setting(r, "stash_type", UK_FLOAT32));
