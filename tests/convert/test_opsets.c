@@ -72,6 +72,7 @@ TEST(what_cannot_be_converted_is_named_with_the_nearest_opset) {
                "error[cannot-convert]: y (GridSample) cannot be converted to opset 13: it does not exist there");
   assert_holds(it.text, "z (GridSample) likewise");
   assert_holds(it.text, "The nearest opset that can be reached is 16.");
+  assert_holds(it.text, "--opset 16");
   assert_holds(it.text, "1 error in 3 nodes");
   assert_holds(it.json, "\"change_count\":0");
 }
@@ -85,7 +86,7 @@ TEST(a_kernel_is_kept_unless_the_target_is_the_checker) {
 TEST(a_target_chooses_the_opset_and_is_never_overruled) {
   const unknot_source *model = at_opset(23, X "init s float32[4]; y = RMSNormalization x,s; output y float32[n,3,4];");
   assert_holds(convert(model, 0, "target=onnxruntime@1.17").text, "from 23 to 20");
-  assert_holds(advice(model, "target=onnxruntime@1.17"), "The convert command, with this target, gets there");
+  assert_holds(advice(model, "target=onnxruntime@1.17"), "\"command\":\"convert\",\"target\":\"onnxruntime@1.17\"");
   converted it = convert(model, 22, "target=onnxruntime@1.17");
   assert_null(it.source);
   assert_holds(it.text, "opset 22 was asked for, and the target takes at most 20");

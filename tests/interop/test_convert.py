@@ -184,7 +184,7 @@ LOOSE = {"NonMaxSuppression", "QuantizeLinear", "Range", "TopK", "Unique"}
 
 def may_be_empty(name, op):
     """Given an empty tensor, ONNX Runtime crashes in some kernels, and its reductions pass over a negative axis."""
-    return op not in ("LpNormalization", "LRN") and not (op.startswith(("Arg", "Reduce")) and "negative" in name)
+    return op not in ("LpNormalization", "LRN", "OneHot", "TopK") and not (op.startswith(("Arg", "Reduce")) and "negative" in name)
 
 
 def is_new_in(op, opset):

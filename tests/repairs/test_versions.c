@@ -105,7 +105,7 @@ TEST(a_new_export_is_lowered_for_an_old_server) {
   assert_holds(it.text, "lowered ir_version from 10 to 9");
   assert_holds(it.model, "opset 20;");
   assert_string_equal(it.left, "");
-  assert_holds(advice(model, OLD_SERVER), "'unknot fix --target onnxruntime@1.17' converts the model to opset 20");
+  assert_holds(advice(model, OLD_SERVER), "The repair converts the model to opset 20");
   assert_unchanged(model, "", NULL);
 }
 

@@ -9,13 +9,13 @@ typedef struct search {
   uk_conversion *conversion;
   uk_onnx_survey survey;
   uk_onnx_plan *plan;
-  int64_t newest; /* of the opsets to choose from */
+  int64_t newest; /* of the opsets that the target takes */
 } search;
 
 /* The opset nearest to `start` that every node can be converted to, or 0. */
-static int64_t nearest_reachable(search *self, int64_t start) {
+static int64_t nearest_reachable(search *self, int64_t start, int64_t newest) {
   uint32_t last = UK_NONE; /* what stood in the way of one opset is likely to stand in the way of the next */
-  UK_EACH_OPSET(opset, start, OLDEST_OPSET, self->newest) {
+  UK_EACH_OPSET(opset, start, OLDEST_OPSET, newest) {
     if (last != UK_NONE && uk_onnx_obstacle(&self->survey, self->plan, last, opset)) continue;
     last = uk_onnx_next_obstacle(&self->survey, self->plan, 0, opset);
     if (last == UK_NONE) return opset;
@@ -23,13 +23,15 @@ static int64_t nearest_reachable(search *self, int64_t start) {
   return 0;
 }
 
-static const char *advise(search *self, int64_t wanted) {
-  uk_arena *arena = self->conversion->diagnosis->arena;
-  self->newest = uk_onnx_newest_opset(UK_ONNX_STANDARD);
-  int64_t nearest = nearest_reachable(self, wanted);
-  if (!nearest) return "Export the model again, with that opset.";
-  return uk_format(arena, "The nearest opset that can be reached is %lld%s.", (long long)nearest,
-                   nearest == self->plan->from ? ", the model's own" : "");
+static void advise(const search *self, uk_finding *finding, int64_t nearest) {
+  const uk_settings *asked = &self->conversion->asked;
+  uk_diagnosis *diagnosis = self->conversion->diagnosis;
+  bool is_own = nearest == self->plan->from;
+  finding->help = nearest ? uk_format(diagnosis->arena, "The nearest opset that can be reached is %lld%s.",
+                                      (long long)nearest, is_own ? ", the model's own" : "")
+                          : "Export the model again, with that opset.";
+  if (nearest && !is_own && nearest <= self->newest && asked->input_count + asked->dim_count == 0)
+    uk_offer_action(diagnosis, finding, uk_onnx_convert_action(diagnosis->arena, asked, nearest));
 }
 
 /* The nodes of one operator that have one reason are one finding. */
@@ -37,7 +39,7 @@ static void refuse(search *self, int64_t wanted) {
   uk_onnx_survey *survey = &self->survey;
   uk_diagnosis *diagnosis = self->conversion->diagnosis;
   const uk_model *model = survey->model;
-  const char *help = advise(self, wanted);
+  int64_t nearest = nearest_reachable(self, wanted, uk_onnx_newest_opset(UK_ONNX_STANDARD));
   uk_names reasons;
   uk_names_init(&reasons, survey->arena);
   UK_LIST(uk_finding *) findings = {0};
@@ -52,7 +54,7 @@ static void refuse(search *self, int64_t wanted) {
     }
     uk_finding *finding = findings.at[kind - 1];
     if (!finding) continue;
-    finding->help = help;
+    if (!finding->help) advise(self, finding, nearest);
     uk_add_site(diagnosis, finding, n, finding->site_count ? "likewise" : "is in the way");
   }
 }
@@ -82,9 +84,8 @@ static int64_t choose_opset(search *self) {
     if (finding) uk_add_note(conversion->diagnosis, finding, pinned);
     return 0;
   }
-  int64_t found = !asked ? nearest_reachable(self, wanted)
-                  : uk_onnx_next_obstacle(&self->survey, self->plan, 0, asked) == UK_NONE ? asked
-                                                                                          : 0;
+  int64_t found = asked ? asked : nearest_reachable(self, wanted, self->newest);
+  if (asked && uk_onnx_next_obstacle(&self->survey, self->plan, 0, asked) != UK_NONE) found = 0;
   if (!found) refuse(self, wanted);
   return found;
 }

@@ -29,6 +29,13 @@ uk_onnx_schemas uk_onnx_history_of(const uk_model *model, const uk_onnx_plan *pl
   return uk_onnx_history(plan->domain, uk_name_bytes(model, model->nodes.at[node].op));
 }
 
+uk_action uk_onnx_convert_action(uk_arena *arena, const uk_settings *settings, int64_t opset) {
+  return (uk_action){.command = "convert",
+                     .target = settings->target ? uk_show_target(arena, settings) : NULL,
+                     .provider = settings->provider ? uk_providers[settings->provider].name : NULL,
+                     .opset = (uint32_t)opset};
+}
+
 int64_t uk_onnx_newest_opset_taken(const uk_onnx_state *state, uk_onnx_domain domain) {
   bool is_for_checker = state->diagnosis->settings.target == UNKNOT_TARGET_ONNX;
   return state->releases[is_for_checker ? UK_ONNX_CHECKER : UK_ONNX_RUNTIME]->opsets[domain];

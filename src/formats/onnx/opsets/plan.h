@@ -20,6 +20,8 @@ uk_onnx_plan *uk_onnx_plan_new(uk_onnx_survey *survey, uk_onnx_domain domain);
 /* A plan that brings the standard domain to an opset with the same meaning, node for node, or NULL if there is none. */
 const uk_onnx_plan *uk_onnx_plan_opset(uk_onnx_survey *survey, int64_t opset);
 
+/* The convert command, for the target of these settings. */
+uk_action uk_onnx_convert_action(uk_arena *arena, const uk_settings *settings, int64_t opset);
 /* By the target, or with none, by the newest ONNX Runtime. */
 int64_t uk_onnx_newest_opset_taken(const uk_onnx_state *state, uk_onnx_domain domain);
 /* The version that a node's model or function imports. */

@@ -203,8 +203,13 @@ static void point_at_convert(search *self, int64_t opset) {
     if (self->motives.at[i].fault->kind != UK_ONNX_OPSET_TOO_NEW) return;
   uk_onnx_plan bolder = *self->plan;
   bolder.may_add_nodes = true;
-  if (uk_onnx_next_obstacle(self->survey, &bolder, 0, opset) == UK_NONE)
-    explain(self, "The convert command, with this target, gets there by writing such nodes out in other operators.");
+  if (uk_onnx_next_obstacle(self->survey, &bolder, 0, opset) != UK_NONE) return;
+  uk_diagnosis *diagnosis = self->proposals->diagnosis;
+  uk_finding *finding = self->motives.at->fault->finding;
+  finding->help =
+      uk_format(diagnosis->arena, "Converting the model to opset %lld writes such nodes out in other operators.",
+                (long long)opset);
+  uk_offer_action(diagnosis, finding, uk_onnx_convert_action(diagnosis->arena, &diagnosis->settings, 0));
 }
 
 /* The nearest opset that every node can be converted to, or 0. */
