@@ -5,7 +5,8 @@
 /* Those that no other file names. */
 extern const uk_repair_kind uk_repair_move_node, uk_repair_respell_domain, uk_repair_type_attribute;
 extern const uk_repair_kind uk_repair_add_import, uk_repair_guess_import, uk_repair_drop_import;
-extern const uk_repair_kind uk_repair_set_opset, uk_repair_set_ir_version, uk_repair_convert_node;
+extern const uk_repair_kind uk_repair_set_opset, uk_repair_set_ir_version, uk_repair_drop_default,
+    uk_repair_convert_node;
 extern const uk_repair_kind uk_repair_widen, uk_repair_guess_type, uk_repair_flatten_sizes, uk_repair_set_scale_axis;
 extern const uk_repair_kind uk_repair_free_batch, uk_repair_renew_declaration;
 
@@ -28,6 +29,7 @@ static const uk_repair_step steps[] = {
     {{&uk_repair_set_opset}},
     {{&uk_repair_set_ir_version}},
     /* Nodes, then their types, then their shapes. */
+    {{&uk_repair_drop_default}},
     {{&uk_repair_convert_node}},
     {{&uk_repair_widen}},
     {{&uk_repair_guess_type}},
