@@ -146,8 +146,7 @@ TEST(shards_add_up_to_the_manifest) {
 TEST(tensorflows_rules_hold_as_far_as_the_runtime_minds) {
   assert_finds(EDITED("[\"leak\"]", "[\"y\"]"), "cycle", "waits for itself");
   assert_finds(EDITED("[\"leak\"]", "[\"x:1\"]"), "output-port", "port 1 of x");
-  assert_finds(EDITED("\"Softmax\"", "\"MatrixInverse\""), "unsupported-op",
-               "does not run the operator \"MatrixInverse\"");
+  assert_finds(EDITED("\"Softmax\"", "\"Digamma\""), "unsupported-op", "does not run the operator \"Digamma\"");
   assert_finds(EDITED("\"Softmax\"", "\"Mine\""), "unsupported-op?", "tf.registerOp");
   assert_finds(EDITED("\"node\": [", "\"node\": [{\"name\": \"_a b\", \"op\": \"Timestamp\"},"), "unsupported-op?",
                "do not depend on it");

@@ -101,7 +101,7 @@ TEST(colocations) {
   holder " { name: 'a' op: 'NoOp' attr { key: '_class' value { list { s: [" strings "] } } } }"
   assert_codes(with(PLACED("node", "'loc:@a', 'loc:@x', 'other'"), TF("")), "");
   assert_codes(sketch_bytes(PLACED("node", "'loc:@gone'")), "dangling-colocation+");
-  assert_codes(sketch_bytes(FUNCTION("F", PLACED("node_def", "'loc:@gone'"))), "dangling-colocation?+");
+  assert_codes(sketch_bytes(FUNCTION("F", PLACED("node_def", "'loc:@gone'"))), "dangling-colocation.+");
   assert_codes(with(PLACED("node", "'loc:@gone'"), TF("b = Neg(gone)")), "undefined-input");
 }
 

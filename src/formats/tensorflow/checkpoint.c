@@ -5,11 +5,19 @@
 #include "formats/tensorflow/tensorflow.h"
 #include "wire/numbers.h"
 
+#include <stdlib.h>
+
 enum {
   FOOTER_BYTES = 48,
   TRAILER_BYTES = 5, /* of a block: its compression and its checksum */
   LARGEST_BLOCK = 64 << 20,
-  MOST_SHARDS = 100000
+  MOST_SHARDS = 100000,
+  LONGEST_KEY = 512 /* of a tensor whose shape is kept */
+};
+
+struct uk_tf_saved_tensor {
+  uk_bytes key;
+  uk_type type;
 };
 
 typedef struct reader {
@@ -17,6 +25,8 @@ typedef struct reader {
   const uk_model *model;
   uk_side_file index;
   uk_tf_checkpoint *result;
+  char key[LONGEST_KEY]; /* the start of the last that was read, */
+  uint64_t key_length;   /* and its whole length */
 } reader;
 
 static _Noreturn void damaged(const reader *self, const char *fault) {
@@ -78,11 +88,12 @@ static uk_bytes read_block(reader *self, uk_arena *arena, uk_bytes handle, uint6
   return (uk_bytes){block.at, block.length - (size_t)tail};
 }
 
-/* A key begins with some of the one before it. Gives the value, and whether the key is empty. */
-static uk_bytes take_entry(const reader *self, uk_bytes *block, bool *has_key) {
+/* A key begins with some of the one before it. Gives the value. */
+static uk_bytes take_entry(reader *self, uk_bytes *block) {
   uint64_t shared = take_varint(self, block), own = take_varint(self, block), length = take_varint(self, block);
   if (own > block->length || length > block->length - own) damaged(self, "an entry runs past the end of its block");
-  *has_key = shared > 0 || own > 0;
+  if (shared < LONGEST_KEY) memcpy(self->key + shared, block->at, (size_t)UK_MIN(own, LONGEST_KEY - shared));
+  self->key_length = UK_MIN(shared, LONGEST_KEY + 1) + own;
   uk_bytes value = {block->at + own, (size_t)length};
   *block = uk_bytes_from(*block, (size_t)(own + length));
   return value;
@@ -98,14 +109,18 @@ static void read_header(reader *self, uk_cursor header) {
 
 static void read_tensor(reader *self, uk_cursor entry) {
   uint64_t shard = 0, offset = 0, size = 0;
-  uk_type type = {0};
+  uk_type type = {.kind = UK_TENSOR};
   for (uk_field field; uk_next(&entry, &field);) {
     if (field.tag == TF_BUNDLE_ENTRY_TYPE) type.element = uk_tf_type(field.varint).element;
-    if (field.tag == TF_BUNDLE_ENTRY_SHAPE) uk_tf_read_shape(self->scratch, uk_enter(&entry, &field), &type);
+    if (field.tag == TF_BUNDLE_ENTRY_SHAPE) uk_tf_read_shape(self->arena, uk_enter(&entry, &field), &type);
     if (field.tag == TF_BUNDLE_ENTRY_SHARD) shard = field.varint;
     if (field.tag == TF_BUNDLE_ENTRY_OFFSET) offset = field.varint;
     if (field.tag == TF_BUNDLE_ENTRY_SIZE) size = field.varint;
   }
+  if (self->key_length <= LONGEST_KEY)
+    UK_PUSH(
+        self->arena, self->result->tensors,
+        (struct uk_tf_saved_tensor){uk_bytes_copy(self->arena, (uk_bytes){self->key, (size_t)self->key_length}), type});
   if (size == 0) return; /* empty, or stored in slices that have entries of their own */
   if (shard >= self->result->shard_count || offset > INT64_MAX || size > INT64_MAX)
     damaged(self, "it puts a tensor in a place that cannot exist");
@@ -118,12 +133,11 @@ static void read_tensor(reader *self, uk_cursor entry) {
 
 static void read_entries(reader *self, uk_bytes block) {
   while (block.length > 0) {
-    bool has_key = false;
-    uk_bytes value = take_entry(self, &block, &has_key);
+    uk_bytes value = take_entry(self, &block);
     uk_source source = {0};
     uk_source_init(&source, self->scratch,
                    &(unknot_source){.struct_size = sizeof(unknot_source), .bytes = value.at, .length = value.length});
-    (has_key ? read_tensor : read_header)(self, (uk_cursor){.source = &source, .end = value.length});
+    (self->key_length > 0 ? read_tensor : read_header)(self, (uk_cursor){.source = &source, .end = value.length});
   }
 }
 
@@ -139,18 +153,27 @@ static void read_table(uk_job *job, void *argument) {
   uk_arena *lasting = uk_arena_new(job);
   uk_bytes blocks = read_block(self, lasting, footer, &end);
   for (end = 0; blocks.length > 0; uk_arena_clear(self->scratch)) {
-    bool has_key = false;
-    read_entries(self, read_block(self, self->scratch, take_entry(self, &blocks, &has_key), &end));
+    read_entries(self, read_block(self, self->scratch, take_entry(self, &blocks), &end));
   }
   uk_arena_free(lasting);
   if (!self->result->shard_ends) damaged(self, "it has no header");
 }
 
 const uk_tf_checkpoint *uk_tf_read_checkpoint(uk_arena *arena, const uk_model *model, uk_side_file index) {
-  reader self = {arena, uk_arena_new(arena->job), model, index, UK_NEW(arena, uk_tf_checkpoint, 1)};
+  reader self = {arena, uk_arena_new(arena->job), model, index, .result = UK_NEW(arena, uk_tf_checkpoint, 1)};
   self.result->damage = "an entry does not parse"; /* unless the reader says otherwise */
   self.result->is_read = uk_try(arena->job, read_table, &self);
   if (self.result->is_read) self.result->damage = NULL;
   uk_arena_free(self.scratch);
   return self.result;
+}
+
+static int compare_keys(const void *key, const void *tensor) {
+  return uk_bytes_compare(*(const uk_bytes *)key, ((const struct uk_tf_saved_tensor *)tensor)->key);
+}
+
+uk_type uk_tf_saved_type(const uk_tf_checkpoint *self, uk_bytes key) {
+  const struct uk_tf_saved_tensor *found =
+      self->tensors.at ? bsearch(&key, self->tensors.at, self->tensors.count, sizeof *found, compare_keys) : NULL;
+  return found ? found->type : (uk_type){0};
 }

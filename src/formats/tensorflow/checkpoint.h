@@ -15,9 +15,13 @@ typedef struct uk_tf_checkpoint {
   struct uk_tf_checkpoint_total {
     uint64_t tensors, elements, bytes;
   } totals[UK_ELEMENT_COUNT];
+  UK_LIST(struct uk_tf_saved_tensor) tensors; /* sorted by their keys */
 } uk_tf_checkpoint;
 
 /* `index` is present. */
 const uk_tf_checkpoint *uk_tf_read_checkpoint(uk_arena *arena, const uk_model *model, uk_side_file index);
+
+/* Unknown if it has no such tensor. */
+uk_type uk_tf_saved_type(const uk_tf_checkpoint *self, uk_bytes key);
 
 #endif

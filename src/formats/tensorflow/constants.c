@@ -40,6 +40,17 @@ bool uk_tf_constant(uk_arena *arena, uk_model *model, uk_ref definition, uk_tens
   return true;
 }
 
+uk_tf_strings uk_tf_read_strings(uk_arena *arena, uk_model *model, const uk_tensor *tensor) {
+  uk_tf_strings strings = {0};
+  uk_cursor cursor = uk_open_at(&model->source, tensor->span, &uk__tf__tensor_proto__descriptor);
+  for (uk_field field; uk_next(&cursor, &field);) {
+    if (field.tag != TF_TENSOR_STRINGS) continue;
+    if (field.value.end - field.value.start > UK_MAX_NAME) return (uk_tf_strings){0};
+    UK_PUSH(arena, strings, uk_bytes_copy(arena, uk_field_bytes(cursor.source, &field)));
+  }
+  return strings;
+}
+
 static uint32_t data_tag(uk_element element) {
   switch (element) {
   case UK_FLOAT32: return TF_TENSOR_FLOATS;

@@ -62,6 +62,18 @@ static void read_signature_side(uk_tf_reader *self, uk_tf_map_entry signature, u
   self->entries.count = first;
 }
 
+static void read_saver(uk_model *model, uk_cursor saver, uk_tf_graph *graph) {
+  graph->has_saver = graph->has_old_checkpoint = true;
+  for (uk_field field; uk_next(&saver, &field);) {
+    if (field.tag == TF_SAVER_FORMAT) graph->has_old_checkpoint = field.varint != UK__TF__CHECKPOINT_FORMAT_VERSION__V2;
+    if (field.tag != TF_SAVER_PREFIX && field.tag != TF_SAVER_RESTORE) continue;
+    uk_tf_input tensor = uk_tf_parse_input(uk_name_bytes(model, uk_intern_field(model, &field)), false);
+    if (tensor.is_well_formed)
+      *(field.tag == TF_SAVER_PREFIX ? &graph->prefix_node : &graph->restore_node) =
+          uk_intern(&model->names, tensor.producer);
+  }
+}
+
 static void read_meta_graph(uk_tf_reader *self, uk_cursor meta, uk_tf_graph *graph) {
   uk_model *model = self->model;
   uk_text tags = {.arena = self->scratch};
@@ -69,11 +81,7 @@ static void read_meta_graph(uk_tf_reader *self, uk_cursor meta, uk_tf_graph *gra
   for (uk_field field, tag; uk_next(&meta, &field);) {
     if (field.tag == TF_META_OBJECT_GRAPH) model->scopes.at[self->scope].has_objects = true;
     if (field.tag == TF_META_SIGNATURE) uk_tf_push_entry(self, &meta, &field);
-    if (field.tag == TF_META_SAVER) {
-      graph->has_saver = true;
-      graph->has_old_checkpoint = !uk_find_last(uk_enter(&meta, &field), TF_SAVER_FORMAT, &tag) ||
-                                  tag.varint != UK__TF__CHECKPOINT_FORMAT_VERSION__V2;
-    }
+    if (field.tag == TF_META_SAVER) read_saver(model, uk_enter(&meta, &field), graph);
     if (field.tag != TF_META_INFO) continue;
     for (uk_cursor info = uk_enter(&meta, &field); uk_next(&info, &tag);) {
       if (tag.tag == TF_INFO_VERSION) graph->written_by = uk_intern_field(model, &tag);

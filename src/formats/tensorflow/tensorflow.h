@@ -34,6 +34,8 @@ typedef struct uk_tf_declaration {
 typedef struct uk_tf_graph {
   uint32_t producer;  /* the GraphDef version that wrote it */
   uk_name written_by; /* TensorFlow's version */
+  uk_name prefix_node,
+      restore_node; /* its saver's: the one that is fed a checkpoint's path, and the one that reads it */
   bool has_saver;
   bool has_old_checkpoint; /* of format V1, which has no index */
 } uk_tf_graph;
@@ -66,6 +68,14 @@ uk_attributes uk_tf_function_attributes(uk_arena *arena, uk_model *model, uint32
 uk_type uk_tf_declared_type(uk_arena *arena, uk_model *model, uint32_t value);
 bool uk_tf_constant(uk_arena *arena, uk_model *model, uk_ref definition, uk_tensor *tensor);
 uk_content uk_tf_content(uk_arena *arena, uk_model *model, const uk_tensor *tensor);
+
+typedef UK_LIST(uk_bytes) uk_tf_strings;
+/* Those that a tensor of strings lists. */
+uk_tf_strings uk_tf_read_strings(uk_arena *arena, uk_model *model, const uk_tensor *tensor);
+
+/* By node: whether restoring the model or running its outputs runs it. With no signature, every node of a main graph is
+ * an output's. */
+const bool *uk_tf_find_needed(uk_arena *arena, const uk_model *model);
 
 /* A tensor of a DataType. A reference, such as DT_FLOAT_REF, has its element and is strange too. */
 uk_type uk_tf_type(uint64_t data_type);

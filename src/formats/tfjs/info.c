@@ -14,9 +14,9 @@ static void describe(uk_diagnosis *diagnosis, uk_description *description) {
   for (uint32_t i = 0; i < details->weights.count; i++) {
     const uk_tfjs_weight *weight = &details->weights.at[i];
     if (weight->fault) continue;
-    description->weights[weight->element].tensors++;
-    description->weights[weight->element].elements += weight->elements;
-    description->weights[weight->element].bytes += weight->bytes;
+    description->weights[weight->type.element].tensors++;
+    description->weights[weight->type.element].elements += weight->elements;
+    description->weights[weight->type.element].bytes += weight->bytes;
   }
 }
 

@@ -20,6 +20,13 @@ static uint64_t count_elements(const cJSON *shape) {
   return count <= (double)LARGEST_WEIGHT ? (uint64_t)count : UINT64_MAX;
 }
 
+static uk_type type_of(uk_arena *arena, uk_element element, const cJSON *shape) {
+  UK_LIST(uk_size) dims = {0};
+  for (const cJSON *size = shape->child; size; size = size->next) UK_PUSH(arena, dims, size->valueint);
+  return (uk_type){
+      .kind = UK_TENSOR, .element = (uint8_t)element, .has_rank = true, .rank = dims.count, .dims = dims.at};
+}
+
 static const char *fault_of_quantization(uk_arena *arena, const cJSON *quantization, uk_element element) {
   uk_bytes stored = uk_bytes_of(text_at(quantization, "dtype"));
   bool is_affine = uk_bytes_among(stored, "uint8 uint16");
@@ -37,20 +44,24 @@ static uk_tfjs_weight read_weight(uk_model *model, const cJSON *entry) {
   enum { STRING_LENGTH_BYTES = 4 };
   uk_bytes type = uk_bytes_of(text_at(entry, "dtype"));
   const cJSON *quantization = cJSON_GetObjectItemCaseSensitive(entry, "quantization");
-  uint64_t count = count_elements(cJSON_GetObjectItemCaseSensitive(entry, "shape"));
+  const cJSON *shape = cJSON_GetObjectItemCaseSensitive(entry, "shape");
+  uint64_t count = count_elements(shape);
   uk_tfjs_weight self = {.name = uk_intern(&model->names, uk_bytes_of(text_at(entry, "name"))),
-                         .element = uk_element_named(type)};
+                         .stored = uk_element_named(type)};
   if (!uk_bytes_among(type, "float32 int32 bool complex64 string"))
     self.fault =
         uk_format(model->arena, "has the dtype \"%s\", which TensorFlow.js does not have", uk_show(model->arena, type));
   else if (count == UINT64_MAX)
     self.fault = "has no valid shape";
   else if (quantization)
-    self.fault = fault_of_quantization(model->arena, quantization, self.element);
+    self.fault = fault_of_quantization(model->arena, quantization, self.stored);
   if (self.fault) return self;
-  uk_element stored = quantization ? uk_element_named(uk_bytes_of(text_at(quantization, "dtype"))) : self.element;
+  self.type = type_of(model->arena, self.stored, shape);
+  if (quantization) self.stored = uk_element_named(uk_bytes_of(text_at(quantization, "dtype")));
+  self.least = cJSON_GetNumberValue(cJSON_GetObjectItemCaseSensitive(quantization, "min"));
+  self.scale = cJSON_GetNumberValue(cJSON_GetObjectItemCaseSensitive(quantization, "scale"));
   self.elements = count;
-  self.bytes = count * (stored == UK_STRING ? STRING_LENGTH_BYTES : uk_element_bits(stored) / 8);
+  self.bytes = count * (self.stored == UK_STRING ? STRING_LENGTH_BYTES : uk_element_bits(self.stored) / 8);
   return self;
 }
 
@@ -62,6 +73,7 @@ static const cJSON *first_of_list(const uk_model *model, const cJSON *group, con
 }
 
 void uk_tfjs_read_manifest(uk_model *model, const cJSON *manifest, uk_tfjs_details *details) {
+  details->places.arena = model->arena;
   if (!manifest) return;
   if (!cJSON_IsArray(manifest)) uk_fail(model->arena->job, UNKNOT_UNREADABLE, "its weightsManifest is not a list");
   for (const cJSON *entry = manifest->child; entry; entry = entry->next) {
@@ -73,9 +85,13 @@ void uk_tfjs_read_manifest(uk_model *model, const cJSON *manifest, uk_tfjs_detai
     }
     for (const cJSON *item = first_of_list(model, entry, "weights"); item; item = item->next) {
       uk_tfjs_weight weight = read_weight(model, item);
+      weight.group = details->groups.count;
+      weight.offset = group.bytes;
+      weight.has_offset = !group.is_inexact;
       group.bytes = UK_MIN(group.bytes + weight.bytes, LARGEST_WEIGHT);
-      group.is_inexact |= weight.fault || weight.element == UK_STRING;
+      group.is_inexact |= weight.fault || weight.stored == UK_STRING;
       UK_PUSH(model->arena, details->weights, weight);
+      uk_name_mark(&details->places, weight.name, details->weights.count);
     }
     UK_PUSH(model->arena, details->groups, group);
   }

@@ -16,7 +16,12 @@ extern const struct uk_info_ops uk_tfjs_info;
 
 typedef struct uk_tfjs_weight {
   uk_name name;
-  uk_element element;
+  uk_type type;
+  uk_element stored;   /* another type, if it is quantized */
+  double least, scale; /* of one that is quantized to integers */
+  uint32_t group;
+  bool has_offset; /* false behind strings, whose length only the shard tells */
+  uint64_t offset;
   uint64_t elements, bytes; /* as stored; for strings the least that they can take */
   const char *fault;        /* why TensorFlow.js cannot decode it, as shown; or NULL */
 } uk_tfjs_weight;
@@ -33,6 +38,7 @@ typedef struct uk_tfjs_details {
   uk_name generated_by, converted_by;
   UK_LIST(uk_tfjs_group) groups;
   UK_LIST(uk_tfjs_weight) weights;
+  uk_name_marks places; /* by name: a weight's index plus one */
 } uk_tfjs_details;
 
 static inline const uk_tfjs_details *uk_tfjs_details_of(const uk_model *model) {
@@ -46,13 +52,13 @@ bool uk_tfjs_claims(uk_bytes head);
 void uk_tfjs_recognize(uk_model *model, uk_bytes head);
 void uk_tfjs_read(uk_model *model);
 
+/* See model/attribute.h. */
+bool uk_tfjs_constant(uk_arena *arena, uk_model *model, uk_ref definition, uk_tensor *tensor);
+uk_content uk_tfjs_content(uk_arena *arena, uk_model *model, const uk_tensor *tensor);
+
 /* These fail with UNKNOT_UNREADABLE on what has the wrong form. */
 void uk_tfjs_read_manifest(uk_model *model, const cJSON *manifest, uk_tfjs_details *details);
 /* Appends `object` as the binary field `tag`, whose message has `schema`. */
 void uk_tfjs_put_message(uk_text *out, uint32_t tag, uk_schema *schema, const cJSON *object);
-
-/* By node: whether running the model's outputs runs it. With no signature, every node of a main graph is an output's.
- */
-const bool *uk_tfjs_find_needed(uk_arena *arena, const uk_model *model);
 
 #endif

@@ -72,7 +72,7 @@ static void report_unknown(uk_tf_visit *self, const uk_attribute *attribute) {
                 is_taken ? uk_format(context->scratch, "TensorFlow %s does not know", uk_tf_release_name(self->release))
                          : "its operator does not take"));
   if (is_droppable && uk_tf_wants_repair(self))
-    uk_tf_drop_attribute(context->diagnosis, context->index, attribute->name);
+    uk_tf_drop_attribute(context->diagnosis, UK_CODE_UNKNOWN_ATTRIBUTE, context->index, attribute->name);
   if (!finding) return;
   finding->value = attribute->name;
   finding->fixable = is_droppable;

@@ -68,7 +68,7 @@ static void check_call(uk_tf_visit *self, uk_bytes name, const uk_attribute *arg
   uint32_t scope =
       uk_find_function(context->model, context->node->scope, uk_names_find(&context->model->names, name), 0, 0);
   const uk_tf_operator *function = scope == UK_NONE ? NULL : uk_tf_known_function(self->state, scope)->definition;
-  if (!function || function->parameters.count > 1) return; /* its own attributes may decide its types */
+  if (!function || uk_tf_is_generic(function)) return;
   const char *fault = difference(context->scratch, arguments, function->inputs.at, function->inputs.count, "argument");
   if (!fault) fault = difference(context->scratch, results, function->outputs.at, function->outputs.count, "result");
   if (!fault) return;

@@ -4,7 +4,10 @@
 static uk_finding *report(const uk_tf_state *state, uk_code code, const uk_value *value, const char *fault) {
   uk_diagnosis *diagnosis = state->diagnosis;
   if (uk_rules[code]->level > diagnosis->settings.level) return NULL;
-  bool is_harmless = diagnosis->scopes[value->scope].is_uncalled || state->is_lenient;
+  /* A session goes by the tensors, and passes over what a signature declares of them. */
+  bool is_passed_over = code == UK_CODE_STALE_SHAPE ||
+                        (code == UK_CODE_STALE_TYPE && value->kind == UK_VALUE_SIGNATURE && diagnosis->settings.target);
+  bool is_harmless = is_passed_over || diagnosis->scopes[value->scope].is_uncalled || state->is_lenient;
   uk_finding *finding = uk_add_finding(diagnosis, code, is_harmless ? UNKNOT_WARNING : UNKNOT_ERROR, value->scope);
   if (!finding) return NULL;
   const char *label = uk_show_name(diagnosis->arena, diagnosis->model, value->label);
@@ -43,6 +46,21 @@ static void check_type(const uk_tf_state *state, uk_arena *scratch, uint32_t v) 
             : "Correct the type in the function's signature and in its callers, or put a Cast before the return.";
 }
 
+/* A signature that was written without shapes has those of scalars. */
+static void check_shape(const uk_tf_state *state, uk_arena *scratch, uint32_t v) {
+  uk_diagnosis *diagnosis = state->diagnosis;
+  const uk_value *value = &diagnosis->model->values.at[v];
+  uk_type declared = uk_declared_type(scratch, diagnosis->model, v);
+  const uk_fact *actual = uk_fact_of_use(diagnosis->inference, v | UK_VALUE_BIT);
+  if (declared.rank == 0 || !uk_shapes_conflict(declared, actual->type)) return;
+  uk_finding *finding =
+      report(state, UK_CODE_STALE_SHAPE, value,
+             uk_format(diagnosis->arena, "is declared as %s, and names %s, which is %s",
+                       uk_show_inferred_type(scratch, diagnosis->inference, declared), uk_quote(diagnosis, value->text),
+                       uk_show_inferred_type(scratch, diagnosis->inference, actual->type)));
+  if (finding) finding->help = "Clients go by the signature. Build it again from the tensors of the changed graph.";
+}
+
 void uk_tf_check_declarations(uk_diagnosis *diagnosis, void *state) {
   const uk_model *model = diagnosis->model;
   uk_arena *scratch = uk_arena_new(diagnosis->arena->job);
@@ -50,6 +68,7 @@ void uk_tf_check_declarations(uk_diagnosis *diagnosis, void *state) {
     if (model->values.at[v].kind != UK_VALUE_OUTPUT && model->values.at[v].kind != UK_VALUE_SIGNATURE) continue;
     check_port(state, v);
     check_type(state, scratch, v);
+    check_shape(state, scratch, v);
     uk_arena_clear(scratch);
   }
   uk_arena_free(scratch);

@@ -32,6 +32,9 @@ static void *begin(uk_diagnosis *diagnosis) {
   self->allowance = SPARE_PORTS + PORTS_PER_USE * ((uint64_t)model->uses.count + model->nodes.count);
   choose_release(self);
   uk_tf_find_uncalled(diagnosis);
+  uk_tf_prepare_dataflow(self);
+  self->records_shapes = uk_names_find(&model->names, uk_bytes_of("_output_shapes")) != 0;
+  if (model->values.count > 0) self->is_needed = uk_tf_find_needed(arena, model);
   return self;
 }
 
@@ -49,6 +52,10 @@ static uk_tf_known *learn(uk_tf_state *state, const uk_tf_operator *definition) 
   for (uint32_t i = 0; i < definition->outputs.count; i++)
     UK_PUSH(arena, known->outputs_by_name, (uk_pair){uk_intern(names, definition->outputs.at[i].name), i});
   uk_pairs_sort(&known->outputs_by_name);
+  known->roles = (uk_roles){UK_NEW(arena, const char *, definition->inputs.count),
+                            definition->is_function ? 0 : definition->inputs.count};
+  for (uint32_t i = 0; i < known->roles.count; i++)
+    known->roles.at[i] = uk_format(arena, "its %s", uk_show(arena, definition->inputs.at[i].name));
   return known;
 }
 
@@ -68,6 +75,9 @@ uk_tf_known *uk_tf_known_operator(uk_tf_state *state, uint32_t node, uk_tf_relea
     uk_bytes name = uk_name_bytes(model, op);
     uk_tf_known *known = learn(state, uk_tf_operator_named(state->diagnosis->arena, name, release));
     known->is_internal = uk_bytes_start(name, "_");
+    known->is_own = state->is_lenient && uk_bytes_among(name, uk_tf_details_of(model)->own_operators);
+    known->rule = known->definition || known->is_own || known->is_internal ? uk_tf_find_rule(name) : NULL;
+    known->library = known->definition ? NULL : uk_tf_library_of(name);
     UK_PUSH(state->diagnosis->arena, state->known, known);
     uk_name_mark(&state->places[release], op, state->known.count);
   }
@@ -133,25 +143,51 @@ uk_finding *uk_tf_fault(uk_tf_visit *self, uk_code code, unsigned refusal, const
   return finding;
 }
 
-static void visit_node(uk_context *context) {
+/* Gives the outputs their types. Returns whether their number is known. */
+static bool check_node(uk_context *context, const uk_tf_known *known) {
   uk_tf_state *state = context->state;
-  uk_tf_check_ports(context);
+  const uk_tf_operator *definition = known->definition;
+  if (definition->is_function && !uk_tf_spend(state, (uint64_t)definition->inputs.count + definition->outputs.count +
+                                                         definition->parameters.count))
+    return false;
   uk_tf_visit self = {.context = context,
                       .state = state,
                       .release = state->release,
-                      .known = uk_tf_known_operator(state, context->index, state->release)};
-  const uk_tf_operator *definition = self.known->definition;
-  if (!definition) {
-    uk_tf_report_unknown_operator(context);
-    return;
-  }
-  if (definition->is_function && !uk_tf_spend(state, (uint64_t)definition->inputs.count + definition->outputs.count +
-                                                         definition->parameters.count))
-    return;
-  self.attributes = context->attributes;
-  self.is_trial = self.known->is_internal;
+                      .known = known,
+                      .attributes = context->attributes,
+                      .is_trial = known->is_internal};
   check(&self);
   if (!self.is_stopped) uk_tf_set_outputs(&self);
+  return state->ports[context->index].known != NULL;
+}
+
+static void visit_node(uk_context *context) {
+  uk_tf_state *state = context->state;
+  uk_reach reach = uk_tf_pass_gates(context);
+  if (state->is_needed && !state->is_needed[context->index]) reach = UK_MAX(reach, UK_MAY_RUN);
+  uk_tf_check_ports(context);
+  state->ports[context->index].known = NULL;
+  const uk_tf_known *known = uk_tf_known_operator(state, context->index, state->release);
+  bool is_counted = known->definition && check_node(context, known);
+  /* The runtime's own operators give the type that they take, whatever attributes its version has for them. */
+  bool is_like_input = !is_counted && (known->is_own || (known->is_internal && known->rule));
+  if (is_like_input)
+    uk_set_element(context, 0, input_element(context, 0));
+  else if (!known->definition)
+    uk_tf_report_unknown_operator(context, known);
+
+  context->reach = UK_MAX(context->reach, reach);
+  if (is_counted && known->definition->is_function)
+    uk_tf_follow_call(context, uk_callee(context->model, context->index));
+  else if (is_counted || is_like_input)
+    uk_tf_apply_rule(context, known);
+  uk_tf_check_recorded_shapes(context, is_counted);
+}
+
+/* The importer infers the shapes of a main graph, whichever of its nodes will run. */
+static bool compares_sizes_at_load(const uk_context *context) {
+  return context->model->scopes.at[context->node->scope].kind == UK_SCOPE_MAIN &&
+         !((uk_tf_state *)context->state)->is_lenient;
 }
 
 static const char *show_signature(uk_arena *arena, uk_model *model, uint32_t node) {
@@ -170,10 +206,11 @@ static uk_bytes port_name(uk_arena *arena, const uk_model *model, uint32_t node,
 const uk_infer_ops uk_tf_infer = {
     .runtime = UNKNOT_TARGET_TENSORFLOW,
     .unsqueeze = "ExpandDims",
-    .no_shapes = "Shapes are not checked in TensorFlow's graphs.",
     .keeps_open_references = true,
     .begin = begin,
     .node = visit_node,
+    .needs_trial = uk_tf_needs_trial,
+    .compares_sizes_at_load = compares_sizes_at_load,
     .end = uk_tf_check_declarations,
     .port = uk_tf_port,
     .port_name = port_name,

@@ -1,19 +1,26 @@
-/* Checks nodes against their operators, and gives each port its element type.
+/* Checks nodes against their operators, and gives each port its element type. The rules in shapes/ do the rest.
  *
- * A node's attributes state the types of its inputs and outputs, so nothing is computed from the inputs: each edge is
+ * A node's attributes state the types of its inputs and outputs, so no type is computed from the inputs: each edge is
  * held against what its two ends say. */
 #ifndef UK_FORMATS_TENSORFLOW_INFERENCE_INFERENCE_H
 #define UK_FORMATS_TENSORFLOW_INFERENCE_INFERENCE_H
 
 #include "formats/tensorflow/operators/operator.h"
 #include "infer/infer.h"
+#include "infer/operations/patterns.h"
+
+typedef struct uk_tf_rule uk_tf_rule;
 
 /* An operator that the model uses. */
 typedef struct uk_tf_known {
   const uk_tf_operator *definition; /* NULL if there is none */
   uk_name *parameter_names;
   uk_pairs outputs_by_name;
+  const uk_tf_rule *rule; /* of its shapes, or NULL */
+  uk_roles roles;
+  const struct uk_tf_library *library; /* that supplies it, if it has no definition and one is known */
   bool takes_functions;
+  bool is_own;      /* one of a lenient runtime's, which TensorFlow lacks */
   bool is_internal; /* the runtime's own, which differs between builds and is not checked */
 } uk_tf_known;
 
@@ -22,6 +29,9 @@ typedef struct uk_tf_ports {
   const uk_tf_known *known; /* NULL if nothing is known */
   const uint32_t *starts;   /* of each output, and then their end. NULL if each has one port */
 } uk_tf_ports;
+
+/* How far the trials of a graph's loops have come. */
+typedef enum uk_tf_loops { UK_TF_NO_LOOPS, UK_TF_SETTLED, UK_TF_UNSETTLED, UK_TF_GIVEN_UP } uk_tf_loops;
 
 typedef struct uk_tf_state {
   uk_diagnosis *diagnosis;
@@ -36,6 +46,14 @@ typedef struct uk_tf_state {
   const bool *is_read;     /* by output, once needed */
   uint64_t allowance;      /* of ports and arguments, which a few bytes can ask for by the million */
   uint32_t guesses;        /* at misspelt operators */
+
+  const uk_tf_rule *rule;                    /* the one that was last begun */
+  bool records_shapes;                       /* some node may have _output_shapes */
+  const bool *is_needed;                     /* by node; NULL if all are */
+  const struct uk_tf_checkpoint *checkpoint; /* once needed */
+  struct uk_tf_gate *gates;                  /* by node, if there is a Switch */
+  struct uk_tf_way_back *ways_back;          /* by node, and */
+  uk_tf_loops *loops;                        /* by scope, if there is a loop of nodes */
 } uk_tf_state;
 
 /* One node, held against its operator in one release. */
@@ -83,7 +101,22 @@ void uk_tf_check_constant(uk_tf_visit *self);
 void uk_tf_check_calls(uk_tf_visit *self);
 void uk_tf_set_outputs(uk_tf_visit *self);
 
-void uk_tf_report_unknown_operator(uk_context *context);
+/* Shapes. */
+const uk_tf_rule *uk_tf_find_rule(uk_bytes op);
+void uk_tf_apply_rule(uk_context *ctx, const uk_tf_known *known);
+/* For a node whose operator is a function. */
+void uk_tf_follow_call(uk_context *ctx, uint32_t function);
+/* `is_counted` says whether the number of its outputs is known. */
+void uk_tf_check_recorded_shapes(uk_context *ctx, bool is_counted);
+void uk_tf_prepare_dataflow(uk_tf_state *state);
+/* Whether the Switches before a node let it run. Every visit must ask. */
+uk_reach uk_tf_pass_gates(uk_context *ctx);
+/* See uk_infer_ops. */
+bool uk_tf_needs_trial(void *state, uint32_t scope, uint32_t trials_so_far);
+
+/* The library that has an operator which TensorFlow does not register, or NULL. */
+const struct uk_tf_library *uk_tf_library_of(uk_bytes op);
+void uk_tf_report_unknown_operator(uk_context *context, const uk_tf_known *known);
 /* Reports a node's inputs that name no output of their producer. */
 void uk_tf_check_ports(uk_context *context);
 /* Holds the functions' returns and the signatures against the tensors that they name. */

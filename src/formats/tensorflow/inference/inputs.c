@@ -80,9 +80,10 @@ static void report_variable(uk_tf_visit *self, const edge *at) {
 static bool joins_earlier_finding(uk_tf_visit *self, const edge *at) {
   uk_finding *earlier = self->state->mismatches ? self->state->mismatches[at->producer] : NULL;
   if (!earlier) return false;
+  self->is_stopped = self->context->is_faulty = true;
+  if (!self->context->is_first_visit) return true;
   earlier->count++;
   uk_add_site(self->context->diagnosis, earlier, self->context->index, "expects another type of it too");
-  self->is_stopped = self->context->is_faulty = true;
   return true;
 }
 

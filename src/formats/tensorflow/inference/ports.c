@@ -1,22 +1,6 @@
 /* A node's ports: their number and types, and which of them a use reads. */
 #include "formats/tensorflow/inference/inference.h"
 
-/* Before this GraphDef version, a Placeholder with no dimensions took any shape. */
-enum { FIRST_VERSION_WITH_SCALARS = 22 };
-
-static void set_stated_shape(const uk_tf_visit *self, uk_type *type) {
-  const uk_context *context = self->context;
-  bool is_constant = context->node->role == UK_ROLE_CONSTANT;
-  if (!is_constant && context->node->role != UK_ROLE_PLACEHOLDER) return;
-  const uk_attribute *stated = uk_find_attribute(context->model, self->attributes, is_constant ? "value" : "shape");
-  if (!stated || stated->is_list || stated->kind != (is_constant ? UK_ATTRIBUTE_TENSOR : UK_ATTRIBUTE_SHAPE)) return;
-  uk_type shape = is_constant ? stated->tensors->type : *stated->types;
-  if (!is_constant && shape.rank == 0 &&
-      uk_tf_graph_of(context->model, context->node->scope)->producer < FIRST_VERSION_WITH_SCALARS)
-    return;
-  if (shape.has_rank) *type = uk_tensor_type(type->element, shape.dims, shape.rank);
-}
-
 void uk_tf_set_outputs(uk_tf_visit *self) {
   uk_context *context = self->context;
   const uk_tf_argument *outputs = self->definition->outputs.at;
@@ -33,7 +17,7 @@ void uk_tf_set_outputs(uk_tf_visit *self) {
   for (uint32_t i = 0; starts && i < count; i++)
     starts[i + 1] = starts[i] + uk_tf_argument_length(self->values, &outputs[i]);
   self->state->ports[context->index] = (uk_tf_ports){self->known, starts};
-  if (!uk_tf_spend(self->state, total)) return;
+  if (total > 1 && !uk_tf_spend(self->state, total)) return;
 
   uk_set_port_count(context, (uint32_t)total);
   if (total == 0) return;
@@ -42,7 +26,6 @@ void uk_tf_set_outputs(uk_tf_visit *self) {
     for (uint32_t k = 0, length = uk_tf_argument_length(self->values, &outputs[i]); k < length; k++)
       port++->type =
           (uk_type){.kind = UK_TENSOR, .element = (uint8_t)uk_tf_argument_element(self->values, &outputs[i], k)};
-  set_stated_shape(self, &context->outputs->type);
 }
 
 static uint32_t start_of(uk_tf_ports ports, uint32_t output) { return ports.starts ? ports.starts[output] : output; }

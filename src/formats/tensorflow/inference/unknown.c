@@ -4,7 +4,7 @@
 enum { MOST_GUESSES = 100 };
 
 /* Libraries, by how the names of their operators begin. */
-static const struct {
+static const struct uk_tf_library {
   const char *prefixes, *name, *help;
 } libraries[] = {
     {"TFText> Sentencepiece Wordpiece FastWordpiece FastBertNormalize NormalizeUTF8 CaseFoldUTF8 RegexSplitWithOffsets "
@@ -28,23 +28,25 @@ static const struct {
      "This graph is meant only as that converter's input. Export another for TensorFlow itself."},
 };
 
-static size_t library_of(uk_bytes op) {
+static const struct uk_tf_library contrib = {.name = "tf.contrib"};
+
+const struct uk_tf_library *uk_tf_library_of(uk_bytes op) {
+  if (uk_tf_is_contrib_operator(op)) return &contrib;
   for (size_t i = 0; i < UK_COUNT(libraries); i++) {
     for (const char *prefix = libraries[i].prefixes; *prefix; prefix += *prefix == ' ') {
       size_t length = strcspn(prefix, " ");
-      if (op.length >= length && memcmp(op.at, prefix, length) == 0) return i;
+      if (op.length >= length && memcmp(op.at, prefix, length) == 0) return &libraries[i];
       prefix += length;
     }
   }
-  return UK_COUNT(libraries);
+  return NULL;
 }
 
 /* Returns whether another release has the operator. */
-static bool report_other_release(uk_context *context) {
+static bool report_other_release(uk_context *context, const uk_tf_known *known) {
   uk_tf_state *state = context->state;
   const char *own = uk_tf_release_name(state->release);
-  bool is_contrib = uk_tf_is_contrib_operator(uk_name_bytes(context->model, context->node->op));
-  if (is_contrib && state->release < UK_TF_NEWEST) return false;
+  if (known->library == &contrib && state->release < UK_TF_NEWEST) return false;
   for (uk_tf_release newer = state->release + 1; newer < UK_TF_RELEASE_COUNT; newer++) {
     if (!uk_tf_known_operator(state, context->index, newer)->definition) continue;
     bool is_uncertain = state->is_between && newer == state->release + 1;
@@ -72,11 +74,10 @@ static bool report_other_release(uk_context *context) {
 /* The registry takes only names in CamelCase, and a function's would be in the library. */
 static bool could_be_registered(uk_bytes op) { return op.length > 0 && op.at[0] >= 'A' && op.at[0] <= 'Z'; }
 
-static void report_unregistered(uk_context *context, uk_bytes op) {
+static void report_unregistered(uk_context *context, uk_bytes op, const struct uk_tf_library *library) {
   uk_tf_state *state = context->state;
-  size_t library = library_of(op);
-  bool is_contrib = uk_tf_is_contrib_operator(op), has_contrib = state->release < UK_TF_NEWEST;
-  const char *supplier = is_contrib ? "tf.contrib" : library < UK_COUNT(libraries) ? libraries[library].name : NULL;
+  bool is_contrib = library == &contrib, has_contrib = state->release < UK_TF_NEWEST;
+  const char *supplier = library ? library->name : NULL;
   unsigned refusal = !could_be_registered(op) ? UK_BY_BOTH : is_contrib && has_contrib ? UK_BY_NOBODY : UK_BY_RUNTIME;
   uk_finding *finding =
       supplier ? uk_fault(context, UK_CODE_UNKNOWN_OP, refusal,
@@ -93,7 +94,7 @@ static void report_unregistered(uk_context *context, uk_bytes op) {
                                 : "TensorFlow 2 has no tf.contrib. Load the model in TensorFlow 1, or build it again "
                                   "with TensorFlow Addons or a core operator.";
   else if (supplier)
-    finding->help = libraries[library].help;
+    finding->help = library->help;
   else if (meant)
     uk_fault_help(context, finding,
                   "Did you mean %s? If it is a custom operator, load its library with tf.load_op_library first.",
@@ -103,21 +104,11 @@ static void report_unregistered(uk_context *context, uk_bytes op) {
                     "graph_def.library was left behind.";
 }
 
-/* A lenient runtime has operators of its own, which give what they take. */
-static void pass_type_through(uk_context *context) {
-  uk_set_port_count(context, 1);
-  context->outputs->type = (uk_type){.kind = UK_TENSOR, .element = uk_input(context, 0)->type.element};
-}
-
-void uk_tf_report_unknown_operator(uk_context *context) {
+void uk_tf_report_unknown_operator(uk_context *context, const uk_tf_known *known) {
   const uk_tf_details *details = uk_tf_details_of(context->model);
   uk_bytes op = uk_name_bytes(context->model, context->node->op);
-  if (details->is_lenient && uk_bytes_among(op, details->own_operators)) {
-    pass_type_through(context);
-    return;
-  }
   /* Which internal operators there are depends on the build. A missing traced function is a fault of the structure. */
-  if (!details->is_lenient && !uk_bytes_start(op, "_") && !report_other_release(context))
-    report_unregistered(context, op);
+  if (!details->is_lenient && !uk_bytes_start(op, "_") && !report_other_release(context, known))
+    report_unregistered(context, op, known->library);
   uk_mark_unknown_operator(context);
 }

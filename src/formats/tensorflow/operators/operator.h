@@ -46,6 +46,9 @@ typedef struct uk_tf_operator {
   bool is_function;
 } uk_tf_operator;
 
+/* Whether a function has attributes of its own, which may decide its types. */
+static inline bool uk_tf_is_generic(const uk_tf_operator *function) { return function->parameters.count > 1; }
+
 /* NULL if that release does not register it. */
 const uk_tf_operator *uk_tf_operator_named(uk_arena *arena, uk_bytes name, uk_tf_release release);
 const uk_tf_operator *uk_tf_operator_of_function(uk_arena *arena, uk_model *model, uint32_t scope);

@@ -4,8 +4,8 @@ uk_finding *uk_add_dangling_colocation(uk_diagnosis *self, const uk_ids *colocat
   bool in_function = self->model->scopes.at[scope].kind == UK_SCOPE_FUNCTION;
   for (uint32_t i = 0; i < colocations->count; i++)
     uk_add_repair(self, &uk_repair_drop_colocation, UK_CODE_DANGLING_COLOCATION, colocations->at[i]);
-  unknot_severity severity = in_function ? UNKNOT_WARNING : UNKNOT_ERROR;
-  if (uk_tf_is_dump(self->model)) severity = uk_tf_severity_in_dump(self);
+  unknot_severity severity = in_function ? UNKNOT_NOTE : UNKNOT_ERROR;
+  if (!in_function && uk_tf_is_dump(self->model)) severity = uk_tf_severity_in_dump(self);
   uk_finding *finding = uk_add_finding(self, UK_CODE_DANGLING_COLOCATION, severity, scope);
   if (!finding) return NULL;
   finding->fixable = true;
@@ -21,9 +21,8 @@ uk_finding *uk_add_dangling_colocation(uk_diagnosis *self, const uk_ids *colocat
 const uk_rule uk_rule_dangling_colocation = {
     .name = "dangling-colocation",
     .summary = "A node is to be placed with a node that does not exist.",
-    .meaning =
-        "Each `loc:@name` in a node's `_class` attribute must name a node. Freezing or pruning a graph can "
-        "remove that node. In a function's body this is a warning, and in a dump of Grappler or the runtime a note.",
+    .meaning = "Each `loc:@name` in a node's `_class` attribute must name a node. Freezing or pruning a graph can "
+               "remove that node. In a function's body, and in a dump of Grappler or the runtime, this is a note.",
     .example = "attr { key: \"_class\" value { list { s: \"loc:@weights/Adam\" } } }    # pruned",
     .cure = "`unknot fix` drops the entry. It only ever guided the choice of a device.",
     .level = UNKNOT_LEVEL_STRUCTURE,

@@ -68,7 +68,7 @@ static void check_operators(uk_diagnosis *self) {
       UK_PUSH(scratch, others, (uk_pair){op, n});
   }
   uk_pairs_sort(&others);
-  const bool *is_needed = others.count > 0 ? uk_tfjs_find_needed(scratch, model) : NULL;
+  const bool *is_needed = others.count > 0 ? uk_tf_find_needed(scratch, model) : NULL;
   for (uint32_t start = 0, end = 0; start < others.count; start = end) {
     end = uk_pairs_run_end(&others, start);
     report(self, &others.at[start], end - start, is_needed);

@@ -115,7 +115,7 @@ static void check_constants(uk_diagnosis *self, const uk_name_marks *weights) {
   uk_ids lacking[2] = {0};
   for (uint32_t n = 0; n < model->nodes.count; n++) {
     if (model->nodes.at[n].role != UK_ROLE_CONSTANT || uk_name_marked(weights, model->nodes.at[n].name)) continue;
-    if (!is_needed) is_needed = uk_tfjs_find_needed(self->arena, model);
+    if (!is_needed) is_needed = uk_tf_find_needed(self->arena, model);
     UK_PUSH(self->arena, lacking[is_needed[n]], n);
   }
   report_constants(self, &lacking[true], UNKNOT_ERROR);
@@ -124,11 +124,9 @@ static void check_constants(uk_diagnosis *self, const uk_name_marks *weights) {
 
 static void check_weights(uk_diagnosis *self) {
   const uk_tfjs_details *details = uk_tfjs_details_of(self->model);
-  uk_name_marks weights = {.arena = self->arena};
   uk_finding *malformed = NULL;
   for (uint32_t i = 0; i < details->weights.count; i++) {
     const uk_tfjs_weight *weight = &details->weights.at[i];
-    uk_name_mark(&weights, weight->name, 1);
     if (weight->fault)
       report(self, &malformed, weight->name,
              uk_format(self->arena, "weight %s %s", uk_quote(self, weight->name), weight->fault),
@@ -136,7 +134,7 @@ static void check_weights(uk_diagnosis *self) {
   }
   say_count(self, malformed, "more weight");
   check_shards(self, details);
-  check_constants(self, &weights);
+  check_constants(self, &details->places);
 }
 
 const uk_rule uk_rule_weights = {

@@ -1,5 +1,5 @@
-/* TensorFlow.js runs only the nodes that the outputs depend on, and never looks at the others. */
-#include "formats/tfjs/tfjs.h"
+/* A runtime runs only the nodes that the outputs depend on. */
+#include "formats/tensorflow/tensorflow.h"
 
 typedef struct search {
   uk_arena *arena;
@@ -20,16 +20,20 @@ static void enter(search *self, uint32_t s) {
   self->is_entered[s] = true;
   bool has_outputs = false;
   UK_EACH_VALUE(v, &model->scopes.at[s]) {
-    if (!uk_tf_details_of(model)->declarations.at[v].is_output) continue;
+    bool is_awaited = model->values.at[v].kind == UK_VALUE_CONTROL_OUTPUT && !uk_tf_details_of(model)->is_lenient;
+    if (!uk_tf_details_of(model)->declarations.at[v].is_output && !is_awaited) continue;
     uint32_t producer = uk_producer(model, model->values.at[v].definition);
     has_outputs |= producer != UK_NONE;
     need(self, producer);
   }
-  if (has_outputs || model->scopes.at[s].kind != UK_SCOPE_MAIN) return;
-  UK_EACH_NODE(n, &model->scopes.at[s]) need(self, n);
+  if (model->scopes.at[s].kind != UK_SCOPE_MAIN) return;
+  uk_name restores = uk_tf_graph_of(model, s)->restore_node;
+  UK_EACH_NODE(n, &model->scopes.at[s]) {
+    if (!has_outputs || (restores && model->nodes.at[n].name == restores)) need(self, n);
+  }
 }
 
-const bool *uk_tfjs_find_needed(uk_arena *arena, const uk_model *model) {
+const bool *uk_tf_find_needed(uk_arena *arena, const uk_model *model) {
   search self = {
       arena, model, UK_NEW(arena, bool, model->nodes.count + 1), UK_NEW(arena, bool, model->scopes.count), {0}};
   uint32_t *first_call = uk_new_ids(arena, model->nodes.count + 1);
