@@ -45,6 +45,8 @@ uk_fact uk_join_facts(uk_arena *arena, const uk_fact *a, const uk_fact *b);
 uk_type uk_without_shape(uk_arena *arena, uk_type type);
 /* Whether both kinds or both element types are known, at any depth, and differ. */
 bool uk_types_conflict(uk_type a, uk_type b);
+/* Whether both ranks, or two sizes that are numbers, differ. */
+bool uk_shapes_conflict(uk_type a, uk_type b);
 /* Whether its kind and its element type are known, at every depth. */
 bool uk_type_is_complete(uk_type type);
 

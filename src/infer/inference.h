@@ -182,8 +182,6 @@ void uk_fetch_ahead(const uk_inference *self, const uk_scope *scope, const uint3
 /* fact.c */
 uk_fact uk_stored_fact(uk_arena *arena, uk_model *model, const uk_tensor *tensor);
 bool uk_same_fact(const uk_fact *a, const uk_fact *b);
-/* Whether both ranks, or two sizes that are numbers, differ. */
-bool uk_shapes_conflict(uk_type a, uk_type b);
 
 /* inputs.c */
 /* Gives a size to each name of an input's dimension. */

@@ -34,15 +34,14 @@ static const char *values_have(uk_arena *arena, uint64_t count) {
 const char *uk_describe_limit(const uk_inference *self) {
   uk_arena *arena = self->diagnosis->arena;
   unknot_level level = self->diagnosis->settings.level;
-  bool has_shapes = level >= UNKNOT_LEVEL_SHAPES && !self->ops->no_shapes;
+  bool has_shapes = level >= UNKNOT_LEVEL_SHAPES;
   uk_text text = {.arena = arena};
   uk_put(&text, has_shapes                    ? "Structure, operators, types and shapes were checked"
                 : level >= UNKNOT_LEVEL_TYPES ? "Structure, operators and types were checked"
                                               : "Structure and operators were checked");
-  uk_put(&text, has_shapes || level >= UNKNOT_LEVEL_SHAPES ? ", but not the values of the weights."
-                : level == UNKNOT_LEVEL_TYPES              ? ", but not shapes or weights."
-                                                           : ", but not types, shapes or weights.");
-  if (level >= UNKNOT_LEVEL_SHAPES && self->ops->no_shapes) uk_print(&text, " %s", self->ops->no_shapes);
+  uk_put(&text, has_shapes                    ? ", but not the values of the weights."
+                : level == UNKNOT_LEVEL_TYPES ? ", but not shapes or weights."
+                                              : ", but not types, shapes or weights.");
 
   gaps found = level >= UNKNOT_LEVEL_TYPES ? count_gaps(self) : (gaps){0};
   uint32_t unknown = self->unknown_operators.count;

@@ -39,6 +39,7 @@ static uk_scalar_value of_integers(uk_context *ctx, uk_operation operation, uk_s
   case UK_OP_DIV:
     return whole(is_at_most(ctx, 0, a) && is_at_most(ctx, 0, b) ? quotient(ctx, a, b)
                                                                 : uk_size_truncating_div(ctx->sizes, a, b));
+  case UK_OP_FLOOR_DIV: return whole(quotient(ctx, a, b));
   case UK_OP_MOD: return whole(uk_size_mod(ctx->sizes, a, b));
   case UK_OP_FMOD: return whole(minus(ctx, a, times(ctx, b, uk_size_truncating_div(ctx->sizes, a, b))));
   case UK_OP_POW: return whole(power(ctx, a, b));

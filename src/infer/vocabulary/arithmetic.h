@@ -22,6 +22,7 @@ typedef enum uk_operation {
   UK_OP_AND,
   UK_OP_OR,
   UK_OP_XOR,
+  UK_OP_FLOOR_DIV,
   UK_OP_NEG,
   UK_OP_ABS,
   UK_OP_SIGN,

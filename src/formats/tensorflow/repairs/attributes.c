@@ -1,4 +1,4 @@
-/* Drops an attribute that only states its default, and adds one that the inputs decide. */
+/* Drops an attribute that is stale or only states its default, and adds one that the inputs decide. */
 #include "formats/tensorflow/repairs/repairs.h"
 
 #include "wire/message.h"
@@ -21,8 +21,8 @@ static void drop_attributes(uk_round *self, const uk_repair *repairs, uint32_t c
         uk_edit_drop(&self->edits, field.span);
     if (uk_count_change(self))
       uk_log_change(self, "drop-attribute", repair->code, model->nodes.at[repair->subject].scope,
-                    uk_format(self->arena, "dropped %s, which had its default value, from %s",
-                              uk_show_name(self->arena, model, name),
+                    uk_format(self->arena, "dropped %s, which %s, from %s", uk_show_name(self->arena, model, name),
+                              repair->code == UK_CODE_STALE_SHAPE ? "was stale" : "had its default value",
                               uk_show_node_and_op(self->arena, model, repair->subject)));
   }
 }
@@ -105,10 +105,10 @@ static void add_attributes(uk_round *self, const uk_repair *repairs, uint32_t co
 const uk_repair_kind uk_repair_drop_attribute = {.apply = drop_attributes};
 const uk_repair_kind uk_repair_add_attribute = {.apply = add_attributes};
 
-void uk_tf_drop_attribute(uk_diagnosis *diagnosis, uint32_t node, uk_name name) {
+void uk_tf_drop_attribute(uk_diagnosis *diagnosis, uk_code code, uint32_t node, uk_name name) {
   uk_name *detail = UK_NEW(diagnosis->arena, uk_name, 1);
   *detail = name;
-  uk_add_detailed_repair(diagnosis, &uk_repair_drop_attribute, UK_CODE_UNKNOWN_ATTRIBUTE, node, detail);
+  uk_add_detailed_repair(diagnosis, &uk_repair_drop_attribute, code, node, detail);
 }
 
 void uk_tf_add_attribute(uk_diagnosis *diagnosis, uint32_t node, const uk_attribute *value) {
