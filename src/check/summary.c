@@ -52,19 +52,46 @@ static unknot_level level_reached(const uk_diagnosis *self) {
   return self->inference ? self->settings.level : UNKNOT_LEVEL_STRUCTURE;
 }
 
-static void conclude_sound(unknot_report *report, const uk_diagnosis *self) {
+/* The kind of fault that matters most, how many other kinds there are, and then whether there is a cycle. */
+static const char *name_faults(uk_arena *arena, const uk_diagnosis *self, unknot_severity severity) {
+  uk_code first = UK_CODE_COUNT;
+  uint32_t kinds = 0;
+  for (uk_code code = 0; code < UK_CODE_COUNT; code++) {
+    if (self->counts[code][severity] == 0) continue;
+    if (kinds++ == 0 || first == UK_CODE_OUT_OF_ORDER) first = code;
+  }
+  uk_text text = {.arena = arena};
+  for (const char *at = uk_code_summary(first); *at; at++) uk_append(&text, (uk_bytes){at, *at != '`'});
+  if (kinds > 1)
+    uk_print(&text, " There %s of %s%s.",
+             kinds == 2 ? "is one more kind" : uk_format(arena, "are %u more kinds", kinds - 1),
+             uk_severity_name(severity), self->has_cycle ? "" : ", and no cycle");
+  else if (!self->has_cycle)
+    uk_put(&text, " There is no cycle.");
+  return uk_text_string(&text);
+}
+
+static const char *summarize_sound(unknot_report *report, const uk_diagnosis *self) {
+  uk_arena *arena = report->arena;
   uint64_t loops = report->stats.loops;
-  bool is_structural = level_reached(self) == UNKNOT_LEVEL_STRUCTURE;
+  size_t warnings = uk_count_severity(self, UNKNOT_WARNING);
+  if (self->ignored > 0) return "No error, apart from findings that were ignored.";
   const char *legal = loops == 0   ? ""
                       : loops == 1 ? " Its loop is legal."
-                                   : uk_format(self->arena, " Its %s loops are legal.", uk_number(self->arena, loops));
-  report->summary = self->ignored > 0 ? "No error, apart from findings that were ignored."
-                    : is_structural   ? uk_format(report->arena, "No cycle, and no other structural error.%s", legal)
-                                      : uk_format(report->arena, "No cycle, and no other error was found.%s", legal);
+                                   : uk_format(arena, " Its %s loops are legal.", uk_number(arena, loops));
+  if (warnings > 0)
+    return uk_format(arena, "No error, but %s. %s%s", uk_counted(arena, warnings, "warning"),
+                     name_faults(arena, self, UNKNOT_WARNING), legal);
+  return uk_format(arena, "No cycle, and no other %s.%s",
+                   level_reached(self) == UNKNOT_LEVEL_STRUCTURE ? "structural error" : "error was found", legal);
+}
+
+static void conclude_sound(unknot_report *report, const uk_diagnosis *self) {
+  report->summary = summarize_sound(report, self);
   if (count_remedies(self, UNKNOT_WARNING).safe > 0)
     report->next_step =
         "Some tools refuse what the warnings describe. Repairing the model clears those that are safe to clear.";
-  else if (is_structural)
+  else if (level_reached(self) == UNKNOT_LEVEL_STRUCTURE)
     report->next_step =
         "If a tool still refuses this file as cyclic or unsorted, look at that tool: its known hazards, "
         "or the stage that breaks the graph.";
@@ -76,24 +103,6 @@ static void conclude_sound(unknot_report *report, const uk_diagnosis *self) {
   report->limit = uk_report_text(report, self->limit ? self->limit : UK_LIMIT_OF_OK);
 }
 
-/* The levels that have an error, as bits. */
-static unsigned faulty_levels(const uk_diagnosis *self) {
-  unsigned levels = 0;
-  for (uk_code code = 0; code < UK_CODE_COUNT; code++)
-    if (self->counts[code][UNKNOT_ERROR] > 0) levels |= 1U << UK_MAX(uk_rules[code]->level, UNKNOT_LEVEL_STRUCTURE);
-  return levels;
-}
-
-/* "operators and types". */
-static const char *show_levels(uk_arena *arena, unsigned levels) {
-  uk_text text = {.arena = arena};
-  for (unknot_level level = UNKNOT_LEVEL_STRUCTURE; level <= UNKNOT_LEVEL_SHAPES; level++) {
-    if (!(levels & 1U << level)) continue;
-    uk_print(&text, "%s%s", text.count == 0 ? "" : levels >> (level + 1) ? ", " : " and ", uk_level_name(level));
-  }
-  return uk_text_string(&text);
-}
-
 static const char *summarize_errors(unknot_report *report, const uk_diagnosis *self) {
   uk_arena *arena = report->arena;
   uint32_t cycles = self->counts[UK_CODE_CYCLE][UNKNOT_ERROR];
@@ -102,15 +111,7 @@ static const char *summarize_errors(unknot_report *report, const uk_diagnosis *s
                      cycles == 1 ? "a cycle" : uk_counted(arena, cycles, "cycle"));
   if (self->counts[UK_CODE_RECURSIVE_FUNCTION][UNKNOT_ERROR] > 0)
     return "The model's functions call themselves, which no order can cure.";
-  if (report->verdict == UNKNOT_VERDICT_UNSORTED && !self->has_cycle)
-    return "There is no cycle: the nodes are only listed in the wrong order.";
-  unsigned levels = faulty_levels(self), structure = 1U << UNKNOT_LEVEL_STRUCTURE;
-  if (levels == structure)
-    return self->has_cycle ? "The model has structural errors."
-                           : "There is no cycle, but the model has other structural errors.";
-  bool is_well_formed = !(levels & structure) && self->ignored == 0;
-  return uk_format(arena, "%s model has errors in its %s.", is_well_formed ? "The structure is sound, but the" : "The",
-                   show_levels(arena, levels));
+  return name_faults(arena, self, UNKNOT_ERROR);
 }
 
 static const char *advise_on_errors(uk_arena *arena, const uk_diagnosis *self) {

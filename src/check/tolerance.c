@@ -1,16 +1,12 @@
 #include "check/tolerance.h"
 
-static uk_consumers consumer_of(const uk_settings *settings) {
-  switch (settings->target) {
-  case UNKNOT_TARGET_ONNX: return UK_THE_CHECKER;
-  case UNKNOT_TARGET_ONNXRUNTIME: return UK_THE_RUNTIME;
-  case UNKNOT_TARGET_TENSORRT: return UK_THE_COMPILER;
-  default: return UK_NO_CONSUMER;
-  }
-}
-
 bool uk_target_is_among(const uk_diagnosis *self, unsigned consumers) {
-  return (consumer_of(&self->settings) & consumers) != 0;
+  const uk_settings *settings = &self->settings;
+  unsigned target = uk_target_acts_as(settings, UK_BY_CHECKER)   ? UK_THE_CHECKER
+                    : uk_target_acts_as(settings, UK_BY_RUNTIME) ? UK_THE_RUNTIME
+                    : settings->target                           ? UK_THE_COMPILER
+                                                                 : UK_NO_CONSUMER;
+  return (target & consumers) != 0;
 }
 
 uk_finding *uk_add_structural_error(uk_diagnosis *self, uk_code code, uint32_t scope, unsigned tolerant) {

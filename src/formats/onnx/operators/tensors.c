@@ -38,12 +38,16 @@ static void count_numbers(uk_arena *arena, uk_model *model, const uk_tensor *ten
 static const char *guess_cause(uk_arena *arena, const uk_tensor *tensor, uint64_t count, uint64_t needed) {
   uint64_t length = tensor->data_length, width = uk_element_bits(tensor->type.element) / 8;
   if (tensor->type.rank == 0 && width > 0 && length > width && length % width == 0)
-    return uk_format(arena, "That is %s, so its dims were probably left out.",
-                     uk_counted(arena, length / width, "element"));
-  if (count > 0 && length % count == 0 && (length == 2 * needed || 2 * length == needed))
+    return uk_format(
+        arena,
+        "Its dims are empty, which means one %s, and its data is enough for %s. The dims were probably left out.",
+        uk_element_name(tensor->type.element), uk_number(arena, length / width));
+  if (count > 0 && width > 0 && length % count == 0 && (length == 2 * needed || 2 * length == needed))
     return uk_format(arena,
-                     "That is %s for each element, so its type may have been changed without converting the data.",
-                     uk_counted(arena, length / count, "byte"));
+                     "The data has %s for each element, and %s takes %s. The type may have been changed without "
+                     "converting the data.",
+                     uk_counted(arena, length / count, "byte"), uk_element_name(tensor->type.element),
+                     uk_number(arena, needed / count));
   return NULL;
 }
 
@@ -63,8 +67,9 @@ static verdict judge_length(uk_arena *arena, uk_model *model, const uk_tensor *t
   const char *unit = tensor->has_raw_data ? "byte" : element == UK_STRING ? "string" : "number";
   const char *bound = least == most ? "" : needed < least ? "at least " : "at most ";
   verdict it = {.if_read = UK_BY_BOTH, .if_unread = most == 0 || count == 0 ? UK_BY_CHECKER : UK_BY_NOBODY};
-  it.words = uk_format(arena, "needs %s, and holds %s%s", uk_counted(arena, needed, unit), bound,
-                       most ? uk_number(arena, needed < least ? least : most) : "none");
+  it.words = uk_format(arena, "holds %s%s, and its type and dims call for %s", bound,
+                       most ? uk_counted(arena, needed < least ? least : most, unit) : "no data",
+                       uk_counted(arena, needed, unit));
   it.help = "Correct its type or dims if only they were edited. If data was lost, export the model again.";
   if (most == 0)
     it.note = tensor->data_fields
