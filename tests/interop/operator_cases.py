@@ -179,7 +179,7 @@ CASES = [
     ("tensor-size", "holds 3 numbers, and its type and dims call for 2", weights(lambda it: it.float_data.append(3))),
     ("tensor-size", "more than one field", weights(lambda it: it.int32_data.append(3))),
     ("tensor-size", "no known type", weights(lambda it: setattr(it, "data_type", 99))),
-    ("tensor-size", "holds 1", model(X, "z = Constant<value = int64[2] {2}>()")),
+    ("tensor-size", "holds 1 number", model(X, "z = Constant<value = int64[2] {2}>()")),
     ("untyped-io", "input x has no type", model(X, "z = Neg(x)", edit=lambda it: it.input[0].ClearField("type"))),
     ("untyped-io", "as int64[]", model(X, "z = Neg(x)", edit=lambda it: it.output[0].ClearField("type"))),
     ("untyped-io", "no shape", model("float[] x", "z = Neg(x)")),
