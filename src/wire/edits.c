@@ -11,6 +11,8 @@ void uk_edit_replace(uk_edits *self, uk_span place, uk_bytes bytes) { add(self, 
 
 void uk_edit_insert_before(uk_edits *self, uk_span place, uk_bytes bytes) { add(self, place, bytes, place); }
 
+void uk_edit_unwrap(uk_edits *self, uk_span place, uk_span inner) { add(self, place, uk_bytes_of(""), inner); }
+
 void uk_edit_set_string(uk_edits *self, const uk_field *field, uk_bytes value) {
   uk_text out = {.arena = self->arena};
   uk_put_bytes_field(&out, field->tag, value);

@@ -5,9 +5,9 @@
 #include "base/pieces.h"
 #include "wire/cursor.h"
 
-/* Puts `bytes` and then the old `moved`, either of which may be empty, where `place` was. `moved` is the place of some
- * edit, and the edits inside it go with it. In a binary file both spans are whole fields, at any depth. Of two edits of
- * one place, the first counts. */
+/* Puts `bytes` and then the old `moved`, either of which may be empty, where `place` was. `moved` lies in the place of
+ * some edit, and the edits inside it go with it. In a binary file both spans are whole fields, at any depth. Of two
+ * edits of one place, the first counts. */
 typedef struct uk_edit {
   uk_span place;
   uk_span moved;
@@ -27,6 +27,9 @@ typedef struct uk_edits {
 /* `bytes` must last until the edits are applied. */
 void uk_edit_replace(uk_edits *self, uk_span place, uk_bytes bytes);
 void uk_edit_insert_before(uk_edits *self, uk_span place, uk_bytes bytes);
+/* Puts `inner`, a run of binary fields at any depth within `place`, where that was. The edits inside the run go with
+ * it, but none may replace its first field. */
+void uk_edit_unwrap(uk_edits *self, uk_span place, uk_span inner);
 /* Replaces a binary string field. */
 void uk_edit_set_string(uk_edits *self, const uk_field *field, uk_bytes value);
 /* Removes a field. In text its comments stay, and a list that loses elements keeps valid commas. */

@@ -58,25 +58,32 @@ static uk_bytes fresh_bytes(const writing *self, uk_name name) {
   return uk_names_bytes(&self->editor->names.made, name);
 }
 
-static void put_node(writing *self, const char *op, uk_name output, uk_text *fields) {
-  const uk_model *model = self->editor->round->model;
-  uk_put_bytes_field(fields, ONNX_NODE_OUTPUT, fresh_bytes(self, output));
-  uk_put_bytes_field(fields, ONNX_NODE_NAME, fresh_bytes(self, output));
+/* Appends a node that is to stand beside `neighbour`. */
+static void put_node(uk_text *out, const uk_model *model, uint32_t neighbour, const char *op, uk_bytes output,
+                     uk_text *fields) {
+  uk_put_bytes_field(fields, ONNX_NODE_OUTPUT, output);
   uk_put_bytes_field(fields, ONNX_NODE_OP, uk_bytes_of(op));
-  bool is_in_function = model->scopes.at[model->nodes.at[self->node].scope].kind == UK_SCOPE_FUNCTION;
-  uk_put_bytes_field(&self->before, is_in_function ? ONNX_FUNCTION_NODE : ONNX_GRAPH_NODE, uk_text_bytes(fields));
+  bool is_in_function = model->scopes.at[model->nodes.at[neighbour].scope].kind == UK_SCOPE_FUNCTION;
+  uk_put_bytes_field(out, is_in_function ? ONNX_FUNCTION_NODE : ONNX_GRAPH_NODE, uk_text_bytes(fields));
+}
+
+void uk_onnx_put_constant(uk_text *out, const uk_model *model, uint32_t node, uk_bytes name,
+                          const uk_onnx_literal *literal, bool as_node) {
+  uk_text fields = {.arena = out->arena};
+  if (takes_initializers(model, node) && !as_node) {
+    uk_onnx_put_tensor(&fields, name, literal);
+    uk_put_bytes_field(out, ONNX_GRAPH_INITIALIZER, uk_text_bytes(&fields));
+  } else {
+    uk_onnx_put_constant_value(&fields, literal);
+    put_node(out, model, node, "Constant", name, &fields);
+  }
 }
 
 static uk_name add_constant(writing *self, uk_name stem, const uk_onnx_literal *literal) {
   uk_name name = uk_namer_make(&self->editor->names, stem);
   uk_text fields = {.arena = self->editor->survey.scratch};
-  if (takes_initializers(self->editor->round->model, self->node)) {
-    uk_onnx_put_tensor(&fields, fresh_bytes(self, name), literal);
-    uk_put_bytes_field(&self->before, ONNX_GRAPH_INITIALIZER, uk_text_bytes(&fields));
-  } else {
-    uk_onnx_put_constant_value(&fields, literal);
-    put_node(self, "Constant", name, &fields);
-  }
+  uk_onnx_put_constant(&fields, self->editor->round->model, self->node, fresh_bytes(self, name), literal, false);
+  uk_append(&self->before, uk_text_bytes(&fields));
   return name;
 }
 
@@ -86,7 +93,8 @@ static uk_name add_cast(writing *self, uk_name input, int64_t element) {
   uk_put_bytes_field(&fields, ONNX_NODE_INPUT, uk_name_bytes(self->editor->round->model, input));
   uk_onnx_put_attribute(&fields, uk_bytes_of("to"),
                         &(uk_attribute){.kind = UK_ATTRIBUTE_INT, .count = 1, .integers = &element});
-  put_node(self, "Cast", name, &fields);
+  uk_put_bytes_field(&fields, ONNX_NODE_NAME, fresh_bytes(self, name));
+  put_node(&self->before, self->editor->round->model, self->node, "Cast", fresh_bytes(self, name), &fields);
   return name;
 }
 
