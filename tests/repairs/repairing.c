@@ -50,11 +50,8 @@ static void show_model(uk_job *job, void *argument) {
   }
 }
 
-repaired repair_with(const unknot_source *source, unknot_fix_options options) {
-  options.struct_size = sizeof options;
-  unknot_report *report = NULL, *again = NULL;
-  assert_int_equal(unknot_fix(sketch_read(source), &options, &report, NULL), UNKNOT_OK);
-  repaired result = {.text = sketch_render(report, UNKNOT_FORMAT_JSON), .source = source_of(written(source, report))};
+static repaired summary_of(const unknot_source *source, unknot_report *report) {
+  repaired result = {.text = sketch_render(report, UNKNOT_FORMAT_JSON)};
   uk_text changes = {.arena = sketch_arena()}, left = {.arena = sketch_arena()};
   for (uint32_t i = 0; i < report->changes.count; i++)
     uk_print(&changes, "%s%s%s", i ? " " : "", report->changes.at[i].kind, report->changes.at[i].guess ? "?" : "");
@@ -62,14 +59,30 @@ repaired repair_with(const unknot_source *source, unknot_fix_options options) {
     uk_print(&left, "%s%s", i ? " " : "", report->findings.at[i].code);
   result.changes = uk_text_string(&changes);
   result.left = uk_text_string(&left);
-  if (report->changes.count == 0) assert_same_bytes(bytes_of(result.source), bytes_of(source));
-
-  assert_int_equal(unknot_fix(sketch_read(result.source), &options, &again, NULL), UNKNOT_OK);
-  assert_same_bytes(written(result.source, kept(again)), bytes_of(result.source));
+  if (unknot_report_size(report) == 0) return result;
+  result.source = source_of(written(source, report));
   showing shown = {sketch_read(result.source), {.arena = sketch_arena()}};
   assert_int_equal(uk_run(show_model, &shown, NULL), UNKNOT_OK);
   result.model = uk_text_string(&shown.out);
   return result;
+}
+
+repaired repair_with(const unknot_source *source, unknot_fix_options options) {
+  options.struct_size = sizeof options;
+  unknot_report *report = NULL, *again = NULL;
+  assert_int_equal(unknot_fix(sketch_read(source), &options, &report, NULL), UNKNOT_OK);
+  repaired result = summary_of(source, report);
+  if (report->changes.count == 0) assert_same_bytes(bytes_of(result.source), bytes_of(source));
+  assert_int_equal(unknot_fix(sketch_read(result.source), &options, &again, NULL), UNKNOT_OK);
+  assert_same_bytes(written(result.source, kept(again)), bytes_of(result.source));
+  return result;
+}
+
+repaired convert_with(const unknot_source *source, const unknot_check_options *check) {
+  unknot_convert_options options = {.struct_size = sizeof options, .check = check};
+  unknot_report *report = NULL;
+  assert_int_equal(unknot_convert(sketch_read(source), &options, &report, NULL), UNKNOT_OK);
+  return summary_of(source, report);
 }
 
 repaired repair(const unknot_source *source, const char *flags, const char *guess) {

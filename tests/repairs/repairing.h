@@ -18,6 +18,8 @@ const unknot_source *at_opset(int opset, const char *sketch);
 /* `flags` are those of check_sketch, and `guess` is a code or NULL. Asserts that a second fix changes nothing. */
 repaired repair(const unknot_source *source, const char *flags, const char *guess);
 repaired repair_with(const unknot_source *source, unknot_fix_options options);
+/* Runs convert. If it writes nothing, `source` and `model` are NULL. */
+repaired convert_with(const unknot_source *source, const unknot_check_options *check);
 /* The check's report, as JSON. */
 const char *advice(const unknot_source *source, const char *flags);
 
