@@ -55,6 +55,15 @@ TEST(so_do_ifs_within_it_and_their_names_clash_with_nothing) {
   assert_string_equal(it.left, "");
 }
 
+TEST(a_loop_with_no_turn_is_dropped) {
+  const char *model =
+      X "s = Shape x end=1; y,all = Loop s,_,x body={ input i int64[]; input c bool[]; input h float32; "
+        "g = Neg h; d = Identity c; t = ReduceSum g keepdims=0; output d bool[]; output g float32; "
+        "output t float32[]; }; output y float32[batch,2,3]; output all float32[?];";
+  assert_holds(with_batch(model, 0).model, "opset 17; y = Identity x; all = Constant value=float32[0]");
+  assert_holds(with_batch(model, 1).model, "y,all = Loop");
+}
+
 TEST(a_shape_for_one_input_says_nothing_of_another) {
   repaired it = with_input(X "input q float32[batch]; s = Shape q; output s int64[1];", "4x2x3");
   assert_holds(it.model, "s = Shape q");
@@ -108,6 +117,7 @@ int main(void) {
       SKETCH_TEST(what_nothing_reads_is_dropped_but_an_input_and_its_default),
       SKETCH_TEST(an_if_becomes_its_branch),
       SKETCH_TEST(so_do_ifs_within_it_and_their_names_clash_with_nothing),
+      SKETCH_TEST(a_loop_with_no_turn_is_dropped),
       SKETCH_TEST(a_shape_for_one_input_says_nothing_of_another),
       SKETCH_TEST(sizes_that_do_not_run_are_refused_with_their_condition),
       SKETCH_TEST(a_size_is_freed_if_the_model_runs_with_others),

@@ -79,6 +79,12 @@ void uk_onnx_put_constant(uk_text *out, const uk_model *model, uint32_t node, uk
   }
 }
 
+void uk_onnx_put_identity(uk_text *out, const uk_model *model, uint32_t node, uk_name input, uk_name output) {
+  uk_text fields = {.arena = out->arena};
+  uk_put_bytes_field(&fields, ONNX_NODE_INPUT, uk_name_bytes(model, input));
+  put_node(out, model, node, "Identity", uk_name_bytes(model, output), &fields);
+}
+
 static uk_name add_constant(writing *self, uk_name stem, const uk_onnx_literal *literal) {
   uk_name name = uk_namer_make(&self->editor->names, stem);
   uk_text fields = {.arena = self->editor->survey.scratch};

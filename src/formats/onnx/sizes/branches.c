@@ -1,4 +1,5 @@
 /* An If whose condition is known becomes the nodes and initializers of its branch, which stay bytes of the file. */
+#include "formats/onnx/repairs/draft.h"
 #include "formats/onnx/rules/rules.h"
 #include "formats/onnx/sizes/sizes.h"
 
@@ -79,12 +80,7 @@ static uk_bytes identities(uk_round *round, const uk_scope *branch) {
   uint32_t output = model->nodes.at[branch->owner].first_output;
   UK_EACH_VALUE(v, branch) {
     uk_name name = model->values.at[v].kind == UK_VALUE_OUTPUT ? model->outputs.at[output++].name : 0;
-    if (!name) continue;
-    uk_text node = {.arena = round->arena};
-    uk_put_bytes_field(&node, ONNX_NODE_INPUT, uk_name_bytes(model, model->values.at[v].name));
-    uk_put_bytes_field(&node, ONNX_NODE_OUTPUT, uk_name_bytes(model, name));
-    uk_put_bytes_field(&node, ONNX_NODE_OP, uk_bytes_of("Identity"));
-    uk_put_bytes_field(&nodes, ONNX_GRAPH_NODE, uk_text_bytes(&node));
+    if (name) uk_onnx_put_identity(&nodes, model, branch->owner, model->values.at[v].name, name);
   }
   return uk_text_bytes(&nodes);
 }

@@ -36,6 +36,7 @@ void uk_onnx_drop_unproven_ranks(uk_round *round);
 void uk_onnx_complete_declarations(uk_round *round);
 /* Makes constants of the shape arithmetic whose result is known, and drops what nothing reads. */
 void uk_onnx_fold(uk_round *round);
+void uk_onnx_drop_idle_loops(uk_round *round);
 /* An If whose condition is known becomes its branch: the first renames what would clash, and the second moves it. */
 void uk_onnx_rename_in_branches(uk_round *round);
 void uk_onnx_inline_branches(uk_round *round);

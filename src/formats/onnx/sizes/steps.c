@@ -151,9 +151,11 @@ void uk_onnx_convert_inputs(uk_conversion *self) {
 
 void uk_onnx_settle_sizes(uk_conversion *self) {
   if (!is_asked_for(self)) return;
-  do {
+  for (bool may_fold = true; may_fold;) {
     (void)take_round(self, uk_onnx_fold);
+    may_fold = take_round(self, uk_onnx_drop_idle_loops);
     (void)take_round(self, uk_onnx_rename_in_branches);
-  } while (take_round(self, uk_onnx_inline_branches));
+    may_fold |= take_round(self, uk_onnx_inline_branches);
+  }
   (void)take_round(self, uk_onnx_complete_declarations);
 }
