@@ -4,6 +4,7 @@
 
 #include "convert/conversion.h"
 
+uk_convert_step uk_onnx_convert_inputs, uk_onnx_settle_sizes;
 uk_convert_step uk_onnx_convert_opset, uk_onnx_fit_target;
 
 #endif

@@ -88,6 +88,10 @@ typedef struct uk_onnx_editor {
 uk_onnx_editor uk_onnx_editor_new(uk_round *round);
 /* Whether a constant can be put before this node: an initializer, or where there can be none, a Constant node. */
 bool uk_onnx_can_add_constant(const uk_model *model, uint32_t node);
+/* Appends such a constant, as fields of the graph or function of `node`. With `as_node` it is never an initializer. */
+void uk_onnx_put_constant(uk_text *out, const uk_model *model, uint32_t node, uk_bytes name,
+                          const uk_onnx_literal *literal, bool as_node);
+void uk_onnx_put_identity(uk_text *out, const uk_model *model, uint32_t node, uk_name input, uk_name output);
 /* Whether a definition is a small constant that can be written as another type, and if so that constant. */
 bool uk_onnx_convert_literal(uk_onnx_survey *survey, uk_ref definition, uk_element element, uk_onnx_literal *literal);
 /* At most once for a node, and in the order of the nodes. */
