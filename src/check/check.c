@@ -47,6 +47,7 @@ static void examine(uk_job *job, void *argument) {
   }
   if (format->check->propose_repairs) format->check->propose_repairs(self);
   if (self->settings.target && self->settings.target == format->check->hazard_target) uk_find_hazards(self);
+  uk_check_feeds(self);
   if (format->read_only_help) withdraw_repairs(self, format->read_only_help);
   uk_add_repair_actions(self);
   uk_number_findings(self);

@@ -71,7 +71,8 @@ static relevance relevance_of(const search *self, const uk_finding *finding) {
   const uk_known_message *message = self->message;
   if (finding->severity == UNKNOT_NOTE) return UNRELATED;
   overlap found = overlap_of(self, finding);
-  if (message && uk_message_has_code(message, finding->code)) return relevance_of_kin(self, finding, found);
+  if (message && (uk_message_has_code(message, finding->code) || uk_message_has_code(message, finding->fault)))
+    return relevance_of_kin(self, finding, found);
   if (finding->severity != UNKNOT_ERROR) return UNRELATED;
   if (!message) return found.is_upstream ? POSSIBLE : UNRELATED;
   if (message->has_any_cause && found.is_stated) return SAME_PLACE;

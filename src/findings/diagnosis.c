@@ -20,6 +20,7 @@ uk_finding *uk_add_finding(uk_diagnosis *self, uk_code code, unknot_severity sev
   if (before >= UK_LISTED_FINDINGS) return NULL;
   uk_finding *finding = UK_NEW(self->arena, uk_finding, 1);
   *finding = (uk_finding){.code = code,
+                          .fault = code,
                           .severity = severity,
                           .number = self->findings.count + 1,
                           .is_brief = before >= UK_DETAILED_FINDINGS,

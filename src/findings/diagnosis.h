@@ -38,6 +38,8 @@ typedef struct uk_operand {
 
 typedef struct uk_finding {
   uk_code code;
+  uk_code fault; /* the code, or for a finding about a feed, that of the node which fails. Fingerprints and guesses go
+                    by it */
   unknot_severity severity;
   uint32_t number; /* from 1, once uk_diagnose has returned */
   bool fixable;    /* its rule added a repair that cures it */

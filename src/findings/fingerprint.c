@@ -62,7 +62,7 @@ static bool spans_graphs(const uk_finding *finding) {
 
 static uint64_t hash_finding(const uk_model *model, uint64_t *scopes, const uk_finding *finding,
                              unknot_severity severity) {
-  uint64_t hash = add_bytes(EMPTY, uk_bytes_of(uk_code_name(finding->code))), sum = 0;
+  uint64_t hash = add_bytes(EMPTY, uk_bytes_of(uk_code_name(finding->fault))), sum = 0;
   hash = add_bytes(hash, uk_bytes_of(uk_severity_name(severity)));
   if (spans_graphs(finding)) {
     for (uint32_t i = 0; finding->site_count == finding->sites.count && i < finding->sites.count; i++) {

@@ -33,7 +33,7 @@ void uk_add_repair_actions(uk_diagnosis *self) {
     fix.with_feed = has_feed && uk_rules[finding->code]->level > UNKNOT_LEVEL_STRUCTURE;
     fix.guess = NULL;
     if (finding->fixable) uk_offer_action(self, finding, fix);
-    fix.guess = uk_code_name(finding->code);
+    fix.guess = uk_code_name(finding->fault);
     if (finding->has_guess) uk_offer_action(self, finding, fix);
   }
 }

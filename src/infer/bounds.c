@@ -106,6 +106,13 @@ void uk_learn_bound(uk_sizes *self, uk_size size, int64_t least) {
   expression->least = least - constant;
 }
 
+void uk_forget_bounds(uk_sizes *self) {
+  for (uint32_t i = 0; i < self->expressions.count; i++) self->expressions.at[i].least = INT64_MIN;
+  for (uint32_t i = 1; i < self->atoms.count; i++) uk_set_ranges(self, &self->atoms.at[i]);
+  self->results.count = 0;
+  self->result_table = (uk_table){0};
+}
+
 typedef struct proof {
   uk_sizes *sizes;
   uk_filling filling;

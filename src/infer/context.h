@@ -19,11 +19,13 @@ typedef enum uk_reach {
 
 /* What the facts of a walk may rest on besides the file, as a set. See infer.c. */
 typedef enum uk_premise {
-  UK_FED = 1,           /* the inputs are as the settings say */
-  UK_EQUAL_NAMES = 2,   /* dimensions of one name are equal */
-  UK_NOT_EMPTY = 4,     /* no size of an input is 0 */
-  UK_TRUE_SHAPES = 8,   /* a declared shape that cannot be checked is true */
-  UK_KEPT_DEFAULTS = 16 /* an input's default is not replaced */
+  UK_FED = 1,            /* the inputs are as the settings say */
+  UK_EQUAL_NAMES = 2,    /* dimensions of one name are equal */
+  UK_NOT_EMPTY = 4,      /* no size of an input is 0 */
+  UK_TRUE_SHAPES = 8,    /* a declared shape that cannot be checked is true */
+  UK_KEPT_DEFAULTS = 16, /* an input's default is not replaced */
+  UK_WINDOWS_FIT = 32,   /* no input of a pool is smaller than its window */
+  UK_SIMPLY_EMPTY = 64 /* a tensor is empty only where a single size of the inputs is 0, and is then not indexed with */
 } uk_premise;
 
 /* Whether this walk may rest on a premise, which it then does. */
@@ -135,6 +137,8 @@ uk_finding *uk_constant_fault(uk_context *self, const char *format, ...) UK_PRIN
 bool uk_expect_equal(uk_context *self, uk_size a, uk_size b);
 bool uk_expect_at_most(uk_context *self, uk_size a, uk_size b);
 bool uk_expect_multiple(uk_context *self, uk_size size, uk_size divisor);
+/* Every element of an input of the model is an index into an axis of this size. This one reports its own fault. */
+bool uk_expect_indices(uk_context *self, uk_ref input, uk_size size);
 /* Equal, and `*size` becomes the better known of the two. */
 bool uk_expect_same(uk_context *self, uk_size *size, uk_size other);
 /* Equal or one of them 1, and `*size` becomes the result. */

@@ -62,7 +62,9 @@ static bool pin_symbol(uk_context *self, uk_pin pin, uk_size a, uk_size b) {
   }
   uk_table_add(inference->arena, &inference->pin_table, hash, inference->pins.count);
   UK_PUSH(inference->arena, inference->pins, pin);
+  bool had_condition = inference->has_condition;
   uk_record_condition(self, UK_EQUAL, pin.symbol, pin.value);
+  inference->has_condition = had_condition;
   report_pin(self, pin, uk_size_is_number(a) ? b : a, uk_size_is_number(a) ? a : b);
   return true;
 }

@@ -42,10 +42,15 @@ static unsigned flags_of(const uk_fact *fact) {
                     fact->follows_declared_element << 7);
 }
 
+static bool same_indices(const uk_indices *a, const uk_indices *b) {
+  return a->input == b->input && a->has_ends == b->has_ends && a->first == b->first && a->last == b->last;
+}
+
 bool uk_same_fact(const uk_fact *a, const uk_fact *b) {
   return same_type(&a->type, &b->type) && flags_of(a) == flags_of(b) && a->count == b->count &&
          same_words(a->integers, b->integers, a->count) && same_words(a->floats, b->floats, a->count) &&
-         a->divisor == b->divisor && a->length == b->length && a->part_count == b->part_count &&
+         same_indices(&a->indices, &b->indices) && a->divisor == b->divisor && a->length == b->length &&
+         a->part_count == b->part_count &&
          (a->part_count == 0 ||
           (a->parts && b->parts &&
            memcmp((const void *)a->parts, (const void *)b->parts, a->part_count * sizeof(uk_fact *)) == 0));
@@ -56,7 +61,7 @@ static uint64_t mix_words(uint64_t hash, const void *words, uint32_t count) {
 }
 
 static uint64_t hash_fact(const uk_fact *fact) {
-  uint64_t hash = uk_mix(flags_of(fact), (uint64_t)fact->length);
+  uint64_t hash = uk_mix(flags_of(fact), (uint64_t)fact->length + (uint64_t)fact->indices.last + fact->indices.input);
   const uk_type *type = &fact->type;
   for (; uk_type_has_item(*type); type = type->item) hash = uk_mix(hash, (uint64_t)type->kind << 8 | type->element);
   hash = uk_mix(hash, (uint64_t)type->has_rank << 16 | (uint64_t)type->kind << 8 | type->element);

@@ -4,6 +4,14 @@
 
 #include "model/type.h"
 
+/* What is known of the elements of a tensor of indices that are too many, or of too open a number, to be its content.
+ */
+typedef struct uk_indices {
+  uk_size first, last; /* its elements at both ends, in row-major order, if it has any */
+  uint32_t input;      /* the definition, plus one, of an input of the model all of whose elements it holds; or 0 */
+  bool has_ends;
+} uk_indices;
+
 /* All zero is a value of which nothing is known. */
 typedef struct uk_fact {
   uk_type type;
@@ -14,6 +22,7 @@ typedef struct uk_fact {
   const double *floats;
   uk_size divisor; /* 0 stands for 1 */
   uint32_t count;  /* of the content */
+  uk_indices indices;
 
   /* A sequence whose length is known has it in `length`. If the shapes of its items differ, `parts` may give each. */
   uint32_t part_count;

@@ -112,8 +112,8 @@ __attribute__((format(printf, 4, 0))) static uk_finding *report(uk_context *self
     return NULL;
   const char *words = words_of(self->scratch, format, arguments);
   if (!uk_is_first_fault(self->inference, code, self->index, uk_bytes_of(words))) return NULL;
-  bool is_failure = met & UK_AT_RUN && uk_rules[code]->level == UNKNOT_LEVEL_SHAPES;
-  self->inference->failures += is_failure;
+  if (met & UK_AT_RUN && uk_rules[code]->level == UNKNOT_LEVEL_SHAPES)
+    UK_PUSH(self->inference->arena, self->inference->failures, self->index);
   if (self->inference->premises.is_silent) return NULL;
   self->is_new_fault = true;
 

@@ -12,8 +12,9 @@
 #include "infer/proof.h"
 
 enum {
-  ALL_PREMISES = UK_FED | UK_EQUAL_NAMES | UK_NOT_EMPTY | UK_TRUE_SHAPES | UK_KEPT_DEFAULTS,
-  DOUBTED = UK_EQUAL_NAMES | UK_NOT_EMPTY,
+  ALL_PREMISES =
+      UK_FED | UK_EQUAL_NAMES | UK_NOT_EMPTY | UK_TRUE_SHAPES | UK_KEPT_DEFAULTS | UK_WINDOWS_FIT | UK_SIMPLY_EMPTY,
+  DOUBTED = UK_EQUAL_NAMES | UK_NOT_EMPTY | UK_WINDOWS_FIT,
   PIN_ROUNDS = 3,
   PROBES = 8
 };
@@ -35,6 +36,7 @@ static uk_inference *walk(uk_diagnosis *diagnosis, uk_premises premises) {
                          .scopes = UK_NEW(arena, uk_scope_state, model->scopes.count),
                          .premises = premises,
                          .input_names.arena = arena,
+                         .indexing_inputs.arena = arena,
                          .defaults.arena = arena};
   diagnosis->inference = self;
   uk_prepare_inputs(self);
@@ -104,7 +106,7 @@ static bool fails_when_empty(const uk_inference *self, const uk_atom *atom) {
   uk_arena *scratch = uk_arena_new(self->arena->job);
   uk_premises probe = {.allowed = self->premises.allowed};
   UK_PUSH(scratch, probe.dimensions, (uk_dimension){atom->input, atom->axis, 0});
-  bool fails = uk_walk_aside(self, scratch, probe)->failures > self->failures;
+  bool fails = uk_walk_aside(self, scratch, probe)->failures.count > 0;
   uk_arena_free(scratch);
   return fails;
 }
@@ -126,13 +128,12 @@ void uk_infer(uk_diagnosis *diagnosis) {
   if (!diagnosis->model->format->infer->node || diagnosis->model->scopes.count == 0) return;
   const uk_diagnosis before = *diagnosis;
   uk_premises premises = {.allowed = ALL_PREMISES}, strict;
-  uk_inference *self = walk(restore(diagnosis, &before), premises);
+  const uk_inference *self = walk(restore(diagnosis, &before), premises);
   if (self->shape_faults && self->assumed & DOUBTED && !confirm_faults(self, &strict))
-    self = walk(restore(diagnosis, &before), strict);
-  else if (diagnosis->settings.lists_shapes && self->assumed & UK_NOT_EMPTY && !self->failures &&
+    (void)walk(restore(diagnosis, &before), strict);
+  else if (diagnosis->settings.lists_shapes && self->assumed & UK_NOT_EMPTY && !self->failures.count &&
            allow_empty(self, &premises))
-    self = walk(restore(diagnosis, &before), premises);
-  uk_check_feeds(self);
+    (void)walk(restore(diagnosis, &before), premises);
 }
 
 uk_inference *uk_infer_model(uk_model *model, uk_settings settings) {

@@ -31,14 +31,29 @@ void *uk_format_state(const uk_inference *self);
 /* The row that shows a definition in a finding's table. */
 uk_operand uk_operand_of(const uk_inference *self, uk_ref definition);
 
-/* Something that the sizes of the model's inputs must satisfy. */
+/* Something that the sizes of the model's inputs must satisfy. Both texts are as shown. */
 typedef struct uk_condition {
-  const char *text; /* in Python's syntax, as shown: "seq <= 512" */
-  uint32_t node;    /* the first that needs it */
+  const char *text;  /* in Python's syntax: "seq <= 512" */
+  const char *words; /* "seq is at most 512" */
+  uint32_t node;     /* the first that needs it */
 } uk_condition;
 
-/* The first hundred. */
+/* The first hundred, without those that others imply. The first call works them out. */
 const uk_condition *uk_conditions(const uk_inference *self, uint32_t *count);
+
+/* An input whose elements select from an axis of this size, the smallest of those that they do. */
+typedef struct uk_index_range {
+  uk_ref input;
+  int64_t size;
+  uint32_t node;
+} uk_index_range;
+
+/* NULL if the input of that name indexes nothing. */
+const uk_index_range *uk_index_range_of(const uk_inference *self, uk_name input);
+
+/* After the repairs have been proposed: finds what a whole feed lacks, and makes each failure that a feed causes a
+ * finding about the input at fault. */
+void uk_check_feeds(uk_diagnosis *diagnosis);
 
 /* A declaration that contradicts inference. */
 typedef struct uk_stale_declaration {

@@ -2,6 +2,7 @@
 #ifndef UK_INFER_INFERENCE_H
 #define UK_INFER_INFERENCE_H
 
+#include "infer/conditions/conditions.h"
 #include "infer/feeds/feeds.h"
 #include "infer/infer.h"
 #include "infer/ops.h"
@@ -9,8 +10,7 @@
 
 enum {
   UK_MAX_CALL_DEPTH = 128, /* of graphs within graphs, past which no function is entered */
-  UK_LISTED_CONDITIONS = 100,
-  UK_SMALL_CONSTANT = 16 /* elements of a constant that holds no indices, whose content is still read */
+  UK_SMALL_CONSTANT = 16   /* elements of a constant that holds no indices, whose content is still read */
 };
 
 /* One visit of a scope. */
@@ -42,13 +42,6 @@ typedef struct uk_fault_group {
   uk_code code;
   unknot_severity severity;
 } uk_fault_group;
-
-typedef enum uk_relation_kind { UK_EQUAL, UK_AT_MOST, UK_MULTIPLE, UK_BROADCAST, UK_BROADCAST_TO } uk_relation_kind;
-
-typedef struct uk_relation {
-  uk_relation_kind kind;
-  uk_size a, b;
-} uk_relation;
 
 /* A symbol that can have only one value. */
 typedef struct uk_pin {
@@ -117,11 +110,14 @@ struct uk_inference {
   UK_LIST(uk_fault_group) groups;
   uk_table group_table;
   uk_table reported;     /* nodes and values, by code */
-  uint32_t failures;     /* faults of shapes that stop every run */
+  uk_ids failures;       /* the nodes with a fault of shapes that stops every run */
   uint64_t shape_faults; /* a hash of the nodes and values that have one */
   UK_LIST(uk_stale_declaration) stale;
-  UK_LIST(uk_condition) conditions;
-  UK_LIST(uk_relation) relations; /* that have been looked at for conditions */
+  uk_relations relations;       /* that the nodes need of the inputs' sizes */
+  bool has_condition;           /* one of them is more than a pin, or than that a size is not 0 */
+  struct uk_contract *contract; /* once it has been asked for */
+  UK_LIST(uk_index_range) index_ranges;
+  uk_name_marks indexing_inputs; /* places in `index_ranges`, plus one */
   uk_table relation_table;
   UK_LIST(uk_pin) pins;
   uk_table pin_table;
@@ -214,11 +210,6 @@ uk_finding *uk_group_fault(uk_inference *self, uk_code code, unknot_severity sev
 /* Makes an error of the failure in one branch of a node, all of whose branches fail. */
 void uk_make_certain(uk_context *self, uk_finding *finding);
 void uk_finish_groups(uk_inference *self);
-
-/* conditions.c */
-/* Whether every run of the model needs something of these sizes, which are of its inputs alone. */
-bool uk_binds_inputs(const uk_context *self, uk_size a, uk_size b);
-void uk_record_condition(uk_context *self, uk_relation_kind kind, uk_size a, uk_size b);
 
 /* origins.c */
 /* Adds to the table the value from which a size of the node's inputs came. */

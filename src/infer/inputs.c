@@ -188,7 +188,9 @@ uk_fact uk_fed_fact(uk_inference *self, const uk_frame *frame, uk_ref definition
   uk_type taken = declared.kind == UK_OPTIONAL && self->diagnosis->settings.is_whole_feed ? *declared.item : declared;
   if (feed && !uk_feed_fits(self, feed, taken, !frame->is_trial))
     return (uk_fact){.type = uk_without_shape(frame->scratch, declared), .is_poisoned = true};
-  return feed && !feed->is_no_tensor && !uk_type_has_item(declared)
-             ? fact_of_feed(feed, declared)
-             : fact_of_declaration(self, frame->scratch, definition, declared);
+  uk_fact fact = feed && !feed->is_no_tensor && !uk_type_has_item(declared)
+                     ? fact_of_feed(feed, declared)
+                     : fact_of_declaration(self, frame->scratch, definition, declared);
+  if (fact.type.element == UK_INT64 || fact.type.element == UK_INT32) fact.indices.input = definition + 1;
+  return fact;
 }

@@ -58,7 +58,6 @@ const char *uk_describe_limit(const uk_inference *self) {
   if (self->skipped_calls > 0)
     uk_print(&text, " %s went past the limits on depth and repetition.",
              uk_counted(arena, self->skipped_calls, "function call"));
-  if (has_shapes && self->conditions.count > self->pins.count)
-    uk_put(&text, " Some sizes of the inputs will not run: 'unknot info' lists the conditions.");
+  if (has_shapes && self->has_condition) uk_put(&text, " 'unknot info' lists the conditions on the inputs' sizes.");
   return uk_text_string(&text);
 }

@@ -69,6 +69,7 @@ struct uk_sizes {
   uk_name_marks named;     /* the expression of each name, plus one */
   uint64_t revision;       /* how often a bound has been learned, after which sizes may simplify further */
   uint64_t fresh_count;    /* calls of uk_size_fresh */
+  bool shows_axes;         /* a dimension is shown as x.shape[0] even if it has a name, since names are not shared */
   bool has_assumed_filled; /* as some atom's */
 };
 
@@ -101,6 +102,7 @@ int64_t uk_gcd(int64_t a, int64_t b);
 void uk_set_ranges(uk_sizes *self, uk_atom *atom);
 /* Notes that a size is at least `least` in every run that succeeds. */
 void uk_learn_bound(uk_sizes *self, uk_size size, int64_t least);
+void uk_forget_bounds(uk_sizes *self);
 /* Whether a size is at least 1 wherever no input is empty. */
 bool uk_size_is_filled(uk_sizes *self, uk_size size);
 

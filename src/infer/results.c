@@ -60,11 +60,6 @@ uk_sizes *uk_sizes_of(const uk_inference *self) { return self ? self->sizes : NU
 
 void *uk_format_state(const uk_inference *self) { return self ? self->state : NULL; }
 
-const uk_condition *uk_conditions(const uk_inference *self, uint32_t *count) {
-  *count = self ? self->conditions.count : 0;
-  return self ? self->conditions.at : NULL;
-}
-
 const uk_stale_declaration *uk_stale_declarations(const uk_inference *self, uint32_t *count) {
   *count = self ? self->stale.count : 0;
   return self ? self->stale.at : NULL;

@@ -10,6 +10,10 @@ static void put_name(uk_text *text, const uk_sizes *self, uk_name name, bool is_
   uk_print(text, is_alone || uk_is_identifier(bytes) ? "%s" : "(%s)", uk_show(text->arena, bytes));
 }
 
+static bool shows_name(const uk_sizes *self, const uk_atom *atom) {
+  return atom->name && !(self->shows_axes && atom->kind == UK_ATOM_AXIS);
+}
+
 static void put_operand(uk_text *text, const uk_sizes *self, uk_size size) {
   const uk_atom *atom = uk_atom_of(self, size);
   bool is_simple = atom ? atom->kind != UK_ATOM_DIV && atom->kind != UK_ATOM_MOD : uk_size_is_number(size) && size >= 0;
@@ -20,7 +24,7 @@ static void put_operand(uk_text *text, const uk_sizes *self, uk_size size) {
 
 /* `is_alone` if no sign or factor stands right beside it. */
 static void put_atom(uk_text *text, const uk_sizes *self, const uk_atom *atom, bool is_alone) {
-  if (atom->name) {
+  if (shows_name(self, atom)) {
     put_name(text, self, atom->name, false);
   } else if (atom->kind == UK_ATOM_AXIS) {
     put_name(text, self, atom->input, true);
@@ -81,7 +85,7 @@ static void put_sum(uk_text *text, const uk_sizes *self, uk_size size) {
 static void put_whole(uk_text *text, const uk_sizes *self, uk_size size) {
   const uk_expression *sum = uk_expression_of(self, size);
   const uk_atom *atom = uk_atom_of(self, size);
-  if (uk_size_kind_of(size) == UK_SIZE_IS_NAME || (atom && atom->name))
+  if (uk_size_kind_of(size) == UK_SIZE_IS_NAME || (atom && shows_name(self, atom)))
     put_name(text, self, atom ? atom->name : uk_size_index(size), true);
   else if (!uk_size_is_known(size) || (sum && sum->traits & UK_HAS_DATA))
     uk_put(text, "?");

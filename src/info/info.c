@@ -15,11 +15,13 @@ static void record_terminals(const uk_recorder *recorder, const uk_inference *in
                              const uk_terminals *terminals) {
   unknot_report *report = recorder->report;
   UK_EACH_RECORD(uk_terminal, terminal, *terminals) {
+    const uk_index_range *range = uk_index_range_of(inference, uk_names_find(&recorder->model->names, terminal->name));
     UK_PUSH(report->arena, *records,
             (uk_terminal_record){
                 {uk_report_bytes(report, terminal->name), uk_record_type(recorder, inference, terminal->type), NULL},
                 terminal->signature.length ? uk_report_bytes(report, terminal->signature) : NULL,
-                terminal->has_default});
+                terminal->has_default,
+                range ? (uint64_t)range->size : 0});
   }
 }
 
@@ -78,6 +80,7 @@ static void record_conditions(const uk_recorder *recorder, const uk_inference *i
   for (uint32_t i = 0; i < count; i++)
     UK_PUSH(recorder->report->arena, info->conditions,
             (uk_condition_record){uk_report_text(recorder->report, conditions[i].text),
+                                  uk_report_text(recorder->report, conditions[i].words),
                                   uk_record_label(recorder, conditions[i].node),
                                   uk_record_name(recorder, recorder->model->nodes.at[conditions[i].node].op)});
 }

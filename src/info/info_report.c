@@ -30,6 +30,7 @@ static void map_terminal(uk_mapper *m, void *record) {
   map_value(m, &self->value);
   UK_MAP_IF_SET(m, self, signature);
   UK_MAP_IF_SET(m, self, has_default);
+  UK_MAP_IF_SET(m, self, indexes);
 }
 
 static void map_property(uk_mapper *m, void *record) {
@@ -67,6 +68,7 @@ static void map_weights(uk_mapper *m, void *record) {
 static void map_condition(uk_mapper *m, void *record) {
   uk_condition_record *self = record;
   UK_MAP(m, self, condition);
+  UK_MAP_IF_SET(m, self, text);
   UK_MAP(m, self, node);
   UK_MAP(m, self, op);
 }

@@ -21,6 +21,7 @@ typedef struct uk_terminal_record {
   uk_value_record value;
   const char *signature; /* or NULL */
   bool has_default;
+  uint64_t indexes; /* the size of the table that its values select from, or 0 */
 } uk_terminal_record;
 typedef UK_LIST(uk_terminal_record) uk_terminal_records;
 
@@ -46,7 +47,7 @@ typedef struct uk_weights_record {
 } uk_weights_record;
 
 typedef struct uk_condition_record {
-  const char *condition, *node, *op;
+  const char *condition, *text, *node, *op;
 } uk_condition_record;
 
 typedef struct uk_info_report {

@@ -141,19 +141,33 @@ static void put_terminals(uk_printer *out, const char *heading, const uk_termina
                             uk_number(out->text.arena, defaults)));
 }
 
+/* A report of an earlier release has no words for its conditions. */
+static const char *words_of(const uk_condition_record *condition) {
+  return uk_or(condition->text, condition->condition);
+}
+
+static const char *show_indices(uk_arena *arena, const uk_terminal_record *input) {
+  return uk_format(arena, "the values of %s lie in 0 to %s", uk_show(arena, uk_bytes_of(input->value.name)),
+                   uk_number(arena, input->indexes - 1));
+}
+
 static void put_conditions(uk_printer *out, const uk_info_report *info) {
-  uint32_t shown = UK_MIN(info->conditions.count, SHOWN_ITEMS);
+  uk_arena *arena = out->text.arena;
+  uint32_t shown = UK_MIN(info->conditions.count, SHOWN_ITEMS), inputs = UK_MIN(info->inputs.count, SHOWN_ITEMS);
   size_t column = 0;
-  for (uint32_t i = 0; i < shown; i++) column = widen(column, info->conditions.at[i].condition);
-  if (shown > 0) put_heading(out, "Conditions on the inputs");
+  bool has_any = shown > 0;
+  for (uint32_t i = 0; i < shown; i++) column = widen(column, words_of(&info->conditions.at[i]));
+  for (uint32_t i = 0; i < inputs; i++) has_any |= info->inputs.at[i].indexes > 0;
+  if (has_any) put_heading(out, "Conditions on the inputs");
   for (uint32_t i = 0; i < shown; i++) {
     const uk_condition_record *condition = &info->conditions.at[i];
-    put_cell(out, condition->condition, column);
+    put_cell(out, words_of(condition), column);
     uk_write_line(out, "", UK_DIM,
-                  uk_format(out->text.arena, "for %s (%s)", uk_show(out->text.arena, uk_bytes_of(condition->node)),
-                            condition->op));
+                  uk_format(arena, "for %s (%s)", uk_show(arena, uk_bytes_of(condition->node)), condition->op));
   }
   put_rest(out, info->conditions.count, shown);
+  for (uint32_t i = 0; i < inputs; i++)
+    if (info->inputs.at[i].indexes > 0) uk_write_line(out, "  ", UK_PLAIN, show_indices(arena, &info->inputs.at[i]));
 }
 
 static void put_operators(uk_printer *out, const uk_info_report *info) {

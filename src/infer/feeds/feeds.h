@@ -32,8 +32,7 @@ uk_ids uk_list_inputs(uk_arena *arena, const uk_model *model, bool with_placehol
 
 /* Returns false, after a finding if `reports`, if a feed contradicts what its input declares. */
 bool uk_feed_fits(uk_inference *self, const uk_feed *feed, uk_type declared, bool reports);
-/* After the walk: finds the names and values that are wrong, and puts a node's failure down to the input at fault. */
-void uk_check_feeds(uk_inference *self);
+/* For a whole feed: the names that it lacks, and those that are no input. */
 void uk_check_feed_names(uk_inference *self);
 
 #endif

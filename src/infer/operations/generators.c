@@ -49,4 +49,9 @@ void uk_range(uk_context *ctx) {
   for (uint32_t i = 0; i < content.count; i++)
     content.at[i] = i == 0 ? start : uk_scalar_binary(ctx, UK_OP_ADD, element, content.at[i - 1], delta);
   uk_set_content(ctx, 0, content);
+  /* Of a range that is not empty, whose length needs no clamping. */
+  uk_size steps = minus(ctx, uk_size_ceil_div(ctx->sizes, span.numerator, delta.numerator), 1);
+  uk_set_indices(ctx, (uk_indices){.first = start.numerator,
+                                   .last = plus(ctx, start.numerator, times(ctx, steps, delta.numerator)),
+                                   .has_ends = true});
 }

@@ -10,8 +10,19 @@ void uk_need_index(uk_context *ctx, uk_type data, uint32_t axis, uk_size index) 
                 "Correct the index. If it is a position in a sequence, the input is longer than the model's table.");
 }
 
+/* The last of many indices, which is the largest where they count up. */
+static void need_last_index(uk_context *ctx, uk_type data, uint32_t axis, const uk_fact *indices) {
+  if (indices->indices.has_ends && volume(ctx, shape_of(indices->type)) != 0 &&
+      uk_assume(ctx->inference, UK_SIMPLY_EMPTY))
+    uk_need_index(ctx, data, axis, indices->indices.last);
+}
+
 /* Of the numbers, only the extremes are checked, so that the message gives the worst. */
 void uk_need_indices(uk_context *ctx, uk_type data, uint32_t axis, const uk_fact *indices) {
+  if (indices->indices.input && !uk_expect_indices(ctx, indices->indices.input - 1, dim(data, axis))) return;
+  need_last_index(ctx, data, axis, indices);
+  if (indices->integers && indices->count > 0 && !uk_size_is_number(indices->integers[indices->count - 1]))
+    uk_need_index(ctx, data, axis, indices->integers[indices->count - 1]);
   uk_size least = INT64_MAX, most = INT64_MIN;
   for (uint32_t i = 0; indices->integers && i < indices->count; i++) {
     uk_size index = indices->integers[i];
@@ -65,8 +76,9 @@ uk_type uk_tuple_slices(uk_context *ctx, uk_type data, uk_size batch_rank) {
     return UNRANKED;
   }
   const uk_fact *tuples = uk_input(ctx, 1);
+  if (depth > 0) need_last_index(ctx, data, (uint32_t)(used - 1), tuples);
   for (uint32_t i = 0; tuples->integers && depth > 0 && i < tuples->count; i++)
-    if (uk_size_is_number(dim(data, batch_rank + i % depth)))
+    if (uk_size_is_number(dim(data, batch_rank + i % depth)) || i + depth >= tuples->count)
       uk_need_index(ctx, data, (uint32_t)(batch_rank + i % depth), tuples->integers[i]);
   return uk_concat_dims(ctx, uk_dims_before(indices, -1), uk_dims_from(data, used));
 }

@@ -57,13 +57,25 @@ static uint32_t open_place(uk_context *ctx, uk_int_list target) {
   return open;
 }
 
+/* Whether nothing else in a target could make up for a 0 that copies a size: no -1, and no size that is 0 with it. */
+static bool fails_at_zero(uk_context *ctx, uk_int_list target, uint32_t axis) {
+  for (uint32_t i = 0; i < target.count; i++)
+    if (i != axis && (!uk_size_is_known(target.at[i]) || is_below(target.at[i], 1) ||
+                      uk_size_divides(ctx->sizes, target.at[axis], target.at[i]) == UK_YES))
+      return false;
+  return true;
+}
+
 /* What a computed size in a target stands for, since it too means something else where it is 0 or -1. */
-static uk_size computed_size(uk_context *ctx, uk_size size, uk_size copied, bool zero_copies) {
+static uk_size computed_size(uk_context *ctx, uk_int_list target, uint32_t axis, uk_size copied, bool zero_copies) {
+  uk_size size = target.at[axis];
   if (!uk_size_is_known(size) || size == copied) return size;
   if (!is_at_most(ctx, 0, size)) return uk_size_fresh(ctx->sizes, ANY);
   bool is_zero_too =
       uk_size_divides(ctx->sizes, size, copied) == UK_YES || uk_size_at_most(ctx->sizes, copied, size) == UK_YES;
-  if (!zero_copies || is_zero_too || is_at_most(ctx, 1, size)) return size;
+  if (!zero_copies || is_zero_too || uk_size_at_most(ctx->sizes, 1, size) == UK_YES) return size;
+  if ((fails_at_zero(ctx, target, axis) && uk_assume(ctx->inference, UK_SIMPLY_EMPTY)) || is_at_most(ctx, 1, size))
+    return size;
   return or_fresh(ctx, plus(ctx, size, times(ctx, copied, minus(ctx, 1, uk_size_min(ctx->sizes, size, 1)))), ANY);
 }
 
@@ -77,7 +89,7 @@ void uk_reshape(uk_context *ctx, uk_int_list target, bool zero_copies) {
   for (uint32_t i = 0; i < target.count; i++) {
     if (i == open) sides.wanted[i] = 1;
     if (!uk_size_is_number(dims[i]))
-      dims[i] = sides.wanted[i] = computed_size(ctx, dims[i], dim(x, i), zero_copies && !(x.has_rank && i >= x.rank));
+      dims[i] = sides.wanted[i] = computed_size(ctx, target, i, dim(x, i), zero_copies && !(x.has_rank && i >= x.rank));
     if (dims[i] != 0 || !zero_copies) continue;
     if (x.has_rank && i >= x.rank)
       CONSTANT_FAULT(ctx, "has the shape %s, whose 0 copies axis %u, which %s does not have", uk_list_text(ctx, target),
@@ -157,6 +169,7 @@ void uk_transpose(uk_context *ctx, uk_int_list perm) {
   }
   uk_set_shape(ctx, 0, shape_from(dims, x.rank));
   if (carries) uk_view_content(ctx, 0, 0, strides);
+  uk_set_indices(ctx, uk_input(ctx, 0)->indices);
 }
 
 void uk_tile(uk_context *ctx, uk_int_list repeats) {

@@ -41,7 +41,13 @@ void uk_concat(uk_context *ctx, uk_input_range inputs, uk_size stated_axis) {
   }
   dims[axis] = total;
   uk_set_shape(ctx, 0, shape_from(dims, model.rank));
-  if (inputs.step == 1) concat_content(ctx, inputs, axis);
+  if (inputs.step != 1) return;
+  concat_content(ctx, inputs, axis);
+  uk_indices head = uk_indices_of(uk_input(ctx, inputs.first)), tail = uk_indices_of(uk_input(ctx, inputs.end - 1));
+  bool has_head = head.has_ends && dim(input_shape(ctx, inputs.first), axis) > 0,
+       has_tail = tail.has_ends && dim(input_shape(ctx, inputs.end - 1), axis) > 0;
+  if (has_head || has_tail)
+    uk_set_indices(ctx, (uk_indices){has_head ? head.first : ANY, has_tail ? tail.last : ANY, 0, true});
 }
 
 void uk_split(uk_context *ctx, uint32_t axis, const uk_size *parts) {

@@ -131,9 +131,24 @@ void uk_set_content(uk_context *ctx, uint32_t output, uk_scalar_values content) 
   fact->divisor = divisor == 1 ? 0 : divisor;
 }
 
+uk_indices uk_indices_of(const uk_fact *fact) {
+  uk_indices indices = fact->indices;
+  if (!fact->integers || fact->count == 0 || !uk_element_is_integer(fact->type.element)) return indices;
+  return (uk_indices){fact->integers[0], fact->integers[fact->count - 1], indices.input, true};
+}
+
+void uk_set_indices(uk_context *ctx, uk_indices indices) {
+  uk_fact *fact = uk_output_fact(ctx, 0);
+  if (fact->type.element != UK_INT64 && fact->type.element != UK_INT32) return;
+  indices.first = integer_of(fact->type.element, indices.first);
+  indices.last = integer_of(fact->type.element, indices.last);
+  fact->indices = indices.has_ends && !fact->integers ? indices : (uk_indices){.input = indices.input};
+}
+
 void uk_keep_content(uk_context *ctx) {
   const uk_fact *input = uk_input(ctx, 0);
   uk_fact *output = uk_output_fact(ctx, 0);
+  uk_set_indices(ctx, input->indices);
   if (!has_content(input) || output->type.element != input->type.element ||
       volume(ctx, shape_of(output->type)) != input->count)
     return;

@@ -33,6 +33,10 @@ typedef struct uk_scalar_values {
  * case every size of its shape is a positive number. */
 uk_scalar_values uk_new_content(uk_context *ctx, uint32_t output);
 void uk_set_content(uk_context *ctx, uint32_t output, uk_scalar_values content);
+/* The ends of a fact of integers, also where they are in its content. */
+uk_indices uk_indices_of(const uk_fact *fact);
+/* Says this of the first output, if it holds indices and has no content. */
+void uk_set_indices(uk_context *ctx, uk_indices indices);
 /* The first output has the first input's elements, in the same order. */
 void uk_keep_content(uk_context *ctx);
 /* An output is a view of the first input: a step along its axis i moves by strides[i] elements of that input. */

@@ -20,6 +20,15 @@ uk_size uk_window_padding(uk_context *ctx, uk_window window, uint32_t axis) {
   return plus(ctx, item(window.pads, axis, 0), item(window.pads, window.kernel.rank + axis, 0));
 }
 
+/* A runtime may round a pool's negative room toward zero, and so take one partial window. */
+static uk_size floor_places(uk_context *ctx, uk_window window, uk_size room, uk_size stride) {
+  uk_size places = plus(ctx, quotient(ctx, room, stride), 1);
+  if (window.use != UK_WINDOW_POOL || stride == 1 || !uk_size_is_known(places)) return places;
+  if (uk_size_at_most(ctx->sizes, 0, room) == UK_YES || uk_assume(ctx->inference, UK_WINDOWS_FIT)) return places;
+  return uk_assume(ctx->inference, UK_SIMPLY_EMPTY) ? uk_size_max(ctx->sizes, places, 1)
+                                                    : uk_size_fresh(ctx->sizes, ANY);
+}
+
 static uk_size slide_axis(uk_context *ctx, uk_window window, uk_type space, uint32_t axis) {
   uk_size size = dim(space, axis), stride = item(window.strides, axis, 1), extent = uk_window_extent(ctx, window, axis);
   if (window.is_same)
@@ -39,7 +48,8 @@ static uk_size slide_axis(uk_context *ctx, uk_window window, uk_type space, uint
           "Feed a larger input, or use a smaller kernel or more padding.");
     return window.use == UK_WINDOW_POOL && window.rounds_up && is_at_most(ctx, 1, plus(ctx, room, stride)) ? 1 : ANY;
   }
-  if (!window.rounds_up) return plus(ctx, quotient(ctx, room, stride), 1);
+  if (window.use == UK_WINDOW_CONVOLUTION) (void)uk_expect_at_most(ctx, extent, plus(ctx, room, extent));
+  if (!window.rounds_up) return floor_places(ctx, window, room, stride);
   /* A last window that would start in the padding is dropped. */
   if (is_at_most(ctx, plus(ctx, item(window.pads, window.kernel.rank + axis, 0), stride), extent))
     return plus(ctx, uk_size_ceil_div(ctx->sizes, room, stride), 1);
