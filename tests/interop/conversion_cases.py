@@ -310,6 +310,13 @@ def indexing(c):
 
 
 @maker
+def slicing(c):
+    starts, ends = ([c.pick(-9, -2, -1, 0, 1, 3, 9, -(2**63), 2**63 - 1) for _ in range(2)] for _ in range(2))
+    axes, steps = c.maybe(c.constant([-1, 0])), c.maybe(c.constant([c.pick(1, 2, -1), c.pick(1, -2)]))
+    return c.model(13, "Slice", [c.data(c.shape(3), "float32"), c.either(starts), c.either(ends), axes, steps])
+
+
+@maker
 def counting(c):
     dtype, bounds = c.pick("int64", "int32", "float32"), c.pick((0, 7, 1), (9, -2, -4), (3, 3, 2), (5, 1, 3), (1, 8, 3))
     return c.model(11, "Range", [c.either(bound, dtype) for bound in bounds])

@@ -44,6 +44,7 @@ static const struct {
     {"Round", uk_write_round},
     {"Scatter ScatterElements", uk_write_scatter},
     {"Shape", uk_write_shape},
+    {"Slice", uk_write_slice},
     {"Split", uk_write_equal_split},
     {"Split", uk_write_split},
     {"TopK", uk_write_smallest},

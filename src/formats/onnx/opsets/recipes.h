@@ -26,7 +26,7 @@ uk_recipe_writer uk_write_einsum;
 uk_recipe_writer uk_write_resize_axes, uk_write_upsample, uk_write_old_resize, uk_write_padded_pool,
     uk_write_depth_to_space, uk_write_pad_axes;
 uk_recipe_writer uk_write_gather_elements, uk_write_gather_nd, uk_write_scatter, uk_write_trilu, uk_write_range,
-    uk_write_smallest;
+    uk_write_slice, uk_write_smallest;
 uk_recipe_writer uk_write_layer_normalization, uk_write_group_normalization;
 uk_recipe_writer uk_write_widened, uk_write_comparison, uk_write_extremes, uk_write_pow, uk_write_round,
     uk_write_is_inf, uk_write_mod, uk_write_cast_like, uk_write_constant, uk_write_reduction;

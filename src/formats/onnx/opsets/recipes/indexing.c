@@ -90,6 +90,39 @@ bool uk_write_range(uk_recipe *r) {
   return r->to < 11;
 }
 
+/* One of a Slice's bounds, clamped to the axis. Going backwards, the end may lie just before it. */
+static uk_term slice_bound(uk_recipe *r, uint32_t input, uint32_t index, uk_term size, int64_t step) {
+  uk_term bound = from_the_front(r, uk_new_gather(r, uk_given(r, input), INTS(index), 0), size);
+  bound = OP("Max", bound, INTS(step < 0 && input == 2 ? -1 : 0));
+  return uk_with_rank(r, OP("Squeeze", OP("Min", bound, step < 0 ? OP("Sub", size, INTS(1)) : size), INTS(0)), 0);
+}
+
+/* Before opset 10, a Slice has constant bounds and no steps. */
+bool uk_write_slice(uk_recipe *r) {
+  enum { STARTS = 1, ENDS, AXES, STEPS };
+  uk_term x = uk_given(r, 0);
+  int64_t count = uk_known_size(r, uk_given(r, STARTS), 0);
+  uk_onnx_literal axes = {0}, steps = {0}, ends = {0};
+  if (r->to >= 10 || count < 1 || count > uk_needed_rank(r, x)) return false;
+  if (uk_has_given(r, AXES) && !(uk_draft_literal(r->draft, AXES, &axes) && axes.content.count == count)) return false;
+  if (uk_has_given(r, STEPS) && !(uk_draft_literal(r->draft, STEPS, &steps) && steps.content.count == count))
+    return false;
+  bool has_ends = uk_draft_literal(r->draft, ENDS, &ends) && ends.content.integers && ends.content.count == count;
+  *r->outputs = x;
+  for (uint32_t i = 0; i < count; i++) {
+    int64_t axis = uk_needed_axis(r, x, axes.content.integers ? axes.content.integers[i] : i);
+    int64_t step = steps.content.integers ? steps.content.integers[i] : 1;
+    /* Going backwards, ONNX Runtime takes the largest integer for the far end, unlike the specification. */
+    if (step == 0 || step > INT32_MAX || step < INT32_MIN ||
+        (step < 0 && (!has_ends || ends.content.integers[i] >= INT32_MAX)))
+      return false;
+    uk_term size = uk_size_of(r, x, axis), start = slice_bound(r, STARTS, i, size, step);
+    uk_term indices = OP("Range", start, slice_bound(r, ENDS, i, size, step), uk_like(r, (double)step, start));
+    *r->outputs = uk_new_gather(r, *r->outputs, indices, axis);
+  }
+  return true;
+}
+
 /* The smallest floats are the largest of their negatives. */
 bool uk_write_smallest(uk_recipe *r) {
   uk_term x = uk_given(r, 0);
