@@ -33,6 +33,12 @@ static void add_joined(uk_arena *arena, uk_pieces *pieces, unknot_piece piece) {
     UK_PUSH(arena, *pieces, piece);
 }
 
+uint64_t uk_pieces_length(uk_pieces pieces) {
+  uint64_t length = 0;
+  for (uint32_t i = 0; i < pieces.count; i++) length += pieces.at[i].length;
+  return length;
+}
+
 static bool is_gathered(unknot_piece piece) { return piece.bytes || piece.length < SHORT_RANGE; }
 
 uk_pieces uk_pieces_gather(uk_arena *arena, uk_source *source, uk_pieces pieces) {

@@ -6,6 +6,8 @@
 
 typedef UK_LIST(unknot_piece) uk_pieces;
 
+uint64_t uk_pieces_length(uk_pieces pieces);
+
 /* The same file in few pieces, which `arena` owns with their bytes. Short ranges of `source` are read now, in one
  * forward pass, so that a shuffled graph does not cost its writer a read a node. Long ranges stay ranges. */
 uk_pieces uk_pieces_gather(uk_arena *arena, uk_source *source, uk_pieces pieces);

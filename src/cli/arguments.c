@@ -193,6 +193,8 @@ static void require_consistent_flags(const parser *self) {
   if (given[UK_FLAG_CONFIG] && given[UK_FLAG_NO_CONFIG]) misuse(self, "--config and --no-config contradict each other");
   if (given[UK_FLAG_BASELINE] && given[UK_FLAG_WRITE_BASELINE])
     misuse(self, "--write-baseline takes every finding, and so no --baseline");
+  if (given[UK_FLAG_EMBED_DATA] && given[UK_FLAG_EXTERNAL_DATA])
+    misuse(self, "--embed-data and --external-data contradict each other");
   if (given[UK_FLAG_NODES] && !given[UK_FLAG_EDGES]) misuse(self, "--nodes needs --edges");
   for (uk_flag flag = UK_FLAG_TARGET; flag <= UK_FLAG_INPUT; flag++)
     if (self->result->command == UK_COMMAND_EXPLAIN && given[flag] && !given[UK_FLAG_MODEL])

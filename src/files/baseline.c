@@ -165,7 +165,7 @@ static void merge_and_write(uk_job *job, void *argument) {
   uk_bytes text = render(self->baseline, &self->count);
   unknot_source source = {.bytes = text.at, .length = text.length};
   uk_write_file(&self->writer, self->writer.name,
-                &(uk_payload){&source, NULL, &(unknot_piece){.length = source.length}, 1});
+                &(uk_payload){&source, NULL, &(unknot_piece){.length = source.length}, 1, NULL});
 }
 
 bool uk_baseline_write(uk_baseline *self, uint64_t *count) {

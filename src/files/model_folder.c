@@ -7,10 +7,8 @@
 static uint32_t folder_mode(const uk_tree_entry *original) { return original->info.mode | 0700; }
 
 static void copy_file(uk_writer *writer, const char *from, const char *to) {
-  unknot_error error;
-  const unknot_file *file = uk_writer_open_input(writer, 0, from, &error);
-  if (!file) uk_fail(writer->arena->job, error.status, "%s", error.message);
-  uk_write_file(writer, to, &(uk_payload){&file->source, file, &(unknot_piece){.length = file->source.length}, 1});
+  uk_payload content = uk_writer_open_whole(writer, from);
+  uk_write_file(writer, to, &content);
 }
 
 /* The path of something that is about to be made in `folder`. */

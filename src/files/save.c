@@ -9,6 +9,7 @@
 #include "render/amend.h"
 
 #include <errno.h>
+#include <strings.h>
 
 typedef struct saver {
   const uk_save_request *request;
@@ -17,7 +18,7 @@ typedef struct saver {
   uk_payload content;
   uk_writer writer;
   uk_arena *arena;
-  unknot_model *part; /* a written extract, read back */
+  unknot_model *part; /* what is written, read back */
 } saver;
 
 static _Noreturn void refuse(const saver *self, const char *path, const char *reason) {
@@ -60,24 +61,44 @@ static void tell_about_checksum(const saver *self) {
     tell(self, UNKNOT_NOTE, layout->checksum_name, layout->checksum_note);
 }
 
-/* A part needs only some of the source's external data, and its own bytes say which. */
+static bool is_conversion(const saver *self) { return strcmp(self->report->command, "convert") == 0; }
+
+/* A part or a converted model may need only some of the source's external data, and its own bytes say which. */
 static const unknot_model *written_model(saver *self) {
   size_t side_file_count = 0;
   uk_model_side_files(self->request->model, &side_file_count);
-  if (!self->request->is_part || side_file_count == 0) return self->request->model;
-  const uk_spliced *part = uk_spliced_new(self->arena, self->request->source, self->report->pieces);
+  if (!(self->request->is_part || is_conversion(self)) || side_file_count == 0) return self->request->model;
+  const uk_spliced *part = uk_spliced_new(self->arena, &self->content.joined->source, self->report->pieces);
   uk_require(self->arena->job, unknot_model_read(&part->source, &self->part, NULL));
   return self->part;
 }
 
 /* How the side files would stand beside a model that is written as one file. `path` is NULL for a pipe. */
 static uk_side_survey survey_side_files(saver *self, const char *path) {
-  if (!self->request->model) return (uk_side_survey){0};
+  const char *from = self->file ? self->file->folder : NULL, *to = path ? uk_path_folder(self->arena, path) : NULL;
+  if (!self->request->model || self->report->repacking.data_file) return (uk_side_survey){.from = from, .to = to};
   const uk_folder_layout *layout = needed_layout(self);
-  const char *from = self->file ? self->file->folder : NULL;
   uk_paths locations = layout && from ? uk_files_in_parts(self->arena, from, layout->parts)
                                       : uk_listed_side_files(self->arena, written_model(self));
-  return uk_survey_side_files(&self->writer, locations, from, path ? uk_path_folder(self->arena, path) : NULL);
+  return uk_survey_side_files(&self->writer, locations, from, to);
+}
+
+/* Refuses to write a model to `path` where that would do harm, and stages the side files that go with a conversion. */
+static uk_side_survey prepare_side_files(saver *self, const char *path) {
+  const uk_repacking *repacking = &self->report->repacking;
+  uk_side_survey survey = survey_side_files(self, path);
+  uk_refuse_foreign_side_files(self->arena, &survey);
+  if (repacking->data_file) {
+    if (strcasecmp(repacking->data_file, uk_path_name(path)) == 0)
+      refuse(self, path, "is named both for the model and for its external data");
+    uk_payload data = self->content;
+    data.pieces = repacking->data.at;
+    data.count = repacking->data.count;
+    uk_stage_data_file(&self->writer, &survey, repacking->data_file, &data);
+  } else if (is_conversion(self)) {
+    uk_bring_side_files(&self->writer, &survey, self->file);
+  }
+  return survey;
 }
 
 static void tell_about_side_files(const saver *self, const uk_side_survey *survey) {
@@ -97,13 +118,18 @@ static void save_in_place(saver *self) {
          "was not changed, because errors are left. Name an output to get what could be repaired.");
   } else if (uk_rewrites_source(self->report, self->content.source)) {
     self->writer.name = file->path;
+    uk_side_survey survey =
+        self->report->repacking.data_file ? prepare_side_files(self, file->path) : (uk_side_survey){0};
     uk_replace_file(&self->writer, &self->content);
+    uk_report_side_files(self->arena, &survey, self->report);
     tell_output(self, file->source.name);
     tell_about_checksum(self);
   }
 }
 
 static void save_to_stream(saver *self, const char *path) {
+  if (self->report->repacking.data_file)
+    refuse(self, self->writer.name, "has no folder for the external data; name a file to write");
   uk_side_survey survey = survey_side_files(self, NULL);
   uk_write_stream(&self->writer, path, &self->content);
   tell_output(self, path ? path : "-");
@@ -118,8 +144,7 @@ static void refuse_side_file(const saver *self, const char *path) {
 static void save_to_file(saver *self, const char *path) {
   refuse_side_file(self, path);
   if (uk_path_is_link(path)) refuse(self, path, "is a symbolic link; name its target, or another output");
-  uk_side_survey survey = survey_side_files(self, path);
-  uk_refuse_foreign_side_files(self->arena, &survey);
+  uk_side_survey survey = prepare_side_files(self, path);
   uk_write_file(&self->writer, path, &self->content);
   tell_output(self, path);
   tell_about_side_files(self, &survey);
@@ -191,7 +216,8 @@ static void save(uk_job *job, void *argument) {
   saver *self = argument;
   uk_writer_start(&self->writer, job);
   self->arena = self->writer.arena;
-  for (size_t i = 0; i < self->content.count; i++) self->writer.total += self->content.pieces[i].length;
+  self->writer.total = uk_pieces_length(self->report->pieces);
+  self->content.joined = uk_joined_new(self->arena, self->content.source, &self->report->repacking);
   if (self->request->to_stdout)
     save_to_stdout(self);
   else if (self->request->output)

@@ -2,6 +2,7 @@
 
 #include "check/facts.h"
 #include "files/file.h"
+#include "files/side_lookup.h"
 #include "files/tree.h"
 #include "model/files.h"
 #include "render/amend.h"
@@ -58,7 +59,7 @@ uk_paths uk_files_in_parts(uk_arena *arena, const char *folder, const char *part
 static uk_standing compare_bytes(uk_writer *writer, const char *own, const char *present) {
   const unknot_file *file = uk_writer_open_input(writer, 0, own, NULL);
   if (!file || !uk_writer_open_input(writer, 1, present, NULL)) return UK_UNVERIFIED;
-  uk_payload content = {&file->source, file, &(unknot_piece){.length = file->source.length}, 1};
+  uk_payload content = {&file->source, file, &(unknot_piece){.length = file->source.length}, 1, NULL};
   return uk_file_holds(writer, writer->inputs[1], &content) ? UK_OWN : UK_FOREIGN;
 }
 
@@ -101,20 +102,58 @@ void uk_refuse_foreign_side_files(uk_arena *arena, const uk_side_survey *survey)
           show_locations(arena, survey->locations[UK_FOREIGN]));
 }
 
-static void warn(uk_arena *arena, unknot_report *report, uk_texts *field, uk_paths locations, const char *words) {
+void uk_bring_side_files(uk_writer *writer, uk_side_survey *survey, const unknot_file *model) {
+  uk_paths *absent = &survey->locations[UK_ABSENT];
+  if (!survey->from) return;
+  for (uint32_t i = 0; i < absent->count; i++) {
+    uint64_t size = 0;
+    if (uk_look_at_side_file((void *)model, absent->at[i], &size) == UNKNOT_SIDE_FILE_LINKED_OUT)
+      uk_fail(
+          writer->arena->job, UNKNOT_INVALID_ARGUMENT,
+          "the side file %s is behind a symbolic link out of the model's folder, and so is not copied; if it is the "
+          "right file, copy it in the link's place",
+          uk_path_show(writer->arena, absent->at[i]));
+    writer->total += size;
+  }
+  for (uint32_t i = 0; i < absent->count; i++) {
+    uk_payload content = uk_writer_open_whole(writer, uk_path_join(writer->arena, survey->from, absent->at[i]));
+    uk_stage_side_file(writer, survey->to, absent->at[i], &content);
+  }
+  survey->staged = *absent;
+  *absent = (uk_paths){0};
+}
+
+void uk_stage_data_file(uk_writer *writer, uk_side_survey *survey, const char *location, const uk_payload *content) {
+  const char *path = uk_path_join(writer->arena, survey->to, location);
+  uk_path_info info;
+  if (uk_host_stat(path, false, &info) == 0) {
+    const unknot_file *present = info.kind == UK_PATH_FILE ? uk_writer_open_input(writer, 0, path, NULL) : NULL;
+    if (present && uk_file_holds(writer, present, content)) return;
+    uk_fail(writer->arena->job, UNKNOT_INVALID_ARGUMENT,
+            "%s exists, and another model may need it; name another side file, or delete that one first",
+            uk_path_show(writer->arena, path));
+  }
+  writer->total += uk_pieces_length(content->joined->repacking->data);
+  uk_stage_side_file(writer, survey->to, location, content);
+  UK_PUSH(writer->arena, survey->staged, location);
+}
+
+static void tell(uk_arena *arena, unknot_report *report, unknot_severity severity, uk_texts *field, uk_paths locations,
+                 const char *words) {
   if (locations.count == 0) return;
   for (uint32_t i = 0; i < locations.count; i++)
     uk_require(arena->job, uk_report_append_text(report, field, locations.at[i]));
   const char *message = uk_format(arena, "%s: %s", words, show_locations(arena, locations));
-  uk_require(arena->job, uk_report_notice(report, UNKNOT_WARNING, message));
+  uk_require(arena->job, uk_report_notice(report, severity, message));
 }
 
 void uk_report_side_files(uk_arena *arena, const uk_side_survey *survey, unknot_report *report) {
   const char *from = survey->from ? uk_path_show(arena, survey->from) : "the source's folder";
   const char *to = survey->to ? uk_path_show(arena, survey->to) : "the written model's folder";
-  warn(arena, report, &report->side_files_to_bring, survey->locations[UK_ABSENT],
+  tell(arena, report, UNKNOT_NOTE, &report->side_files_written, survey->staged, "Side files were written beside it");
+  tell(arena, report, UNKNOT_WARNING, &report->side_files_to_bring, survey->locations[UK_ABSENT],
        uk_format(arena, "The model does not load without its side files. Bring from %s to %s", from, to));
-  warn(arena, report, &report->side_files_unverified, survey->locations[UK_UNVERIFIED],
+  tell(arena, report, UNKNOT_WARNING, &report->side_files_unverified, survey->locations[UK_UNVERIFIED],
        uk_format(arena,
                  "Side files in %s could not be compared with the source's own. If they differ, the model runs on the "
                  "wrong weights",

@@ -20,12 +20,18 @@ typedef enum uk_standing { UK_ABSENT, UK_FOREIGN, UK_UNVERIFIED, UK_OWN } uk_sta
 typedef struct uk_side_survey {
   const char *from, *to;
   uk_paths locations[UK_OWN]; /* by standing */
+  uk_paths staged;            /* those that are written along with the model */
 } uk_side_survey;
 
 uk_side_survey uk_survey_side_files(uk_writer *writer, uk_paths locations, const char *from, const char *to);
 /* Fails with UNKNOT_INVALID_ARGUMENT if the model would run on another's weights in its new folder. */
 void uk_refuse_foreign_side_files(uk_arena *arena, const uk_side_survey *survey);
-/* Tells the report what has to be brought, and what could not be compared. */
+/* Stages a copy of each side file that is absent from the new folder, if it can be had, and takes it off the survey. */
+void uk_bring_side_files(uk_writer *writer, uk_side_survey *survey, const unknot_file *model);
+/* Stages a new side file in the new folder, unless it is there with the same bytes. Fails if anything else has its
+ * name. */
+void uk_stage_data_file(uk_writer *writer, uk_side_survey *survey, const char *location, const uk_payload *content);
+/* Tells the report what was written, what has to be brought, and what could not be compared. */
 void uk_report_side_files(uk_arena *arena, const uk_side_survey *survey, unknot_report *report);
 
 #endif

@@ -10,6 +10,11 @@ enum {
   MAX_TEMPORARY_NAMES = 100000
 };
 
+struct uk_staged_file {
+  const char *path;
+  uint32_t temporary; /* an index into `made` */
+};
+
 void uk_writer_start(uk_writer *self, uk_job *job) {
   self->arena = uk_arena_new(job);
   uk_arena_keep(self->arena);
@@ -27,6 +32,15 @@ const unknot_file *uk_writer_open_input(uk_writer *self, size_t slot, const char
   unknot_file_close(self->inputs[slot]);
   unknot_file_open(path, &self->inputs[slot], error);
   return self->inputs[slot];
+}
+
+uk_payload uk_writer_open_whole(uk_writer *self, const char *path) {
+  unknot_error error;
+  const unknot_file *file = uk_writer_open_input(self, 0, path, &error);
+  if (!file) uk_fail(self->arena->job, error.status, "%s", error.message);
+  unknot_piece *whole = UK_NEW(self->arena, unknot_piece, 1);
+  whole->length = file->source.length;
+  return (uk_payload){&file->source, file, whole, 1, NULL};
 }
 
 static void require(const uk_writer *self, int code) { uk_path_require(self->arena, code, "write", self->name); }
@@ -77,13 +91,43 @@ static void take(const uk_writer *self, const uk_payload *content, unknot_piece 
   piece->length -= length;
 }
 
+enum { SIDE_SLOT = 2 };
+
+static void leave_side_file(uk_writer *self) {
+  if (self->open_part) uk_file_require_unchanged(self->inputs[SIDE_SLOT], self->arena);
+  self->open_part = NULL;
+}
+
+static void enter_side_file(uk_writer *self, const char *folder, const uk_side_part *part) {
+  leave_side_file(self);
+  unknot_error error;
+  const unknot_file *file =
+      uk_writer_open_input(self, SIDE_SLOT, uk_path_join(self->arena, folder, part->location), &error);
+  if (!file) uk_fail(self->arena->job, error.status, "%s", error.message);
+  if (file->source.length != part->length)
+    uk_fail(self->arena->job, UNKNOT_IO_ERROR, "%s changed while it was being read",
+            uk_path_show(self->arena, file->path));
+  self->open_part = part;
+}
+
+/* The file that a piece lies in, which it is made relative to. */
+static uk_payload file_of(uk_writer *self, const uk_payload *content, unknot_piece *piece) {
+  if (piece->bytes || !content->joined || piece->offset < content->source->length) return *content;
+  if (!content->file || !content->file->folder) return (uk_payload){.source = &content->joined->source};
+  const uk_side_part *part = uk_side_part_at(content->joined->repacking, piece->offset);
+  if (part != self->open_part) enter_side_file(self, content->file->folder, part);
+  piece->offset -= part->start;
+  return (uk_payload){.source = &self->inputs[SIDE_SLOT]->source, .file = self->inputs[SIDE_SLOT]};
+}
+
 static bool is_from_disk(const uk_payload *content) { return content->file && !content->source->bytes; }
 
 static void write_piece(uk_writer *self, const uk_payload *content, unknot_piece piece) {
-  if (!piece.bytes && is_from_disk(content) && piece.length >= BUFFER_BYTES) copy_range(self, content->file, &piece);
+  uk_payload from = file_of(self, content, &piece);
+  if (!piece.bytes && is_from_disk(&from) && piece.length >= BUFFER_BYTES) copy_range(self, from.file, &piece);
   while (piece.length > 0) {
     size_t length = (size_t)UK_MIN(piece.length, BUFFER_BYTES - self->buffered);
-    take(self, content, &piece, self->buffer + self->buffered, length);
+    take(self, &from, &piece, self->buffer + self->buffered, length);
     self->buffered += length;
     if (self->buffered == BUFFER_BYTES) flush(self);
   }
@@ -97,9 +141,10 @@ bool uk_file_holds(uk_writer *self, const unknot_file *file, const uk_payload *c
   for (size_t i = 0; i < content->count; i++) size += content->pieces[i].length;
   if (size != rest.length) return false;
   for (size_t i = 0; i < content->count; i++) {
-    for (unknot_piece piece = content->pieces[i]; piece.length > 0;) {
+    unknot_piece piece = content->pieces[i];
+    for (uk_payload from = file_of(self, content, &piece); piece.length > 0;) {
       size_t length = (size_t)UK_MIN(piece.length, half);
-      take(self, content, &piece, self->buffer, length);
+      take(self, &from, &piece, self->buffer, length);
       take(self, &present, &rest, self->buffer + half, length);
       if (memcmp(self->buffer, self->buffer + half, length) != 0) return false;
       advance(self, 0);
@@ -114,6 +159,7 @@ static void write_content(uk_writer *self, const uk_payload *content) {
   /* The pieces were measured on the file as it was. Cut from a changed one, they could make a wrong model that loads.
    */
   if (is_from_disk(content)) uk_file_require_unchanged(content->file, self->arena);
+  leave_side_file(self);
 }
 
 void uk_write_stream(uk_writer *self, const char *path, const uk_payload *content) {
@@ -162,7 +208,34 @@ static const char *write_temporary(uk_writer *self, const char *path, const uk_p
   return temporary;
 }
 
+void uk_stage_side_file(uk_writer *self, const char *folder, const char *location, const uk_payload *content) {
+  for (const char *slash = strchr(location, '/'); slash; slash = strchr(slash + 1, '/')) {
+    const char *inner = uk_path_join(self->arena, folder,
+                                     uk_bytes_copy(self->arena, (uk_bytes){location, (size_t)(slash - location)}).at);
+    UK_RESERVE(self->arena, self->made, 1U);
+    int failure = uk_host_make_folder(inner, 0777);
+    if (failure != EEXIST) uk_path_require(self->arena, failure, "write", inner);
+    if (!failure) self->made.at[self->made.count++] = inner;
+  }
+  const char *path = uk_path_join(self->arena, folder, location);
+  write_temporary(self, path, content);
+  UK_PUSH(self->arena, self->staged, (struct uk_staged_file){path, self->made.count - 1});
+}
+
+/* Renaming would replace a file that has come meanwhile, so the name is taken first. */
+static void commit_side_file(uk_writer *self, struct uk_staged_file file) {
+  int handle = 0;
+  uk_path_require(self->arena, uk_host_open(file.path, UK_OPEN_CREATE, 0600, &handle), "write", file.path);
+  uk_host_close(handle);
+  int failure = uk_host_rename(self->made.at[file.temporary], file.path);
+  if (failure) uk_host_remove(file.path);
+  uk_path_require(self->arena, failure, "write", file.path);
+  self->made.at[file.temporary] = file.path;
+}
+
+/* All is on the disk by now. The model comes last, so that one that is there has its side files. */
 static void commit(uk_writer *self, const char *temporary, const char *path) {
+  for (; self->staged.count > 0; self->staged.count--) commit_side_file(self, self->staged.at[self->staged.count - 1]);
   require(self, uk_host_rename(temporary, path));
   self->made.count--;
 }
