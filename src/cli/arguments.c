@@ -138,6 +138,22 @@ static const char *next_value(parser *self, uk_flag flag) {
   return *self->next++;
 }
 
+static bool looks_like_shape(const char *word) {
+  return *word && (strchr(word, '[') || strspn(word, "0123456789xX,()?- ") == strlen(word));
+}
+
+/* trtexec and Polygraphy join the two, as in x:1x3. A name may end in a port, so one number after a colon is none. */
+static void refuse_joined_input(const parser *self, const char *name) {
+  const char *joint = strrchr(name, '=') ? strrchr(name, '=') : strrchr(name, ':');
+  if (!joint || joint == name || (!looks_like_shape(joint + 1) && !strstr(joint, ".npy"))) return;
+  if (*joint == ':' && strspn(joint + 1, "0123456789") == strlen(joint + 1)) return;
+  if (self->next < self->end && (looks_like_shape(*self->next) || strstr(*self->next, ".npy"))) return;
+  misuse(
+      self,
+      "--input takes the name and the shape as two words, for one input at a time: write a space for the '%c' in '%s'",
+      *joint, show(self, name));
+}
+
 /* Takes --flag, --flag=value, -f, -fvalue and -f=value. */
 static void read_flag(parser *self, const char *word) {
   uk_bytes spelling = {word, word[1] == '-' ? strcspn(word, "=") : 2};
@@ -145,8 +161,11 @@ static void read_flag(parser *self, const char *word) {
   const char *rest = word + spelling.length;
   const char *attached = *rest == '=' ? rest + 1 : *rest ? rest : NULL;
   if (attached && uk_flags[flag].value_count == 0) misuse(self, "%s takes no value", uk_flags[flag].name);
-  for (uint32_t i = 0; i < uk_flags[flag].value_count; i++)
-    add_value(self, flag, i == 0 && attached ? attached : next_value(self, flag));
+  for (uint32_t i = 0; i < uk_flags[flag].value_count; i++) {
+    const char *value = i == 0 && attached ? attached : next_value(self, flag);
+    if (flag == UK_FLAG_INPUT && i == 0) refuse_joined_input(self, value);
+    add_value(self, flag, value);
+  }
   self->result->given[flag] = true;
 }
 

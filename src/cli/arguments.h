@@ -3,7 +3,7 @@
 #define UK_CLI_ARGUMENTS_H
 
 #include "cli/syntax.h"
-#include "files/path.h"
+#include "files/config.h"
 
 typedef uk_paths uk_words;
 
@@ -14,7 +14,7 @@ typedef struct uk_arguments {
   bool given[UK_FLAG_COUNT];
   uk_words values[UK_FLAG_COUNT];
   int numbers[UK_FLAG_COUNT]; /* of a choice or a count; 0 if not given */
-  UK_LIST(unknot_dim) dims;
+  uk_dims dims;
   unknot_target target;
   const char *target_version;
 } uk_arguments;

@@ -1,5 +1,6 @@
 #include "cli/commands.h"
 #include "cli/help.h"
+#include "files/feed_file.h"
 
 #include <errno.h>
 
@@ -16,6 +17,11 @@ typedef struct invocation {
   char **argv;
 } invocation;
 
+static void read_feed_files(uk_cli *cli) {
+  uk_words pairs = cli->arguments.values[UK_FLAG_INPUT];
+  for (uint32_t i = 1; i < pairs.count; i += 2) pairs.at[i] = uk_resolve_feed(cli->arena, "", pairs.at[i]);
+}
+
 static void run(uk_job *job, void *argument) {
   invocation *self = argument;
   uk_cli *cli = &self->cli;
@@ -29,6 +35,7 @@ static void run(uk_job *job, void *argument) {
     uk_console_write(&cli->console, UK_STDOUT,
                      has_command ? uk_command_help(cli->arena, command) : uk_general_help(cli->arena));
   } else if (has_command) {
+    read_feed_files(cli);
     commands[command](cli);
   } else {
     uk_console_write(&cli->console, UK_STDERR, uk_general_help(cli->arena));

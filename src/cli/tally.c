@@ -4,27 +4,39 @@
 #include "findings/report.h"
 
 void uk_tally_init(uk_tally *self, uk_arena *arena) {
-  *self = (uk_tally){.arena = arena, .found_inputs.arena = arena};
+  *self = (uk_tally){.arena = arena, .inputs.found.arena = arena, .dims.found.arena = arena};
   uk_names_init(&self->limits, arena);
-  uk_names_init(&self->inputs, arena);
+  uk_names_init(&self->inputs.given, arena);
+  uk_names_init(&self->dims.given, arena);
+}
+
+static void note(uk_setting_names *self, const char *text, bool is_found) {
+  uk_name name = uk_intern(&self->given, uk_bytes_of(text));
+  if (is_found) uk_name_mark(&self->found, name, 1);
 }
 
 void uk_tally_inputs(uk_tally *self, const uk_model_options *options, bool are_found) {
-  for (uint32_t i = 0; i < options->inputs.count - options->flag_input_count; i++) {
-    uk_name name = uk_intern(&self->inputs, uk_bytes_of(options->inputs.at[i].name));
-    if (are_found) uk_name_mark(&self->found_inputs, name, 1);
+  for (uint32_t i = 0; i < options->inputs.count - options->flag_input_count; i++)
+    note(&self->inputs, options->inputs.at[i].name, are_found);
+  for (uint32_t i = 0; i < options->dims.count - options->flag_dim_count; i++)
+    note(&self->dims, options->dims.at[i].name, are_found);
+}
+
+static void warn(const uk_setting_names *self, uk_cli *cli, const char *measure, const char *thing) {
+  for (uk_name name = 1; name < self->given.texts.count; name++) {
+    if (uk_name_marked(&self->found, name)) continue;
+    uk_console_complain(&cli->console,
+                        "warning: %s gives a %s for \"%s\", but no model that was checked with it has such %s; "
+                        "'unknot info' lists a model's inputs",
+                        uk_path_show(cli->arena, cli->config.json.path), measure,
+                        uk_show(cli->arena, uk_names_bytes(&self->given, name)), thing);
   }
 }
 
 void uk_tally_warn_of_inputs(const uk_tally *self, uk_cli *cli) {
-  for (uk_name name = 1; name < self->inputs.texts.count && self->models > 0; name++) {
-    if (uk_name_marked(&self->found_inputs, name)) continue;
-    uk_console_complain(
-        &cli->console,
-        "warning: %s gives a shape for \"%s\", but no model that was checked with it has such an input; "
-        "'unknot info' lists a model's inputs",
-        uk_path_show(self->arena, cli->config.json.path), uk_show(self->arena, uk_names_bytes(&self->inputs, name)));
-  }
+  if (self->models == 0) return;
+  warn(&self->inputs, cli, "shape", "an input");
+  warn(&self->dims, cli, "size", "a dimension");
 }
 
 void uk_tally_add(uk_tally *self, const char *path, const unknot_report *report) {

@@ -1,6 +1,7 @@
 #include "files/config.h"
 
 #include "base/suggest.h"
+#include "files/feed_file.h"
 #include "findings/rule.h"
 #include "findings/settings.h"
 
@@ -82,19 +83,37 @@ static unknot_level read_level(const uk_json_file *file, const cJSON *item) {
                       show(file, name));
 }
 
-/* Gives a list of sizes as --input takes it. */
+static bool is_size(const cJSON *item) {
+  return cJSON_IsNumber(item) && item->valueint >= 0 && item->valuedouble == item->valueint;
+}
+
+/* Gives a list of sizes or a file as --input takes it. */
 static const char *read_shape(const uk_json_file *file, const cJSON *shape) {
-  if (cJSON_IsString(shape)) return shape->valuestring;
+  if (cJSON_IsString(shape))
+    return uk_resolve_feed(file->arena, uk_path_folder(file->arena, file->path), shape->valuestring);
   uk_text text = {.arena = file->arena};
   bool is_valid = cJSON_IsArray(shape);
   for (const cJSON *size = shape->child; size; size = size->next) {
-    is_valid &= cJSON_IsNumber(size) && size->valueint >= 0 && size->valuedouble == size->valueint;
+    is_valid &= is_size(size);
     uk_print(&text, "%d%s", size->valueint, size->next ? "," : "");
   }
   if (!is_valid)
-    uk_json_file_refuse(file, "the shape of \"%s\" must be a list of whole numbers, such as [2, 5]",
-                        show(file, shape->string));
+    uk_json_file_refuse(
+        file, "the shape of \"%s\" must be a list of whole numbers, such as [2, 5], or a string such as \"int64[2,5]\"",
+        show(file, shape->string));
   return uk_format(file->arena, "[%s]", uk_text_string(&text));
+}
+
+static uk_dims read_dims(const uk_json_file *file, const cJSON *object) {
+  uk_dims dims = {0};
+  bool is_valid = !object || cJSON_IsObject(object);
+  for (const cJSON *item = object ? object->child : NULL; item && is_valid; item = item->next) {
+    is_valid = is_size(item);
+    UK_PUSH(file->arena, dims, (unknot_dim){item->string, item->valueint});
+  }
+  if (!is_valid)
+    uk_json_file_refuse(file, "\"dims\" must be an object of names and whole numbers, such as {\"batch\": 2}");
+  return dims;
 }
 
 static uk_model_config read_model_config(const uk_json_file *file, const cJSON *object) {
@@ -103,6 +122,7 @@ static uk_model_config read_model_config(const uk_json_file *file, const cJSON *
   read_provider(file, uk_json_get(object, "provider"), &config);
   config.only = read_level(file, uk_json_get(object, "only"));
   config.ignore = read_codes(file, uk_json_get(object, "ignore"));
+  config.dims = read_dims(file, uk_json_get(object, "dims"));
   const cJSON *inputs = uk_json_get(object, "inputs");
   if (inputs && !cJSON_IsObject(inputs))
     uk_json_file_refuse(file, "\"inputs\" must be an object of names and shapes, such as {\"x\": [2, 5]}");
@@ -112,7 +132,7 @@ static uk_model_config read_model_config(const uk_json_file *file, const cJSON *
 }
 
 static void read_overrides(uk_config *self, const cJSON *list) {
-  static const char *const keys[] = {"paths", "target", "provider", "only", "inputs", "ignore", NULL};
+  static const char *const keys[] = {"paths", "target", "provider", "only", "inputs", "dims", "ignore", NULL};
   const uk_json_file *file = &self->json;
   const char *usage = "\"overrides\" must be a list of objects with \"paths\", such as [{\"paths\": [\"old\"], "
                       "\"only\": \"structure\"}]";
@@ -129,8 +149,8 @@ static void read_overrides(uk_config *self, const cJSON *list) {
 }
 
 void uk_config_read(uk_config *self, uk_arena *arena, const char *path) {
-  static const char *const keys[] = {"version", "target",  "provider", "only",      "inputs", "ignore",
-                                     "strict",  "exclude", "baseline", "overrides", NULL};
+  static const char *const keys[] = {"version", "target", "provider", "only",     "inputs",    "dims",
+                                     "ignore",  "strict", "exclude",  "baseline", "overrides", NULL};
   const uk_json_file *file = &self->json;
   uk_json_file_read(&self->json, arena, path, CONFIG_VERSION);
   uk_json_file_require_keys(file, file->root, keys);
@@ -149,7 +169,7 @@ void uk_config_read(uk_config *self, uk_arena *arena, const char *path) {
   if (overrides) read_overrides(self, overrides);
 }
 
-/* Leaves the inputs that `upper` replaces in the list. */
+/* Leaves the inputs and dimensions that `upper` replaces in their lists. */
 static void lay_over(uk_model_config *self, uk_arena *arena, const uk_model_config *upper) {
   if (upper->has_target) {
     self->target = upper->target;
@@ -165,28 +185,39 @@ static void lay_over(uk_model_config *self, uk_arena *arena, const uk_model_conf
   if (upper->only) self->only = upper->only;
   for (uint32_t i = 0; i < upper->ignore.count; i++) UK_PUSH(arena, self->ignore, upper->ignore.at[i]);
   for (uint32_t i = 0; i < upper->inputs.count; i++) UK_PUSH(arena, self->inputs, upper->inputs.at[i]);
+  for (uint32_t i = 0; i < upper->dims.count; i++) UK_PUSH(arena, self->dims, upper->dims.at[i]);
 }
 
-/* Drops each of the first `count` inputs whose name comes again later. */
-static void drop_replaced(uk_job *job, uk_input_shapes *inputs, uint32_t count) {
-  if (count == 0 || inputs->count < 2) return;
+/* Of a list of items that begin with their name, drops each of the first `lower` whose name comes again later. */
+static void drop_replaced(uk_job *job, void *items, uint32_t *count, size_t size, uint32_t lower) {
+  if (lower == 0 || *count < 2) return;
   uk_name_marks last = {.arena = uk_arena_new(job)};
+  uk_name *name_of = UK_NEW(last.arena, uk_name, *count);
   uk_names names;
   uk_names_init(&names, last.arena);
-  for (uint32_t i = 0; i < inputs->count; i++)
-    uk_name_mark(&last, uk_intern(&names, uk_bytes_of(inputs->at[i].name)), i);
+  char *bytes = items;
+  for (uint32_t i = 0; i < *count; i++) {
+    const char *name = NULL;
+    memcpy(&name, bytes + i * size, sizeof name);
+    name_of[i] = uk_intern(&names, uk_bytes_of(name));
+    uk_name_mark(&last, name_of[i], i);
+  }
   uint32_t kept = 0;
-  for (uint32_t i = 0; i < inputs->count; i++)
-    if (i >= count || uk_name_marked(&last, uk_intern(&names, uk_bytes_of(inputs->at[i].name))) == i)
-      inputs->at[kept++] = inputs->at[i];
-  inputs->count = kept;
+  for (uint32_t i = 0; i < *count; i++)
+    if (i >= lower || uk_name_marked(&last, name_of[i]) == i) memmove(bytes + kept++ * size, bytes + i * size, size);
+  *count = kept;
   uk_arena_free(last.arena);
 }
 
+static void settle(uk_model_config *self, uk_job *job, uint32_t lower_inputs, uint32_t lower_dims) {
+  drop_replaced(job, self->inputs.at, &self->inputs.count, sizeof *self->inputs.at, lower_inputs);
+  drop_replaced(job, self->dims.at, &self->dims.count, sizeof *self->dims.at, lower_dims);
+}
+
 void uk_model_config_apply(uk_model_config *self, uk_arena *arena, const uk_model_config *upper) {
-  uint32_t count = self->inputs.count;
+  uint32_t lower_inputs = self->inputs.count, lower_dims = self->dims.count;
   lay_over(self, arena, upper);
-  drop_replaced(arena->job, &self->inputs, count);
+  settle(self, arena->job, lower_inputs, lower_dims);
 }
 
 uk_model_config uk_config_for(const uk_config *self, uk_arena *arena, const char *path) {
@@ -196,7 +227,7 @@ uk_model_config uk_config_for(const uk_config *self, uk_arena *arena, const char
   uk_arena *scratch = uk_arena_new(arena->job);
   uk_ids found = uk_patterns_match(&self->overridden, scratch, uk_relative_path(scratch, self->base, path), true);
   for (uint32_t i = 0; i < found.count; i++) lay_over(&config, arena, &self->overrides.at[found.at[i]]);
-  drop_replaced(arena->job, &config.inputs, config.inputs.count);
+  settle(&config, arena->job, config.inputs.count, config.dims.count);
   uk_arena_free(scratch);
   return config;
 }

@@ -8,6 +8,7 @@
 #define UK_CONFIG_NAME "unknot.json"
 
 typedef UK_LIST(unknot_input) uk_input_shapes;
+typedef UK_LIST(unknot_dim) uk_dims;
 
 /* How to check a model. */
 typedef struct uk_model_config {
@@ -16,6 +17,7 @@ typedef struct uk_model_config {
   const char *target_version, *provider;
   unknot_level only;
   uk_input_shapes inputs;
+  uk_dims dims;
   uk_paths ignore;
 } uk_model_config;
 
@@ -37,7 +39,8 @@ void uk_config_read(uk_config *self, uk_arena *arena, const char *path);
 
 /* The general settings under each override that matches `path`, which may be NULL. The lists are the caller's own. */
 uk_model_config uk_config_for(const uk_config *self, uk_arena *arena, const char *path);
-/* Lays `upper` over `self`. Ignored codes add up, and an input's shape replaces the one it had. */
+/* Lays `upper` over `self`. Ignored codes add up, and an input's shape or a dimension's size replaces the one it had.
+ */
 void uk_model_config_apply(uk_model_config *self, uk_arena *arena, const uk_model_config *upper);
 
 #endif

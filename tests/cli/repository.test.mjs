@@ -36,7 +36,7 @@ scenario("flags win over overrides, and those over the general settings", (box) 
   box.write({ "unknot.json": settings({ target: "onnxruntime@1.20", inputs: { x: [7] }, overrides }) });
   const describe = (...args) =>
     box.json("check", ".", ...args).reports.map((r) => `${r.target ?? "none"} ${r.level} ${r.verdict}`);
-  assert.deepEqual(describe(), ["onnxruntime shapes invalid", "onnx types ok", "none shapes invalid"]);
+  assert.deepEqual(describe(), ["onnxruntime values invalid", "onnx types ok", "none values invalid"]);
   assert.deepEqual(
     describe("--target", "onnx", "--only", "shapes", "--input", "x", "1"),
     Array(3).fill("onnx shapes ok"),

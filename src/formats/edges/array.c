@@ -1,8 +1,9 @@
 /* Reads the pairs of a .npy matrix. */
 #include "formats/edges/edge_list.h"
 
+#include "base/json.h"
 #include "base/limits.h"
-#include "formats/edges/npy.h"
+#include "formats/npy.h"
 #include "graph/threads.h"
 
 #include <inttypes.h>
@@ -139,6 +140,19 @@ static void drop_lone_nodes(const reader *self) {
   list->from.count = list->to.count = kept;
 }
 
+static void require_pairs(uk_arena *arena, const uk_npy *array) {
+  if (!array->is_integer || (array->item_size != sizeof(uint32_t) && array->item_size != sizeof(uint64_t)))
+    uk_fail(arena->job, UNKNOT_UNREADABLE, "the array's dtype is %s, and not a 32- or 64-bit integer", array->dtype);
+  if (array->shape.count == 2 && (array->shape.at[0] == 2 || array->shape.at[1] == 2)) return;
+  uk_text shape = {.arena = arena};
+  for (uint32_t axis = 0; axis < array->shape.count; axis++) {
+    if (axis > 0) uk_put(&shape, ", ");
+    uk_put_decimal(&shape, array->shape.at[axis]);
+  }
+  uk_fail(arena->job, UNKNOT_UNREADABLE, "the array's shape is (%s%s), and not (E, 2) or (2, E)",
+          uk_show(arena, uk_bytes_of(uk_text_string(&shape))), array->shape.count == 1 ? "," : "");
+}
+
 static void require_length(uk_model *model, uk_npy array, uint64_t count) {
   uk_arena *arena = model->arena;
   if (count > UK_MAX_EDGE_PAIRS)
@@ -158,8 +172,9 @@ void uk_edge_array_read(uk_job *job, void *argument) {
   uk_edge_list *list = argument;
   uk_source *source = &list->model->source;
   uk_npy array = uk_npy_read_header(source);
-  bool rows_are_pairs = array.shape[1] == 2;
-  uint64_t count = array.shape[rows_are_pairs ? 0 : 1];
+  require_pairs(list->model->arena, &array);
+  bool rows_are_pairs = array.shape.at[1] == 2;
+  uint64_t count = array.shape.at[rows_are_pairs ? 0 : 1];
   require_length(list->model, array, count);
 
   reader self = {list, array, (uint32_t)count, .is_planar = rows_are_pairs == array.is_fortran};

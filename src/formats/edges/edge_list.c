@@ -1,6 +1,6 @@
 #include "formats/edges/edge_list.h"
 
-#include "formats/edges/npy.h"
+#include "formats/npy.h"
 #include "model/build.h"
 
 uk_edge_list uk_edge_list_read(uk_job *job, const unknot_source *source, uint32_t least_node_count,

@@ -1,6 +1,9 @@
-#include "formats/edges/npy.h"
+#include "formats/npy.h"
 
 #include "base/limits.h"
+#include "model/type.h"
+
+#include <inttypes.h>
 
 #define MAGIC "\x93NUMPY"
 enum { MAGIC_LENGTH = sizeof MAGIC - 1, LENGTH_AT = MAGIC_LENGTH + 2 };
@@ -39,47 +42,44 @@ static uk_bytes read_string(parser *self) {
   return (uk_bytes){start, (size_t)(end - start)};
 }
 
-/* NumPy's name for a type such as "f8", or else the code itself. */
-static const char *type_name(uk_arena *arena, uk_bytes code) {
-  static const char kinds[][8] = {"int", "uint", "float", "complex"};
-  if (code.length > 0 && code.at[0] == 'O') return "object";
-  if (code.length > 0 && code.at[0] == 'b') return "bool";
+/* Takes a code such as "f8". */
+static void name_type(uk_arena *arena, uk_bytes code, uk_npy *array) {
+  static const char *const kinds[] = {"int", "uint", "float", "complex", "bool"};
+  array->dtype = code.length > 0 && strchr("OSU", code.at[0]) ? "string" : uk_show(arena, code);
   uint64_t size = 0;
-  if (code.length > 1 && uk_bytes_decimal((uk_bytes){code.at + 1, code.length - 1}, &size) && size <= 32)
-    for (size_t i = 0; i < UK_COUNT(kinds); i++)
-      if (kinds[i][0] == code.at[0]) return uk_format(arena, "%s%u", kinds[i], (unsigned)size * 8);
-  return uk_show(arena, code);
+  if (code.length < 2 || !uk_bytes_decimal(uk_bytes_from(code, 1), &size) || size > 32) return;
+  for (size_t i = 0; i < UK_COUNT(kinds); i++) {
+    if (kinds[i][0] != code.at[0]) continue;
+    array->item_size = (unsigned)size;
+    array->dtype = code.at[0] == 'b' ? kinds[i] : uk_format(arena, "%s%u", kinds[i], array->item_size * 8);
+    array->is_integer = strchr("iub", code.at[0]) && size >= 1 && size <= 8;
+    array->is_signed = code.at[0] == 'i';
+  }
 }
 
 static void read_type(parser *self, uk_npy *array) {
   if (accept(self, "["))
-    uk_fail(self->arena->job, UNKNOT_UNREADABLE, "the array's dtype is a record of fields, and not an integer");
+    uk_fail(self->arena->job, UNKNOT_UNREADABLE, "the array's dtype is a record of fields, and not a number");
   uk_bytes code = read_string(self);
   if (code.length > 0 && strchr("<>=|", code.at[0])) {
     array->is_swapped = strchr("<>", code.at[0]) && code.at[0] != native_order;
     code = (uk_bytes){code.at + 1, code.length - 1};
   }
-  if (code.length != 2 || !strchr("iu", code.at[0]) || !strchr("48", code.at[1]))
-    uk_fail(self->arena->job, UNKNOT_UNREADABLE, "the array's dtype is %s, and not a 32- or 64-bit integer",
-            type_name(self->arena, code));
-  array->is_signed = code.at[0] == 'i';
-  array->item_size = (unsigned)(code.at[1] - '0');
+  name_type(self->arena, code, array);
 }
 
 static void read_shape(parser *self, uk_npy *array) {
   expect(self, "(");
-  const char *start = self->at - 1;
-  size_t rank = 0;
-  for (; !accept(self, ")"); rank++) {
+  array->shape.count = 0;
+  while (!accept(self, ")")) {
     uk_bytes digits = {self->at, strspn(self->at, "0123456789")};
-    if (!uk_bytes_decimal(digits, &array->shape[rank % 2])) fail_header(self);
+    uint64_t size = 0;
+    if (!uk_bytes_decimal(digits, &size)) fail_header(self);
+    UK_PUSH(self->arena, array->shape, size);
     self->at += digits.length;
     accept(self, "L"); /* from Python 2 */
     accept(self, ",");
   }
-  if (rank != 2 || (array->shape[0] != 2 && array->shape[1] != 2))
-    uk_fail(self->arena->job, UNKNOT_UNREADABLE, "the array's shape is %s, and not (E, 2) or (2, E)",
-            uk_show(self->arena, (uk_bytes){start, (size_t)(self->at - start)}));
 }
 
 static void read_dictionary(parser *self, uk_npy *array) {
@@ -102,7 +102,7 @@ static void read_dictionary(parser *self, uk_npy *array) {
     }
     accept(self, ",");
   }
-  if (!has_shape || !has_order || array->item_size == 0) fail_header(self);
+  if (!has_shape || !has_order || !array->dtype) fail_header(self);
 }
 
 static const unsigned char *peek_header(uk_source *source, uint64_t offset, size_t length) {
@@ -126,6 +126,65 @@ uk_npy uk_npy_read_header(uk_source *source) {
   uk_npy array = {.start = LENGTH_AT + width + length};
   read_dictionary(&self, &array);
   return array;
+}
+
+/* UINT64_MAX if there are more than any file holds. */
+static uint64_t count_items(const uk_npy *array) {
+  uint64_t count = 1;
+  for (uint32_t axis = 0; axis < array->shape.count; axis++)
+    if (__builtin_mul_overflow(count, array->shape.at[axis], &count)) count = UINT64_MAX;
+  return count;
+}
+
+/* One that is past 63 bits is taken as the nearest that is not. */
+static int64_t read_item(uk_source *source, const uk_npy *array, uint64_t index) {
+  unsigned size = array->item_size;
+  const unsigned char *bytes = (const unsigned char *)uk_source_peek(source, array->start + index * size, size);
+  bool is_big = (native_order == '>') != array->is_swapped;
+  uint64_t bits = array->is_signed && bytes[is_big ? 0 : size - 1] > 0x7f ? UINT64_MAX : 0;
+  for (unsigned i = 0; i < size; i++) bits = bits << 8 | bytes[is_big ? i : size - 1 - i];
+  return array->is_signed ? UK_MAX((int64_t)bits, -INT64_MAX) : (int64_t)UK_MIN(bits, INT64_MAX);
+}
+
+/* Where an item lies that has this index when the last axis counts fastest. */
+static uint64_t place_of(const uk_npy *array, uint64_t index) {
+  if (!array->is_fortran) return index;
+  uint64_t place = 0;
+  for (uint32_t axis = array->shape.count; axis-- > 0; index /= array->shape.at[axis])
+    place = place * array->shape.at[axis] + index % array->shape.at[axis];
+  return place;
+}
+
+static void put_integers(uk_text *text, uk_source *source, const uk_npy *array, uint64_t count) {
+  enum { MOST_LISTED = 16 };
+  if (count <= MOST_LISTED) {
+    for (uint64_t i = 0; i < count; i++)
+      uk_print(text, "%s%" PRId64, i == 0 ? " = [" : ",", read_item(source, array, place_of(array, i)));
+    uk_put(text, "]");
+    return;
+  }
+  int64_t least = INT64_MAX, most = INT64_MIN;
+  for (uint64_t i = 0; i < count; i++) {
+    int64_t item = read_item(source, array, i);
+    least = UK_MIN(least, item);
+    most = UK_MAX(most, item);
+  }
+  uk_print(text, " = %" PRId64 "..%" PRId64, least, most);
+}
+
+const char *uk_npy_describe(uk_source *source) {
+  uk_npy array = uk_npy_read_header(source);
+  uint64_t count = count_items(&array);
+  if (array.item_size > 0 && count > (source->from.length - array.start) / array.item_size)
+    uk_refuse(source->arena->job, UK_CUT_SHORT, "the file is cut off within the array's items");
+  uk_text text = {.arena = source->arena};
+  /* The types of ml_dtypes, such as bfloat16, are saved as mere bytes. */
+  uk_print(&text, "%s[", uk_element_named(uk_bytes_of(array.dtype)) ? array.dtype : "");
+  for (uint32_t axis = 0; axis < array.shape.count; axis++)
+    uk_print(&text, "%s%" PRIu64, axis > 0 ? "," : "", array.shape.at[axis]);
+  uk_put(&text, "]");
+  if (array.is_integer && count > 0) put_integers(&text, source, &array, count);
+  return uk_text_string(&text);
 }
 
 uk_pieces uk_npy_write(uk_arena *arena, const uint32_t *numbers, uint32_t count) {
