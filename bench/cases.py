@@ -4,6 +4,7 @@ import functools
 import sys
 from collections.abc import Callable
 from pathlib import Path
+from random import Random
 from typing import NamedTuple
 
 import decoders
@@ -17,6 +18,7 @@ NATIVE, WASM, LIBRARY, PAGE = "unknot", "unknot, npm bin", "unknot, JS API", "un
 CHECKER, FULL_CHECKER, INFERENCE = "onnx.checker", "onnx.checker, full_check", "onnx.shape_inference"
 ONNX_IR, TENSORFLOW, TOPOSORT, COPY = "onnx_ir", "TensorFlow's importer", "onnx-proto + toposort", "cp + sync"
 RUSTWORKX, IGRAPH, RELEASE, TENTH, FIX = "rustworkx", "igraph", "an earlier unknot", "a tenth", "fix"
+CONVERTER = "onnx.version_converter"
 
 UNKNOT = BUILD / "unknot"
 RUNNERS: dict[str, list[str | Path]] = {
@@ -26,6 +28,7 @@ RUNNERS: dict[str, list[str | Path]] = {
     CHECKER: [sys.executable, BENCH / "peer.py", "check"],
     FULL_CHECKER: [sys.executable, BENCH / "peer.py", "full_check"],
     INFERENCE: [sys.executable, BENCH / "peer.py", "infer"],
+    CONVERTER: [sys.executable, BENCH / "peer.py", "convert"],
     ONNX_IR: [sys.executable, BENCH / "peer.py", "sort"],
     TENSORFLOW: [sys.executable, BENCH / "peer.py", "import"],
     RUSTWORKX: [models.GRAPH_PYTHON, BENCH / "graphs.py", "rustworkx"],
@@ -38,6 +41,9 @@ def input_file(name: str) -> Path:
         return models.wide_graph(int(name.removeprefix("wide-").removesuffix("m.npy")))
     if name == "100k-export.onnx":
         return models.model(name, functools.partial(export.transformer, 100_000), "export")
+    if name == "weights-2.5g.onnx":
+        data = models.side_file("weights-2.5g.data", Random(2).randbytes(decoders.WEIGHT_BYTES), 640)
+        return models.model(name, functools.partial(decoders.onnx_with_side_file, data.name, 640), "decoders")
     return models.model(name, decoders.MODELS[name], "decoders")
 
 
@@ -65,7 +71,7 @@ def copy(path: Path) -> list[Program]:
 
 
 class Case(NamedTuple):
-    command: str  # whose one word with a dot is the input
+    command: str  # whose first word with a dot is the input
     others: Callable[[Path], list[Program]] = lambda _: []
     finding: str | None = None
     builds: tuple[str, ...] = (NATIVE,)
@@ -75,7 +81,7 @@ class Case(NamedTuple):
         name = next(word for word in words if "." in word)
         path = input_file(name)
         arguments: list[str | Path] = [path if word == name else word for word in words]
-        if words[0] == "fix":
+        if words[0] in ("fix", "convert"):
             arguments += ["-o", "output"]
         return [unknot(label, arguments, self.finding) for label in self.builds] + self.others(path)
 
@@ -93,6 +99,9 @@ MODEL_CASES = [
     Case("check 1m.pb"),
     Case("fix 100k-shuffled.onnx", lambda path: [library(ONNX_IR, path, "ok", "output.onnx")]),
     Case("fix weights-1.5g.onnx", copy),
+    Case("convert weights-1g.onnx --opset 18", lambda path: [*copy(path), library(CONVERTER, path, "ok", "output")]),
+    Case("convert weights-1g.onnx --external-data weights", copy),
+    Case("convert weights-2.5g.onnx --external-data weights", lambda path: copy(path.with_suffix(".data"))),
 ]
 GRAPH_CASES = [Case(f"sort --edges wide-{size}m.npy -o order.npy", libraries(IGRAPH, RUSTWORKX)) for size in (2, 10)]
 

@@ -57,6 +57,17 @@ def onnx(count: int, arrangement: Arrangement = "sorted", weights: int = 0) -> b
     return wire.onnx_model(graph, value(result))
 
 
+def onnx_with_side_file(location: str, weights: int) -> bytes:
+    nodes, result = decoder(5_000, "sorted")
+    graph = [wire.onnx_node(name, op, inputs, name) for name, op, inputs in nodes]
+    graph += [wire.text(2, "decoder"), wire.onnx_matrix("w", bytes(64))]
+    graph += [
+        wire.onnx_external_matrix(f"weight.{index}", location, index * WEIGHT_BYTES, WEIGHT_BYTES)
+        for index in range(weights)
+    ]
+    return wire.onnx_model(graph, result)
+
+
 def tensorflow_nodes(count: int, arrangement: Arrangement = "sorted") -> list[Node]:
     return [Node(name, "Placeholder", ()) for name in GRAPH_INPUTS] + decoder(count, arrangement)[0]
 
@@ -73,6 +84,7 @@ MODELS: dict[str, Callable[[], bytes]] = {
     "1m-shuffled.onnx": functools.partial(onnx, 1_000_000, "shuffled"),
     "1m-cyclic.onnx": functools.partial(onnx, 1_000_000, "cyclic"),
     "weights-1.5g.onnx": functools.partial(onnx, 5_000, "shuffled", weights=384),
+    "weights-1g.onnx": functools.partial(onnx, 5_000, weights=256),
     "100k.pb": functools.partial(tensorflow, 100_000),
     "1m.pb": functools.partial(tensorflow, 1_000_000),
 }

@@ -1,4 +1,4 @@
-"""Measures unknot beside its peers, and prints the results as Markdown. It needs 10 GB of memory and 5 GB of disk."""
+"""Measures unknot beside its peers, and prints the results as Markdown. It needs 10 GB of memory and 12 GB of disk."""
 
 import argparse
 import platform

@@ -29,6 +29,15 @@ def model(name: str, make: Callable[[], bytes], *modules: str) -> Path:
     return stored(name, lambda path: path.write_bytes(make()), "wire", *modules)
 
 
+def side_file(name: str, block: bytes, count: int) -> Path:
+    def write(path: Path) -> None:
+        with path.open("wb") as file:
+            for _ in range(count):
+                file.write(block)
+
+    return stored(name, write, "decoders")
+
+
 def wide_graph(millions: int) -> Path:
     def write(path: Path) -> None:
         subprocess.run([GRAPH_PYTHON, BENCH / "graphs.py", "make", str(millions * 1_000_000), path], check=True)

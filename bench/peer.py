@@ -24,6 +24,10 @@ def infer(onnx: Any, model: str) -> None:
         onnx.shape_inference.infer_shapes(file.read(), strict_mode=True, data_prop=True)
 
 
+def convert(onnx: Any, model: str, output: str) -> None:
+    onnx.save(onnx.version_converter.convert_version(onnx.load(model), 18), output)
+
+
 def sort(onnx_ir: Any, model: str, output: str | None = None) -> None:
     loaded = onnx_ir.load(model)
     loaded.graph.sort()
@@ -40,6 +44,7 @@ WORKS: dict[str, tuple[str, Callable[..., None]]] = {
     "check": ("onnx", check),
     "full_check": ("onnx", full_check),
     "infer": ("onnx", infer),
+    "convert": ("onnx", convert),
     "sort": ("onnx_ir", sort),
     "import": ("tensorflow", import_graph),
 }

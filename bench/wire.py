@@ -55,6 +55,12 @@ def onnx_matrix(name: str, data: bytes) -> bytes:
     return onnx_initializer(name, FLOAT, (len(data) // 16, 4), data)
 
 
+def onnx_external_matrix(name: str, location: str, offset: int, length: int) -> bytes:
+    place = {"location": location, "offset": offset, "length": length}
+    entries = (field(13, text(1, key), text(2, str(value))) for key, value in place.items())
+    return field(5, integer(1, length // 16), integer(1, 4), integer(2, FLOAT), text(8, name), *entries, integer(14, 1))
+
+
 def onnx_value(number: int, name: str, shape: Shape = (4, 4), element: int = FLOAT) -> bytes:
     """A graph's input (11) or output (12)."""
     sizes = (field(1, text(2, size) if isinstance(size, str) else integer(1, size)) for size in shape)
