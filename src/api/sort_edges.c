@@ -2,7 +2,7 @@
 #include "base/limits.h"
 #include "check/rules.h"
 #include "formats/edges/edge_list.h"
-#include "formats/edges/npy.h"
+#include "formats/npy.h"
 #include "repair/sort.h"
 
 static void list_order(unknot_report *report, const uk_model *model, const unknot_sort_task *task) {

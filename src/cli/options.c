@@ -1,7 +1,5 @@
 #include "cli/options.h"
 
-#include "model/model.h"
-
 void uk_read_settings(uk_cli *cli) {
   const uk_arguments *arguments = &cli->arguments;
   const char *path = uk_flag_value(arguments, UK_FLAG_CONFIG);
@@ -23,6 +21,7 @@ uk_model_options uk_options_for(const uk_cli *cli, const char *path) {
                            .target_version = arguments->target_version,
                            .provider = uk_flag_value(arguments, UK_FLAG_PROVIDER),
                            .only = arguments->numbers[UK_FLAG_ONLY],
+                           .dims = arguments->dims,
                            .ignore = arguments->values[UK_FLAG_IGNORE]};
   uk_words pairs = arguments->values[UK_FLAG_INPUT];
   for (uint32_t i = 0; i < pairs.count; i += 2)
@@ -40,35 +39,9 @@ uk_model_options uk_options_for(const uk_cli *cli, const char *path) {
                                 .only = config.only,
                                 .strict = arguments->given[UK_FLAG_STRICT] ||
                                           (cli->config.strict && arguments->command == UK_COMMAND_CHECK),
-                                .dims = arguments->dims.at,
-                                .dim_count = arguments->dims.count,
                                 .ignore = config.ignore.at,
                                 .ignore_count = config.ignore.count,
                                 .baseline = accepted.at,
                                 .baseline_count = accepted.count};
-  return (uk_model_options){check, config.inputs, flags.inputs.count};
-}
-
-static bool has_input(const uk_model *model, const char *text) {
-  if (!model || model->unreadable.message) return false;
-  uk_name name = uk_names_find(&model->names, uk_bytes_of(text));
-  const uk_scope *main_graph = &model->scopes.at[0];
-  UK_EACH_VALUE(i, main_graph) {
-    if (model->values.at[i].kind == UK_VALUE_INPUT && model->values.at[i].name == name) return true;
-  }
-  UK_EACH_NODE(i, main_graph) {
-    if (model->nodes.at[i].role == UK_ROLE_PLACEHOLDER && model->nodes.at[i].name == name) return true;
-  }
-  return false;
-}
-
-unknot_check_options uk_options_fit(uk_model_options *self, const unknot_model *model) {
-  uint32_t kept = 0, first_flag = self->inputs.count - self->flag_input_count;
-  for (uint32_t i = 0; i < self->inputs.count; i++)
-    if (i >= first_flag || has_input(model, self->inputs.at[i].name)) self->inputs.at[kept++] = self->inputs.at[i];
-  self->inputs.count = kept;
-  unknot_check_options options = self->check;
-  options.inputs = self->inputs.at;
-  options.input_count = kept;
-  return options;
+  return (uk_model_options){check, config.inputs, config.dims, flags.inputs.count, flags.dims.count};
 }

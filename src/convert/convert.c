@@ -1,11 +1,14 @@
 /* convert takes a sound model through its format's steps. Like fix, it reads and checks its own result after each round
  * of edits. Unlike fix, it gives the whole of what was asked for, or nothing. */
-#include "convert/conversion.h"
+#include "convert/repack.h"
 #include "repair/fix.h"
 
 static void diagnose(uk_conversion *self) {
   self->diagnosis = uk_diagnose(self->draft.model, (uk_settings){.level = UNKNOT_LEVEL_SHAPES}, NULL);
-  self->is_refused = uk_verdict_of(self->diagnosis) != UNKNOT_VERDICT_OK;
+  /* A file that is too large has one error for that, which moving its weights out will cure. */
+  bool will_shrink = self->options.external_data && self->draft.model->source.from.length > UK_MAX_PROTOBUF;
+  self->is_refused =
+      self->diagnosis->unreadable.message || uk_count_severity(self->diagnosis, UNKNOT_ERROR) > will_shrink;
 }
 
 uk_round uk_conversion_round(uk_conversion *self) {
@@ -60,6 +63,7 @@ static void take_steps(uk_conversion *self) {
 static void report_refusal(uk_conversion *self, unknot_report *report) {
   report->changes.count = 0;
   self->log.count = 0;
+  report->repacking = (uk_repacking){0};
   if (self->diagnosis->unreadable.message) return;
   if (uk_count_code(self->diagnosis, UK_CODE_CANNOT_CONVERT) > 0) {
     report->summary = "The model is sound, but cannot be converted as asked.";
@@ -82,6 +86,7 @@ static void run_convert(uk_job *job, void *argument) {
   unknot_check_options check = {0};
   uk_read_options(job, &self.options, sizeof self.options, call->options);
   uk_read_options(job, &check, sizeof check, self.options.check);
+  uk_require_repack_options(job, &self.options);
   check.only = UNKNOT_LEVEL_ALL;
   self.asked = uk_settings_of(job, &check);
   const uk_format_ops *format = call->model->format;

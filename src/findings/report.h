@@ -3,7 +3,7 @@
 #ifndef UK_FINDINGS_REPORT_H
 #define UK_FINDINGS_REPORT_H
 
-#include "base/pieces.h"
+#include "base/joined.h"
 #include "findings/record.h"
 
 /* A report's `limit`, after a check of the structure. */
@@ -53,8 +53,9 @@ struct unknot_report {
   uk_listing listing;
   uk_pieces pieces;       /* `at` is NULL if there is nothing to write */
   uk_arena *pieces_arena; /* NULL unless the pieces have an arena of their own */
+  uk_repacking repacking; /* what convert did with the weights */
   const char *output;     /* where they were written */
-  uk_texts side_files_to_bring, side_files_foreign, side_files_unverified;
+  uk_texts side_files_to_bring, side_files_written, side_files_unverified;
 
   void *details; /* the command's own record, which render/render.c says how to map and show; or NULL */
   cJSON *json;   /* the fields of an answer to the page, which has no other form */

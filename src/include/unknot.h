@@ -267,13 +267,17 @@ typedef struct unknot_piece {
 } unknot_piece;
 
 /* The model that sort, fix, convert or extract made, as pieces to write in order; NULL if there is nothing to write.
- * The report owns them. */
+ * The report owns them. After embed_data some lie past the source's end, in its side files: use the calls below. */
 UNKNOT_API const unknot_piece *unknot_report_pieces(const unknot_report *self, size_t *count);
 /* The length of that model in bytes; 0 if there is nothing to write. */
 UNKNOT_API uint64_t unknot_report_size(const unknot_report *self);
 /* Copies that model to `buffer`, which has room for unknot_report_size bytes. `source` is what it was made from. */
 UNKNOT_API unknot_status unknot_report_copy(const unknot_report *self, const unknot_source *source, void *buffer,
                                             size_t capacity, unknot_error *error);
+/* The same two for the side file that convert made for external_data. Its size is 0 if there is none. */
+UNKNOT_API uint64_t unknot_report_data_size(const unknot_report *self);
+UNKNOT_API unknot_status unknot_report_copy_data(const unknot_report *self, const unknot_source *source, void *buffer,
+                                                 size_t capacity, unknot_error *error);
 /* Saves that model as the command line does: `path` gets the whole of it or stays as it was, and the report gains its
  * `output` and any notices about side files. If `source` is an unknot_file_source or a copy of one, `path` may be the
  * file itself, which is replaced as by fix --in-place. */
@@ -427,6 +431,8 @@ typedef struct unknot_convert_options {
   uint32_t opset; /* of the standard domain, from 9; 0 for the model's own, or the nearest that the target takes */
   /* May be NULL. The result is made for its target, and checked against it. Its sizes are those to declare. */
   const unknot_check_options *check;
+  bool embed_data;           /* take the data of the side files into the model's own */
+  const char *external_data; /* move the weights to this one side file, by its path from the written model's folder */
 } unknot_convert_options;
 
 /* Makes a sound ONNX model into the one that is asked for, and lists the changes. If it cannot, the report has no

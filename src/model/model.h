@@ -160,6 +160,7 @@ typedef enum uk_external_fault {
 
 /* A tensor whose data is in a side file. */
 typedef struct uk_external {
+  uk_span span;         /* the field that holds it */
   uint32_t scope, node; /* node is UK_NONE for an initializer or a default */
   uint32_t value;       /* an initializer's index into `values`, or UK_NONE */
   uk_name tensor;

@@ -96,7 +96,7 @@ static void map_result(uk_mapper *m, unknot_report *self) {
   }
   UK_MAP_IF_SET(m, self, output);
   UK_MAP_IF(m, self, side_files_to_bring, self->side_files_to_bring.count > 0);
-  UK_MAP_IF(m, self, side_files_foreign, self->side_files_foreign.count > 0);
+  UK_MAP_IF(m, self, side_files_written, self->side_files_written.count > 0);
   UK_MAP_IF(m, self, side_files_unverified, self->side_files_unverified.count > 0);
   if (!uk_map_has(m, "order", self->listing.order)) return;
   if (!m->to) read_order(m, &self->listing);

@@ -37,7 +37,7 @@ void uk_draft_advance(uk_draft *self, uk_round *round) {
   }
   uk_arena_free(round->arena);
   self->arena = arena;
-  self->spliced = uk_spliced_new(arena, &self->original->source.from, pieces);
+  self->spliced = uk_spliced_new(arena, self->base ? self->base : &self->original->source.from, pieces);
   self->model = uk_model_read(job, &self->spliced->source);
   if (self->model->container && self->model->container != self->original->container)
     uk_fail(job, UNKNOT_UNREADABLE,

@@ -37,6 +37,7 @@ typedef struct uk_draft {
   uk_model *original, *model;
   uk_arena *arena; /* owns `spliced` and its pieces; NULL before the first round */
   uk_spliced *spliced;
+  const unknot_source *base; /* what the pieces are taken from, if more than the original file; else NULL */
 } uk_draft;
 
 /* Applies the round's edits, reads the result and frees the round. */

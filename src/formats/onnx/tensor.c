@@ -100,6 +100,7 @@ uk_named uk_onnx_read_tensor(uk_model *model, const uk_field *tensor, uint32_t s
     if (field.tag == ONNX_TENSOR_NAME) named = (uk_named){uk_intern_field(model, &field), field.span};
   }
   uk_external external = {
+      .span = tensor->span,
       .scope = scope,
       .node = node,
       .value = node == UK_NONE && model->scopes.at[scope].kind != UK_SCOPE_FUNCTION ? model->values.count : UK_NONE,
