@@ -164,6 +164,18 @@ class Convert(InteropTest):
         self.hold("nested", model, [{"x": x, "c": np.array(c)} for c in (True, False)], (11, 13, 17, 23))
         self.assertEqual(self.tally, {"converted": 4})
 
+    def test_a_float16_normalization_at_the_end_is_still_rounded(self):
+        model = onnx.parser.parse_model("""
+            <ir_version: 8, opset_import: ["" : 17]>
+            main (float16[n,8] x, float16[8] scale) => (float[n,8] y) {
+              square = Mul (x, x)
+              normalized = LayerNormalization (square, scale)
+              y = Cast <to = 1> (normalized)
+            }""")
+        x = np.linspace(-3, 4, 16).astype(np.float16).reshape(2, 8)
+        feeds = {"x": x, "scale": x[1]}
+        np.testing.assert_array_equal(run(self.convert(model, 13)[0], feeds), run(model, feeds))
+
     def test_initializers_of_an_old_model_stay_constant(self):
         model = onnx.parser.parse_model("""
             <ir_version: 3, opset_import: ["" : 7]>

@@ -1,5 +1,17 @@
 #include "formats/onnx/opsets/plan.h"
 
+static const bool *find_cast_results(uk_arena *arena, const uk_model *model) {
+  bool *is_cast = UK_NEW(arena, bool, model->nodes.count);
+  uk_name cast = uk_names_find(&model->names, uk_bytes_of("Cast"));
+  for (uint32_t n = 0; n < model->nodes.count; n++) {
+    const uk_node *node = &model->nodes.at[n];
+    if (node->op != cast || node->domain || node->input_count == 0) continue;
+    uint32_t producer = uk_producer(model, model->uses.at[node->first_input].definition);
+    if (producer != UK_NONE) is_cast[producer] = true;
+  }
+  return is_cast;
+}
+
 uk_onnx_plan *uk_onnx_plan_new(uk_onnx_survey *survey, uk_onnx_domain domain) {
   const uk_model *model = survey->model;
   const uk_diagnosis *diagnosis = survey->state->diagnosis;
@@ -12,6 +24,7 @@ uk_onnx_plan *uk_onnx_plan_new(uk_onnx_survey *survey, uk_onnx_domain domain) {
                          .from = opset,
                          .written_for = UK_NEW(diagnosis->arena, uint8_t, model->nodes.count),
                          .lacks_kernel = UK_NEW(diagnosis->arena, bool, model->nodes.count),
+                         .is_cast = find_cast_results(diagnosis->arena, model),
                          .inference = survey->inference,
                          .keeps_kernels = diagnosis->settings.target != UNKNOT_TARGET_ONNX};
   return plan;
@@ -89,7 +102,8 @@ const char *uk_onnx_plan_node(uk_onnx_draft *draft, const uk_onnx_plan *plan, in
   if (own != plan->from && uk_onnx_differs(draft, history, from, plan->from))
     return "means one thing at its function's opset, and another at the model's";
   return uk_onnx_reach(draft, from,
-                       (uk_onnx_goal){plan->domain, to, needs_kernels(draft, plan, from, to), plan->may_add_nodes});
+                       (uk_onnx_goal){plan->domain, to, needs_kernels(draft, plan, from, to), plan->may_add_nodes,
+                                      plan->is_cast[draft->node]});
 }
 
 const char *uk_onnx_obstacle(uk_onnx_survey *survey, const uk_onnx_plan *plan, uint32_t node, int64_t to) {

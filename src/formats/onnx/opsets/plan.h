@@ -10,6 +10,7 @@ typedef struct uk_onnx_plan {
   int64_t from, to;              /* the model's opset */
   uint8_t *written_for;          /* by node: the opset whose form it has, if not its own */
   bool *lacks_kernel;            /* by node: it has no CPU kernel now, and is to get one */
+  const bool *is_cast;           /* by node: a Cast reads its result */
   const uk_inference *inference; /* that the plan rests on */
   bool keeps_kernels;            /* a node that has a CPU kernel must have one afterwards */
   bool may_add_nodes;            /* else each node stays one node of its operator */

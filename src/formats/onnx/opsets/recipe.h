@@ -14,6 +14,7 @@ typedef struct uk_recipe {
   uk_onnx_draft *draft; /* the node, as it is written for `from` */
   uk_arena *arena;
   int64_t from, to;
+  bool is_cast;       /* a Cast reads its result */
   uk_term *outputs;   /* the recipe sets each one that is read */
   const char *reason; /* why it does not work after all. Building may go on, and comes to nothing */
   bool rounds;        /* its results may differ by rounding */

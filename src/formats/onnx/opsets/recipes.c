@@ -118,8 +118,12 @@ static const char *reach(journey *self, uk_onnx_draft *draft, int64_t from) {
   uk_bytes op = uk_name_bytes(draft->survey->model, draft->op);
   for (size_t i = 0; reason && may_write_out && i < UK_COUNT(recipes); i++) {
     if (!uk_bytes_among(op, recipes[i].operators)) continue;
-    uk_recipe recipe = {&original, scratch, from, self->goal.opset, UK_NEW(scratch, uk_term, draft->output_count),
-                        NULL,      false};
+    uk_recipe recipe = {.draft = &original,
+                        .arena = scratch,
+                        .from = from,
+                        .to = self->goal.opset,
+                        .is_cast = self->goal.is_cast,
+                        .outputs = UK_NEW(scratch, uk_term, draft->output_count)};
     for (uint32_t o = 0; o < draft->output_count; o++) recipe.outputs[o] = UK_ONNX_OMITTED;
     bool is_cure = recipes[i].write(&recipe);
     if (recipe.reason) return recipe.reason;

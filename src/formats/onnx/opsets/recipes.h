@@ -9,6 +9,7 @@ typedef struct uk_onnx_goal {
   int64_t opset;
   bool needs_kernels; /* of the runtime that is asked */
   bool may_add_nodes;
+  bool is_cast; /* a Cast reads the node's result */
 } uk_onnx_goal;
 
 /* Rewrites a draft that is written for opset `from`, or writes it out. Gives the reason if it cannot. */

@@ -20,6 +20,15 @@ static statistics normalize(uk_recipe *r, uk_term x, uk_term axes, bool centres)
   return (statistics){OP("Div", centred, deviation), mean, deviation};
 }
 
+/* On a CPU, ONNX Runtime computes a run of float16 nodes in float32, and does not round between them. A normalization
+ * whose result is cast, as at the end of a model, stays in float16 there, so its input and its result are rounded. A
+ * Reshape that changes nothing stays in float16 too, and keeps those two roundings. */
+static uk_term keep_rounding(uk_recipe *r, uk_term x) {
+  uk_type given = uk_term_type(r, uk_given(r, 0));
+  if (!r->is_cast || given.element != UK_FLOAT16 || !given.has_rank) return x;
+  return OP("Reshape", x, uk_integers(r, UK_NEW(r->arena, int64_t, given.rank), given.rank));
+}
+
 bool uk_write_layer_normalization(uk_recipe *r) {
   uk_term x = uk_given(r, 0), scale = uk_given(r, 1);
   int64_t axis = uk_int_setting(r, "axis", -1);
@@ -27,9 +36,9 @@ bool uk_write_layer_normalization(uk_recipe *r) {
   /* ONNX Runtime does not reduce an empty tensor along a negative axis, which shows in the shape of the statistics. */
   bool shows_statistics = r->draft->output_count > 1 && uk_term_type(r, x).has_rank;
   int64_t first = shows_statistics ? uk_needed_axis(r, x, axis) : -(int64_t)count;
-  statistics found = normalize(r, x, uk_run_of(r, first, count), uk_is_op(r, "LayerNormalization"));
+  statistics found = normalize(r, keep_rounding(r, x), uk_run_of(r, first, count), uk_is_op(r, "LayerNormalization"));
   uk_term y = OP("Mul", uk_new_cast_like(r, found.normalized, scale), scale);
-  r->outputs[0] = uk_has_given(r, 2) ? OP("Add", y, uk_given(r, 2)) : y;
+  r->outputs[0] = keep_rounding(r, uk_has_given(r, 2) ? OP("Add", y, uk_given(r, 2)) : y);
   uk_element stash = uk_onnx_element(uk_int_setting(r, "stash_type", UK_FLOAT32));
   if (uk_wants_output(r, 1)) r->outputs[1] = uk_new_cast(r, found.mean, stash);
   if (uk_wants_output(r, 2)) r->outputs[2] = uk_new_cast(r, OP("Reciprocal", found.deviation), stash);
