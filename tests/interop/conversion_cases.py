@@ -135,11 +135,11 @@ def power(c):
 
 @maker
 def pool(c):
-    rank = c.pick(1, 2)
+    rank = c.pick(1, 2, 2, 3)
     op, kernel = c.pick("AveragePool", "AveragePool", "MaxPool", "LpPool"), [c.pick(2, 3) for _ in range(rank)]
     padding = c.pick(
         {"pads": [c.rng.randrange(size) for size in kernel * 2]},
-        {"pads": [1] * 2 * rank},
+        {"pads": [c.pick(0, 1) for _ in range(rank)] * 2},
         {"auto_pad": c.pick("SAME_UPPER", "SAME_LOWER", "VALID")},
         {},
     )

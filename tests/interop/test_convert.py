@@ -96,7 +96,7 @@ class Convert(InteropTest):
                     form = result and (result.graph.SerializeToString(), *versions_in(result.graph, opset))
                     if result and form not in seen:
                         seen.add(form)
-                        onnx.checker.check_model(result, full_check=True)
+                        self.assertGreaterEqual(passes_checker(result), passes_checker(model))
                         self.assertIsNone(difference(run(result, feeds), recorded, 1e-3))
         print(dict(self.tally))
         self.assertGreater(self.tally["converted"], 3 * self.tally["declined"])
@@ -192,6 +192,15 @@ class Convert(InteropTest):
 
 # What these make of a NaN is left open, and some of their kernels then read out of bounds.
 LOOSE = {"NonMaxSuppression", "QuantizeLinear", "Range", "TopK", "Unique"}
+
+
+def passes_checker(model):
+    """A few of onnx's own test models do not."""
+    try:
+        onnx.checker.check_model(model, full_check=True)
+    except (onnx.checker.ValidationError, onnx.shape_inference.InferenceError):
+        return False
+    return True
 
 
 def may_be_empty(name, op):
