@@ -92,14 +92,14 @@ const char *uk_if_roi_align(const uk_onnx_step *step) {
   return NULL;
 }
 
-/* ONNX Runtime has another kernel from AveragePool 19 and LpPool 18 on. Where padding counts towards an average, the
- * two agree only on even pads that no window hangs over. */
+/* ONNX Runtime has another kernel from AveragePool 19 on. Where padding counts towards an average, the
+ * two agree only on pads that are all equal, and that no window hangs over. */
 static bool may_count_pads_otherwise(const uk_onnx_step *step) {
   if (step->newer->schema->since != 19 || uk_step_integer(step, "count_include_pad", 0, 0) == 0) return false;
   const uk_attribute *pads = uk_step_given(step, "pads");
   bool is_uneven = uk_step_may_be(step, "auto_pad", "SAME_UPPER SAME_LOWER") || (pads && !pads->integers);
-  for (uint32_t i = 0; pads && !is_uneven && i < pads->count / 2; i++)
-    is_uneven = uk_step_integer(step, "pads", i, 0) != uk_step_integer(step, "pads", pads->count / 2 + i, 0);
+  for (uint32_t i = 1; pads && !is_uneven && i < pads->count; i++)
+    is_uneven = uk_step_integer(step, "pads", i, 0) != uk_step_integer(step, "pads", 0, 0);
   return is_uneven || uk_step_integer(step, "ceil_mode", 0, 0) != 0;
 }
 
