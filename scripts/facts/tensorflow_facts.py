@@ -11,6 +11,7 @@ import os
 import shutil
 import subprocess
 import sys
+from collections.abc import Callable
 from pathlib import Path
 
 from tensorflow_tables import Json, table_lines
@@ -51,16 +52,16 @@ def table_text() -> str:
     return "\n".join([HEAD, *(f'"{line}\\n"' for line in table_lines(answers)), ""])
 
 
-def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+def write_or_check(usage: str, table: Path, make_text: Callable[[], str]) -> int:
+    parser = argparse.ArgumentParser(description=usage, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("command", choices=["write", "check"])
     if parser.parse_args().command == "write":
-        TABLE.write_text(table_text())
-    elif TABLE.read_text() != table_text():
-        print(f"stale: {TABLE}")
+        table.write_text(make_text())
+    elif table.read_text() != make_text():
+        print(f"stale: {table}")
         return 1
     return 0
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    sys.exit(write_or_check(__doc__, TABLE, table_text))

@@ -1,36 +1,11 @@
 /* TensorFlow's operators and types, and their repairs. tests/interop holds them against the real importer. */
-#include "core/support.h"
+#include "core/tensorflow_text.h"
 
-#define ATTR(key, value) " attr { key: '" key "' value { " value " } }"
-#define TYPE(key, type) ATTR(key, "type: DT_" type)
-#define FLOAT TYPE("T", "FLOAT")
-#define IN(holder, name, op, inputs, attrs) holder " { name: '" name "' op: '" op "' input: [" inputs "]" attrs " } "
-#define NODE(name, op, inputs, attrs) IN("node", name, op, inputs, attrs)
 #define X NODE("x", "Placeholder", "", TYPE("dtype", "FLOAT")) NODE("i", "Placeholder", "", TYPE("dtype", "INT32"))
 #define CONSTANT(name) NODE(name, "Const", "", TYPE("dtype", "FLOAT") ATTR("value", "tensor { dtype: DT_FLOAT }"))
 #define CONV(attrs)                                                                                                    \
   X NODE("c", "Conv2D", "'x', 'x'",                                                                                    \
          FLOAT ATTR("strides", "list { i: [1, 1, 1, 1] }") ATTR("padding", "s: 'SAME'") attrs)
-
-/* `version` is NULL for no target. */
-static unknot_report *checked(const char *text, const char *version) {
-  unknot_check_options options = {.struct_size = sizeof options, .target_version = version};
-  if (version) options.target = UNKNOT_TARGET_TENSORFLOW;
-  unknot_report *report = NULL;
-  assert_int_equal(unknot_check(sketch_read(sketch_bytes(text)), &options, &report, NULL), UNKNOT_OK);
-  return kept(report);
-}
-#define assert_found(text, version, codes) assert_string_equal(codes_of(checked(text, version)), codes)
-#define assert_says(text, version, words) assert_holds(sketch_render(checked(text, version), UNKNOT_FORMAT_TEXT), words)
-
-static const char *fixed(const char *text, const char *version) {
-  unknot_fix_options options = {
-      .struct_size = sizeof options, .target = UNKNOT_TARGET_TENSORFLOW, .target_version = version};
-  const unknot_source *source = sketch_bytes(text);
-  unknot_report *report = NULL;
-  assert_int_equal(unknot_fix(sketch_read(source), &options, &report, NULL), UNKNOT_OK);
-  return written(source, kept(report)).at;
-}
 
 TEST(an_unknown_operator_is_traced_to_its_library_or_version) {
   assert_found(NODE("a", "Addons>Gelu", "", ""), NULL, "unknown-op?");

@@ -162,8 +162,26 @@ static const uk_known_message messages[] = {
                 "with node|Cannot assign a device for operation|only supports NHWC|only supports the NHWC",
      .meaning = "The operator exists, but not for this device, type or data format. Graphs from a GPU machine carry "
                 "device names and NCHW layouts.",
-     .commands = "unknot info graph.pb",
-     .suspect = "unknot does not check kernels or devices. Clear the devices, or export for the machine that runs it."},
+     .codes = "no-kernel",
+     .commands = "unknot check --target tensorflow graph.pb",
+     .suspect = "unknot knows only the CPU's kernels, and does not check devices. Clear the devices, or export for the "
+                "machine that runs it.",
+     .target = UNKNOT_TARGET_TENSORFLOW},
+    {.id = "tf-no-signature",
+     .tool = "TensorFlow",
+     .phrases = "KeyError: 'serving_default'|not found in signature def|Could not find signature",
+     .meaning =
+         "The SavedModel has no signature of that name. One that was saved without `signatures=` may have none at all.",
+     .codes = "no-signature",
+     .commands = "unknot check --target tensorflow saved_model_folder\nunknot info saved_model_folder",
+     .suspect = "It has signatures under other names, which 'unknot info' shows.",
+     .target = UNKNOT_TARGET_TENSORFLOW},
+    {.id = "tf-output-shapes",
+     .tool = "TensorFlow's importer",
+     .phrases = "inconsistent with the GraphDef for output|the _output_shapes attribute specifies shapes for",
+     .meaning = "A node records its shapes in `_output_shapes`, and an edit of the graph has changed them.",
+     .codes = "stale-shape",
+     .commands = "unknot fix graph.pb -o fixed.pb"},
     {.id = "tf-variables",
      .tool = "TensorFlow",
      .phrases =
@@ -204,12 +222,17 @@ static const uk_known_message messages[] = {
     {.id = "tf-shape",
      .tool = "TensorFlow",
      .phrases = "Incompatible shapes:|Matrix size-incompatible|Input to reshape is a tensor with|Dimensions must be "
-                "equal, but are|Shape must be rank|Dimensions of inputs should match|Cannot reshape a tensor "
-                "with|Negative dimension size caused by|inconsistent with the GraphDef for output",
+                "equal, but are|Shape must be rank|Shape must be at least rank|Shapes must be equal rank|Dimensions of "
+                "inputs should match|"
+                "in both shapes must be equal|Cannot reshape a tensor with|Negative dimension size caused by|Computed "
+                "output size would be negative|"
+                "must be evenly divisible by|is not a multiple of input depth of filter|Can not squeeze dim|Must "
+                "provide as many biases as|"
+                "Assign requires shapes of both tensors to match|Received incompatible tensor with shape",
      .meaning = "Shapes do not fit at the node that is named.",
-     .commands = "unknot info graph.pb",
-     .suspect = "unknot does not infer TensorFlow's shapes. Suspect the shapes that are fed, or a size that is built "
-                "into a constant."},
+     .codes = "shape-mismatch invalid-constant input-shape fixed-size",
+     .commands = "unknot check graph.pb --input NAME SHAPE\nunknot info --values graph.pb",
+     .suspect = "Suspect the shapes that are fed: give them with --input."},
     {.id = "tf-text-format",
      .tool = "protobuf's text parser",
      .phrases = "has no field named|is specified multiple times|Expected identifier or number|Couldn't parse "

@@ -4,16 +4,26 @@
 #include "infer/infer.h"
 #include "info/ops.h"
 
+/* What a signature declares, and what inference knows of the sizes that it leaves open. */
+static uk_type refined(uk_arena *arena, uk_type declared, uk_type inferred) {
+  if (!declared.element) return inferred;
+  if (!inferred.has_rank || uk_shapes_conflict(declared, inferred)) return declared;
+  uk_size *dims = UK_NEW(arena, uk_size, inferred.rank);
+  for (uint32_t i = 0; i < inferred.rank; i++)
+    dims[i] = declared.has_rank && uk_size_is_known(declared.dims[i]) ? declared.dims[i] : inferred.dims[i];
+  return uk_tensor_type(declared.element, dims, inferred.rank);
+}
+
 static void add_signatures(uk_diagnosis *diagnosis, uk_description *description) {
   uk_model *model = diagnosis->model;
   UK_EACH_VALUE(v, &model->scopes.at[0]) {
     const uk_tf_declaration *entry = &uk_tf_details_of(model)->declarations.at[v];
-    /* These name a node that the loader runs. */
-    if (uk_bytes_start(uk_name_bytes(model, entry->signature), "__saved_model_")) continue;
+    if (!uk_tf_is_served(model, v)) continue;
     uk_terminal terminal = {.name = uk_name_bytes(model, entry->key),
                             .signature = uk_name_bytes(model, entry->signature),
                             .type = uk_declared_type(diagnosis->arena, model, v)};
-    if (!terminal.type.element) terminal.type = uk_fact_of_use(diagnosis->inference, v | UK_VALUE_BIT)->type;
+    uk_type inferred = uk_fact_of_use(diagnosis->inference, v | UK_VALUE_BIT)->type;
+    terminal.type = refined(diagnosis->arena, terminal.type, inferred);
     uk_terminals *side = entry->is_output ? &description->outputs : &description->inputs;
     UK_PUSH(diagnosis->arena, *side, terminal);
   }
@@ -51,6 +61,11 @@ static void add_property(uk_arena *arena, uk_properties *list, const char *name,
   if (value.length > 0) UK_PUSH(arena, *list, (uk_property){uk_bytes_of(name), value});
 }
 
+static void narrow(uk_terminals *terminals) {
+  for (uint32_t i = 0; i < terminals->count; i++)
+    terminals->at[i].type.element = (uint8_t)uk_tf_narrowed_element(terminals->at[i].type.element);
+}
+
 void uk_tf_describe_graph(uk_diagnosis *diagnosis, uk_description *description) {
   const uk_tf_graph *graph = uk_tf_graph_of(diagnosis->model, 0);
   uk_arena *arena = diagnosis->arena;
@@ -59,6 +74,10 @@ void uk_tf_describe_graph(uk_diagnosis *diagnosis, uk_description *description) 
   if (description->inputs.count + description->outputs.count == 0) {
     add_placeholders(diagnosis, description);
     add_unread_results(diagnosis, description);
+  }
+  if (uk_tf_details_of(diagnosis->model)->is_lenient || diagnosis->settings.target == UNKNOT_TARGET_TFJS) {
+    narrow(&description->inputs);
+    narrow(&description->outputs);
   }
   if (graph->producer)
     add_property(arena, &description->versions, "GraphDef", uk_bytes_of(uk_format(arena, "%u", graph->producer)));

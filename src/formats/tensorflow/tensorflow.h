@@ -62,6 +62,17 @@ static inline const uk_tf_graph *uk_tf_graph_of(const uk_model *model, uint32_t 
   return &uk_tf_details_of(model)->graphs.at[model->scopes.at[scope].main];
 }
 
+/* Whether one of the model's `values` is an entry of a signature for clients. The others name a node that the loader
+ * runs. */
+static inline bool uk_tf_is_served(const uk_model *model, uint32_t value) {
+  return model->values.at[value].kind == UK_VALUE_SIGNATURE &&
+         !uk_bytes_start(uk_name_bytes(model, uk_tf_details_of(model)->declarations.at[value].signature),
+                         "__saved_model_");
+}
+
+/* The type that TensorFlow.js takes and gives where a graph states this one. */
+uk_element uk_tf_narrowed_element(uk_element element);
+
 /* See model/attribute.h. */
 uk_attributes uk_tf_node_attributes(uk_arena *arena, uk_model *model, uint32_t node);
 uk_attributes uk_tf_function_attributes(uk_arena *arena, uk_model *model, uint32_t scope);

@@ -51,6 +51,16 @@ static const uk_known_message messages[] = {
      .commands = "unknot info model.json\nunknot check --target tfjs model.json",
      .suspect = "Suspect the call. 'unknot info' shows the inputs and outputs.",
      .target = UNKNOT_TARGET_TFJS},
+    {.id = "tfjs-shape",
+     .tool = "TensorFlow.js",
+     .phrases = "Error in matMul: inner shapes|Error in fused matMul: inner shapes|must match input depth for "
+                "filter|Operands could not be broadcast together with shapes|"
+                "must match the product of shape|The implicit shape can't be a fractional number|does not match the "
+                "shape of the rest|must have the same number of elements",
+     .meaning = "Shapes do not fit at some node. TensorFlow.js does not say which.",
+     .codes = "shape-mismatch invalid-constant input-shape fixed-size",
+     .commands = "unknot check model.json --input NAME SHAPE\nunknot info --values model.json",
+     .suspect = "Suspect the shapes that are fed: give them with --input."},
     {.id = "tfjs-kernel",
      .tool = "TensorFlow.js",
      .phrases = "not registered for backend|Cannot find registered kernel",

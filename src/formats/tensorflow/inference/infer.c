@@ -33,7 +33,8 @@ static void *begin(uk_diagnosis *diagnosis) {
   choose_release(self);
   uk_tf_find_uncalled(diagnosis);
   uk_tf_prepare_dataflow(self);
-  self->records_shapes = uk_names_find(&model->names, uk_bytes_of("_output_shapes")) != 0;
+  self->records_shapes = uk_tf_has_name(model, "_output_shapes");
+  self->uses_xla = uk_tf_has_name(model, "_XlaMustCompile");
   if (model->values.count > 0) self->is_needed = uk_tf_find_needed(arena, model);
   return self;
 }
@@ -77,6 +78,7 @@ uk_tf_known *uk_tf_known_operator(uk_tf_state *state, uint32_t node, uk_tf_relea
     known->is_internal = uk_bytes_start(name, "_");
     known->is_own = state->is_lenient && uk_bytes_among(name, uk_tf_details_of(model)->own_operators);
     known->rule = known->definition || known->is_own || known->is_internal ? uk_tf_find_rule(name) : NULL;
+    known->kernels = uk_tf_kernels_of(name);
     known->library = known->definition ? NULL : uk_tf_library_of(name);
     UK_PUSH(state->diagnosis->arena, state->known, known);
     uk_name_mark(&state->places[release], op, state->known.count);
@@ -181,6 +183,7 @@ static void visit_node(uk_context *context) {
     uk_tf_follow_call(context, uk_callee(context->model, context->index));
   else if (is_counted || is_like_input)
     uk_tf_apply_rule(context, known);
+  if (is_counted && !known->definition->is_function) uk_tf_check_kernels(context, known);
   uk_tf_check_recorded_shapes(context, is_counted);
 }
 
@@ -212,6 +215,8 @@ const uk_infer_ops uk_tf_infer = {
     .needs_trial = uk_tf_needs_trial,
     .compares_sizes_at_load = compares_sizes_at_load,
     .end = uk_tf_check_declarations,
+    .input_named = uk_tf_input_named,
+    .takes_element = uk_tf_takes_element,
     .port = uk_tf_port,
     .port_name = port_name,
     .signature = show_signature,

@@ -11,6 +11,12 @@
 
 typedef struct uk_tf_rule uk_tf_rule;
 
+/* What an operator's CPU kernels leave out. */
+typedef struct uk_tf_kernels {
+  const char *limits; /* the rest of its line in the table */
+  bool is_channels_last;
+} uk_tf_kernels;
+
 /* An operator that the model uses. */
 typedef struct uk_tf_known {
   const uk_tf_operator *definition; /* NULL if there is none */
@@ -18,6 +24,7 @@ typedef struct uk_tf_known {
   uk_pairs outputs_by_name;
   const uk_tf_rule *rule; /* of its shapes, or NULL */
   uk_roles roles;
+  uk_tf_kernels kernels;
   const struct uk_tf_library *library; /* that supplies it, if it has no definition and one is known */
   bool takes_functions;
   bool is_own;      /* one of a lenient runtime's, which TensorFlow lacks */
@@ -48,6 +55,7 @@ typedef struct uk_tf_state {
   uint32_t guesses;        /* at misspelt operators */
 
   const uk_tf_rule *rule;                    /* the one that was last begun */
+  bool uses_xla;                             /* some function may be compiled */
   bool records_shapes;                       /* some node may have _output_shapes */
   const bool *is_needed;                     /* by node; NULL if all are */
   const struct uk_tf_checkpoint *checkpoint; /* once needed */
@@ -70,6 +78,11 @@ typedef struct uk_tf_visit {
   bool is_refused; /* there was a fault that this release refuses */
   bool is_stopped; /* there was one after which nothing more is checked */
 } uk_tf_visit;
+
+/* Whether anything in the model, such as an operator or an attribute, has this name. */
+static inline bool uk_tf_has_name(const uk_model *model, const char *name) {
+  return uk_names_find(&model->names, uk_bytes_of(name)) != UK_NONE;
+}
 
 uk_tf_known *uk_tf_known_operator(uk_tf_state *state, uint32_t node, uk_tf_release release);
 uk_tf_known *uk_tf_known_function(uk_tf_state *state, uint32_t scope);
@@ -101,6 +114,9 @@ void uk_tf_check_constant(uk_tf_visit *self);
 void uk_tf_check_calls(uk_tf_visit *self);
 void uk_tf_set_outputs(uk_tf_visit *self);
 
+uk_tf_kernels uk_tf_kernels_of(uk_bytes op);
+void uk_tf_check_kernels(uk_context *context, const uk_tf_known *known);
+
 /* Shapes. */
 const uk_tf_rule *uk_tf_find_rule(uk_bytes op);
 void uk_tf_apply_rule(uk_context *ctx, const uk_tf_known *known);
@@ -128,6 +144,8 @@ void uk_tf_find_uncalled(uk_diagnosis *diagnosis);
 bool uk_tf_may_expand(const uk_tf_visit *self);
 
 /* See uk_infer_ops. */
+uk_ref uk_tf_input_named(const uk_model *model, uk_bytes text);
+bool uk_tf_takes_element(const uk_model *model, uk_element declared, uk_element fed);
 uint32_t uk_tf_port(uk_diagnosis *diagnosis, void *state, uk_ref use);
 /* What is wrong with the port that a use names, as in "port 2 of a (Split), which has 2 outputs"; or NULL. */
 const char *uk_tf_port_fault(uk_arena *arena, const uk_tf_state *state, uk_ref use);

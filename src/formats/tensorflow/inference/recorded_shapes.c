@@ -14,8 +14,7 @@ static uk_finding *report(uk_context *ctx, const uk_attribute *recorded, unsigne
   if (ctx->is_new_fault) uk_tf_drop_attribute(ctx->diagnosis, UK_CODE_STALE_SHAPE, ctx->index, recorded->name);
   if (!finding) return NULL;
   finding->fixable = true;
-  finding->help =
-      "An edit of the graph left this behind. 'unknot fix' drops the attribute, which no computation reads.";
+  finding->help = "An edit of the graph left this behind. The repair drops the attribute, which no computation reads.";
   uk_fault_note(
       ctx, finding, "%s",
       refusal

@@ -33,10 +33,12 @@ static uk_int_list explicit_pads(uk_context *ctx) {
   return (uk_int_list){stated.name, true, true, 2 * axes, pads};
 }
 
-/* The importer refuses a window that is larger than its input. A kernel makes nothing of one that is a little too
- * large, which is how a pool's window slides. */
+/* The importer refuses a convolution or a pool whose window is larger than its input. A kernel makes nothing of one
+ * that is a little too large, which is how a pool's window slides. */
 static uk_window window_of(uk_context *ctx, uk_type kernel, uk_int_list strides) {
-  uk_window window = {.use = uk_input(ctx, 0)->is_computed ? UK_WINDOW_POOL : UK_WINDOW_CONVOLUTION,
+  bool is_left_to_kernel =
+      uk_input(ctx, 0)->is_computed || uk_attribute_named(ctx, "rates") || uk_attribute_named(ctx, "ksizes");
+  uk_window window = {.use = is_left_to_kernel ? UK_WINDOW_POOL : UK_WINDOW_CONVOLUTION,
                       .kernel = kernel,
                       .strides = spatial(ctx, strides),
                       .is_same = attribute_is(ctx, "padding", "SAME")};

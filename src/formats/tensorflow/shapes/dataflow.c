@@ -18,14 +18,10 @@ struct uk_tf_way_back {
   bool makes_a_pass;      /* by LoopCond */
 };
 
-static bool has_operator(const uk_model *model, const char *op) {
-  return uk_names_find(&model->names, uk_bytes_of(op)) != 0;
-}
-
 void uk_tf_prepare_dataflow(uk_tf_state *state) {
   const uk_model *model = state->diagnosis->model;
   uk_arena *arena = state->diagnosis->arena;
-  if (has_operator(model, "Switch") || has_operator(model, "RefSwitch") || has_operator(model, "_SwitchN"))
+  if (uk_tf_has_name(model, "Switch") || uk_tf_has_name(model, "RefSwitch") || uk_tf_has_name(model, "_SwitchN"))
     state->gates = UK_NEW(arena, struct uk_tf_gate, model->nodes.count);
   if (model->back_edge_count == 0) return;
   state->ways_back = UK_NEW(arena, struct uk_tf_way_back, model->nodes.count);

@@ -120,6 +120,20 @@ static void list_difference(uk_context *ctx) {
   uk_set_shape(ctx, 1, DIMS(count));
 }
 
+/* Converters build a Reshape's target with this. */
+static void densify(uk_context *ctx) {
+  const uk_fact *indices = uk_input(ctx, 0), *values = uk_input(ctx, 2);
+  if (!has_rank(uk_output_fact(ctx, 0)->type, 1) || (!indices->integers && volume(ctx, input_shape(ctx, 0)) != 0))
+    return;
+  uk_scalar_values content = uk_new_content(ctx, 0);
+  for (uint32_t i = 0; i < content.count; i++) content.at[i] = uk_scalar_at(uk_input(ctx, 3), 0);
+  for (uint32_t i = 0; indices->integers && i < indices->count; i++) {
+    if (indices->integers[i] < 0 || indices->integers[i] >= content.count) return;
+    content.at[indices->integers[i]] = uk_scalar_at(values, has_rank(values->type, 0) ? 0 : i);
+  }
+  uk_set_content(ctx, 0, content);
+}
+
 static void ragged_range(uk_context *ctx) {
   uk_type rows = uk_broadcast(ctx, uk_broadcast(ctx, input_shape(ctx, 0), input_shape(ctx, 1)), input_shape(ctx, 2));
   uk_set_shape(ctx, 0, DIMS(plus(ctx, volume(ctx, rows), 1)));
@@ -152,7 +166,7 @@ const uk_tf_rule uk_tf_indexing_rules[] = {
     {"SparseSegmentMean SparseSegmentSqrtN SparseSegmentSum", .pattern = "[_,R] [n] [n] -> [k,R]", count_segments, 2},
     {"SparseSegmentMeanWithNumSegments SparseSegmentSqrtNWithNumSegments SparseSegmentSumWithNumSegments",
      .pattern = "[_,R] [n] [n] (k) -> [k,R]"},
-    {"SparseToDense", .pattern = "_ {S} _ () -> S"},
+    {"SparseToDense", .pattern = "_ {S} _ () -> S", densify},
     {"SparseTensorDenseAdd", .pattern = "[n,r] [n] [r] X -> X"},
     {"SparseDenseCwiseAdd SparseDenseCwiseDiv SparseDenseCwiseMul SparseSoftmax", .pattern = "[n,r] [n] [r] -> [n]"},
     {"SparseFillEmptyRows", .pattern = "[n,r] [n] [r] () -> [k,r] [k] [?] [n]"},

@@ -1,15 +1,27 @@
 /* Finding an operator's rule, and what the families share. */
 #include "formats/tensorflow/shapes/rules.h"
 
-static const uk_tf_rule *const families[] = {
-    uk_tf_elementwise_rules, uk_tf_generator_rules, uk_tf_reshaping_rules,    uk_tf_slicing_rules,
-    uk_tf_convolution_rules, uk_tf_matrix_rules,    uk_tf_network_rules,      uk_tf_reduction_rules,
-    uk_tf_indexing_rules,    uk_tf_variable_rules,  uk_tf_control_flow_rules, uk_tf_dataflow_rules,
-    uk_tf_list_rules,        uk_tf_image_rules,     uk_tf_signal_rules,       uk_tf_text_rules};
+const uk_tf_rule *const uk_tf_families[] = {uk_tf_elementwise_rules,
+                                            uk_tf_generator_rules,
+                                            uk_tf_reshaping_rules,
+                                            uk_tf_slicing_rules,
+                                            uk_tf_convolution_rules,
+                                            uk_tf_matrix_rules,
+                                            uk_tf_network_rules,
+                                            uk_tf_reduction_rules,
+                                            uk_tf_indexing_rules,
+                                            uk_tf_variable_rules,
+                                            uk_tf_control_flow_rules,
+                                            uk_tf_dataflow_rules,
+                                            uk_tf_list_rules,
+                                            uk_tf_image_rules,
+                                            uk_tf_signal_rules,
+                                            uk_tf_text_rules,
+                                            NULL};
 
 const uk_tf_rule *uk_tf_find_rule(uk_bytes op) {
-  for (size_t i = 0; i < UK_COUNT(families); i++)
-    for (const uk_tf_rule *rule = families[i]; rule->operators; rule++)
+  for (const uk_tf_rule *const *family = uk_tf_families; *family; family++)
+    for (const uk_tf_rule *rule = *family; rule->operators; rule++)
       if (uk_bytes_among(op, rule->operators)) return rule;
   return NULL;
 }

@@ -21,6 +21,9 @@ extern const uk_tf_rule uk_tf_control_flow_rules[], uk_tf_convolution_rules[], u
     uk_tf_matrix_rules[], uk_tf_network_rules[], uk_tf_reduction_rules[], uk_tf_reshaping_rules[], uk_tf_signal_rules[],
     uk_tf_slicing_rules[], uk_tf_text_rules[], uk_tf_variable_rules[];
 
+/* All of those, and then NULL. */
+extern const uk_tf_rule *const uk_tf_families[];
+
 static inline uk_tf_state *state_of(const uk_context *ctx) { return ctx->state; }
 /* Ask before following a call. */
 static inline uint32_t variant_of(const uk_context *ctx) { return state_of(ctx)->rule->variant; }
