@@ -63,9 +63,11 @@ TEST(sizes_pass_through_shape_arithmetic) {
 #define FLATTENED(last)                                                                                                \
   INPUT("x", D(-1) D(6) D(4))                                                                                          \
   NODE("s", "Shape", "'x'", FLOAT)                                                                                     \
-  INTS("0", 1, "0") INTS("1", 1, "1") INT("n", last)                                                                   \
-      NODE("b", "StridedSlice", "'s', '0', '1', '1'", INDEX TYPE("Index", "INT32") ATTR("shrink_axis_mask", "i: 1"))   \
-          NODE("t", "Pack", "'b', 'n'", INDEX ATTR("N", "i: 2")) NODE("y", "Reshape", "'x', 't'", FLOAT)
+  INTS("0", 1, "0")                                                                                                    \
+  INTS("1", 1, "1")                                                                                                    \
+  INT("n", last)                                                                                                       \
+  NODE("b", "StridedSlice", "'s', '0', '1', '1'", INDEX TYPE("Index", "INT32") ATTR("shrink_axis_mask", "i: 1"))       \
+  NODE("t", "Pack", "'b', 'n'", INDEX ATTR("N", "i: 2")) NODE("y", "Reshape", "'x', 't'", FLOAT)
   assert_string_equal(type_of(FLATTENED(-1), "y:0", "x", "2x6x4"), "[2,24]");
   assert_shape(FLATTENED(-1), "y:0", "[null,24]");
   assert_found(FLATTENED(24), NULL, "");
@@ -111,11 +113,13 @@ TEST(a_loop_of_nodes_loses_only_the_sizes_that_it_changes) {
 #define LOOP(body)                                                                                                     \
   INPUT("x", D(1) D(3))                                                                                                \
   INT("axis", 0)                                                                                                       \
-  NODE("p", "Placeholder", "", TYPE("dtype", "BOOL")) NODE("e", "Enter", "'x'", FLOAT ATTR("frame_name", "s: 'f'"))    \
-      NODE("a", "Enter", "'axis'", INDEX ATTR("frame_name", "s: 'f'"))                                                 \
-          NODE("q", "Enter", "'p'", TYPE("T", "BOOL") ATTR("frame_name", "s: 'f'")) NODE("c", "LoopCond", "'q'", "")   \
-              NODE("m", "Merge", "'e', 'n'", FLOAT ATTR("N", "i: 2")) NODE("s", "Switch", "'m', 'c'", FLOAT)           \
-                  body NODE("n", "NextIteration", "'b'", FLOAT) NODE("y", "Exit", "'s'", FLOAT)
+  NODE("p", "Placeholder", "", TYPE("dtype", "BOOL"))                                                                  \
+  NODE("e", "Enter", "'x'", FLOAT ATTR("frame_name", "s: 'f'"))                                                        \
+  NODE("a", "Enter", "'axis'", INDEX ATTR("frame_name", "s: 'f'"))                                                     \
+  NODE("q", "Enter", "'p'", TYPE("T", "BOOL") ATTR("frame_name", "s: 'f'"))                                            \
+  NODE("c", "LoopCond", "'q'", "")                                                                                     \
+  NODE("m", "Merge", "'e', 'n'", FLOAT ATTR("N", "i: 2")) NODE("s", "Switch", "'m', 'c'", FLOAT)                       \
+      body NODE("n", "NextIteration", "'b'", FLOAT) NODE("y", "Exit", "'s'", FLOAT)
   assert_shape(LOOP(NODE("b", "Neg", "'s:1'", FLOAT)), "y:0", "[1,3]");
   assert_shape(LOOP(NODE("b", "ConcatV2", "'s:1', 's:1', 'a'", FLOAT ATTR("N", "i: 2"))), "y:0", "[null,3]");
 }

@@ -70,7 +70,7 @@ def variable(is_resource: bool) -> Any:
         return raw.Assign(ref=raw.VariableV2(shape=[4, 3], dtype=tf.float32), value=x(4, 3)) @ x(3, 2)
     handle = raw.VarHandleOp(dtype=tf.float32, shape=[4, 3], shared_name="w")
     value, weight, rows = x(4, 3), x(3, 2), ints(2, 5)
-    with tf.control_dependencies([raw.AssignVariableOp(resource=handle, value=value)]):
+    with tf.control_dependencies([raw.AssignVariableOp(resource=handle, value=value, validate_shape=True)]):
         read = raw.ReadVariableOp(resource=handle, dtype=tf.float32)
         return read @ weight, raw.ResourceGather(resource=handle, indices=rows, dtype=tf.float32)
 

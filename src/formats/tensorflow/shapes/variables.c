@@ -17,7 +17,12 @@ static void read_variables(uk_context *ctx) {
 }
 
 static void variable_shape(uk_context *ctx) { uk_set_sizes(ctx, 0, variable_of(ctx)); }
-static void gather(uk_context *ctx) { uk_tf_gather(ctx, variable_of(ctx), size_attribute(ctx, "batch_dims", 0)); }
+
+/* The importer and the kernel read batch_dims differently. */
+static void gather(uk_context *ctx) {
+  if (!flag(ctx, "batch_dims")) uk_tf_gather(ctx, variable_of(ctx), 0);
+}
+
 static void gather_tuples(uk_context *ctx) { uk_set_shape(ctx, 0, uk_tuple_slices(ctx, variable_of(ctx), 0)); }
 
 static uk_type assigned(uk_context *ctx, uk_type variable) {
