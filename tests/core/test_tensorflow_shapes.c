@@ -60,14 +60,12 @@ TEST(a_signature_is_held_against_the_graph) {
 }
 
 TEST(sizes_pass_through_shape_arithmetic) {
-#define FLATTENED(last)                                                                                                \
-  INPUT("x", D(-1) D(6) D(4))                                                                                          \
-  NODE("s", "Shape", "'x'", FLOAT)                                                                                     \
-  INTS("0", 1, "0")                                                                                                    \
-  INTS("1", 1, "1")                                                                                                    \
-  INT("n", last)                                                                                                       \
-  NODE("b", "StridedSlice", "'s', '0', '1', '1'", INDEX TYPE("Index", "INT32") ATTR("shrink_axis_mask", "i: 1"))       \
+/* clang-format off */
+#define FLATTENED(last) \
+  INPUT("x", D(-1) D(6) D(4)) NODE("s", "Shape", "'x'", FLOAT) INTS("0", 1, "0") INTS("1", 1, "1") INT("n", last) \
+  NODE("b", "StridedSlice", "'s', '0', '1', '1'", INDEX TYPE("Index", "INT32") ATTR("shrink_axis_mask", "i: 1")) \
   NODE("t", "Pack", "'b', 'n'", INDEX ATTR("N", "i: 2")) NODE("y", "Reshape", "'x', 't'", FLOAT)
+  /* clang-format on */
   assert_string_equal(type_of(FLATTENED(-1), "y:0", "x", "2x6x4"), "[2,24]");
   assert_shape(FLATTENED(-1), "y:0", "[null,24]");
   assert_found(FLATTENED(24), NULL, "");
@@ -98,11 +96,13 @@ TEST(a_fault_that_rests_on_a_record_is_no_error) {
 
 TEST(a_switch_decides_how_much_a_fault_weighs) {
   /* The importer cannot tell that the index is out of range. */
-#define GUARDED(condition)                                                                                             \
-  INPUT("x", D(3))                                                                                                     \
-  condition INT("far", 7) NODE("s", "Switch", "'x', 'p'", FLOAT) NODE("i", "Identity", "'far'", INDEX)                 \
-      NODE("g", "Gather", "'s:1', 'i'", TYPE("Tparams", "FLOAT") TYPE("Tindices", "INT32"))                            \
-          NODE("m", "Merge", "'s', 'g'", FLOAT ATTR("N", "i: 2"))
+/* clang-format off */
+#define GUARDED(condition) \
+  INPUT("x", D(3)) condition INT("far", 7) NODE("s", "Switch", "'x', 'p'", FLOAT) \
+  NODE("i", "Identity", "'far'", INDEX) \
+  NODE("g", "Gather", "'s:1', 'i'", TYPE("Tparams", "FLOAT") TYPE("Tindices", "INT32")) \
+  NODE("m", "Merge", "'s', 'g'", FLOAT ATTR("N", "i: 2"))
+  /* clang-format on */
   assert_found(GUARDED(TRUTH("p", true)), NULL, "invalid-constant");
   assert_found(GUARDED(NODE("p", "Placeholder", "", TYPE("dtype", "BOOL"))), NULL, "invalid-constant?");
   assert_found(GUARDED(TRUTH("p", false)), NULL, "");
@@ -110,29 +110,28 @@ TEST(a_switch_decides_how_much_a_fault_weighs) {
 }
 
 TEST(a_loop_of_nodes_loses_only_the_sizes_that_it_changes) {
-#define LOOP(body)                                                                                                     \
-  INPUT("x", D(1) D(3))                                                                                                \
-  INT("axis", 0)                                                                                                       \
-  NODE("p", "Placeholder", "", TYPE("dtype", "BOOL"))                                                                  \
-  NODE("e", "Enter", "'x'", FLOAT ATTR("frame_name", "s: 'f'"))                                                        \
-  NODE("a", "Enter", "'axis'", INDEX ATTR("frame_name", "s: 'f'"))                                                     \
-  NODE("q", "Enter", "'p'", TYPE("T", "BOOL") ATTR("frame_name", "s: 'f'"))                                            \
-  NODE("c", "LoopCond", "'q'", "")                                                                                     \
-  NODE("m", "Merge", "'e', 'n'", FLOAT ATTR("N", "i: 2")) NODE("s", "Switch", "'m', 'c'", FLOAT)                       \
-      body NODE("n", "NextIteration", "'b'", FLOAT) NODE("y", "Exit", "'s'", FLOAT)
+/* clang-format off */
+#define LOOP(body) \
+  INPUT("x", D(1) D(3)) INT("axis", 0) NODE("p", "Placeholder", "", TYPE("dtype", "BOOL")) \
+  NODE("e", "Enter", "'x'", FLOAT ATTR("frame_name", "s: 'f'")) \
+  NODE("a", "Enter", "'axis'", INDEX ATTR("frame_name", "s: 'f'")) \
+  NODE("q", "Enter", "'p'", TYPE("T", "BOOL") ATTR("frame_name", "s: 'f'")) NODE("c", "LoopCond", "'q'", "") \
+  NODE("m", "Merge", "'e', 'n'", FLOAT ATTR("N", "i: 2")) NODE("s", "Switch", "'m', 'c'", FLOAT) body \
+  NODE("n", "NextIteration", "'b'", FLOAT) NODE("y", "Exit", "'s'", FLOAT)
+  /* clang-format on */
   assert_shape(LOOP(NODE("b", "Neg", "'s:1'", FLOAT)), "y:0", "[1,3]");
   assert_shape(LOOP(NODE("b", "ConcatV2", "'s:1', 's:1', 'a'", FLOAT ATTR("N", "i: 2"))), "y:0", "[null,3]");
 }
 
 TEST(a_call_brings_its_shapes_and_its_variables) {
-#define CALLED(dims)                                                                                                   \
-  INPUT("x", D(2) D(4))                                                                                                \
-  NODE("v", "VarHandleOp", "", TYPE("dtype", "FLOAT") SHAPE("shape", dims))                                            \
-  NODE("y", "f", "'x', 'v'", "")                                                                                       \
-  "library { function { signature { name: 'f' input_arg { name: 'a' type: "                                            \
-  "DT_FLOAT } input_arg { name: 'h' type: DT_RESOURCE } "                                                              \
-  "output_arg { name: 'b' type: DT_FLOAT } } " IN("node_def", "r", "ReadVariableOp", "'h'", TYPE("dtype", "FLOAT"))    \
-      IN("node_def", "m", "MatMul", "'a', 'r:value:0'", FLOAT) " ret { key: 'b' value: 'm:product:0' } } }"
+/* clang-format off */
+#define CALLED(dims) \
+  INPUT("x", D(2) D(4)) NODE("v", "VarHandleOp", "", TYPE("dtype", "FLOAT") SHAPE("shape", dims)) \
+  NODE("y", "f", "'x', 'v'", "") "library { function { signature { name: 'f' input_arg { name: 'a' type: " \
+  "DT_FLOAT } input_arg { name: 'h' type: DT_RESOURCE } " "output_arg { name: 'b' type: DT_FLOAT } } " \
+  IN("node_def", "r", "ReadVariableOp", "'h'", TYPE("dtype", "FLOAT")) \
+  IN("node_def", "m", "MatMul", "'a', 'r:value:0'", FLOAT) " ret { key: 'b' value: 'm:product:0' } } }"
+  /* clang-format on */
   assert_shape(CALLED(D(4) D(3)), "y:0", "[2,3]");
   assert_found(CALLED(D(3) D(4)), NULL, "shape-mismatch");
 }
