@@ -47,6 +47,7 @@ UK_RULE(UNKNOWN_ENUM, unknown_enum)
 UK_RULE(OUTPUT_PORT, output_port)
 UK_RULE(VARIABLES, variables)
 UK_RULE(ASSETS, assets)
+UK_RULE(NO_SIGNATURE, no_signature)
 UK_RULE(WEIGHTS, weights)
 UK_RULE(UNSUPPORTED_OP, unsupported_op)
 
