@@ -60,7 +60,9 @@ static bool is_inline_data(const uk_field *field) {
   return number >= 4 && number <= 11 && number != 8 && field->value.end > field->value.start;
 }
 
-static void read_external(uk_model *model, uk_cursor cursor, uk_external external) {
+uk_external uk_onnx_describe_external(uk_model *model, uk_span span) {
+  uk_external external = {.span = span};
+  uk_cursor cursor = uk_open_at(&model->source, span, NULL);
   uk_arena *scratch = uk_arena_new(model->arena->job);
   uint64_t elements = 1, data_type = 0, length = 0;
   for (uk_field field; uk_next(&cursor, &field);) {
@@ -86,9 +88,8 @@ static void read_external(uk_model *model, uk_cursor cursor, uk_external externa
   }
   if (external.location) external.path = normalise(model, scratch, uk_name_bytes(model, external.location));
   if (!external.path) external.fault = external.location ? UK_EXTERNAL_OUTSIDE : UK_EXTERNAL_NO_LOCATION;
-  uk_add_weight(model, 3);
-  UK_PUSH(model->arena, model->externals, external);
   uk_arena_free(scratch);
+  return external;
 }
 
 uk_named uk_onnx_read_tensor(uk_model *model, const uk_field *tensor, uint32_t scope, uint32_t node) {
@@ -99,13 +100,14 @@ uk_named uk_onnx_read_tensor(uk_model *model, const uk_field *tensor, uint32_t s
     if (field.tag == ONNX_TENSOR_DATA_LOCATION) is_external = field.varint == 1;
     if (field.tag == ONNX_TENSOR_NAME) named = (uk_named){uk_intern_field(model, &field), field.span};
   }
-  uk_external external = {
-      .span = tensor->span,
-      .scope = scope,
-      .node = node,
-      .value = node == UK_NONE && model->scopes.at[scope].kind != UK_SCOPE_FUNCTION ? model->values.count : UK_NONE,
-      .tensor = named.name};
-  if (is_external) read_external(model, uk_open(&model->source, tensor, NULL), external);
+  if (!is_external) return named;
+  uk_external external = uk_onnx_describe_external(model, tensor->span);
+  external.scope = scope;
+  external.node = node;
+  external.value = node == UK_NONE && model->scopes.at[scope].kind != UK_SCOPE_FUNCTION ? model->values.count : UK_NONE;
+  external.tensor = named.name;
+  uk_add_weight(model, 3);
+  UK_PUSH(model->arena, model->externals, external);
   return named;
 }
 
