@@ -3,6 +3,7 @@
 #include "compare/faults.h"
 #include "compare/listing.h"
 #include "compare/ops.h"
+#include "values/survey.h"
 
 enum { EXAMINED_FINDINGS = 100 }; /* of the first bad stage, whose causes are looked for */
 
@@ -39,6 +40,7 @@ typedef struct blame {
   const uk_timeline_entry *first_uncured; /* the first whose error reaches the end of its run */
   uint32_t unreadable_count, tie_count;
   uk_code first_code;
+  bool has_unread_weights;
   bool skips_unreadable; /* just before first_bad */
 } blame;
 
@@ -61,6 +63,27 @@ static const char *label_of(uk_arena *arena, const uk_timeline_entry *entry) {
 
 /* ---- Stages ---- */
 
+/* Whoever has the weights read is after the step that brought a bad number, which check only warns of. */
+static void count_numbers_as_errors(uk_diagnosis *diagnosis) {
+  for (uint32_t f = 0; f < diagnosis->findings.count; f++) {
+    uk_finding *finding = diagnosis->findings.at[f];
+    if (uk_rules[finding->code]->level != UNKNOT_LEVEL_VALUES || finding->severity != UNKNOT_WARNING) continue;
+    diagnosis->counts[finding->code][UNKNOT_WARNING]--;
+    diagnosis->counts[finding->code][finding->severity = UNKNOT_ERROR]++;
+  }
+}
+
+/* The notices of the first stage are reported anyway. */
+static void note_unread_weights(blame *self) {
+  const uk_value_survey *values = self->current.diagnosis->values;
+  if (!values || !values->weights->gaps || !self->report->level || self->has_unread_weights) return;
+  self->has_unread_weights = true;
+  uk_report_add_notice(self->report, UNKNOT_NOTE,
+                       uk_format(self->scratch, "In %s: %s",
+                                 uk_show(self->scratch, uk_bytes_of(label_of(self->scratch, self->current.entry))),
+                                 values->weights->gaps));
+}
+
 static void open_stage(blame *self, const uk_timeline_entry *entry) {
   uk_job *job = self->scratch->job;
   const unknot_source *source = self->options.open(self->options.context, entry->index);
@@ -71,6 +94,10 @@ static void open_stage(blame *self, const uk_timeline_entry *entry) {
   self->current.model = uk_model_read(job, source);
   uk_diagnosis *diagnosis = self->current.diagnosis = uk_diagnose(self->current.model, self->settings, NULL);
   uk_fingerprint_findings(diagnosis);
+  if (self->settings.reads_weights) {
+    count_numbers_as_errors(diagnosis);
+    note_unread_weights(self);
+  }
   for (uk_code code = 0; code < UK_CODE_COUNT; code++) {
     bool is_harmless = entry->dump.phase != UK_NO_DUMP && self->timeline.dumper->is_harmless_in_dump(code);
     if (is_harmless && !self->is_ignored[code] && diagnosis->counts[code][UNKNOT_ERROR] > 0) {
@@ -208,8 +235,10 @@ static void follow_faults(blame *self, const uk_transition *transition, uk_stage
 }
 
 static void compare_stages(blame *self, uk_stage_row *row) {
-  uk_changes *changes = uk_compare_models(self->scratch->job, self->previous.model, self->current.model,
-                                          self->settings.level > UNKNOT_LEVEL_STRUCTURE);
+  uk_depth depth = self->settings.reads_weights                    ? UK_WITH_WEIGHTS
+                   : self->settings.level > UNKNOT_LEVEL_STRUCTURE ? UK_WITH_CONTENTS
+                                                                   : UK_ONLY_STRUCTURE;
+  uk_changes *changes = uk_compare_models(self->scratch->job, self->previous.model, self->current.model, depth);
   row->changes = UK_NEW(self->report->arena, uk_tally, 1);
   *row->changes = changes->total;
   follow_faults(self, &(uk_transition){changes, {self->previous.diagnosis, self->current.diagnosis}}, row);
@@ -277,8 +306,10 @@ static const char *next_step_of(const blame *self) {
   if (self->unreadable_count > 0) return "Write the unreadable stages again.";
   if (self->details->inherited_count > 0)
     return "Run 'unknot check' on the first stage, and look at the tool that wrote it.";
+  if (self->settings.reads_weights)
+    return "If the results are still wrong, 'unknot diff' shows how far each stage moved the weights.";
   return "If a tool still refuses the last stage, run 'unknot check --target' on it, or give the tool's message to "
-         "'unknot explain'.";
+         "'unknot explain'. If it runs and gives NaN, add --weights.";
 }
 
 static void add_notices(blame *self) {

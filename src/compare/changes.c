@@ -209,10 +209,11 @@ static uk_side new_side(uk_arena *arena, uk_model *model, uk_when when) {
   return side;
 }
 
-uk_changes *uk_compare_models(uk_job *job, uk_model *before, uk_model *after, bool with_contents) {
+uk_changes *uk_compare_models(uk_job *job, uk_model *before, uk_model *after, uk_depth depth) {
   uk_arena *arena = uk_arena_new(job);
   uk_changes *self = UK_NEW(arena, uk_changes, 1);
   *self = (uk_changes){.arena = arena,
+                       .depth = depth,
                        .sides = {new_side(arena, before, UK_BEFORE), new_side(arena, after, UK_AFTER)},
                        .node_changes = UK_NEW(arena, uint8_t, after->nodes.count),
                        .value_matches = uk_new_ids(arena, after->values.count),
@@ -230,8 +231,8 @@ uk_changes *uk_compare_models(uk_job *job, uk_model *before, uk_model *after, bo
   uk_arena_free(matcher.arena);
 
   /* Reading stepped over the contents, so they may be damaged. */
-  self->has_contents =
-      with_contents && before->format->compare == after->format->compare && uk_try(job, uk_compare_contents, self);
+  self->has_contents = depth >= UK_WITH_CONTENTS && before->format->compare == after->format->compare &&
+                       uk_try(job, uk_compare_contents, self);
   for (uk_when when = UK_BEFORE; when <= UK_AFTER; when++) {
     uk_side *side = &self->sides[when];
     for (uint32_t n = 0; n < side->model->nodes.count; n++)

@@ -5,6 +5,7 @@
 
 #include "compare/matcher.h"
 #include "compare/records.h"
+#include "model/attribute.h"
 
 typedef struct uk_side {
   uk_model *model;
@@ -23,6 +24,8 @@ enum {
   UK_OTHER_ATTRIBUTES = 16
 };
 
+typedef enum uk_depth { UK_ONLY_STRUCTURE, UK_WITH_CONTENTS, UK_WITH_WEIGHTS } uk_depth;
+
 typedef struct uk_changes {
   uk_arena *arena; /* holds all of this */
   uk_side sides[2];
@@ -30,17 +33,27 @@ typedef struct uk_changes {
   bool *is_reordered;      /* by scope of the later model: its nodes or their control inputs */
   uint32_t *value_matches; /* these two by value of the later model */
   bool *changed_values;
-  uint32_t *changed_versions; /* by scope of the later model: how many */
-  bool has_contents;          /* attributes, types and versions were compared too */
+  uint32_t *changed_versions;        /* by scope of the later model: how many */
+  uk_depth depth;                    /* that was asked for */
+  struct uk_weight_changes *weights; /* NULL unless they were compared */
+  bool has_contents;                 /* attributes, types and versions were compared too */
   uk_tally total;
 } uk_changes;
 
-/* Takes time and memory linear in the two models. It reads their files only `with_contents`, and then only if they are
- * of one format or its kin. */
-uk_changes *uk_compare_models(uk_job *job, uk_model *before, uk_model *after, bool with_contents);
+/* Takes time and memory linear in the two models. It reads their files only past the structure, and then only if they
+ * are of one format or its kin. */
+uk_changes *uk_compare_models(uk_job *job, uk_model *before, uk_model *after, uk_depth depth);
 /* Its first step, which fills in the shared names and the matches; and its last. */
 void uk_match_models(uk_changes *self, uk_matcher *matcher);
 uk_work uk_compare_contents;
+
+/* The attributes of a matched node of the later model, and those of its match, by name. Either side may be NULL. */
+typedef struct uk_attribute_pair {
+  uk_bytes name;
+  const uk_attribute *sides[2];
+} uk_attribute_pair;
+typedef UK_LIST(uk_attribute_pair) uk_attribute_pairs;
+uk_attribute_pairs uk_pair_attributes(uk_arena *arena, const uk_changes *self, uint32_t node);
 
 /* How a matched node, value or scope of the later model differs in its contents. The text is as shown. */
 uk_differences uk_attribute_differences(uk_arena *arena, const uk_changes *self, uint32_t node);

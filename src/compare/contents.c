@@ -1,7 +1,7 @@
 /* Compares what stays in the file until it is asked for: attributes, declared types, constants and versions. */
 #include "compare/changes.h"
 #include "compare/ops.h"
-#include "model/attribute.h"
+#include "compare/weights.h"
 
 #include <inttypes.h>
 
@@ -72,12 +72,15 @@ static bool attributes_equal(uk_arena *arena, held_attribute one, held_attribute
   return true;
 }
 
+static bool is_one_tensor(const uk_attribute *attribute) {
+  return attribute->kind == UK_ATTRIBUTE_TENSOR && !attribute->is_list && attribute->tensors;
+}
+
 static const char *show_attribute(uk_arena *arena, held_attribute held) {
   const uk_attribute *attribute = held.attribute;
   if (!attribute) return "";
-  bool is_tensor = attribute->kind == UK_ATTRIBUTE_TENSOR && !attribute->is_list && attribute->tensors;
-  const char *shown =
-      is_tensor ? show_tensor(arena, held.model, attribute->tensors) : uk_show_attribute(arena, held.model, attribute);
+  const char *shown = is_one_tensor(attribute) ? show_tensor(arena, held.model, attribute->tensors)
+                                               : uk_show_attribute(arena, held.model, attribute);
   return attribute->states_kind ? shown : uk_format(arena, "%s with no type", shown);
 }
 
@@ -104,7 +107,7 @@ static uk_bytes take_name(const named_list *all, uint32_t *next, uint32_t positi
   return name;
 }
 
-uk_differences uk_attribute_differences(uk_arena *arena, const uk_changes *self, uint32_t node) {
+uk_attribute_pairs uk_pair_attributes(uk_arena *arena, const uk_changes *self, uint32_t node) {
   const uint32_t nodes[] = {self->sides[UK_AFTER].node_matches[node], node};
   uk_attributes attributes[2];
   named_list all = {0};
@@ -115,19 +118,40 @@ uk_differences uk_attribute_differences(uk_arena *arena, const uk_changes *self,
     UK_PUSH(arena, all, (named){uk_name_bytes(model, attributes[when].at[i].name), when, i});
   }
   UK_SORT(all, by_name);
-  uk_differences list = {0};
+  uk_attribute_pairs pairs = {0};
   for (uint32_t next = 0, at[2]; next < all.count;) {
-    uk_bytes name = take_name(&all, &next, at);
-    held_attribute held[2];
+    uk_attribute_pair pair = {.name = take_name(&all, &next, at)};
     for (uk_when when = UK_BEFORE; when <= UK_AFTER; when++)
-      held[when] =
-          (held_attribute){self->sides[when].model, at[when] == UK_NONE ? NULL : &attributes[when].at[at[when]]};
-    if (attributes_equal(arena, held[UK_BEFORE], held[UK_AFTER])) continue;
+      pair.sides[when] = at[when] == UK_NONE ? NULL : &attributes[when].at[at[when]];
+    UK_PUSH(arena, pairs, pair);
+  }
+  return pairs;
+}
+
+static uk_differences differences_among(uk_arena *arena, const uk_changes *self, uint32_t node,
+                                        uk_attribute_pairs pairs) {
+  const uint32_t nodes[] = {self->sides[UK_AFTER].node_matches[node], node};
+  uk_differences list = {0};
+  UK_EACH_RECORD(uk_attribute_pair, pair, pairs) {
+    held_attribute held[] = {{self->sides[UK_BEFORE].model, pair->sides[UK_BEFORE]},
+                             {self->sides[UK_AFTER].model, pair->sides[UK_AFTER]}};
+    const uk_attribute *later = pair->sides[UK_AFTER];
+    const uk_weight_change *weight = later ? uk_weight_change_of(self, node, later->name) : NULL;
+    if (!weight && attributes_equal(arena, held[UK_BEFORE], held[UK_AFTER])) continue;
+    const char *shown[2];
+    for (uk_when when = UK_BEFORE; when <= UK_AFTER; when++)
+      shown[when] = weight && is_one_tensor(later)
+                        ? uk_show_weight(arena, self, when, pair->sides[when]->tensors, nodes[when])
+                        : show_attribute(arena, held[when]);
     UK_PUSH(arena, list,
-            (uk_difference){"attribute", uk_show(arena, name), show_attribute(arena, held[UK_BEFORE]),
-                            show_attribute(arena, held[UK_AFTER])});
+            (uk_difference){"attribute", uk_show(arena, pair->name), shown[UK_BEFORE], shown[UK_AFTER],
+                            weight ? weight->data : (uk_data_difference){0}});
   }
   return list;
+}
+
+uk_differences uk_attribute_differences(uk_arena *arena, const uk_changes *self, uint32_t node) {
+  return differences_among(arena, self, node, uk_pair_attributes(arena, self, node));
 }
 
 /* ---- Values and versions ---- */
@@ -142,17 +166,26 @@ const char *uk_show_declaration(uk_arena *arena, uk_model *model, uint32_t value
   return type.kind == UK_NO_TYPE ? "" : uk_show_type(arena, &model->names, type, NULL, NULL);
 }
 
+static const char *show_value(uk_arena *arena, const uk_changes *self, uk_when when, uint32_t value, bool is_weight) {
+  uk_model *model = self->sides[when].model;
+  uk_tensor tensor;
+  return is_weight && uk_constant_of(arena, model, value | UK_VALUE_BIT, &tensor)
+             ? uk_show_weight(arena, self, when, &tensor, UK_NONE)
+             : uk_show_declaration(arena, model, value);
+}
+
 uk_differences uk_value_differences(uk_arena *arena, const uk_changes *self, uint32_t value) {
-  const char *before = uk_show_declaration(arena, self->sides[UK_BEFORE].model, self->value_matches[value]);
-  const char *after = uk_show_declaration(arena, self->sides[UK_AFTER].model, value);
+  const uk_weight_change *weight = uk_weight_change_of(self, value | UK_VALUE_BIT, 0);
+  const char *before = show_value(arena, self, UK_BEFORE, self->value_matches[value], weight);
+  const char *after = show_value(arena, self, UK_AFTER, value, weight);
   uk_differences list = {0};
-  if (are_shown_alike(before, after)) return list;
+  if (!weight && are_shown_alike(before, after)) return list;
   /* As shown, the element type ends at the shape, and that at the data. */
   size_t element = strcspn(before, "["), shape = strcspn(before, "]");
   const char *what = strcspn(after, "[") != element || strncmp(before, after, element) != 0 ? "type"
                      : strncmp(before, after, shape + 1) != 0                               ? "shape"
                                                                                             : "data";
-  UK_PUSH(arena, list, (uk_difference){what, NULL, before, after});
+  UK_PUSH(arena, list, (uk_difference){what, NULL, before, after, weight ? weight->data : (uk_data_difference){0}});
   return list;
 }
 
@@ -172,18 +205,29 @@ uk_differences uk_version_differences(uk_arena *arena, const uk_changes *self, u
     const char *name = take_name(&all, &next, at).at, *shown[2];
     for (uk_when when = UK_BEFORE; when <= UK_AFTER; when++)
       shown[when] = at[when] == UK_NONE ? "" : uk_format(arena, "%" PRId64, versions[when].at[at[when]].number);
-    add_if_different(arena, &list, (uk_difference){"version", name, shown[UK_BEFORE], shown[UK_AFTER]});
+    add_if_different(arena, &list, (uk_difference){"version", name, shown[UK_BEFORE], shown[UK_AFTER], {0}});
   }
   return list;
+}
+
+static bool hold_weights(uk_attribute_pairs pairs) {
+  UK_EACH_RECORD(uk_attribute_pair, pair, pairs) {
+    const uk_attribute *before = pair->sides[UK_BEFORE], *after = pair->sides[UK_AFTER];
+    if (before && after && (uk_holds_weights(before) || uk_holds_weights(after))) return true;
+  }
+  return false;
 }
 
 void uk_compare_contents(uk_job *job, void *changes) {
   uk_changes *self = changes;
   const uk_side *after = &self->sides[UK_AFTER];
   uk_arena *scratch = uk_arena_new(job);
+  uk_ids with_weights = {0};
   for (uint32_t n = 0; n < after->model->nodes.count; n++) {
     if (after->node_matches[n] == UK_NONE) continue;
-    if (uk_attribute_differences(scratch, self, n).count > 0) self->node_changes[n] |= UK_OTHER_ATTRIBUTES;
+    uk_attribute_pairs pairs = uk_pair_attributes(scratch, self, n);
+    if (differences_among(scratch, self, n, pairs).count > 0) self->node_changes[n] |= UK_OTHER_ATTRIBUTES;
+    if (self->depth == UK_WITH_WEIGHTS && hold_weights(pairs)) UK_PUSH(self->arena, with_weights, n);
     uk_arena_clear(scratch);
   }
   for (uint32_t v = 0; v < after->model->values.count; v++) {
@@ -195,4 +239,5 @@ void uk_compare_contents(uk_job *job, void *changes) {
     uk_arena_clear(scratch);
   }
   uk_arena_free(scratch);
+  if (self->depth == UK_WITH_WEIGHTS && after->model->format->values) uk_compare_weights(self, with_weights);
 }

@@ -1,5 +1,6 @@
 /* The diff command. */
 #include "compare/listing.h"
+#include "compare/weights.h"
 #include "model/describe.h"
 
 typedef struct lister {
@@ -41,7 +42,7 @@ static uk_bytes aspect_of(uk_arena *arena, const uk_model *model, uint32_t n, un
 
 static uk_difference record_difference(unknot_report *report, const uk_difference *found) {
   return (uk_difference){found->what, found->name ? uk_report_text(report, found->name) : NULL,
-                         uk_report_text(report, found->before), uk_report_text(report, found->after)};
+                         uk_report_text(report, found->before), uk_report_text(report, found->after), found->data};
 }
 
 static uk_node_row record_node(const uk_recorder *recorder, uint32_t n) {
@@ -60,9 +61,11 @@ static void list_changed_node(lister *self, uk_node_rows *rows, uint32_t n) {
   row.before_index = uk_node_index(before, match);
   for (unsigned bit = 0; bit < UK_COUNT(aspects); bit++) {
     if (!(changes->node_changes[n] & 1U << bit)) continue;
-    row.change = (uk_difference){aspects[bit], NULL,
+    row.change = (uk_difference){aspects[bit],
+                                 NULL,
                                  uk_report_bytes(report, aspect_of(changes->arena, before, match, 1U << bit)),
-                                 uk_report_bytes(report, aspect_of(changes->arena, after, n, 1U << bit))};
+                                 uk_report_bytes(report, aspect_of(changes->arena, after, n, 1U << bit)),
+                                 {0}};
     UK_PUSH(report->arena, *rows, row);
   }
   if (!(changes->node_changes[n] & UK_OTHER_ATTRIBUTES)) return;
@@ -151,11 +154,37 @@ static void list_graph(lister *self, uk_diff_report *diff, uint32_t earlier, uin
   UK_PUSH(self->report->arena, diff->graphs, graph);
 }
 
+/* Returns what was not compared, and says why. */
+static const char *describe_unread(unknot_report *report, const uk_weight_changes *weights) {
+  uk_arena *arena = report->arena;
+  uk_text text = {.arena = arena};
+  if (weights->counts.unread > 0) {
+    const char *tensors = uk_counted(arena, weights->counts.unread, "tensor");
+    uk_print(&text, "the data of %s, ", tensors);
+    uk_report_add_notice(report, UNKNOT_WARNING,
+                         uk_format(arena, "%s could not be read in both models. %s is %s.", tensors,
+                                   weights->counts.unread == 1 ? "It" : "The first", weights->first_unread));
+  }
+  if (weights->others) uk_print(&text, "%s, ", weights->others);
+  uk_put(&text, "devices and metadata");
+  return uk_text_string(&text);
+}
+
+static const char *summarize_likeness(uk_arena *arena, const uk_diff_report *diff, bool has_all_weights) {
+  const char *order = diff->graph_count > 0 ? uk_format(arena, "; only the order differs, in %s",
+                                                        uk_counted(arena, diff->graph_count, "graph"))
+                                            : ", in the same order";
+  if (has_all_weights) return uk_format(arena, "the same nodes, edges and weights%s", order);
+  return uk_format(arena, "the same nodes and edges%s; %s", order,
+                   diff->weights ? "not all weights were compared" : "the weights were not compared");
+}
+
 static void add_limits(unknot_report *report, uk_diff_report *diff, const uk_changes *changes) {
   const uk_format_ops *before = changes->sides[UK_BEFORE].model->format,
                       *after = changes->sides[UK_AFTER].model->format;
-  diff->not_compared = changes->has_contents ? "the data of weights, devices and metadata"
-                                             : "attributes, weights, types, shapes, devices and metadata";
+  diff->not_compared = changes->weights        ? describe_unread(report, changes->weights)
+                       : changes->has_contents ? "the data of weights, devices and metadata"
+                                               : "attributes, weights, types, shapes, devices and metadata";
   if (before->names_values != after->names_values)
     uk_report_add_notice(report, UNKNOT_WARNING,
                          uk_format(changes->arena,
@@ -167,9 +196,9 @@ static void add_limits(unknot_report *report, uk_diff_report *diff, const uk_cha
         "An attribute or a type is damaged, so not all of them were compared. 'unknot check' says more.");
 }
 
-static void report_changes(unknot_report *report, uk_model *before, uk_model *after) {
+static void report_changes(unknot_report *report, uk_model *before, uk_model *after, uk_depth depth) {
   uk_arena *arena = report->arena;
-  const uk_changes *changes = uk_compare_models(arena->job, before, after, true);
+  const uk_changes *changes = uk_compare_models(arena->job, before, after, depth);
   uk_diff_report *diff = report->details = UK_NEW(arena, uk_diff_report, 1);
   lister self = {.report = report,
                  .changes = changes,
@@ -179,39 +208,49 @@ static void report_changes(unknot_report *report, uk_model *before, uk_model *af
   for (uint32_t s = 0; s < before->scopes.count; s++)
     if (changes->sides[UK_BEFORE].scope_matches[s] == UK_NONE) list_graph(&self, diff, s, UK_NONE);
 
+  const uk_weight_changes *weights = changes->weights;
+  bool has_all_weights = weights && weights->counts.unread == 0 && !weights->others;
   bool differs = !uk_tally_is_empty(&changes->total);
   diff->before = uk_report_text(report, before->source.from.name);
   diff->after = uk_report_text(report, after->source.from.name);
-  diff->result = differs ? "different" : diff->graph_count > 0 ? "reordered" : "identical";
+  diff->result = differs                 ? "different"
+                 : diff->graph_count > 0 ? "reordered"
+                 : has_all_weights       ? "identical"
+                                         : "same-graph";
+  if (weights) *(diff->weights = UK_NEW(arena, uk_weight_counts, 1)) = weights->counts;
   diff->counts = changes->total;
   uk_record_pairs(report, changes, diff->pairs);
   report->exit_status = differs;
-  report->summary = differs ? uk_show_tally(arena, &changes->total)
-                    : diff->graph_count > 0
-                        ? uk_format(arena, "the same nodes and edges; only the order differs, in %s",
-                                    uk_counted(arena, diff->graph_count, "graph"))
-                        : "the same nodes and edges, in the same order";
+  report->summary = differs ? uk_show_tally(arena, &changes->total) : summarize_likeness(arena, diff, has_all_weights);
   add_limits(report, diff, changes);
 }
 
 typedef struct diff_call {
   unknot_model *before, *after;
+  const unknot_diff_options *options;
   unknot_report **report;
 } diff_call;
 
 static void run_diff(uk_job *job, void *argument) {
   diff_call *call = argument;
   uk_report_expect(job, call->report);
+  unknot_diff_options options = {0};
+  uk_read_options(job, &options, sizeof options, call->options);
   uk_model *before = uk_model_use(job, call->before), *after = uk_model_use(job, call->after);
   unknot_report *report = uk_report_new(job, "diff");
   const uk_model *unread = before->unreadable.message ? before : after;
   if (unread->unreadable.message)
     uk_report_decline(report, unread->source.from.name, unread->unreadable.message, unread->unreadable.help);
   else
-    report_changes(report, before, after);
+    report_changes(report, before, after, options.no_weights ? UK_WITH_CONTENTS : UK_WITH_WEIGHTS);
   uk_report_hand_over(report, call->report);
 }
 
+unknot_status unknot_diff_with(unknot_model *before, unknot_model *after, const unknot_diff_options *options,
+                               unknot_report **report, unknot_error *error) {
+  return uk_run(run_diff, &(diff_call){before, after, options, report}, error);
+}
+
 unknot_status unknot_diff(unknot_model *before, unknot_model *after, unknot_report **report, unknot_error *error) {
-  return uk_run(run_diff, &(diff_call){before, after, report}, error);
+  return unknot_diff_with(before, after, NULL, report, error);
 }

@@ -32,6 +32,19 @@ const char *uk_show_tally(uk_arena *arena, const uk_tally *tally) {
   return uk_text_string(&text);
 }
 
+const char *uk_show_data_difference(uk_arena *arena, const uk_data_difference *data) {
+  if (data->differing == 0) return "with the same numbers";
+  uk_text text = {.arena = arena};
+  uk_print(&text, "%s of %s differ%s", uk_number(arena, data->differing), uk_counted(arena, data->elements, "element"),
+           data->differing == 1 ? "s" : "");
+  if (data->differing > data->not_finite)
+    uk_print(&text, ", by %s%s", data->differing > 1 ? "up to " : "", uk_show_float(arena, data->largest_difference));
+  if (data->not_finite > 0)
+    uk_print(&text, "; %s %s NaN or infinite on one side", uk_number(arena, data->not_finite),
+             data->not_finite == 1 ? "is" : "are");
+  return uk_text_string(&text);
+}
+
 static uk_name text_of(const uk_model *model, uk_ref use) {
   const uk_value *value = uk_ref_value(model, use);
   return value ? value->text : model->uses.at[use].text;

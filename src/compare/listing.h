@@ -15,5 +15,7 @@ void uk_record_pairs(unknot_report *report, const uk_changes *changes, uk_node_p
 const char *uk_declaration_name(const uk_value *value);
 /* "2 nodes and 3 edges added; 1 edge removed"; empty if nothing differs. */
 const char *uk_show_tally(uk_arena *arena, const uk_tally *tally);
+/* "60 of 64 elements differ, by up to 0.5". */
+const char *uk_show_data_difference(uk_arena *arena, const uk_data_difference *data);
 
 #endif

@@ -12,11 +12,23 @@ typedef struct uk_tally {
   uint64_t changed_nodes, changed_values, changed_versions;
 } uk_tally;
 
+/* How the elements of two tensors differ. */
+typedef struct uk_data_difference {
+  uint64_t elements; /* 0 if they were not counted, as strings are not */
+  uint64_t differing, first, not_finite;
+  double largest_difference;
+} uk_data_difference;
+
+typedef struct uk_weight_counts {
+  uint64_t compared, differing, unread;
+} uk_weight_counts;
+
 /* One way in which a node, a value or a graph's versions differ from their match. */
 typedef struct uk_difference {
   const char *what;           /* "operator", "attribute", "type" and so on */
   const char *name;           /* of an attribute or a version; else NULL */
   const char *before, *after; /* empty if it is not there */
+  uk_data_difference data;
 } uk_difference;
 typedef UK_LIST(uk_difference) uk_differences;
 
@@ -65,6 +77,7 @@ typedef struct uk_diff_report {
   UK_LIST(uk_graph_diff) graphs;
   uint64_t graph_count;
   uk_tally counts;
+  uk_weight_counts *weights; /* NULL if they were not compared */
   uk_node_pairs pairs[2];
 } uk_diff_report;
 

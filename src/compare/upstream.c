@@ -34,6 +34,8 @@ static void add_cause(search *self, const char *cause) {
 static const char *show_difference(uk_arena *arena, const char *subject, const uk_difference *difference) {
   if (!*difference->before) return uk_format(arena, "set %s to %s", subject, difference->after);
   if (!*difference->after) return uk_format(arena, "removed %s, which was %s", subject, difference->before);
+  if (difference->data.elements > 0 && strcmp(difference->before, difference->after) == 0)
+    return uk_format(arena, "changed %s: %s", subject, uk_show_data_difference(arena, &difference->data));
   return uk_format(arena, "changed %s from %s to %s", subject, difference->before, difference->after);
 }
 
@@ -126,7 +128,7 @@ uk_texts uk_trace_upstream(uk_arena *arena, const uk_transition *transition, con
   UK_EACH(i, 0, UK_MIN(finding->nodes.count, VISITED)) enqueue(&self, finding->nodes.at[i]);
   uint32_t at_error = self.queue.count;
   if (finding->value) enqueue_declarations(&self, finding);
-  for (uint32_t i = 0; at_error == 0 && i < finding->operands.count; i++)
+  for (uint32_t i = 0; (at_error == 0 || level == UNKNOT_LEVEL_VALUES) && i < finding->operands.count; i++)
     enqueue_definition(&self, finding->operands.at[i].definition);
   for (uint32_t i = 0; i < UK_MIN(self.queue.count, VISITED) && self.causes.count < UK_LISTED_CAUSES; i++) {
     if (self.queue.at[i] & UK_VALUE_BIT)

@@ -25,12 +25,29 @@ static void map_tally(uk_mapper *m, void *record) {
 
 static void map_pair(uk_mapper *m, void *record) { uk_map_texts(m, NULL, record); }
 
+static void map_data(uk_mapper *m, void *record) {
+  uk_data_difference *self = record;
+  UK_MAP(m, self, elements);
+  UK_MAP(m, self, differing);
+  UK_MAP_IF(m, self, first, self->differing > 0);
+  UK_MAP(m, self, not_finite);
+  UK_MAP(m, self, largest_difference);
+}
+
+static void map_weight_counts(uk_mapper *m, void *record) {
+  uk_weight_counts *self = record;
+  UK_MAP(m, self, compared);
+  UK_MAP(m, self, differing);
+  UK_MAP(m, self, unread);
+}
+
 static void map_difference(uk_mapper *m, uk_difference *self) {
   if (!uk_map_has(m, "what", self->what)) return;
   UK_MAP(m, self, what);
   if (uk_map_has(m, "attribute", self->name)) uk_map_text(m, "attribute", &self->name);
   UK_MAP(m, self, before);
   UK_MAP(m, self, after);
+  if (uk_map_has(m, "data", self->data.elements > 0)) uk_map_object(m, "data", &self->data, map_data);
 }
 
 static void map_version(uk_mapper *m, void *record) {
@@ -94,6 +111,7 @@ void uk_map_diff(uk_mapper *m, void *record) {
   UK_MAP(m, self, after);
   UK_MAP(m, self, result);
   uk_map_object(m, "counts", &self->counts, map_tally);
+  UK_MAP_POINTER(m, self, weights, map_weight_counts);
   UK_MAP_LIST(m, self, graphs, map_graph_diff);
   UK_MAP(m, self, graph_count);
   MAP_SIDES(m, self->pairs, "edges", map_pair, false);

@@ -1,4 +1,5 @@
 /* The text form of diff. */
+#include "compare/listing.h"
 #include "render/text_changes.h"
 
 enum { SHOWN_GRAPHS = 20, SHOWN_CHANGES = 25 }; /* the latter of one kind, in one graph */
@@ -38,11 +39,17 @@ void uk_text_rest(uk_printer *out, uint64_t shown, uint64_t total, const char *w
 /* Ends a line with "3 became 4". An attribute or a version may also come or go. */
 static void put_difference(uk_printer *out, const uk_difference *change) {
   bool has_before = *change->before || !change->name, has_after = *change->after || !change->name;
+  bool looks_alike = strcmp(change->before, change->after) == 0; /* only their data differs */
   if (change->name) uk_write_name(out, UK_PLAIN, change->name);
   uk_write(out, UK_PLAIN, !has_before ? " was added, as " : has_after ? " " : " was removed, and was ");
-  if (has_before) uk_write_name(out, UK_RED, uk_or(change->before, "\"\""));
-  if (has_before && has_after) uk_write(out, UK_PLAIN, " became ");
-  if (has_after) uk_write_name(out, UK_GREEN, uk_or(change->after, "\"\""));
+  if (has_before) uk_write_name(out, looks_alike ? UK_PLAIN : UK_RED, uk_or(change->before, "\"\""));
+  if (has_before && has_after)
+    uk_write(out, UK_PLAIN, !looks_alike ? " became " : change->data.elements > 0 ? "" : " has other contents");
+  if (has_after && !looks_alike) uk_write_name(out, UK_GREEN, uk_or(change->after, "\"\""));
+  if (change->data.elements > 1 || (change->data.elements > 0 && looks_alike)) {
+    uk_write(out, UK_PLAIN, change->data.differing > 0 ? ": " : ", ");
+    uk_write(out, UK_PLAIN, uk_show_data_difference(out->text.arena, &change->data));
+  }
   uk_write(out, UK_PLAIN, "\n");
 }
 

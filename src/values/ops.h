@@ -70,7 +70,7 @@ typedef struct uk_value_ops {
   /* The integers, floats or strings of an attribute. */
   uk_storage (*locate_attribute)(uk_store *store, uk_arena *arena, const uk_attribute *attribute);
   /* Optional. Weights that the model has besides its tensors, which are never read: "the variables". Or NULL. */
-  const char *(*other_weights)(uk_arena *arena, uk_model *model);
+  const char *(*other_weights)(const uk_model *model);
 
   const uk_operator_numbers *operators; /* up to one with no names */
   const char *vendor_domain;            /* whose operators are among them too, or NULL */

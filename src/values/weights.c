@@ -55,7 +55,7 @@ static const char *describe_gaps(uk_arena *arena, const uk_weights *self) {
     uk_print(&text, "%s could not be read. %s is %s: %s.", uk_counted(arena, unread, "tensor"),
              unread == 1 ? "It" : "The first",
              uk_quote_name(arena, model, uk_definition_name(model, first->definition)), first->obstacle);
-  const char *others = model->format->values->other_weights ? model->format->values->other_weights(arena, model) : NULL;
+  const char *others = model->format->values->other_weights ? model->format->values->other_weights(model) : NULL;
   if (others) uk_print(&text, "%sOnly constants are read, and not %s.", first ? " " : "", others);
   return text.count > 0 ? uk_text_string(&text) : NULL;
 }

@@ -48,12 +48,14 @@ uk_storage uk_tf_locate_attribute(uk_store *store, uk_arena *arena, const uk_att
   return self;
 }
 
-static const char *other_weights(uk_arena *arena, uk_model *model) {
-  (void)arena;
-  for (uint32_t n = 0; n < model->nodes.count; n++)
-    if (uk_bytes_among(uk_name_bytes(model, model->nodes.at[n].op), "VarHandleOp VariableV2 Variable") &&
-        model->container != &uk_tf_graph_def)
-      return "the variables in the checkpoint";
+/* A bare graph comes with no checkpoint. */
+static const char *other_weights(const uk_model *model) {
+  static const char *const operators[] = {"VarHandleOp", "VariableV2", "Variable"};
+  for (size_t i = 0; i < UK_COUNT(operators) && model->container != &uk_tf_graph_def; i++) {
+    uk_name op = uk_names_find(&model->names, uk_bytes_of(operators[i]));
+    for (uint32_t n = 0; op != UK_NONE && n < model->nodes.count; n++)
+      if (model->nodes.at[n].op == op) return "the variables in the checkpoint";
+  }
   return NULL;
 }
 
