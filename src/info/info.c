@@ -2,6 +2,7 @@
 #include "check/check.h"
 #include "infer/table.h"
 #include "info/describe.h"
+#include "info/tensors.h"
 #include "info/values.h"
 
 static void record_properties(unknot_report *report, uk_property_records *records, const uk_properties *properties) {
@@ -114,6 +115,7 @@ static void record_info(uk_job *job, void *argument) {
   record_weights(&recorder, &info->weights, description);
   record_conditions(&recorder, inference, info);
   if (work->lists_values) uk_record_values(&recorder, inference, info);
+  uk_record_tensors(&recorder, work->diagnosis, info);
   report->details = info;
 }
 
@@ -142,6 +144,7 @@ static void run_info(uk_job *job, void *argument) {
                                                                      .dims = options.dims,
                                                                      .dim_count = options.dim_count});
   settings.lists_shapes = true;
+  settings.reads_weights = options.weights;
   uk_diagnosis *diagnosis = uk_diagnose(model, settings, NULL);
   unknot_report *report = uk_report_new(job, "info");
   if (!diagnosis->unreadable.message && !uk_try(job, record_info, &(info_work){report, diagnosis, options.values}))

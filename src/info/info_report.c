@@ -33,6 +33,20 @@ static void map_terminal(uk_mapper *m, void *record) {
   UK_MAP_IF_SET(m, self, indexes);
 }
 
+static void map_tensor(uk_mapper *m, void *record) {
+  uk_tensor_record *self = record;
+  map_value(m, &self->value);
+  UK_MAP_IF_SET(m, self, unread);
+  UK_MAP(m, self, elements);
+  UK_MAP(m, self, min);
+  UK_MAP(m, self, max);
+  UK_MAP(m, self, zeros);
+  UK_MAP(m, self, nans);
+  UK_MAP(m, self, infinities);
+  UK_MAP(m, self, overflow_in_float16);
+  UK_MAP(m, self, vanish_in_float16);
+}
+
 static void map_property(uk_mapper *m, void *record) {
   uk_property_record *self = record;
   UK_MAP(m, self, name);
@@ -87,4 +101,5 @@ void uk_map_info_report(uk_mapper *m, void *record) {
   UK_MAP_IF_SET(m, self, runtime_remark);
   UK_MAP_LIST(m, self, conditions, map_condition);
   if (uk_map_flag(m, "values", &self->has_values)) UK_MAP_LIST(m, self, values, map_value);
+  if (uk_map_flag(m, "tensors", &self->has_tensors)) UK_MAP_LIST(m, self, tensors, map_tensor);
 }

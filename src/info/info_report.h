@@ -46,6 +46,14 @@ typedef struct uk_weights_record {
   uk_texts side_files;
 } uk_weights_record;
 
+typedef struct uk_tensor_record {
+  uk_value_record value;
+  const char *unread; /* why it was not read; or NULL, and then the rest is set */
+  uint64_t elements, zeros, nans, infinities;
+  double min, max; /* of the finite elements; NaN if there is none */
+  uint64_t overflow_in_float16, vanish_in_float16;
+} uk_tensor_record;
+
 typedef struct uk_condition_record {
   const char *condition, *text, *node, *op;
 } uk_condition_record;
@@ -60,6 +68,8 @@ typedef struct uk_info_report {
   UK_LIST(uk_condition_record) conditions;
   bool has_values;
   UK_LIST(uk_value_record) values;
+  bool has_tensors;
+  UK_LIST(uk_tensor_record) tensors;
 } uk_info_report;
 
 void uk_map_info_report(uk_mapper *m, void *record);

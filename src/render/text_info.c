@@ -1,6 +1,7 @@
 /* The text of info. */
 #include "info/info_report.h"
 #include "render/render.h"
+#include "render/text_tensors.h"
 
 #include <inttypes.h>
 
@@ -240,5 +241,6 @@ void uk_text_info(uk_printer *out, const unknot_report *report) {
   put_operators(out, info);
   put_metadata(out, &info->metadata);
   put_values(out, info);
+  uk_text_tensors(out, info);
   put_faults(out, report);
 }
