@@ -54,9 +54,9 @@ test("diff shows attributes, constants, declarations and versions", () => {
   ]);
 });
 
-test("diff passes over weights and the order of attributes, but not over an index", () => {
+test("diff passes over the order of attributes, but not over a weight or an index", () => {
   const result = (a, b) => run("diff", graph(a), graph(b)).result;
-  assert.equal(result(constant("DT_FLOAT", "float_val: 1"), constant("DT_FLOAT", "float_val: 2")), "identical");
+  assert.equal(result(constant("DT_FLOAT", "float_val: 1"), constant("DT_FLOAT", "float_val: 2")), "different");
   assert.equal(result(constant("DT_INT32", "int_val: 1"), constant("DT_INT32", "int_val: 2")), "different");
   assert.equal(
     result(["n", "X", [], { a: "f: nan", b: 's: "x"' }], ["n", "X", [], { b: 's: "x"', a: "f: nan" }]),

@@ -159,7 +159,7 @@ static void text_shows_changes_and_limits(void **state) {
                       "  + edge  x -> \\x1bred\n"
                       "  + edge  \\x1bred -> q  (b)\n\n"
                       "sketch -> sketch: 1 node and 2 edges added; 1 node and 2 edges removed; 1 node changed\n"
-                      "Not compared: the data of weights, devices and metadata.\n");
+                      "Not compared: devices and metadata.\n");
 }
 
 static void bad_input_is_reported(void **state) {

@@ -53,8 +53,7 @@ static const char *advice_for(const suspect *self) {
     return "0 times an infinity is NaN. Mask by choosing between the two values, or with a large finite number.";
   if (self->code == UK_CODE_INFINITE_CONSTANT && (self->fate.is_narrowed || self->constant.type.element == UK_FLOAT16))
     return "A conversion to float16 turns anything past 65,504 into an infinity. Keep this part in float32.";
-  return "Look for the number in the checkpoint. If it is not there, have the steps since then compared by their "
-         "weights.";
+  return "Look for the number in the checkpoint. If it is not there, a later step brought it.";
 }
 
 static double largest_finite(uk_element element) {

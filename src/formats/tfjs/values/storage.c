@@ -11,7 +11,6 @@ typedef struct layout {
   uk_storage joined;    /* all the shards, as bytes. With an obstacle, no weight's place is certain */
   uint64_t *shard_ends; /* within `joined` */
   uint64_t *starts;     /* by weight, and then the end of the last */
-  uk_name_marks places; /* by name: the weight, plus one */
 } layout;
 
 static void join_shards(layout *self, uk_store *store, const uk_tfjs_details *details) {
@@ -55,16 +54,14 @@ static const layout *layout_of(uk_store *store) {
   if (store->state) return store->state;
   const uk_tfjs_details *details = uk_tfjs_details_of(store->model);
   layout *self = store->state = UK_NEW(store->arena, layout, 1);
-  self->places.arena = store->arena;
   self->starts = UK_NEW(store->arena, uint64_t, (size_t)details->weights.count + 1);
   join_shards(self, store, details);
   uint64_t at = 0, size = self->joined.count;
   for (uint32_t i = 0; i < details->weights.count && !self->joined.obstacle && at <= size; i++) {
     const uk_tfjs_weight *weight = &details->weights.at[i];
-    uk_name_mark(&self->places, weight->name, i + 1);
     if (weight->fault) self->joined.obstacle = "an entry of the manifest cannot be decoded";
     self->starts[i + 1] = at =
-        weight->element == UK_STRING ? skip_strings(self, at, weight->elements) : at + weight->bytes;
+        weight->type.element == UK_STRING ? skip_strings(self, at, weight->elements) : at + weight->bytes;
   }
   if (!self->joined.obstacle && (at > size || size - at >= PADDING))
     self->joined.obstacle = "the shards do not add up to the manifest's weights";
@@ -93,7 +90,7 @@ static uk_storage locate(uk_store *store, uk_arena *arena, const uk_tensor *tens
   if (node == UK_NONE || model->nodes.at[node].role != UK_ROLE_CONSTANT)
     return uk_tf_locate(store, arena, tensor, node);
   const layout *all = layout_of(store);
-  uint32_t place = uk_name_marked(&all->places, model->nodes.at[node].name);
+  uint32_t place = uk_name_marked(&uk_tfjs_details_of(model)->places, model->nodes.at[node].name);
   if (all->joined.obstacle || !place)
     return (uk_storage){.model = model,
                         .obstacle = all->joined.obstacle ? all->joined.obstacle : "the manifest has no entry for it"};
@@ -101,10 +98,10 @@ static uk_storage locate(uk_store *store, uk_arena *arena, const uk_tensor *tens
   uk_span span = {all->starts[place - 1], all->starts[place]};
   uk_storage self = uk_storage_of(model, weight->stored, weight->elements);
   if (self.holds_strings) self.count = span.end - span.start;
-  self.is_affine = weight->stored != weight->element && weight->stored != UK_FLOAT16;
-  self.rounds = self.is_affine && weight->element == UK_INT32;
-  self.scale = weight->scale;
-  self.offset = weight->least;
+  self.is_affine = weight->stored != weight->type.element && weight->stored != UK_FLOAT16;
+  self.rounds = self.is_affine && weight->type.element == UK_INT32;
+  self.scale = self.is_affine ? weight->scale : 0;
+  self.offset = self.is_affine ? weight->least : 0;
   store_in_shards(&self, arena, all, span);
   return self;
 }
