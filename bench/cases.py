@@ -10,6 +10,7 @@ from typing import NamedTuple
 import decoders
 import export
 import models
+import weights
 from corners import CORNERS, Corner
 from measure import Program
 from models import BENCH, BUILD, ROOT
@@ -19,6 +20,7 @@ CHECKER, FULL_CHECKER, INFERENCE = "onnx.checker", "onnx.checker, full_check", "
 ONNX_IR, TENSORFLOW, TOPOSORT, COPY = "onnx_ir", "TensorFlow's importer", "onnx-proto + toposort", "cp + sync"
 RUSTWORKX, IGRAPH, RELEASE, TENTH, FIX = "rustworkx", "igraph", "an earlier unknot", "a tenth", "fix"
 CONVERTER = "onnx.version_converter"
+NUMPY = "onnx.load + NumPy"
 
 UNKNOT = BUILD / "unknot"
 RUNNERS: dict[str, list[str | Path]] = {
@@ -31,6 +33,7 @@ RUNNERS: dict[str, list[str | Path]] = {
     CONVERTER: [sys.executable, BENCH / "peer.py", "convert"],
     ONNX_IR: [sys.executable, BENCH / "peer.py", "sort"],
     TENSORFLOW: [sys.executable, BENCH / "peer.py", "import"],
+    NUMPY: [sys.executable, BENCH / "peer.py", "weights"],
     RUSTWORKX: [models.GRAPH_PYTHON, BENCH / "graphs.py", "rustworkx"],
     IGRAPH: [models.GRAPH_PYTHON, BENCH / "graphs.py", "igraph"],
 }
@@ -110,6 +113,24 @@ def start_up_case(release: Path | None) -> Case:
     return Case("check 100.onnx", lambda path: [Program(RELEASE, [release, "check", path])] if release else [])
 
 
+def scan_programs(model: Path, data: Path) -> list[Program]:
+    cat = Program("cat", ["sh", "-c", 'exec cat "$0" > /dev/null', data])
+    return [*(unknot(label, ["check", model, "--weights"]) for label in BOTH), cat, library(NUMPY, model)]
+
+
+def diff_programs(model: Path, copy_of_it: Path) -> list[Program]:
+    """The files are equal, since cmp stops at the first difference."""
+    peers = [Program("cmp", ["cmp", model, copy_of_it]), library(NUMPY, model, "ok", str(copy_of_it))]
+    return [unknot(label, ["diff", model, copy_of_it]) for label in BOTH] + peers
+
+
+WEIGHT_CASES: dict[str, Callable[[], list[Program]]] = {
+    "check float32-1g.onnx --weights": lambda: scan_programs(weights.embedded(), weights.embedded()),
+    "check float16-1g.onnx --weights": lambda: scan_programs(*weights.apart()),
+    "diff float32-1g.onnx copy.onnx": lambda: diff_programs(weights.embedded(), weights.embedded_copy()),
+}
+
+
 def corner_programs(name: str, corner: Corner) -> list[Program]:
     full, tenth = (
         models.model(f"{name}-{size}", functools.partial(corner.make, size), "corners", "decoders")
@@ -127,6 +148,7 @@ def parts(release: Path | None) -> dict[str, dict[str, Callable[[], list[Program
     """The programs of each case, by part and then by the case's name."""
     return {
         "models": {case.command: case.programs for case in [*MODEL_CASES, start_up_case(release)]},
+        "weights": WEIGHT_CASES,
         "corners": {name: functools.partial(corner_programs, name, corner) for name, corner in CORNERS.items()},
         "graphs": {case.command: case.programs for case in GRAPH_CASES},
         "edits": {"edits": lambda: [Program(NATIVE, [BUILD / "bench/edits"], runs_once=True)]},

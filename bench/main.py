@@ -36,6 +36,8 @@ def setting(part: str) -> str:
         for name in ("onnx-proto", "toposort"):
             peers.append(name + " " + ask("node", "-p", f"require('{name}/package.json').version"))
         peers.append(f"Node.js {ask('node', '--version')}")
+    if part == "weights":
+        peers = versions(sys.executable, "onnx", "numpy")
     if part == "graphs":
         peers = versions(models.GRAPH_PYTHON, "igraph", "rustworkx")
     machine = f"{processor['Model name']}, {processor['CPU(s)']} {kind} cores, {platform.machine()} Linux"

@@ -35,6 +35,15 @@ def sort(onnx_ir: Any, model: str, output: str | None = None) -> None:
         onnx_ir.save(loaded, output)
 
 
+def read_weights(onnx: Any, *models: str) -> None:
+    """Looks for NaNs and infinities in one model, or compares the weights of two."""
+    numpy = importlib.import_module("numpy")
+    for tensors in zip(*(onnx.load(model).graph.initializer for model in models), strict=True):
+        arrays = [onnx.numpy_helper.to_array(tensor) for tensor in tensors]
+        if not (numpy.array_equal(*arrays) if len(arrays) == 2 else numpy.isfinite(arrays[0]).all()):
+            raise ValueError(tensors[0].name)
+
+
 def import_graph(tf: Any, model: str) -> None:
     with open(model, "rb") as file, tf.Graph().as_default():
         tf.import_graph_def(tf.compat.v1.GraphDef.FromString(file.read()), name="")
@@ -46,6 +55,7 @@ WORKS: dict[str, tuple[str, Callable[..., None]]] = {
     "infer": ("onnx", infer),
     "convert": ("onnx", convert),
     "sort": ("onnx_ir", sort),
+    "weights": ("onnx", read_weights),
     "import": ("tensorflow", import_graph),
 }
 

@@ -38,12 +38,14 @@ static const uk_option check[] = {
     IGNORE,
     TWO("baseline", FINGERPRINTS, check.baseline, check.baseline_count,
         "Findings to leave out: those of an earlier report or several, or their fingerprints."),
+    ONE("weights", FLAG, check.weights, "Read every weight too, for NaNs, infinities and lost data."),
     ONE("strict", FLAG, check.strict, "Let a warning fail the check."),
 };
 
 static const uk_option info[] = {
     TARGET(info),
     FEED(info),
+    ONE("weights", FLAG, info.weights, "Read every weight, and list each tensor with its range."),
     ONE("values", FLAG, info.values, "List every value, with its type and shape."),
 };
 
@@ -86,7 +88,15 @@ static const uk_option extract[] = {
     ONE("anonymize", FLAG, extract.anonymize, "Replace every name and keep only the structure."),
 };
 
-static const uk_option blame[] = {SETTINGS(check), IGNORE};
+static const uk_option diff[] = {
+    ONE("weights", NEGATED_FLAG, diff.no_weights, "Without weights, only the graphs are compared."),
+};
+
+static const uk_option blame[] = {
+    SETTINGS(check),
+    IGNORE,
+    ONE("weights", FLAG, check.weights, "Read every weight, and blame numbers that give NaN too."),
+};
 
 static const uk_option explain[] = {SETTINGS(check)};
 
@@ -95,5 +105,5 @@ static const uk_option explain[] = {SETTINGS(check)};
 
 const uk_option_table uk_option_tables[] = {
     TABLE(check),   TABLE(info),  TABLE(sort),    TABLE(sort_edges), TABLE(fix),      TABLE(convert),
-    TABLE(extract), TABLE(blame), TABLE(explain), {"diff", NULL, 0}, {NULL, NULL, 0},
+    TABLE(extract), TABLE(blame), TABLE(explain), TABLE(diff),       {NULL, NULL, 0},
 };

@@ -160,6 +160,7 @@ uk_options uk_options_from_json(uk_arena *arena, const uk_option_table *table, c
                         .sort.struct_size = sizeof options.sort,
                         .fix.struct_size = sizeof options.fix,
                         .convert.struct_size = sizeof options.convert,
+                        .diff.struct_size = sizeof options.diff,
                         .extract.struct_size = sizeof options.extract};
   if (given && !cJSON_IsObject(given)) uk_fail(arena->job, UNKNOT_INVALID_ARGUMENT, "the options must be an object");
   for (const cJSON *value = given ? given->child : NULL; value; value = value->next) {

@@ -13,6 +13,7 @@ typedef struct uk_options {
   unknot_fix_options fix;
   unknot_convert_options convert;
   unknot_extract_options extract;
+  unknot_diff_options diff;
 } uk_options;
 
 /* What an option is in JSON, and the fields that it fills. */

@@ -42,7 +42,7 @@ static unknot_status blame(const uk_request *request, const unknot_operands *ope
     stages[i] = (unknot_stage){names[i], (int64_t)modified_ms * 1000000};
     i++;
   }
-  if (!operands->open) return uk_blame_paths(names, count, &request->options.check, report, error);
+  if (!operands->open) return uk_blame_paths(names, count, &request->options.check, (uk_watcher){0}, report, error);
   unknot_blame_options options = {.struct_size = sizeof options,
                                   .stages = stages,
                                   .stage_count = count,
@@ -87,7 +87,8 @@ static unknot_status run_command(uk_request *request, void *context, unknot_erro
   if (uk_bytes_are(command, "fix")) return unknot_fix(model, &options->fix, report, error);
   if (uk_bytes_are(command, "convert")) return unknot_convert(model, &options->convert, report, error);
   if (uk_bytes_are(command, "extract")) return unknot_extract(model, &options->extract, report, error);
-  if (uk_bytes_are(command, "diff")) return unknot_diff(model, operands.later_model, report, error);
+  if (uk_bytes_are(command, "diff"))
+    return unknot_diff_with(model, operands.later_model, &options->diff, report, error);
   return (uk_bytes_are(command, "blame") ? blame : explain)(request, &operands, report, error);
 }
 

@@ -201,6 +201,8 @@ void uk_run_check(uk_cli *cli) {
     uk_tally_inputs(&self.tally, &self.examinations[i].options, false);
   }
 
+  if (self.inputs.list.count == 1) self.examinations->watcher = uk_cli_watcher(cli); /* one takes no other thread */
+
   uk_console_write(&cli->console, UK_STDOUT, uk_document_opening(cli->arena, format));
   check_all(&self);
   uk_console_write(&cli->console, UK_STDOUT, uk_document_closing(format));

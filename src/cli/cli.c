@@ -96,8 +96,21 @@ const unknot_source *uk_cli_open(uk_cli *self, size_t slot, const char *path) {
   uk_fail(self->arena->job, error.status, "%s", error.message);
 }
 
+static void show_reading(void *console, uint64_t done, uint64_t total) {
+  if (done < total) uk_console_progress(console, "Read", done / 1000000, total / 1000000, "MB");
+}
+
+uk_watcher uk_cli_watcher(uk_cli *self) {
+  const uk_arguments *arguments = &self->arguments;
+  bool reads_weights =
+      arguments->command == UK_COMMAND_DIFF ? !arguments->given[UK_FLAG_NO_WEIGHTS] : arguments->given[UK_FLAG_WEIGHTS];
+  return (uk_watcher){reads_weights ? show_reading : NULL, &self->console};
+}
+
 unknot_model *uk_cli_read_model(uk_cli *self, size_t slot, const char *path) {
-  uk_cli_require(self, unknot_model_read(uk_cli_open(self, slot, path), &self->models[slot], &self->error));
+  const unknot_source *source = uk_cli_open(self, slot, path);
+  uk_file_watch(self->files[slot], uk_cli_watcher(self));
+  uk_cli_require(self, unknot_model_read(source, &self->models[slot], &self->error));
   return self->models[slot];
 }
 

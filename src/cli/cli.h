@@ -6,6 +6,7 @@
 #include "cli/console.h"
 #include "files/baseline.h"
 #include "files/config.h"
+#include "files/file.h"
 
 enum { UK_EXIT_TROUBLE = 2 };
 
@@ -40,6 +41,8 @@ uk_bytes uk_cli_read_text(uk_cli *self, const char *path);
 void uk_cli_start_sorter(uk_cli *self);
 /* What --format and --color come to, for a report that is printed on `file`. */
 unknot_format uk_cli_format(const uk_cli *self, int file);
+/* Shows a line of progress, if the command reads weights. Only for files that the main thread reads. */
+uk_watcher uk_cli_watcher(uk_cli *self);
 /* Opens `path` as files[slot]. The second reads it too, as models[slot]. */
 const unknot_source *uk_cli_open(uk_cli *self, size_t slot, const char *path);
 unknot_model *uk_cli_read_model(uk_cli *self, size_t slot, const char *path);

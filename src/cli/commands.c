@@ -33,6 +33,7 @@ void uk_run_info(uk_cli *cli) {
                                  .inputs = check.inputs,
                                  .input_count = check.input_count,
                                  .values = cli->arguments.given[UK_FLAG_VALUES],
+                                 .weights = check.weights,
                                  .target = check.target,
                                  .target_version = check.target_version,
                                  .provider = check.provider};
@@ -97,7 +98,8 @@ void uk_run_extract(uk_cli *cli) {
 void uk_run_diff(uk_cli *cli) {
   unknot_model *before = read_operand(cli, 0);
   unknot_model *after = read_operand(cli, 1);
-  uk_cli_require(cli, unknot_diff(before, after, &cli->report, &cli->error));
+  unknot_diff_options options = {sizeof options, cli->arguments.given[UK_FLAG_NO_WEIGHTS]};
+  uk_cli_require(cli, unknot_diff_with(before, after, &options, &cli->report, &cli->error));
   uk_cli_print_report(cli, cli->report);
 }
 
@@ -105,7 +107,7 @@ void uk_run_blame(uk_cli *cli) {
   uk_words stages = cli->arguments.operands;
   uk_read_settings(cli);
   unknot_check_options check = options_of(cli, NULL);
-  uk_cli_require(cli, uk_blame_paths(stages.at, stages.count, &check, &cli->report, &cli->error));
+  uk_cli_require(cli, uk_blame_paths(stages.at, stages.count, &check, uk_cli_watcher(cli), &cli->report, &cli->error));
   uk_cli_print_report(cli, cli->report);
 }
 

@@ -29,8 +29,9 @@ static void conclude(uk_examination *self) {
 
 void uk_examine_read(uk_examination *self) {
   unknot_error error;
-  if (uk_open_input(self->input->path, &self->file, &error) != UNKNOT_OK ||
-      unknot_model_read(&self->file->source, &self->model, &error) != UNKNOT_OK) {
+  unknot_status status = uk_open_input(self->input->path, &self->file, &error);
+  uk_file_watch(self->file, self->watcher);
+  if (status != UNKNOT_OK || unknot_model_read(&self->file->source, &self->model, &error) != UNKNOT_OK) {
     give_up(self, &error);
     conclude(self);
   } else if (self->input->was_found && uk_is_companion(self->file, self->model)) {

@@ -5,11 +5,12 @@
 #include "cli/inputs.h"
 #include "cli/options.h"
 
-/* Start with only the first three set. It ends skipped, misused, with a report, or with none for lack of memory. */
+/* Start with only the first four set. It ends skipped, misused, with a report, or with none for lack of memory. */
 typedef struct uk_examination {
   const uk_input *input;
   uk_model_options options;
   bool names_file; /* the report is to name the model's file, even where its folder was given */
+  uk_watcher watcher;
   bool is_skipped;
   unknot_file *file;
   unknot_model *model;

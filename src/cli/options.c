@@ -37,6 +37,7 @@ uk_model_options uk_options_for(const uk_cli *cli, const char *path) {
                                 .target_version = config.target_version,
                                 .provider = config.provider,
                                 .only = config.only,
+                                .weights = arguments->given[UK_FLAG_WEIGHTS],
                                 .strict = arguments->given[UK_FLAG_STRICT] ||
                                           (cli->config.strict && arguments->command == UK_COMMAND_CHECK),
                                 .ignore = config.ignore.at,

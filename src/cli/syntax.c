@@ -58,9 +58,10 @@ const uk_command_syntax uk_commands[UK_COMMAND_COUNT] = {
                             "  unknot convert model.onnx --opset 13 -o older.onnx\n"
                             "  unknot convert model.onnx --target onnxruntime@1.17 -o older.onnx\n",
                             1, 1},
-    [UK_COMMAND_DIFF] = {"diff", "A B", "Show the nodes and edges that differ between two models",
+    [UK_COMMAND_DIFF] = {"diff", "A B", "Show how two models differ, in their graphs and their weights",
                          "Shows the nodes and edges that were added, removed or changed from A to B,\n"
-                         "whatever their order in the files. Exits 1 if there is a difference.\n",
+                         "whatever their order in the files, and the tensors whose data differs.\n"
+                         "Exits 1 if there is a difference.\n",
                          "  unknot diff before.onnx after.onnx\n", 2, 2},
     [UK_COMMAND_BLAME] = {"blame", "(STAGE... | DIR)", "Name the stage of a pipeline that broke a model",
                           "Names the first stage that brings a new error, and the edges that it added.\n"
@@ -114,6 +115,7 @@ enum {
   SORT = 1 << UK_COMMAND_SORT,
   FIX = 1 << UK_COMMAND_FIX,
   CONVERT = 1 << UK_COMMAND_CONVERT,
+  DIFF = 1 << UK_COMMAND_DIFF,
   BLAME = 1 << UK_COMMAND_BLAME,
   EXTRACT = 1 << UK_COMMAND_EXTRACT,
   EXPLAIN = 1 << UK_COMMAND_EXPLAIN,
@@ -135,6 +137,8 @@ const uk_flag_syntax uk_flags[UK_FLAG_COUNT] = {
     [UK_FLAG_STRICT] = {"--strict", "Exit 1 on warnings too", CHECK, SWITCH},
     [UK_FLAG_IGNORE] = {"--ignore", "Leave out the findings with this code", CHECK, LIST("CODE")},
     [UK_FLAG_VALUES] = {"--values", "List every value, with its type and shape", INFO, SWITCH},
+    [UK_FLAG_WEIGHTS] = {"--weights", "Read every weight too, for NaNs, infinities and lost data", CHECK | INFO | BLAME,
+                         SWITCH},
     [UK_FLAG_MODEL] = {"--model", "Find the message's cause in this model", EXPLAIN, VALUE("PATH")},
     [UK_FLAG_TARGET] = {"--target", "The tool that is to load the model, as TOOL or TOOL@VERSION:",
                         CHECKING | CONVERT | INFO, VALUE("TOOL")},
@@ -173,7 +177,8 @@ const uk_flag_syntax uk_flags[UK_FLAG_COUNT] = {
     [UK_FLAG_FROM] = {"--from", "Make this value an input", EXTRACT, LIST("VALUE")},
     [UK_FLAG_TO] = {"--to", "Make this value an output", EXTRACT, LIST("VALUE")},
     [UK_FLAG_TYPE] = {"--type", "Give a cut value its type", EXTRACT, PAIRS("VALUE TYPE")},
-    [UK_FLAG_NO_WEIGHTS] = {"--no-weights", "Keep shapes and types, but no weight data", EXTRACT, SWITCH},
+    [UK_FLAG_NO_WEIGHTS] = {"--no-weights", "Leave out the data of weights, but not their shapes and types",
+                            DIFF | EXTRACT, SWITCH},
     [UK_FLAG_ANONYMIZE] = {"--anonymize", "Replace every name, and keep only the structure", EXTRACT, SWITCH},
     [UK_FLAG_CONFIG] = {"--config", "Read the settings from FILE, not from the nearest unknot.json", CHECKING | INFO,
                         VALUE("FILE")},

@@ -4,6 +4,7 @@
 #include "files/kinds.h"
 #include "files/path.h"
 #include "files/side_lookup.h"
+#include "graph/threads.h"
 
 #include <stdio.h>
 
@@ -17,11 +18,28 @@ static bool read_range(void *context, uint64_t offset, void *buffer, size_t leng
     int failure = uk_host_read(self->handle, (int64_t)(self->start + offset + done), (char *)buffer + done,
                                length - done, &count);
     if (failure || count == 0) {
-      self->read_failure = failure ? strerror(failure) : "it became shorter while it was being read";
+      const char *reason = failure ? strerror(failure) : "it became shorter while it was being read";
+      __atomic_store_n(&self->read_failure, reason, __ATOMIC_RELAXED); /* weights are read on several threads */
       return false;
     }
   }
   return true;
+}
+
+typedef struct indexed_work {
+  void (*work)(void *argument, size_t index);
+  void *argument;
+} indexed_work;
+
+static void work_on_range(void *context, size_t begin, size_t end) {
+  const indexed_work *self = context;
+  while (begin < end) self->work(self->argument, begin++);
+}
+
+/* A copy of the source may have been given other functions, which need not be safe on several threads. */
+static void for_each(const unknot_source *source, size_t count, void (*work)(void *, size_t), void *argument) {
+  bool is_safe = source->read == read_range && (!source->read_side_file || source->read_side_file == uk_read_side_file);
+  uk_parallel_for(is_safe ? uk_usable_threads() : 1, count, 1, work_on_range, &(indexed_work){work, argument});
 }
 
 void uk_file_explain_failure(const unknot_file *self, unknot_error *error) {
@@ -63,6 +81,7 @@ static void read_pipe(unknot_file *self) {
 static void attach(unknot_file *self) {
   uk_path_require(self->arena, uk_host_stat_file(self->handle, &self->info), "read", self->path);
   self->source.length = self->info.size;
+  self->source.for_each = for_each;
   if (self->info.kind == UK_PATH_FILE)
     self->source.read = read_range;
   else
@@ -167,6 +186,18 @@ uk_bytes uk_file_read_all(unknot_file *self, uk_arena *arena) {
   if (!read_range(self, 0, text, length))
     uk_fail(arena->job, UNKNOT_IO_ERROR, "cannot read %s: %s", uk_path_show(arena, self->path), self->read_failure);
   return (uk_bytes){text, length};
+}
+
+static bool tell_watcher(void *context, uint64_t done, uint64_t total) {
+  const unknot_file *self = context;
+  self->watcher.show(self->watcher.context, done, total);
+  return true;
+}
+
+void uk_file_watch(unknot_file *self, uk_watcher watcher) {
+  if (!self || !watcher.show) return;
+  self->watcher = watcher;
+  self->source.progress = tell_watcher;
 }
 
 void uk_file_map(unknot_file *self) {

@@ -8,6 +8,12 @@
 #include "base/text.h"
 #include "files/host.h"
 
+/* Who is told how far the reading of a file has come. With no `show`, nobody. */
+typedef struct uk_watcher {
+  void (*show)(void *context, uint64_t done, uint64_t total);
+  void *context;
+} uk_watcher;
+
 struct unknot_file {
   uk_arena *arena;
   unknot_source source;                  /* its name is the path as it was given */
@@ -19,6 +25,7 @@ struct unknot_file {
   uint32_t pipe_limit; /* reading a pipe stops past this many bytes */
   uint64_t start;      /* where in the file the source begins */
   uk_path_info info;
+  uk_watcher watcher;
   const char *read_failure; /* why a read failed, if one did */
 };
 
@@ -28,6 +35,8 @@ unknot_status uk_file_open_stdin(unknot_file **file, unknot_error *error);
 unknot_status uk_file_open_text(const char *path, uint32_t limit, unknot_file **file, unknot_error *error);
 /* A copy of the whole file, with a NUL after it. */
 uk_bytes uk_file_read_all(unknot_file *self, uk_arena *arena);
+/* Call it before a model is read from the file. Takes NULL. */
+void uk_file_watch(unknot_file *self, uk_watcher watcher);
 /* Gives the source its `bytes`, if the host can map the file. */
 void uk_file_map(unknot_file *self);
 /* Rewords an UNKNOT_IO_ERROR from a call that read this file, which cannot know why the read failed. */

@@ -8,6 +8,7 @@ typedef struct pipeline {
   const char *const *paths;
   size_t count;
   const unknot_check_options *check;
+  uk_watcher watcher;
   unknot_report **report;
   unknot_file **files;  /* by stage; NULL unless open */
   unknot_error failure; /* why a stage could not be opened or read, which blame cannot know */
@@ -17,6 +18,7 @@ static const unknot_source *open_stage(void *context, size_t index) {
   pipeline *self = context;
   unknot_error error;
   if (unknot_file_open(self->paths[index], &self->files[index], &error) != UNKNOT_OK) self->failure = error;
+  uk_file_watch(self->files[index], self->watcher);
   return unknot_file_source(self->files[index]);
 }
 
@@ -89,7 +91,8 @@ static void blame(uk_job *job, void *argument) {
 }
 
 unknot_status uk_blame_paths(const char *const *paths, size_t count, const unknot_check_options *check,
-                             unknot_report **report, unknot_error *error) {
+                             uk_watcher watcher, unknot_report **report, unknot_error *error) {
   *report = NULL;
-  return uk_run(blame, &(pipeline){.paths = paths, .count = count, .check = check, .report = report}, error);
+  return uk_run(
+      blame, &(pipeline){.paths = paths, .count = count, .check = check, .watcher = watcher, .report = report}, error);
 }

@@ -77,6 +77,7 @@ typedef struct uk_diagnosis {
   uk_settings settings;
   uk_unreadable unreadable;       /* the model's, or damage that a rule met in what reading had stepped over */
   struct uk_inference *inference; /* NULL unless a level past the structure has run */
+  struct uk_value_survey *values; /* NULL unless the level of values has run */
   const char *limit;              /* what was and was not checked, if more than the structure; as shown */
   UK_LIST(const char *) notices;  /* remarks on the check itself, such as the version whose facts stood in */
   UK_LIST(uk_finding *) findings;

@@ -64,6 +64,16 @@ UK_RULE(INVALID_CONSTANT, invalid_constant)
 UK_RULE(STALE_SHAPE, stale_shape)
 UK_RULE(FIXED_SIZE, fixed_size)
 
+/* values */
+UK_RULE(ZEROED_TAIL, zeroed_tail)
+UK_RULE(NAN_CONSTANT, nan_constant)
+UK_RULE(INFINITE_CONSTANT, infinite_constant)
+UK_RULE(NEGATIVE_VARIANCE, negative_variance)
+UK_RULE(QUANTIZATION_SCALE, quantization_scale)
+UK_RULE(ZERO_DIVISOR, zero_divisor)
+UK_RULE(ZERO_EPSILON, zero_epsilon)
+UK_RULE(FLOAT16_VARIANCE, float16_variance)
+
 /* what convert finds */
 UK_RULE(CANNOT_CONVERT, cannot_convert)
 

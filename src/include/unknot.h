@@ -442,7 +442,15 @@ UNKNOT_API unknot_status unknot_convert(unknot_model *model, const unknot_conver
 
 /* ---- diff, blame and explain ---- */
 
-/* Reports the nodes and edges that differ, whatever their order in the files. */
+typedef struct unknot_diff_options {
+  size_t struct_size;
+  bool no_weights; /* compare the graphs alone, and read no weights */
+} unknot_diff_options;
+
+/* Reports the nodes, edges and weights that differ, whatever their order in the files. */
+UNKNOT_API unknot_status unknot_diff_with(unknot_model *before, unknot_model *after, const unknot_diff_options *options,
+                                          unknot_report **report, unknot_error *error);
+/* The same with the default options. */
 UNKNOT_API unknot_status unknot_diff(unknot_model *before, unknot_model *after, unknot_report **report,
                                      unknot_error *error);
 

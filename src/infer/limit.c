@@ -39,9 +39,10 @@ const char *uk_describe_limit(const uk_inference *self) {
   uk_put(&text, has_shapes                    ? "Structure, operators, types and shapes were checked"
                 : level >= UNKNOT_LEVEL_TYPES ? "Structure, operators and types were checked"
                                               : "Structure and operators were checked");
-  uk_put(&text, has_shapes                    ? ", but not the values of the weights."
-                : level == UNKNOT_LEVEL_TYPES ? ", but not shapes or weights."
-                                              : ", but not types, shapes or weights.");
+  uk_put(&text, self->diagnosis->settings.reads_weights ? ", and so were the weights."
+                : has_shapes                            ? ", but not the values of the weights."
+                : level == UNKNOT_LEVEL_TYPES           ? ", but not shapes or weights."
+                                                        : ", but not types, shapes or weights.");
 
   gaps found = level >= UNKNOT_LEVEL_TYPES ? count_gaps(self) : (gaps){0};
   uint32_t unknown = self->unknown_operators.count;

@@ -1,4 +1,5 @@
 #include "formats/onnx/rules/rules.h"
+#include "formats/onnx/values/values.h"
 
 const uk_container uk_onnx_model = {&uk_onnx, "onnx", &uk__onnx__model_proto__descriptor, false};
 
@@ -19,6 +20,7 @@ const uk_format_ops uk_onnx = {
     .source_line = uk_onnx_source_line,
     .check = &uk_onnx_check,
     .infer = &uk_onnx_infer,
+    .values = &uk_onnx_values,
     .info = &uk_onnx_info,
     .compare = &uk_onnx_compare,
     .files = &uk_onnx_files,

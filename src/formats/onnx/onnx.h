@@ -27,6 +27,8 @@ typedef struct uk_named {
 
 /* Reads a tensor's description, never its data, and records it if that is external. `node` may be UK_NONE. */
 uk_named uk_onnx_read_tensor(uk_model *model, const uk_field *tensor, uint32_t scope, uint32_t node);
+/* Where the external tensor in the field at `span` says that its data is. Its place in the model is not filled in. */
+uk_external uk_onnx_describe_external(uk_model *model, uk_span span);
 /* Lists the distinct side files, once every tensor has been read. */
 void uk_onnx_list_side_files(uk_model *model);
 /* The bits of one element of a data type; 0 for strings and unknown types. */

@@ -51,7 +51,7 @@ uk_tf_strings uk_tf_read_strings(uk_arena *arena, uk_model *model, const uk_tens
   return strings;
 }
 
-static uint32_t data_tag(uk_element element) {
+uint32_t uk_tf_data_tag(uk_element element) {
   switch (element) {
   case UK_FLOAT32: return TF_TENSOR_FLOATS;
   case UK_FLOAT64: return TF_TENSOR_DOUBLES;
@@ -84,7 +84,7 @@ uk_content uk_tf_content(uk_arena *arena, uk_model *model, const uk_tensor *tens
   uk_cursor cursor = uk_open_at(&model->source, tensor->span, &uk__tf__tensor_proto__descriptor);
   uk_numbers bits = {0};
   if (!tensor->has_raw_data) {
-    bits = read_listed(arena, cursor, data_tag(element), count);
+    bits = read_listed(arena, cursor, uk_tf_data_tag(element), count);
   } else if (tensor->data_length == count * width) {
     uk_bytes raw = uk_find_bytes(cursor, TF_TENSOR_CONTENT);
     for (size_t at = 0; at + width <= raw.length; at += width)

@@ -1,4 +1,5 @@
 #include "formats/tensorflow/rules/rules.h"
+#include "formats/tensorflow/values/values.h"
 
 const uk_container uk_tf_graph_def = {&uk_tensorflow, "graphdef", &uk__tf__graph_def__descriptor, false};
 const uk_container uk_tf_meta_graph = {&uk_tensorflow, "metagraph", &uk__tf__meta_graph_def__descriptor, false};
@@ -17,6 +18,7 @@ const uk_format_ops uk_tensorflow = {
     .content = uk_tf_content,
     .check = &uk_tf_check,
     .infer = &uk_tf_infer,
+    .values = &uk_tf_values,
     .repair = &uk_tf_repair,
     .info = &uk_tf_info,
     .compare = &uk_tf_compare,

@@ -97,6 +97,8 @@ bool uk_tf_is_type_name(uk_bytes name);
 /* Gives `type` the shape in a TensorShapeProto. */
 void uk_tf_read_shape(uk_arena *arena, uk_cursor shape, uk_type *type);
 uk_tensor uk_tf_decode_tensor(uk_arena *arena, uk_model *model, const uk_field *message);
+/* The field that lists the numbers of this type, where they are not raw. */
+uint32_t uk_tf_data_tag(uk_element element);
 /* Whether a field holds numbers of the repeated field `tag`: packed, one by one or as text. */
 bool uk_tf_holds_numbers(const uk_source *source, const uk_field *field, uint32_t tag);
 

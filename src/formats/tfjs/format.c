@@ -1,5 +1,6 @@
 #include "formats/tensorflow/rules/rules.h"
 #include "formats/tfjs/tfjs.h"
+#include "formats/tfjs/values/values.h"
 
 const uk_container uk_tfjs_model = {&uk_tfjs, "tfjs", &uk__tf__meta_graph_def__descriptor, false};
 const uk_container uk_tfjs_initialized_model = {&uk_tfjs, "tfjs", &uk__tf__saved_model__descriptor, true};
@@ -35,6 +36,7 @@ const uk_format_ops uk_tfjs = {
     .content = uk_tfjs_content,
     .check = &check,
     .infer = &uk_tf_infer,
+    .values = &uk_tfjs_values,
     .info = &uk_tfjs_info,
     .compare = &uk_tf_compare,
     .files = &uk_tfjs_files,

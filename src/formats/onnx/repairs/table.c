@@ -8,7 +8,7 @@ extern const uk_repair_kind uk_repair_add_import, uk_repair_guess_import, uk_rep
 extern const uk_repair_kind uk_repair_set_opset, uk_repair_set_ir_version, uk_repair_drop_default,
     uk_repair_convert_node;
 extern const uk_repair_kind uk_repair_widen, uk_repair_guess_type, uk_repair_flatten_sizes, uk_repair_set_scale_axis;
-extern const uk_repair_kind uk_repair_free_batch, uk_repair_renew_declaration;
+extern const uk_repair_kind uk_repair_free_batch, uk_repair_replace_number, uk_repair_renew_declaration;
 
 static const uk_repair_step steps[] = {
     /* Names and order, without which nothing can be inferred. */
@@ -36,6 +36,7 @@ static const uk_repair_step steps[] = {
     {{&uk_repair_flatten_sizes}},
     {{&uk_repair_set_scale_axis}},
     {{&uk_repair_free_batch}},
+    {{&uk_repair_replace_number}},
     /* Declarations come last, since any other repair may change what they should say. */
     {{&uk_repair_renew_declaration}},
     {{NULL}},
