@@ -172,6 +172,7 @@ void uk_find_tensorrt_hazards(uk_search *self) {
   }
   search_dynamic_shapes(&graphs);
   uk_search_control_flow(self, graphs.is_reached);
+  if (self->diagnosis->inference) uk_search_limits(self, graphs.is_reached);
 }
 
 const uk_rule uk_rule_tensorrt_loop_dynamic_shape = {

@@ -37,9 +37,8 @@ static const char *doubt(const uk_context *context, const uk_onnx_limit *limit) 
 void uk_onnx_check_kernel_limits(uk_context *context, const uk_onnx_operator *op) {
 
   const uk_settings *settings = &context->diagnosis->settings;
-  uint32_t version = uk_target_acts_as(settings, UK_BY_RUNTIME) ? uk_tool_version(settings)
-                                                                : uk_newest_version(UNKNOT_TARGET_ONNXRUNTIME);
-  const uk_onnx_limit *limit = uk_onnx_limit_met(context, op->limits, settings->provider, version);
+  const uk_onnx_limit *limit =
+      uk_onnx_limit_met(context, op->limits, settings->provider, uk_onnx_runtime_version(settings));
   if (!limit) return;
   const char *why_not = doubt(context, limit);
   uk_finding *finding =

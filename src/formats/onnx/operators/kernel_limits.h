@@ -34,4 +34,10 @@ uk_onnx_limits uk_onnx_limits_of(uk_arena *arena, const uk_onnx_schema *schema);
 const uk_onnx_limit *uk_onnx_limit_met(const uk_context *context, uk_onnx_limits limits, uk_provider provider,
                                        uint32_t version);
 
+/* The release that is asked, or with another target or none, the newest. */
+static inline uint32_t uk_onnx_runtime_version(const uk_settings *settings) {
+  return uk_target_acts_as(settings, UK_BY_RUNTIME) ? uk_tool_version(settings)
+                                                    : uk_newest_version(UNKNOT_TARGET_ONNXRUNTIME);
+}
+
 #endif

@@ -27,6 +27,9 @@ void uk_find_tensorrt_hazards(uk_search *self);
 /* TensorRT's restrictions on the Loop and If nodes of the scopes that `is_reached` marks. */
 void uk_search_control_flow(uk_search *self, const bool *is_reached);
 
+/* Its documented limits on their operators. It needs inference. */
+void uk_search_limits(uk_search *self, const bool *is_reached);
+
 /* Repairs, and their subjects. */
 extern const uk_repair_kind uk_repair_rename_value; /* a definition, with all its uses */
 extern const uk_repair_kind uk_repair_rename_node;
