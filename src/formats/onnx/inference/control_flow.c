@@ -59,6 +59,26 @@ static uk_fact either(uk_context *context, const uk_fact *a, const uk_fact *b) {
   return joined;
 }
 
+static bool differ_in_numbers(uk_type a, uk_type b) {
+  bool differ = a.has_rank && b.has_rank && a.rank != b.rank;
+  for (uint32_t i = 0; a.has_rank && b.has_rank && !differ && i < a.rank; i++)
+    differ = a.dims[i] >= 0 && b.dims[i] >= 0 && a.dims[i] != b.dims[i];
+  return differ;
+}
+
+/* Before opset 11 the branches had to give one shape, and the tools compare the sizes that they know at load. */
+static void check_old_branches(uk_context *context, const uint32_t branches[2], uint32_t output, const uk_fact *a,
+                               const uk_fact *b) {
+  bool is_seen = !a->is_computed && !b->is_computed && !a->is_assumed && !b->is_assumed;
+  if (context->opset >= 11 || !is_seen || !differ_in_numbers(a->type, b->type)) return;
+  uk_finding *finding =
+      uk_fault(context, UK_CODE_SUBGRAPH_SIGNATURE, UK_BY_BOTH | UK_HARMLESS,
+               "gets %s from its then_branch and %s from its else_branch, and before opset 11 they must have one shape",
+               uk_shape_text(context, a->type), uk_shape_text(context, b->type));
+  for (int i = 0; i < 2; i++) uk_onnx_show_result(context, finding, branches[i], output);
+  uk_fault_help(context, finding, "Export the model with opset 11 or later.");
+}
+
 void uk_onnx_infer_if(uk_context *context) {
   uint32_t then_branch = uk_onnx_body(context, "then_branch", 0, context->output_count);
   uint32_t else_branch = context->is_faulty ? UK_NONE : uk_onnx_body(context, "else_branch", 0, context->output_count);
@@ -89,6 +109,7 @@ void uk_onnx_infer_if(uk_context *context) {
       uk_fault_help(context, finding, "Cast one of the two, so that both branches give the same type.");
       return;
     }
+    check_old_branches(context, branches, i, a.at[i], b.at[i]);
     bool is_decided = is_true != UK_MAYBE && a.at[i]->type.kind == b.at[i]->type.kind;
     is_decided |= is_true != UK_MAYBE && !(is_true ? b : a).at[i]->type.kind;
     context->outputs[i] = is_decided ? *(is_true ? a : b).at[i] : either(context, a.at[i], b.at[i]);
