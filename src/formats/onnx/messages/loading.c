@@ -193,7 +193,8 @@ const uk_known_message uk_onnx_loading_messages[] = {
      .tool = "onnx.checker or ONNX Runtime",
      .phrases = "does not specify a valid type|Unknown AutoPadType String|Invalid tensor data type|Blocksize must be "
                 "positive|cannot be used simultaneously with auto_pad|has incorrect size|Attribute pads must have an "
-                "even size|new_axis must be either 0 or 1|mode attribute is",
+                "even size|new_axis must be either 0 or 1|mode attribute is|Attribute expected to have a one-dim "
+                "tensor|activation_func_names.size() ==|axes specified (|Number of entries in 'scan_",
      .meaning =
          "An attribute has a value that the operator does not take, or a list of the wrong length for its input.",
      .codes = "attribute-value invalid-constant shape-mismatch",
@@ -271,11 +272,43 @@ const uk_known_message uk_onnx_loading_messages[] = {
      .phrases = "output arg (InsertedPrecisionFreeCast_|does not exist:InsertedPrecisionFreeCast_",
      .meaning = "The value that it names is not in the file. On a CPU, ONNX Runtime adds Casts around float16 nodes "
                 "that have no kernel, and one of those has upset a later step.",
-     .codes = "stale-type type-mismatch",
-     .commands = "unknot check model.onnx --target onnxruntime",
+     .codes = "optimizer-fault stale-type type-mismatch",
+     .commands = "unknot check model.onnx --target onnxruntime@VERSION",
      .suspect = "ONNX Runtime's own Casts are at fault. Set `graph_optimization_level` to `ORT_ENABLE_BASIC`, or run "
                 "the float32 model on a CPU.",
+     .target = UNKNOT_TARGET_ONNXRUNTIME,
+     .depends_on_version = true},
+    {.id = "ort-relu-clip-fusion",
+     .tool = "ONNX Runtime",
+     .phrases = "Unexpected data type for Clip 'min' input of",
+     .meaning = "The model is valid. The optimizer fuses a Relu with the Clip after it, and cannot do so for float64 "
+                "or integers.",
+     .codes = "optimizer-fault",
+     .commands = "unknot fix model.onnx --target onnxruntime -o fixed.onnx",
+     .suspect = "Create the session with `disabled_optimizers=[\"FuseReluClip\"]`.",
      .target = UNKNOT_TARGET_ONNXRUNTIME},
+    {.id = "ort-matmul-nbits-fusion",
+     .tool = "ONNX Runtime, from 1.25",
+     .phrases = "TransposeDQWeightsForMatMulNBits Missing required|Missing required scale:|Missing required weight:",
+     .meaning = "The model is valid. The optimizer fuses a DequantizeLinear and a MatMul in a subgraph, and does not "
+                "find a scale or a weight that an enclosing graph holds, as in a merged decoder with a tied embedding.",
+     .codes = "optimizer-fault",
+     .commands = "unknot fix model.onnx --target onnxruntime -o fixed.onnx",
+     .suspect = "Create the session with the optimization level `basic`.",
+     .target = UNKNOT_TARGET_ONNXRUNTIME},
+    {.id = "ort-kernel-limit",
+     .tool = "ONNX Runtime",
+     .phrases = "not implemented for CPU|in attention cpu kernel is not supported|is not supported in Attention CPU "
+                "kernel|must be a scalar or 1D tensor of size 1|clip_ > 0.f was false|Invalid activation "
+                "attribute|Batchwise recurrent operations|Dilation not supported for AutoPadType|Pad should be smaller "
+                "than kernel|head_size must be a multiple of|num_heads must be provided if "
+                "rotary_embedding_dim|saturate is only used for cast to float 8",
+     .meaning = "The CPU kernel takes less than the operator's definition allows. The model was often made for a GPU, "
+                "or for another runtime.",
+     .codes = "no-kernel shape-mismatch",
+     .commands = "unknot check model.onnx --target onnxruntime@VERSION",
+     .target = UNKNOT_TARGET_ONNXRUNTIME,
+     .depends_on_version = true},
     {.id = "onnx-stale-shape",
      .tool = "onnx.checker or ONNX Runtime",
      .phrases =
@@ -323,7 +356,7 @@ const uk_known_message uk_onnx_loading_messages[] = {
      .phrases = "Non-zero status code returned while running",
      .meaning = "A node failed as the model ran. That is usually a shape or an index that works for some inputs only. "
                 "The node may be a fused one that the file does not have.",
-     .codes = "shape-mismatch fixed-size invalid-constant input-shape attribute-value",
+     .codes = "shape-mismatch fixed-size invalid-constant input-shape attribute-value no-kernel",
      .commands = "unknot check model.onnx\nunknot check model.onnx --input NAME '[2,5]'",
      .suspect =
          "Suspect the shapes or values that are fed. Give the shapes with --input, and unknot decides it for those.",

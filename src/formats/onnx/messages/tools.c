@@ -66,9 +66,19 @@ const uk_known_message uk_onnx_tool_messages[] = {
                 "plugin registry|could not find plugin|Cannot find plugin",
      .meaning = "This version has no layer for the operator, and no plugin of that name is loaded. Upgrade, load the "
                 "plugin library, or export without the operator.",
-     .codes = "unknown-op missing-function tensorrt-sequence-op",
+     .codes = "unknown-op missing-function tensorrt-sequence-op tensorrt-limit",
      .commands = "unknot check --target tensorrt model.onnx\nunknot info model.onnx",
      .suspect = "unknot has no list of what each TensorRT version supports, so suspect a restriction of that version.",
+     .target = UNKNOT_TARGET_TENSORRT},
+    {.id = "tensorrt-limit",
+     .tool = "TensorRT",
+     .phrases = "K exceeds the maximum value allowed|Non-zero zero point is not supported|TensorRT only supports "
+                "symmetric quantization|does not support dilations other than 1",
+     .meaning = "A node is past one of TensorRT's limits, such as a TopK with a K above 3,840, or quantization that is "
+                "not symmetric.",
+     .codes = "tensorrt-limit",
+     .commands = "unknot check --target tensorrt model.onnx",
+     .suspect = "A K that is computed is held to the limit for every size in the optimization profile.",
      .target = UNKNOT_TARGET_TENSORRT},
     {.id = "tensorrt-needs-constant",
      .tool = "TensorRT's ONNX parser",

@@ -4,6 +4,7 @@
  * that edge. */
 #include "formats/onnx/optimizer/optimizer.h"
 
+/* Of the main graph. No subgraph has been seen to fail. */
 struct uk_onnx_half_graph {
   uint32_t twos[2]; /* by rank: the reads of a constant 2 in float16 that are left after the first fusions */
   bool has_lone_weight;
@@ -63,8 +64,8 @@ static bool is_fused_early(uk_onnx_matcher *self, uint32_t pow) {
 
 static void survey_node(uk_onnx_matcher *self, uint32_t n) {
   const uk_node *node = &self->model->nodes.at[n];
-  struct uk_onnx_half_graph *graph = &self->half_graphs[node->scope];
-  if (!uk_onnx_node_is(self->model, n, "Add Conv Div Gemm MatMul Mul Pow Sub")) return;
+  struct uk_onnx_half_graph *graph = self->half_graph;
+  if (!uk_bytes_among(uk_name_bytes(self->model, node->op), "Add Conv Div Gemm MatMul MatMulNBits Mul Pow Sub")) return;
   for (uint32_t i = 0; i < node->input_count; i++) {
     const uk_fact *input = uk_onnx_operand_fact(self, n, i);
     if (is_half_constant(input, 2))
@@ -77,21 +78,22 @@ static void survey_node(uk_onnx_matcher *self, uint32_t n) {
 static bool matches(uk_onnx_matcher *self, uint32_t pow) {
   const uk_model *model = self->model;
   const uk_fact *exponent = uk_onnx_operand_fact(self, pow, 1);
-  if (!is_half_constant(exponent, 2) || !is_half(uk_onnx_operand_fact(self, pow, 0))) return false;
+  if (model->nodes.at[pow].scope != 0 || !is_half_constant(exponent, 2) || !is_half(uk_onnx_operand_fact(self, pow, 0)))
+    return false;
   if (end_of_norm(self, pow) == UK_NONE || is_fused_early(self, pow)) return false;
-  if (!self->half_graphs) {
-    self->half_graphs = UK_NEW(self->survey.arena, struct uk_onnx_half_graph, model->scopes.count);
-    for (uint32_t n = 0; n < model->nodes.count; n++) survey_node(self, n);
+  if (!self->half_graph) {
+    self->half_graph = UK_NEW(self->survey.arena, struct uk_onnx_half_graph, 1);
+    UK_EACH_NODE(n, &model->scopes.at[0]) survey_node(self, n);
   }
-  const struct uk_onnx_half_graph *graph = &self->half_graphs[model->nodes.at[pow].scope];
-  return graph->has_lone_weight && graph->twos[exponent->type.rank] > 1;
+  return self->half_graph->has_lone_weight && self->half_graph->twos[exponent->type.rank] > 1;
 }
 
 static bool can_repair(uk_onnx_survey *survey, uint32_t pow) {
   uk_onnx_literal exponent;
   if (!uk_onnx_literal_of(survey, uk_onnx_operand(survey->model, pow, 1), &exponent)) return false;
   uk_type base = uk_proven(survey->inference, uk_onnx_operand(survey->model, pow, 0))->type;
-  return exponent.type.rank == 0 || (base.has_rank && base.rank >= exponent.type.rank);
+  bool is_square = exponent.content.count == 1 && exponent.content.floats && exponent.content.floats[0] == 2;
+  return is_square && (exponent.type.rank == 0 || (base.has_rank && base.rank >= exponent.type.rank));
 }
 
 static void multiply(uk_round *round, const uk_repair *repairs, uint32_t count) {

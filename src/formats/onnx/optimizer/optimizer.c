@@ -2,7 +2,8 @@
 #include "formats/onnx/optimizer/optimizer.h"
 
 static const uk_onnx_optimizer_fault *const faults[] = {&uk_onnx_relu_clip_fault, &uk_onnx_layer_norm_fault,
-                                                        &uk_onnx_outer_scale_fault, &uk_onnx_outer_zero_point_fault};
+                                                        &uk_onnx_outer_scale_fault, &uk_onnx_outer_blocks_fault,
+                                                        &uk_onnx_outer_zero_point_fault};
 
 static bool is_in_force(const uk_onnx_optimizer_fault *fault, const uk_settings *settings) {
   uint32_t version = uk_onnx_runtime_version(settings);

@@ -9,10 +9,10 @@ typedef struct uk_onnx_matcher {
   uk_model *model;
   uk_onnx_survey survey;
   struct uk_onnx_readers {
-    uint32_t count;                       /* a graph's output counts too */
-    uint32_t last;                        /* a node, or UK_NONE for a graph's output */
-  } * readers;                            /* by uk_definition_index */
-  struct uk_onnx_half_graph *half_graphs; /* by scope: see layer_norm.c */
+    uint32_t count;                      /* a graph's output counts too */
+    uint32_t last;                       /* a node, or UK_NONE for a graph's output */
+  } * readers;                           /* by uk_definition_index */
+  struct uk_onnx_half_graph *half_graph; /* see layer_norm.c */
 } uk_onnx_matcher;
 
 typedef struct uk_onnx_optimizer_fault {
@@ -31,7 +31,7 @@ typedef struct uk_onnx_optimizer_fault {
 } uk_onnx_optimizer_fault;
 
 extern const uk_onnx_optimizer_fault uk_onnx_relu_clip_fault, uk_onnx_layer_norm_fault, uk_onnx_outer_scale_fault,
-    uk_onnx_outer_zero_point_fault;
+    uk_onnx_outer_blocks_fault, uk_onnx_outer_zero_point_fault;
 
 /* All of these take UK_NONE, and give false or UK_NONE. `ops` are standard operators, with spaces between. */
 bool uk_onnx_node_is(const uk_model *model, uint32_t node, const char *ops);

@@ -27,6 +27,21 @@ static bool has_fusable_scale(uk_onnx_matcher *self, uint32_t node, bool is_tran
   return scale.rank == 1 ? axis == 1 && scale.dims[0] > 1 : axis == 0 && block >= 16 && (block & (block - 1)) == 0;
 }
 
+static bool scales_by_constant(const uk_onnx_matcher *self, uint32_t node) {
+  if (!uk_onnx_node_is(self->model, node, "Div Mul")) return false;
+  const uk_fact *a = uk_onnx_operand_fact(self, node, 0), *b = uk_onnx_operand_fact(self, node, 1);
+  return (a->floats && a->count == 1) || (b->floats && b->count == 1);
+}
+
+/* Other fusions may take the product first: with quantized activations, or with a constant factor. */
+static bool has_other_fusion(uk_onnx_matcher *self, uint32_t product, uk_ref activation) {
+  uint32_t before = uk_producer(self->model, activation),
+           after = uk_onnx_only_reader(self, product, "Div Mul QuantizeLinear");
+  return uk_onnx_node_is(self->model, before, "DequantizeLinear") ||
+         uk_onnx_node_is(self->model, after, "QuantizeLinear") || scales_by_constant(self, before) ||
+         scales_by_constant(self, after);
+}
+
 static bool is_plain_product(uk_onnx_matcher *self, uint32_t product, uint32_t weight) {
   uk_model *model = self->model;
   uk_ref activation = uk_onnx_operand(model, product, 0);
@@ -38,8 +53,10 @@ static bool is_plain_product(uk_onnx_matcher *self, uint32_t product, uint32_t w
         (it->kind == UK_ATTRIBUTE_FLOAT ? it->floats[0] != 1 : it->kind != UK_ATTRIBUTE_INT || it->integers[0] != 0))
       return false;
   }
-  /* Where the activation is quantized too, another fusion takes the product. */
-  return !uk_onnx_node_is(model, uk_producer(model, activation), "DequantizeLinear");
+  uk_ref bias = uk_onnx_operand(model, product, 2);
+  return (bias == UK_NONE ||
+          (uk_onnx_operand_fact(self, product, 2)->type.rank == 1 && uk_onnx_is_folded(self, bias))) &&
+         !has_other_fusion(self, product, activation);
 }
 
 /* A Transpose between the two is folded into a new weight, in their own graph. */
@@ -58,9 +75,23 @@ static bool is_fused(uk_onnx_matcher *self, uint32_t node, bool *has_outer_weigh
          has_fusable_scale(self, node, transpose != UK_NONE);
 }
 
-static bool loses_scale(uk_onnx_matcher *self, uint32_t node) {
+static bool loses_constant(uk_onnx_matcher *self, uint32_t node) {
   bool has_outer_weight = false;
   return is_fused(self, node, &has_outer_weight) && (has_outer_weight || is_outer(self->model, node, SCALE));
+}
+
+/* The fusion began with these. */
+static bool has_blocks_of_four_bits(const uk_onnx_matcher *self, uint32_t node) {
+  return uk_element_bits(uk_onnx_operand_fact(self, node, WEIGHT)->type.element) == 4 &&
+         uk_onnx_operand_fact(self, node, SCALE)->type.rank == 2;
+}
+
+static bool loses_blocks(uk_onnx_matcher *self, uint32_t node) {
+  return has_blocks_of_four_bits(self, node) && loses_constant(self, node);
+}
+
+static bool loses_scale(uk_onnx_matcher *self, uint32_t node) {
+  return !has_blocks_of_four_bits(self, node) && loses_constant(self, node);
 }
 
 /* A zero point that is not found counts as 0. */
@@ -102,19 +133,18 @@ static void copy_inwards(uk_round *round, const uk_repair *repairs, uint32_t cou
 
 const uk_repair_kind uk_repair_copy_scale = {.apply = copy_inwards};
 
-const uk_onnx_optimizer_fault uk_onnx_outer_scale_fault = {
-    .op = "DequantizeLinear",
-    .matches = loses_scale,
-    .since = 25,
-    .is_cpu_only = true,
-    .what = "has its scale or weight in an enclosing graph, where ONNX Runtime's optimizer does not find it",
-    .message = "TransposeDQWeightsForMatMulNBits Missing required ...",
-    .pass = "QDQSelectorActionTransformer",
-    .level = "basic",
-    .repair = &uk_repair_copy_scale,
-    .can_repair = can_repair,
-    .effect = "copies the scale into the subgraph, which then needs no option",
-};
+/* These two differ in the release that they came with. */
+#define OUTER_CONSTANT_FAULT(matcher, release)                                                                         \
+  {                                                                                                                    \
+    .op = "DequantizeLinear", .matches = (matcher), .since = (release), .is_cpu_only = true,                           \
+    .what = "has its scale or weight in an enclosing graph, where ONNX Runtime's optimizer does not find it",          \
+    .message = "TransposeDQWeightsForMatMulNBits Missing required ...", .pass = "QDQSelectorActionTransformer",        \
+    .level = "basic", .repair = &uk_repair_copy_scale, .can_repair = can_repair,                                       \
+    .effect = "copies the scale into the subgraph, which then needs no option"                                         \
+  }
+
+const uk_onnx_optimizer_fault uk_onnx_outer_scale_fault = OUTER_CONSTANT_FAULT(loses_scale, 25);
+const uk_onnx_optimizer_fault uk_onnx_outer_blocks_fault = OUTER_CONSTANT_FAULT(loses_blocks, 19);
 
 const uk_onnx_optimizer_fault uk_onnx_outer_zero_point_fault = {
     .op = "DequantizeLinear",
