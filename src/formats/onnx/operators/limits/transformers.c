@@ -46,8 +46,8 @@ static bool is_set_without_caches(const uk_context *context, const uk_onnx_condi
   return uk_onnx_is_one(context, self) && uk_onnx_is_absent(context, self);
 }
 
-static bool disagrees_with_output(const uk_context *context, const uk_onnx_condition *self) {
-  return is_set(context, self->attribute) != uk_onnx_has_output(context, (uint32_t)self->number);
+static bool is_set_without_output(const uk_context *context, const uk_onnx_condition *self) {
+  return is_set(context, self->attribute) && !uk_onnx_has_output(context, (uint32_t)self->number);
 }
 
 static bool lacks_segment_embedding(const uk_context *context, const uk_onnx_condition *self) {
@@ -227,12 +227,12 @@ const uk_onnx_limit uk_onnx_transformer_limits[] = {
      "rotary caches and a head size that is no multiple of 16",
      "Rotate the query and the key with RotaryEmbedding nodes instead."},
     {"ms.GroupQueryAttention",
-     {disagrees_with_output, .attribute = "qk_output", .number = 3},
+     {is_set_without_output, .attribute = "qk_output", .number = 3},
      CPU,
      RUN,
      0,
      0,
-     "only one of the attribute qk_output and the output output_qk",
+     "the attribute qk_output and no output output_qk",
      give_both},
 
     {"ms.RotaryEmbedding",
