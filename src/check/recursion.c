@@ -60,10 +60,8 @@ static uk_finding *report(search *self, const call_graph *graph, uint32_t edge) 
   const uk_check_ops *ops = model->format->check;
   const char *who_refuses = ops->judge_recursion(model, scope, is_endless, &severity);
   uint32_t place = model->nodes.at[first_caller].scope;
-  unsigned tolerant = ops->who_takes_recursion ? ops->who_takes_recursion(diagnosis, scope) : UK_NO_CONSUMER;
-  uk_finding *finding = severity == UNKNOT_ERROR
-                            ? uk_add_structural_error(diagnosis, UK_CODE_RECURSIVE_FUNCTION, place, tolerant)
-                            : uk_add_finding(diagnosis, UK_CODE_RECURSIVE_FUNCTION, severity, place);
+  if (ops->who_takes_recursion) severity = uk_error_unless(diagnosis, ops->who_takes_recursion(diagnosis, scope));
+  uk_finding *finding = uk_add_finding(diagnosis, UK_CODE_RECURSIVE_FUNCTION, severity, place);
   if (!finding) return NULL;
   finding->value = model->scopes.at[scope].name;
   finding->count = size;

@@ -115,7 +115,7 @@ TEST(a_type_error_shows_its_values_and_is_no_structural_error) {
   const cJSON *json = sketch_json(report);
   assert_string_equal(uk_json_string(json, "summary"),
                       "Values that must have one type have different ones. There is no cycle.");
-  assert_holds(sketch_show(json, NULL), "level:shapes,target:onnxruntime,target_version:1.24");
+  assert_holds(sketch_show(json, NULL), "level:values,target:onnxruntime,target_version:1.24");
   assert_holds(
       sketch_show(uk_json_get(uk_json_first(json, "findings"), "values"), NULL),
       "{name:size,type:float16[2,4],origin:from magnitude (Abs),node:magnitude,op:Abs,index:0,graph:main,scope:[]}");

@@ -300,8 +300,8 @@ const uk_known_message uk_onnx_loading_messages[] = {
      .tool = "ONNX Runtime",
      .phrases = "not implemented for CPU|in attention cpu kernel is not supported|is not supported in Attention CPU "
                 "kernel|must be a scalar or 1D tensor of size 1|clip_ > 0.f was false|Invalid activation "
-                "attribute|Batchwise recurrent operations|Dilation not supported for AutoPadType|Pad should be smaller "
-                "than kernel|head_size must be a multiple of|num_heads must be provided if "
+                "attribute|Batchwise recurrent operations|Dilation not supported for AutoPadType|head_size must be a "
+                "multiple of|num_heads must be provided if "
                 "rotary_embedding_dim|saturate is only used for cast to float 8",
      .meaning = "The CPU kernel takes less than the operator's definition allows. The model was often made for a GPU, "
                 "or for another runtime.",

@@ -43,7 +43,7 @@ const uk_known_message uk_onnx_shape_messages[] = {
      .meaning = "A convolution or a pooling does not fit its input: the channels, the groups or the rank differ, or "
                 "the image is smaller than the kernel. Feeding NHWC for NCHW does this. The node that is named may be "
                 "a fused one that the file does not have.",
-     .codes = "shape-mismatch fixed-size invalid-constant input-shape attribute-value",
+     .codes = "shape-mismatch fixed-size invalid-constant input-shape attribute-value no-kernel",
      .commands = "unknot check model.onnx\nunknot check model.onnx --input NAME '[2,5]'",
      .suspect =
          "Suspect the shapes or values that are fed. Give the shapes with --input, and unknot decides it for those."},

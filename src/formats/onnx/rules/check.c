@@ -5,16 +5,19 @@
 static const char *judge_recursion(const uk_model *model, uint32_t scope, bool is_endless, unknot_severity *severity) {
   (void)model, (void)scope, (void)is_endless;
   *severity = UNKNOT_ERROR;
-  return "onnx.checker accepts this in 1.21 and refuses it in 1.23. ONNX Runtime crashes if the function is called.";
+  return "onnx.checker accepts this in 1.21 and refuses it in 1.23. ONNX Runtime refuses it from 1.27, and before that "
+         "crashes if the function is called.";
 }
 
-/* From 1.23 the checker looks at the functions as a whole. */
-static unsigned if_old_checker(const uk_diagnosis *self) {
-  return self->settings.version < UK_VERSION_NUMBER(1, 23) ? UK_THE_CHECKER : UK_NO_CONSUMER;
+/* The checker looks at a model's functions as a whole from 1.23, and the runtime began to in steps. */
+static unsigned if_older(const uk_diagnosis *self, uint32_t runtime_minor) {
+  uint32_t version = uk_tool_version(&self->settings);
+  return (version < UK_VERSION_NUMBER(1, 23) ? UK_THE_CHECKER : UK_NO_CONSUMER) |
+         (version < UK_VERSION_NUMBER(1, runtime_minor) ? UK_THE_RUNTIME : UK_NO_CONSUMER);
 }
 
 static unsigned who_takes_recursion(const uk_diagnosis *self, uint32_t scope) {
-  return self->scopes[scope].is_uncalled ? if_old_checker(self) : UK_NO_CONSUMER;
+  return self->settings.target && self->scopes[scope].is_uncalled ? if_older(self, 27) : UK_NO_CONSUMER;
 }
 
 static unsigned who_sorts(uk_scope_kind kind, bool has_capture) {
@@ -23,14 +26,14 @@ static unsigned who_sorts(uk_scope_kind kind, bool has_capture) {
 }
 
 static uk_finding *add_duplicate_function(uk_diagnosis *self, uint32_t scope, bool are_identical) {
-  unsigned tolerant = if_old_checker(self) | UK_THE_RUNTIME | UK_THE_COMPILER;
-  uk_finding *finding = are_identical && !self->settings.target
-                            ? uk_add_finding(self, UK_CODE_DUPLICATE_FUNCTION, UNKNOT_WARNING, scope)
-                            : uk_add_structural_error(self, UK_CODE_DUPLICATE_FUNCTION, scope, tolerant);
+  bool is_taken =
+      self->settings.target ? uk_target_is_among(self, if_older(self, 31) | UK_THE_COMPILER) : are_identical;
+  uk_finding *finding =
+      uk_add_finding(self, UK_CODE_DUPLICATE_FUNCTION, is_taken ? UNKNOT_WARNING : UNKNOT_ERROR, scope);
   if (finding)
     uk_add_note(self, finding,
                 "onnx.checker accepts this in 1.21 and refuses it in 1.23. ONNX Runtime runs the last function, and "
-                "TensorRT the first.");
+                "from 1.31 refuses the model. TensorRT runs the first.");
   return finding;
 }
 
