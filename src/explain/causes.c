@@ -149,7 +149,7 @@ uk_causes uk_find_causes(uk_model *model, uk_settings settings, uk_matches match
   for (uint32_t m = 0; m < matches.count && !model->unreadable.message; m++) {
     const uk_known_message *message = matches.at[m].message;
     if (!settings.target && uk_loads(message->target, model))
-      uk_set_target(model->arena->job, &settings, message->target, (uk_tool_release){0}, UK_PROVIDER_CPU);
+      uk_set_target(model->arena->job, &settings, message->target, (uk_tool_release){0}, message->provider);
     depends_on_version |=
         message->depends_on_version && (message->target == settings.target || message->target == settings.named);
   }

@@ -3,6 +3,7 @@
 #define UK_EXPLAIN_OPS_H
 
 #include "findings/rule.h"
+#include "findings/target.h"
 #include "model/format.h"
 
 enum { UK_SHORTEST_PHRASE = 11 };
@@ -18,6 +19,7 @@ typedef struct uk_known_message {
   const char *commands;    /* to run next, a line each */
   const char *suspect;     /* what to suspect if the model has no such finding; may be NULL */
   unknot_target target;    /* whose refusals and hazards bear on it */
+  uk_provider provider;    /* of that target */
   bool depends_on_version; /* an older version of that target may say it of a model that the newest loads */
   bool is_general;         /* it frames other messages, and counts only where none of those is near */
   bool is_about_feed;      /* what is fed causes it, though no finding has a code for that */
@@ -31,7 +33,7 @@ typedef struct uk_rule_note {
 } uk_rule_note;
 
 typedef struct uk_explain_ops {
-  const uk_known_message *tables[3]; /* each ends with a message that has no id */
+  const uk_known_message *tables[4]; /* each ends with a message that has no id */
   const uk_rule_note *notes;         /* up to one that has no text */
 } uk_explain_ops;
 

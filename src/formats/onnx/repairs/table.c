@@ -9,6 +9,7 @@ extern const uk_repair_kind uk_repair_set_opset, uk_repair_set_ir_version, uk_re
     uk_repair_convert_node;
 extern const uk_repair_kind uk_repair_widen, uk_repair_guess_type, uk_repair_flatten_sizes, uk_repair_set_scale_axis;
 extern const uk_repair_kind uk_repair_free_batch, uk_repair_replace_number, uk_repair_renew_declaration;
+extern const uk_repair_kind uk_repair_fuse_relu, uk_repair_square_by_product, uk_repair_copy_scale;
 
 static const uk_repair_step steps[] = {
     /* Names and order, without which nothing can be inferred. */
@@ -37,6 +38,10 @@ static const uk_repair_step steps[] = {
     {{&uk_repair_set_scale_axis}},
     {{&uk_repair_free_batch}},
     {{&uk_repair_replace_number}},
+    /* Valid patterns that trip the runtime. */
+    {{&uk_repair_fuse_relu}},
+    {{&uk_repair_square_by_product}},
+    {{&uk_repair_copy_scale}},
     /* Declarations come last, since any other repair may change what they should say. */
     {{&uk_repair_renew_declaration}},
     {{NULL}},
