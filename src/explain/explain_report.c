@@ -34,6 +34,7 @@ static void map_subject(uk_mapper *m, void *record) {
 static void map_condition(uk_mapper *m, void *record) {
   uk_feed_condition *self = record;
   UK_MAP(m, self, condition);
+  UK_MAP(m, self, text);
   UK_MAP(m, self, node);
 }
 

@@ -21,7 +21,7 @@ typedef struct uk_subject_record {
 } uk_subject_record;
 
 typedef struct uk_feed_condition {
-  const char *condition, *node;
+  const char *condition, *text, *node;
 } uk_feed_condition;
 
 typedef struct uk_explain_report {

@@ -151,7 +151,7 @@ static void add_input(survey *self, const uk_terminal *input) {
 static void add_condition(survey *self, const uk_condition *condition) {
   unknot_report *report = self->report;
   UK_PUSH(report->arena, self->details->conditions,
-          (uk_feed_condition){uk_report_text(report, condition->text),
+          (uk_feed_condition){uk_report_text(report, condition->text), uk_report_text(report, condition->words),
                               uk_report_bytes(report, uk_node_label(self->arena, self->model, condition->node))});
 }
 

@@ -31,6 +31,12 @@ uk_finding *uk_add_finding(uk_diagnosis *self, uk_code code, unknot_severity sev
   return finding;
 }
 
+void uk_set_severity(uk_diagnosis *self, uk_finding *finding, unknot_severity severity) {
+  self->counts[finding->code][finding->severity]--;
+  self->counts[finding->code][severity]++;
+  finding->severity = severity;
+}
+
 void uk_add_note(uk_diagnosis *self, uk_finding *finding, const char *note) {
   if (!finding->is_brief) UK_PUSH(self->arena, finding->notes, note);
 }

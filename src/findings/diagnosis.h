@@ -97,6 +97,7 @@ static inline unknot_severity uk_severity_of(const uk_diagnosis *self, unsigned 
 }
 /* Counts a finding, and returns it to be filled in, or NULL if there are too many of its code to list. */
 uk_finding *uk_add_finding(uk_diagnosis *self, uk_code code, unknot_severity severity, uint32_t scope);
+void uk_set_severity(uk_diagnosis *self, uk_finding *finding, unknot_severity severity);
 void uk_add_note(uk_diagnosis *self, uk_finding *finding, const char *note);
 /* Whether one more site would be kept. If not, its label may be NULL. */
 bool uk_wants_site(const uk_finding *finding);

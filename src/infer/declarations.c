@@ -42,6 +42,7 @@ typedef struct contradiction {
   const uk_fact *fact;
   uk_code code;
   unsigned refusal;
+  bool is_misnamed; /* only a dimension's name is wrong */
 } contradiction;
 
 static void describe(uk_inference *self, uk_finding *finding, const contradiction *found) {
@@ -72,7 +73,13 @@ static void describe(uk_inference *self, uk_finding *finding, const contradictio
           ? "Leave open the sizes that depend on what is fed, or correct what makes the value."
           : uk_format(arena, "Declare it as %s, or correct what makes the value.",
                       uk_show_inferred_type(arena, self, self->assumed & UK_FED ? inferred : found->fact->type));
-  uk_add_note(diagnosis, finding, who_refuses(self, found->refusal));
+  uk_add_note(
+      diagnosis, finding,
+      found->is_misnamed
+          ? uk_format(arena,
+                      "%s takes sizes of one name to be equal, and fails if it then reuses a buffer that is too small.",
+                      uk_runtime_title(self))
+          : who_refuses(self, found->refusal));
   if (producer == UK_NONE || finding->is_brief) return;
   UK_EACH(u, model->nodes.at[producer].first_input, UK_MIN(model->nodes.at[producer].input_count, 3U)) {
     uk_ref input = model->uses.at[u].definition;
@@ -86,16 +93,18 @@ static void report(uk_inference *self, const uk_frame *frame, contradiction foun
   const uk_value *value = &model->values.at[found.value];
   /* Where a graph may not run, its declarations may be those of the sizes for which it does. */
   if (found.code == UK_CODE_STALE_SHAPE && frame->reach != UK_ALWAYS_RUNS && !found.refusal) return;
-  if (!uk_is_reported(self, frame, found.code, &found.refusal) ||
-      !uk_is_first_fault(self, found.code, found.value | UK_VALUE_BIT, (uk_bytes){0}))
+  if (!uk_is_reported(self, frame, found.code, &found.refusal)) return;
+  /* What a name means is a premise of its own, so the walk that doubts it need not find this again. */
+  if (found.is_misnamed ? !frame->is_first_visit
+                        : !uk_is_first_fault(self, found.code, found.value | UK_VALUE_BIT, (uk_bytes){0}))
     return;
   if (self->premises.is_silent) return;
   bool is_type = found.code == UK_CODE_STALE_TYPE;
   char key[] = {(char)(is_type ? found.declared.element : 0), (char)(is_type ? found.fact->type.element : 0),
-                (char)model->scopes.at[value->scope].is_training};
+                (char)model->scopes.at[value->scope].is_training, (char)found.is_misnamed};
   uk_finding *finding = uk_group_fault(self, found.code, uk_severity_of(self->diagnosis, found.refusal), value->scope,
                                        (uk_bytes){key, sizeof key}, "declaration");
-  UK_PUSH(self->arena, self->stale, (uk_stale_declaration){found.value, found.code, finding});
+  UK_PUSH(self->arena, self->stale, (uk_stale_declaration){found.value, found.code, finding, found.is_misnamed});
   if (!finding) return;
   if (finding->count == 1) describe(self, finding, &found);
   uint32_t producer = uk_producer(model, found.definition);
@@ -123,6 +132,31 @@ static bool compare(uk_inference *self, const uk_frame *frame, contradiction fou
   found.refusal = is_type ? type_refusal : found.fact->is_computed ? UK_BY_NOBODY : shape_refusal;
   report(self, frame, found);
   return false;
+}
+
+/* Whether a size differs from the inputs' dimension of that name wherever no input is empty, as past + seq does from
+ * seq. */
+static bool is_misnamed(const uk_inference *self, uk_size name, uk_size size) {
+  uk_size named = uk_size_of_name(self, name);
+  if (named == size || !uk_size_is_of_inputs(self->sizes, named) || !uk_size_is_of_inputs(self->sizes, size))
+    return false;
+  /* A model that was traced with one size of it has a finding of its own for that. */
+  if (uk_size_is_number(size) && !(uk_size_is_number(named) && self->assumed & UK_FED)) return false;
+  return uk_size_is_filled(self->sizes, uk_size_sub(self->sizes, size, named)) ||
+         uk_size_is_filled(self->sizes, uk_size_sub(self->sizes, named, size));
+}
+
+/* A runtime takes two values whose dimensions have the same names to fit in one buffer. */
+static void compare_names(uk_inference *self, const uk_frame *frame, contradiction found) {
+  uk_type declared = found.declared, type = found.fact->type;
+  if (frame->scope != 0 || self->model->values.at[found.value].kind != UK_VALUE_INFO || found.fact->is_assumed) return;
+  for (uint32_t axis = 0; declared.has_rank && type.has_rank && axis < type.rank; axis++) {
+    if (declared.dims[axis] == type.dims[axis] || !is_misnamed(self, declared.dims[axis], type.dims[axis])) continue;
+    found.code = UK_CODE_STALE_SHAPE;
+    found.is_misnamed = true;
+    report(self, frame, found);
+    return;
+  }
 }
 
 /* Whether a plain inference that reads the declaration then knows every number of the shape. */
@@ -166,6 +200,8 @@ void uk_apply_declaration(uk_inference *self, const uk_frame *frame, uk_ref defi
                (contradiction){.value = value, .definition = definition, .declared = declared, .fact = fact},
                type_refusal, is_in_function ? UK_BY_NOBODY : UK_BY_CHECKER))
     return;
+  compare_names(self, frame,
+                (contradiction){.value = value, .definition = definition, .declared = declared, .fact = fact});
   if (fact->is_computed && states_all_numbers(declared, fact->type)) fact->is_computed = false;
   /* A subgraph's shapes are often those of the one pass or call that was traced. */
   fact->follows_declared_element |= !fact->is_poisoned && !uk_type_is_complete(fact->type) && declared.kind;

@@ -6,7 +6,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-enum { SHOWN_INPUTS = 8, SHOWN_REPEATS = 5 };
+enum { SHOWN_REPEATS = 5 };
 
 __attribute__((format(printf, 2, 0))) static const char *words_of(uk_arena *arena, const char *format,
                                                                   va_list arguments) {
@@ -73,8 +73,7 @@ static const char MAY_NOT_RUN[] = "This fails only if the subgraph runs, which d
 
 void uk_make_certain(uk_context *self, uk_finding *finding) {
   uk_diagnosis *diagnosis = self->diagnosis;
-  diagnosis->counts[finding->code][finding->severity]--;
-  diagnosis->counts[finding->code][finding->severity = UNKNOT_ERROR]++;
+  uk_set_severity(diagnosis, finding, UNKNOT_ERROR);
   for (uint32_t i = 0; i < finding->notes.count; i++)
     if (finding->notes.at[i] == MAY_NOT_RUN)
       finding->notes.at[i] = uk_format(diagnosis->arena, "Every branch of %s fails.",
@@ -166,8 +165,7 @@ void uk_fault_note(uk_context *self, uk_finding *finding, const char *format, ..
 static uk_finding *explained(uk_context *self, uk_finding *finding, const char *help) {
   if (finding) finding->help = help;
   if (finding && !finding->is_brief) {
-    for (int i = 0; i < 2 && self->has_clash; i++) uk_show_size_origin(self, finding, self->clash[i]);
-    for (uint32_t i = 0; i < UK_MIN(self->input_count, SHOWN_INPUTS); i++) uk_fault_input(self, finding, i);
+    uk_show_clash(self, finding);
     if (self->clash_note) uk_fault_note(self, finding, "%s", self->clash_note);
   }
   self->has_clash = false;

@@ -60,7 +60,11 @@ typedef struct uk_stale_declaration {
   uint32_t value;      /* an index into the model's `values` */
   uk_code code;        /* stale-type or stale-shape */
   uk_finding *finding; /* which may stand for many; NULL if it is not listed */
+  bool is_misnamed;    /* it gives a size the name of an input's dimension that differs */
 } uk_stale_declaration;
+
+/* A declared type, with the size that is fed, or that the inputs give, in place of each name. */
+uk_type uk_type_as_named(uk_arena *arena, const uk_inference *self, uk_type declared);
 
 const uk_stale_declaration *uk_stale_declarations(const uk_inference *self, uint32_t *count);
 

@@ -9,8 +9,9 @@
 #include "infer/polynomial.h"
 
 enum {
-  UK_MAX_CALL_DEPTH = 128, /* of graphs within graphs, past which no function is entered */
-  UK_SMALL_CONSTANT = 16   /* elements of a constant that holds no indices, whose content is still read */
+  UK_MAX_CALL_DEPTH = 128,  /* of graphs within graphs, past which no function is entered */
+  UK_ALL_TRACES = 50000000, /* steps toward the origins of types and sizes, for one model */
+  UK_SMALL_CONSTANT = 16    /* elements of a constant that holds no indices, whose content is still read */
 };
 
 /* One visit of a scope. */
@@ -88,6 +89,7 @@ struct uk_inference {
   uk_pairs subgraphs;          /* owners, and their scopes */
   UK_LIST(uk_arena *) scratch; /* by depth */
   uint64_t visits, work, allowance;
+  uk_size *probes;  /* the symbols that size_origins.c follows through a node */
   uint64_t tracing; /* work spent on the origins of sizes and types */
 
   UK_LIST(const uk_fact *) kept;
@@ -164,6 +166,8 @@ void uk_settle_calls(uk_inference *self);
 
 /* walk.c */
 void uk_walk_model(uk_inference *self);
+/* What a node that holds no graph would make of other inputs, in a trial. The result lies in the frame's scratch. */
+uk_context uk_replay_node(uk_inference *self, uk_frame frame, uint32_t index, const uk_fact *const *inputs);
 /* Infers the frame's scope. */
 void uk_walk_scope(uk_inference *self, uk_frame *frame, uk_facts inputs);
 /* The index in `subgraphs` at which a node's begin. */
@@ -212,8 +216,17 @@ void uk_make_certain(uk_context *self, uk_finding *finding);
 void uk_finish_groups(uk_inference *self);
 
 /* origins.c */
-/* Adds to the table the value from which a size of the node's inputs came. */
-void uk_show_size_origin(uk_context *self, uk_finding *finding, uk_size size);
+uk_operand uk_operand_of_port(const uk_inference *self, uk_ref definition, uint32_t port);
+/* A value that a type or a size came from, and the node that read it. */
+typedef struct uk_origin {
+  uk_ref definition;
+  uint32_t port, reader;
+} uk_origin;
+void uk_show_origin(uk_context *self, uk_finding *finding, uk_origin origin);
+
+/* size_origins.c */
+/* Adds to the table the node's inputs that bear on its fault, after the values that the sizes in a clash came from. */
+void uk_show_clash(uk_context *self, uk_finding *finding);
 /* Adds what holds a size of the node's inputs to a number. Returns whether that is the content of a constant. */
 bool uk_show_pinning_constant(uk_context *self, uk_finding *finding, uk_size size, uk_size number);
 

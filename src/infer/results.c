@@ -64,3 +64,11 @@ const uk_stale_declaration *uk_stale_declarations(const uk_inference *self, uint
   *count = self ? self->stale.count : 0;
   return self ? self->stale.at : NULL;
 }
+
+uk_type uk_type_as_named(uk_arena *arena, const uk_inference *self, uk_type declared) {
+  uk_size *dims = UK_NEW(arena, uk_size, declared.rank);
+  for (uint32_t i = 0; i < declared.rank; i++)
+    dims[i] = uk_size_is_number(declared.dims[i]) ? declared.dims[i] : uk_size_of_name(self, declared.dims[i]);
+  declared.dims = dims;
+  return declared;
+}

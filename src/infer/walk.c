@@ -150,9 +150,8 @@ static uint64_t side_effects(const uk_inference *self) {
   return self->exceptions + self->sizes->fresh_count + self->visits + self->skipped_calls;
 }
 
-static void infer_node(uk_inference *self, uk_frame *frame, uint32_t index, uk_precedent *precedent) {
+static inline uk_context context_of(uk_inference *self, uk_frame *frame, uint32_t index) {
   const uk_node *node = &self->model->nodes.at[index];
-  uint64_t before = side_effects(self);
   if (node->domain != frame->domain) {
     frame->domain = node->domain;
     frame->opset = uk_opset_version(self->model, frame->scope, node->domain);
@@ -173,6 +172,25 @@ static void infer_node(uk_inference *self, uk_frame *frame, uint32_t index, uk_p
   read_inputs(&context);
   if (node->has_attributes) read_attributes(&context);
   uk_set_port_count(&context, node->output_count);
+  return context;
+}
+
+uk_context uk_replay_node(uk_inference *self, uk_frame frame, uint32_t index, const uk_fact *const *inputs) {
+  frame.is_trial = true;
+  frame.is_first_visit = false;
+  frame.scope = self->model->nodes.at[index].scope;
+  frame.domain = UK_NONE;
+  uk_context context = context_of(self, &frame, index);
+  context.inputs = inputs;
+  self->ops->node(&context);
+  context.frame = NULL;
+  return context;
+}
+
+static void infer_node(uk_inference *self, uk_frame *frame, uint32_t index, uk_precedent *precedent) {
+  const uk_node *node = &self->model->nodes.at[index];
+  uint64_t before = side_effects(self);
+  uk_context context = context_of(self, frame, index);
   uk_input_hook *hook = self->diagnosis->settings.input_hook;
   if (hook) hook->call(hook, &context);
   self->ops->node(&context);

@@ -41,7 +41,7 @@ TEST(a_size_that_is_built_in_names_its_constant) {
   assert_string_equal(first_field(FOLDED, "values", "type"), "[float32[batch,2,3],int64[2] = [1,6]]");
   assert_string_equal(sketch_conditions(FOLDED), "batch == 1");
   assert_found(FOLDED, "x=1x2x3", "");
-  assert_found(FOLDED, "x=2x2x3", "shape-mismatch");
+  assert_found(FOLDED, "x=2x2x3", "input-shape");
   assert_found(FOLDED, "only=types", "");
   assert_holds(first_field("input x float32[?,6]; init s int64[1] 12; y = Reshape x,s;", "message", NULL),
                "x.shape[0] is 2");

@@ -48,7 +48,7 @@ TEST(the_summary_says_what_the_model_is) {
   assert_holds(sketch_show(uk_json_get(report, "weights"), NULL),
                "{tensors:3,elements:35,bytes:148,types:[{type:float32");
   assert_string_equal(sketch_show(uk_json_get(report, "conditions"), NULL),
-                      "[{condition:batch*seq % 8 == 0,node:rows,op:Reshape}]");
+                      "[{condition:batch*seq % 8 == 0,text:batch*seq is a multiple of 8,node:rows,op:Reshape}]");
   const char *plain = "input x float32[1]; y = Relu x; output y float32[1];";
   assert_string_equal(uk_json_string(sketch_json(info_of(typed_sketch(plain), "", false)), "oldest_runtime"),
                       "onnxruntime@1.17");

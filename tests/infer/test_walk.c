@@ -52,7 +52,7 @@ TEST(dimensions_that_share_a_name_or_have_none_may_differ) {
   assert_found(LONGER("-1", "-1"), "", "");
   assert_found(LONGER("n", "n"), "x=2x1", "");
   assert_found(LONGER("n", "n"), "x=2x1 y=3x1", "");
-  assert_found(LONGER("n", "n"), "x=2x1 y=2x1", "shape-mismatch");
+  assert_found(LONGER("n", "n"), "x=2x1 y=2x1", "input-shape");
   assert_found("input x float32[n,1]; init one float32[1,1]; longer = Concat x,one axis=0; z = Concat longer,x axis=1;",
                "", "shape-mismatch");
   assert_holds(
@@ -71,7 +71,7 @@ TEST(a_default_that_can_be_replaced_proves_no_error) {
 #define RESHAPED X "init s int64[1] 5; y = Reshape x,s;"
   assert_found(RESHAPED, "", "shape-mismatch");
   assert_found("input s int64[1];" RESHAPED, "", "shape-mismatch?");
-  assert_found("input s int64[1];" RESHAPED, "x=2x3", "shape-mismatch");
+  assert_found("input s int64[1];" RESHAPED, "x=2x3", "input-shape");
   assert_found("input s int64[1];" RESHAPED, "x=2x3 s=1", "");
 }
 

@@ -137,7 +137,8 @@ const unknot_source *typed_sketch(const char *sketch) {
 
 unknot_check_options sketch_options(const char *flags) {
   unknot_input *inputs = UK_NEW(sketch_arena(), unknot_input, strlen(flags));
-  unknot_check_options options = {.struct_size = sizeof options, .inputs = inputs};
+  unknot_dim *dims = UK_NEW(sketch_arena(), unknot_dim, strlen(flags));
+  unknot_check_options options = {.struct_size = sizeof options, .inputs = inputs, .dims = dims};
   while (*flags) {
     const char *name = word(&flags, "=");
     take(&flags, '=');
@@ -146,6 +147,10 @@ unknot_check_options sketch_options(const char *flags) {
       assert_int_equal(unknot_target_parse(value, &options.target, &options.target_version, NULL), UNKNOT_OK);
     else if (strcmp(name, "only") == 0)
       options.only = strcmp(value, "types") == 0 ? UNKNOT_LEVEL_TYPES : UNKNOT_LEVEL_OPERATORS;
+    else if (strcmp(name, "feed") == 0)
+      options.whole_feed = true;
+    else if (*name == '#')
+      dims[options.dim_count++] = (unknot_dim){name + 1, strtoll(value, NULL, 10)};
     else
       inputs[options.input_count++] = (unknot_input){name, value};
   }

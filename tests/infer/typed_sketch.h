@@ -12,7 +12,7 @@
 
 const unknot_source *typed_sketch(const char *sketch);
 
-/* `flags` is as "x=2x5 y=[3] target=onnx only=types". */
+/* `flags` is as "x=2x5 y=[3] target=onnx only=types #batch=2 feed=whole", where # marks a dimension. */
 const cJSON *check_sketch(const char *sketch, const char *flags);
 /* "stale-type fixed-size?": each code, with ? for a warning. */
 const char *sketch_codes(const char *sketch, const char *flags);

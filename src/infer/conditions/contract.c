@@ -38,9 +38,8 @@ static void eliminate_symbols(builder *self) {
     if (equation.kind != UK_EQUAL) continue;
     uint32_t a = lone_symbol(self, equation.a, equation.b), b = lone_symbol(self, equation.b, equation.a);
     if (!a && !b) continue;
-    if (b > a) equation = (uk_relation){UK_EQUAL, equation.b, equation.a, equation.node};
-    add_clause(self, equation, NULL);
-    self->assignment.values[UK_MAX(a, b)] = equation.b;
+    add_clause(self, a ? equation : (uk_relation){UK_EQUAL, equation.b, equation.a, equation.node}, NULL);
+    self->assignment.values[UK_MAX(a, b)] = a > b ? equation.b : equation.a;
     UK_EACH(j, 0, left->count)
     left->at[j] = uk_simplify_relation(self->sizes, uk_relation_with(self->sizes, left->at[j], self->assignment));
     self->assignment.values[UK_MAX(a, b)] = UK_SIZE_UNKNOWN;

@@ -50,7 +50,8 @@ static bool is_broken(const blame *self, uk_clause clause) {
 
 static void hold_against_contract(blame *self) {
   unsigned premises = UK_TRUE_SHAPES | UK_KEPT_DEFAULTS | UK_SIMPLY_EMPTY;
-  if (!assign_sizes(self, premises | UK_EQUAL_NAMES)) (void)assign_sizes(self, premises);
+  if (!assign_sizes(self, premises | UK_EQUAL_NAMES) || self->open->failures.count > 0)
+    (void)assign_sizes(self, premises);
   self->contract = uk_contract_of(self->scratch, self->open);
   UK_EACH(i, 0, self->contract->clauses.count) {
     if (is_broken(self, self->contract->clauses.at[i])) UK_PUSH(self->scratch, self->broken, i);
@@ -100,7 +101,7 @@ static void put_size(uk_text *text, const blame *self, uint32_t id) {
   const char *size = uk_number(self->scratch, (uint64_t)self->sizes.values[id]),
              *name = uk_show_name(self->scratch, model, atom->name);
   uk_print(text, "%s has ", uk_show_name(self->scratch, model, uk_definition_name(model, self->inputs[id])));
-  if (atom->name)
+  if (atom->name && !self->open->sizes->shows_axes)
     uk_print(text, "%s %s of %s", strchr("aeio", uk_lower(*name)) ? "an" : "a", name, size);
   else
     uk_print(text, "a size of %s on axis %u", size, atom->axis);
@@ -167,10 +168,10 @@ static void reword(blame *self, uk_finding *finding, uk_ids suspects, bool keeps
 /* The broken condition that this node needs, or else any that has not been told; UK_NONE if all have. */
 static uint32_t condition_for(const blame *self, uint32_t node) {
   uint32_t found = UK_NONE;
-  for (uint32_t place = self->broken.count; place-- > 0;) {
+  UK_EACH(place, 0, self->broken.count) {
     if (self->is_told[place]) continue;
     if (self->contract->conditions.at[self->broken.at[place]].node == node) return place;
-    found = place;
+    found = UK_MIN(found, place);
   }
   return found;
 }
@@ -225,7 +226,7 @@ static void blame_failures(blame *self) {
        told++) {
     uk_text help = {.arena = diagnosis->arena};
     uk_put(&help, last->help);
-    put_condition(&help, self, place, " It also runs");
+    put_condition(&help, self, place, " Besides, it runs");
     last->help = uk_text_string(&help);
   }
 }

@@ -2,10 +2,13 @@
 
 const uk_rule uk_rule_input_shape = {
     .name = "input-shape",
-    .summary = "A shape given with --input does not fit the input's declaration.",
-    .meaning = "A runtime refuses a tensor whose rank, or whose size on a fixed dimension, is not the declared one.",
-    .example = "input x: float32[1,3,224,224]\n"
-               "--input x 4x3x224x224",
-    .cure = "Feed the declared shape, or export the model again with that dimension dynamic.",
+    .summary = "An input is fed a shape with which the model does not run.",
+    .meaning = "A runtime refuses a tensor whose rank, or whose size on a fixed dimension, is not the declared one. A "
+               "free dimension has conditions too: a mask must cover the cache, a text must fit the table of "
+               "positions, and an image must survive the strides.",
+    .example = "input images: float32[1,3,height,width]\n"
+               "--input images 1x3x33x64",
+    .cure = "Pad, cut or resize the input to one of the sizes that the finding names. `unknot info` lists the "
+            "conditions. For a fixed dimension, export the model again with it dynamic.",
     .level = UNKNOT_LEVEL_SHAPES,
 };

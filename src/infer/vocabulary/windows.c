@@ -36,6 +36,7 @@ static uk_size slide_axis(uk_context *ctx, uk_window window, uk_type space, uint
                ? ANY
                : uk_size_ceil_div(ctx->sizes, size, stride);
   uk_size room = minus(ctx, plus(ctx, size, uk_window_padding(ctx, window, axis)), extent);
+  if (window.use == UK_WINDOW_CONVOLUTION) (void)uk_expect_at_most(ctx, extent, plus(ctx, room, extent));
   if (is_below(room, 0)) {
     /* A pool that is a little too large gives an empty or a partial window, by the runtime's way of rounding. */
     if (window.use == UK_WINDOW_CONVOLUTION ||
@@ -48,7 +49,6 @@ static uk_size slide_axis(uk_context *ctx, uk_window window, uk_type space, uint
           "Feed a larger input, or use a smaller kernel or more padding.");
     return window.use == UK_WINDOW_POOL && window.rounds_up && is_at_most(ctx, 1, plus(ctx, room, stride)) ? 1 : ANY;
   }
-  if (window.use == UK_WINDOW_CONVOLUTION) (void)uk_expect_at_most(ctx, extent, plus(ctx, room, extent));
   if (!window.rounds_up) return floor_places(ctx, window, room, stride);
   /* A last window that would start in the padding is dropped. */
   if (is_at_most(ctx, plus(ctx, item(window.pads, window.kernel.rank + axis, 0), stride), extent))

@@ -2,6 +2,7 @@
 #include "formats/onnx/inference/control_flow.h"
 #include "formats/onnx/inference/rules.h"
 #include "formats/onnx/operators/checks.h"
+#include "formats/onnx/rules/rules.h"
 #include "infer/ops.h"
 
 typedef void misfit_finder(const uk_context *context, const uk_onnx_signature *signature, uk_onnx_misfits *found);
@@ -131,7 +132,7 @@ static void *begin(uk_diagnosis *diagnosis) {
 }
 
 static void end(uk_diagnosis *diagnosis, void *state) {
-  (void)diagnosis;
+  uk_onnx_check_buffer_reuse(diagnosis);
   uk_onnx_check_declared_types(state);
   uk_onnx_explain_opsets(state);
   uk_onnx_check_versions(state);

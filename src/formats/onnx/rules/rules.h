@@ -37,4 +37,7 @@ extern const uk_repair_kind uk_repair_name_graph;   /* its scope */
 extern const uk_repair_kind uk_repair_name_output;  /* an omitted output, as an index into `outputs` */
 extern const uk_repair_kind uk_repair_add_identity; /* a subgraph's output, as an index into `values` */
 
+/* After inference: makes an error of a misnamed size for which ONNX Runtime plans too small a buffer. */
+void uk_onnx_check_buffer_reuse(uk_diagnosis *self);
+
 #endif
