@@ -24,10 +24,13 @@ static const char *const orders[] = {
   TWO("target", TARGET, of.target, of.target_version,                                                                  \
       "The tool that is to load the model, with a version after \"@\" if you like. What it refuses is an error."),     \
       ONE("provider", TEXT, of.provider, "The runtime's execution provider: \"cpu\", \"cuda\" or \"webgpu\".")
-#define FEED(of)                                                                                                       \
-  TWO("inputs", SHAPE_BY_NAME, of.inputs, of.input_count, "The shapes that will be fed, by the name of their input.")
-#define SETTINGS(of) TARGET(of), FEED(of), CHOICE("only", levels, of.only, "Stop after this level.")
+#define SIZES(of)                                                                                                      \
+  TWO("inputs", SHAPE_BY_NAME, of.inputs, of.input_count, "The shapes that will be fed, by the name of their input."), \
+      TWO("dims", SIZE_BY_NAME, of.dims, of.dim_count, "The sizes that will be fed, by the name of their dimension.")
+#define SETTINGS(of) TARGET(of), SIZES(of), CHOICE("only", levels, of.only, "Stop after this level.")
 /* NOLINTEND(bugprone-macro-parentheses) */
+#define FEED                                                                                                           \
+  TWO("feed", FEED, check.inputs, check.input_count, "All that will be passed to a session's run: its tensors by name.")
 #define IGNORE                                                                                                         \
   TWO("ignore", CODES, check.ignore, check.ignore_count, "Codes to leave out. The other findings keep their numbers.")
 #define ORDER CHOICE("order", orders, sort.order, "The default is \"stable\", which leaves a sorted graph as it is.")
@@ -35,6 +38,7 @@ static const char *const orders[] = {
 
 static const uk_option check[] = {
     SETTINGS(check),
+    FEED,
     IGNORE,
     TWO("baseline", FINGERPRINTS, check.baseline, check.baseline_count,
         "Findings to leave out: those of an earlier report or several, or their fingerprints."),
@@ -44,7 +48,7 @@ static const uk_option check[] = {
 
 static const uk_option info[] = {
     TARGET(info),
-    FEED(info),
+    SIZES(info),
     ONE("weights", FLAG, info.weights, "Read every weight, and list each tensor with its range."),
     ONE("values", FLAG, info.values, "List every value, with its type and shape."),
 };
@@ -74,10 +78,12 @@ static const uk_option convert[] = {
     TARGET(check),
     TWO("inputs", SHAPE_BY_NAME, check.inputs, check.input_count,
         "The shapes to declare, by the name of their input. A number fixes a size, and a name frees it."),
+    TWO("dims", SIZE_BY_NAME, check.dims, check.dim_count, "The sizes to fix, by the name of their dimension."),
 };
 
 static const uk_option extract[] = {
     SETTINGS(check),
+    FEED,
     ONE("finding", NUMBER, extract.finding, "The number of a finding of check with the same settings, from 1."),
     TWO("nodes", NODES, extract.nodes, extract.node_count, "The nodes to keep, each by its name or its index."),
     TWO("from", NAMES, extract.from, extract.from_count, "The values that become inputs."),
@@ -94,11 +100,12 @@ static const uk_option diff[] = {
 
 static const uk_option blame[] = {
     SETTINGS(check),
+    FEED,
     IGNORE,
     ONE("weights", FLAG, check.weights, "Read every weight, and blame numbers that give NaN too."),
 };
 
-static const uk_option explain[] = {SETTINGS(check)};
+static const uk_option explain[] = {SETTINGS(check), FEED};
 
 #define TABLE(command)                                                                                                 \
   { #command, command, UK_COUNT(command) }

@@ -3,6 +3,9 @@
 
 #include <inttypes.h>
 
+/* JSON holds no larger one exactly. */
+#define LARGEST_SIZE ((UINT64_C(1) << 53) - 1)
+
 typedef struct reader {
   uk_arena *arena;
   const uk_option *option;
@@ -26,6 +29,8 @@ static const char *expected_value(const reader *self) {
       [UK_OPTION_NODE_PAIRS] = "a list of pairs of nodes",
       [UK_OPTION_TEXT_BY_NAME] = "a string for each name",
       [UK_OPTION_SHAPE_BY_NAME] = "a shape such as [2, 5] for each name",
+      [UK_OPTION_FEED] = "a tensor for each name",
+      [UK_OPTION_SIZE_BY_NAME] = "a whole number from 0 for each name",
   };
   const uk_option *option = self->option;
   if (option->type != UK_OPTION_CHOICE) return by_type[option->type];
@@ -62,10 +67,10 @@ static const char *read_node(const reader *self, const cJSON *item) {
   return uk_format(self->arena, "#%" PRIu64, read_number(self, item, UINT32_MAX));
 }
 
-/* A number that JSON holds exactly, or a dimension's name. */
+/* A number, or a dimension's name. */
 static const char *read_size(const reader *self, const cJSON *item) {
   if (cJSON_IsString(item)) return item->valuestring;
-  return uk_format(self->arena, "%" PRIu64, read_number(self, item, (UINT64_C(1) << 53) - 1));
+  return uk_format(self->arena, "%" PRIu64, read_number(self, item, LARGEST_SIZE));
 }
 
 static const char *read_shape(const reader *self, const cJSON *item) {
@@ -100,8 +105,8 @@ static void read_target(const reader *self, const cJSON *value) {
   set(self, self->option->second_field, &version, sizeof version);
 }
 
-static void set_list(const reader *self, const char **texts, size_t count) {
-  set(self, self->option->field, &texts, sizeof texts);
+static void set_list(const reader *self, const void *items, size_t count) {
+  set(self, self->option->field, &items, sizeof items);
   set(self, self->option->second_field, &count, sizeof count);
 }
 
@@ -114,16 +119,40 @@ static void read_list(const reader *self, const cJSON *value, item_reader *read_
   set_list(self, texts.at, texts.count);
 }
 
-static void read_pairs(const reader *self, const cJSON *value, item_reader *read_first, item_reader *read_second) {
-  UK_LIST(const char *) texts = {0};
+typedef struct pair {
+  const cJSON *first, *second;
+} pair;
+typedef UK_LIST(pair) pairs;
+
+static pairs pairs_of(const reader *self, const cJSON *value) {
+  pairs result = {0};
   bool is_object = cJSON_IsObject(value);
   if (!is_object && !cJSON_IsArray(value)) refuse(self, value);
   for (const cJSON *item = value->child; item; item = item->next) {
     if (!is_object && (!cJSON_IsArray(item) || cJSON_GetArraySize(item) != 2)) refuse(self, item);
-    UK_PUSH(self->arena, texts, is_object ? item->string : read_first(self, item->child));
-    UK_PUSH(self->arena, texts, read_second(self, is_object ? item : item->child->next));
+    const cJSON *first = is_object ? uk_json_add_string(self->arena, NULL, NULL, item->string) : item->child;
+    UK_PUSH(self->arena, result, (pair){first, is_object ? item : first->next});
   }
-  set_list(self, texts.at, texts.count / 2);
+  return result;
+}
+
+static void read_pairs(const reader *self, const cJSON *value, item_reader *read_first, item_reader *read_second) {
+  pairs given = pairs_of(self, value);
+  const char **texts = UK_NEW(self->arena, const char *, 2 * (size_t)given.count);
+  for (size_t i = 0; i < given.count; i++) {
+    texts[2 * i] = read_first(self, given.at[i].first);
+    texts[2 * i + 1] = read_second(self, given.at[i].second);
+  }
+  set_list(self, texts, given.count);
+}
+
+static void read_dims(const reader *self, const cJSON *value) {
+  pairs given = pairs_of(self, value);
+  unknot_dim *dims = UK_NEW(self->arena, unknot_dim, given.count);
+  for (size_t i = 0; i < given.count; i++)
+    dims[i] =
+        (unknot_dim){read_text(self, given.at[i].first), (int64_t)read_number(self, given.at[i].second, LARGEST_SIZE)};
+  set_list(self, dims, given.count);
 }
 
 static void read_option(const reader *self, const cJSON *value) {
@@ -143,7 +172,9 @@ static void read_option(const reader *self, const cJSON *value) {
   case UK_OPTION_NODES: read_list(self, value, read_node); break;
   case UK_OPTION_NODE_PAIRS: read_pairs(self, value, read_node, read_node); break;
   case UK_OPTION_TEXT_BY_NAME: read_pairs(self, value, read_text, read_text); break;
-  case UK_OPTION_SHAPE_BY_NAME: read_pairs(self, value, read_text, read_shape); break;
+  case UK_OPTION_SHAPE_BY_NAME:
+  case UK_OPTION_FEED: read_pairs(self, value, read_text, read_shape); break;
+  case UK_OPTION_SIZE_BY_NAME: read_dims(self, value); break;
   }
 }
 
@@ -165,7 +196,11 @@ uk_options uk_options_from_json(uk_arena *arena, const uk_option_table *table, c
   if (given && !cJSON_IsObject(given)) uk_fail(arena->job, UNKNOT_INVALID_ARGUMENT, "the options must be an object");
   for (const cJSON *value = given ? given->child : NULL; value; value = value->next) {
     reader self = {arena, find_option(arena, table, value->string), &options};
-    if (!cJSON_IsNull(value)) read_option(&self, value);
+    if (cJSON_IsNull(value)) continue;
+    read_option(&self, value);
+    options.check.whole_feed |= self.option->type == UK_OPTION_FEED;
   }
+  if (options.check.whole_feed && uk_json_get(given, "inputs") && !cJSON_IsNull(uk_json_get(given, "inputs")))
+    uk_fail(arena->job, UNKNOT_INVALID_ARGUMENT, "a feed has every input, so the option inputs cannot go with it");
   return options;
 }

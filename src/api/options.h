@@ -32,7 +32,9 @@ typedef enum uk_option_type {
   /* Structs of two strings, and their count. In JSON, an object or a list of pairs. */
   UK_OPTION_NODE_PAIRS,
   UK_OPTION_TEXT_BY_NAME,
-  UK_OPTION_SHAPE_BY_NAME
+  UK_OPTION_SHAPE_BY_NAME,
+  UK_OPTION_FEED,        /* the same, which a package makes of tensors; it sets check.whole_feed too */
+  UK_OPTION_SIZE_BY_NAME /* likewise, but each is an unknot_dim */
 } uk_option_type;
 
 typedef struct uk_option {
