@@ -22,6 +22,8 @@ static const char *option_type_name(uk_option_type type) {
   case UK_OPTION_NODE_PAIRS: return "node pairs";
   case UK_OPTION_TEXT_BY_NAME: return "text by name";
   case UK_OPTION_SHAPE_BY_NAME: return "shape by name";
+  case UK_OPTION_FEED: return "feed";
+  case UK_OPTION_SIZE_BY_NAME: return "size by name";
   }
   return NULL;
 }

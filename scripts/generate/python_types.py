@@ -23,6 +23,8 @@ OPTION_TYPES = {
     "node pairs": "Iterable[tuple[str | int, str | int]]",
     "text by name": "Mapping[str, str] | None",
     "shape by name": "Mapping[str, Shape] | None",
+    "feed": "Mapping[str, object] | None",
+    "size by name": "Mapping[str, int] | None",
 }
 KEYWORD_OF_OPTION = {"from": "from_values", "to": "to_values"}
 # sort always makes the model.

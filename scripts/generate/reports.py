@@ -41,7 +41,7 @@ class Report:
 
 MODEL = "file format summary next_step stats counts findings"
 CHANGES = "changed change_count changes"
-WRITTEN = "output side_files_to_bring side_files_foreign side_files_unverified"
+WRITTEN = "output side_files_to_bring side_files_written side_files_unverified"
 ORDER = "order order_indices"
 RESULT = f"{CHANGES} {WRITTEN} {ORDER}"
 REPORTS = {
@@ -93,6 +93,7 @@ FULLER = {
 NARROWER = {
     "schema": {"const": 1},
     "code": ref("FindingCode"),
+    "Action.guess": ref("FindingCode"),
     "SourceLine.code": {"type": "string"},
     "Stage.codes": list_of(ref("FindingCode")),
     "Stage.set_aside": list_of(ref("FindingCode")),

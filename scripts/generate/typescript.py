@@ -22,6 +22,8 @@ OPTION_TYPES = {
     "node pairs": "readonly (readonly [NodeReference, NodeReference])[]",
     "text by name": "Readonly<Record<string, string>>",
     "shape by name": "Readonly<Record<string, Shape>>",
+    "feed": "Readonly<Record<string, Tensor>>",
+    "size by name": "Readonly<Record<string, number | bigint>>",
 }
 # A report here has no exit status for it to change.
 LEFT_OUT = {"strict"}
@@ -71,7 +73,7 @@ def requests(core: Core) -> Iterator[str]:
     }
     reports = ", ".join(sorted({"FindingCode", *choices, *(report.name for report in REPORTS.values())}))
     yield f"// {NOTICE}"
-    yield 'import type { Baseline, NodeReference, Shape, VersionedTarget } from "../options.js";'
+    yield 'import type { Baseline, NodeReference, Shape, Tensor, VersionedTarget } from "../options.js";'
     yield f'import type {{ {reports} }} from "./reports.js";'
     for command, options in commands.items():
         yield f"\nexport interface {pascal_case(command)}Request {{"
