@@ -316,7 +316,7 @@ typedef enum unknot_level {
 
 /* The shape that an input will be fed with: "[2,5]", "2,5" or "2x5". A type may stand before it, and the range of its
  * integers or a list of them after it: "int64[2,5] = 0..99", "int64[2] = [1,6]". "sequence" and "map" are no tensors.
- */
+ * "list[2,5]" is a nested list, which serves as a tensor of any type, or as a sequence. */
 typedef struct unknot_input {
   const char *name;
   const char *shape;

@@ -32,6 +32,7 @@ static const char *shape_help(uk_arena *arena, uk_type declared, uk_type fed) {
 
 bool uk_feed_fits(uk_inference *self, const uk_feed *feed, uk_type declared, bool reports) {
   uk_arena *arena = self->diagnosis->arena;
+  if (feed->is_list && uk_type_has_item(declared)) return true;
   bool is_of_kind = !declared.kind || feed->is_no_tensor == uk_type_has_item(declared);
   if (!is_of_kind && !self->diagnosis->settings.is_whole_feed)
     uk_fail(arena->job, UNKNOT_INVALID_ARGUMENT, "input %s is a %s%s",

@@ -9,6 +9,7 @@ typedef struct uk_feed {
   uk_ref definition;
   uk_type type;      /* its element type may be unknown */
   bool is_no_tensor; /* a sequence or a map, of which nothing more is said */
+  bool is_list;      /* a nested list, which serves as a tensor of its shape and as a sequence */
   /* The elements of a tensor of integers, if they were given: their range, and perhaps each of them. */
   bool has_range;
   int64_t least, most;

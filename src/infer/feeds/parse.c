@@ -94,7 +94,9 @@ uk_feed uk_parse_feed(uk_arena *arena, const unknot_input *input) {
   uk_bytes shape = trimmed((uk_bytes){text.at, equals});
   size_t bracket = shape.length > 0 && uk_is_letter(shape.at[0]) ? uk_bytes_find(shape, "[") % shape.length : 0;
   uk_feed feed = {.type = read_list(&self, uk_bytes_from(shape, bracket))};
-  if (bracket > 0) feed.type.element = (uint8_t)read_element(&self, trimmed((uk_bytes){shape.at, bracket}));
+  feed.is_list = uk_bytes_start(shape, "list[");
+  if (bracket > 0 && !feed.is_list)
+    feed.type.element = (uint8_t)read_element(&self, trimmed((uk_bytes){shape.at, bracket}));
   for (uint32_t i = 0; i < feed.type.rank; i++)
     if (feed.type.dims[i] < 0)
       refuse(&self,
