@@ -96,6 +96,7 @@ scenario("an edge list may be a table", (box) => {
   for (const text of ["b,c\na,b", "b; c\r\n;\r\na; b\r\n", '\ufeffSource,Target,\r"b","c",\ra , b,\r', "b|c\na|b\n"])
     assert.equal(sorted(text), "a\nb\nc\n", text);
   assert.equal(sorted('"x, ""y""",my node\n'), 'x, "y"\nmy node\n');
+  assert.equal(sorted("target\tsource\nc\tb b\nb b\ta\n"), "a\nb b\nc\n");
   assert.equal(sorted("f(a,b) g\n"), "f(a,b)\ng\n");
   assert.match(sorted("a,b\r\nb,c,0.5\r\n"), /"," between its names, and line 2 has 3 names/);
   assert.match(sorted("Edges\na,b\n"), /line 1 has 1 name/);

@@ -27,12 +27,6 @@ static char separator_of(uk_bytes line) {
   return is_at_edge || words % 2 == 1 ? separator : 0;
 }
 
-uk_edge_table uk_edge_table_of(uk_arena *scratch, uk_bytes head) {
-  uk_edge_table self = {.scratch = scratch};
-  for (int i = 0; i < TELLING_LINES && !self.separator; i++) self.separator = separator_of(take_line(&head));
-  return self;
-}
-
 /* Steps `line` past a cell and its separator. Within quotes, two stand for one. */
 static uk_bytes take_cell(const uk_edge_table *self, uk_bytes *line) {
   uk_text cell = {.arena = self->scratch};
@@ -52,11 +46,13 @@ static uk_bytes take_cell(const uk_edge_table *self, uk_bytes *line) {
   return uk_text_bytes(&cell);
 }
 
-static bool is_header(uk_arena *arena, const uk_bytes pair[2]) {
+static bool is_header(uk_arena *arena, uk_bytes from, uk_bytes to) {
   uk_text both = {.arena = arena};
-  for (size_t cell = 0; cell < 2; cell++)
-    for (size_t i = 0; i < pair[cell].length; i++) UK_PUSH(arena, both, uk_lower(pair[cell].at[i]));
-  return uk_bytes_among(uk_text_bytes(&both), "sourcetarget sourcedestination fromto srcdst");
+  uk_append(&both, from);
+  uk_put(&both, ">");
+  uk_append(&both, to);
+  for (uint32_t i = 0; i < both.count; i++) both.at[i] = uk_lower(both.at[i]);
+  return uk_bytes_among(uk_text_bytes(&both), "source>target source>destination from>to src>dst");
 }
 
 /* Returns how many cells of the line are not empty, and gives the first two of those. */
@@ -69,6 +65,20 @@ static uint32_t split_row(const uk_edge_table *self, uk_bytes line, uk_bytes pai
   return count;
 }
 
+static bool take_header(uk_edge_table *self, const uk_bytes pair[2]) {
+  self->is_reversed = is_header(self->scratch, pair[1], pair[0]);
+  return self->is_reversed || is_header(self->scratch, pair[0], pair[1]);
+}
+
+uk_edge_table uk_edge_table_of(uk_arena *scratch, uk_bytes head) {
+  /* Tabs are white space, so only a header tells a table of them. */
+  uk_edge_table tabs = {.scratch = scratch, .separator = '\t'}, self = {.scratch = scratch};
+  uk_bytes rest = head, pair[2] = {0};
+  if (split_row(&tabs, take_line(&rest), pair) == 2 && take_header(&tabs, pair)) return tabs;
+  for (int i = 0; i < TELLING_LINES && !self.separator; i++) self.separator = separator_of(take_line(&head));
+  return self;
+}
+
 bool uk_next_table_row(uk_edge_table *self, uk_bytes *rest, uk_bytes pair[2]) {
   while (rest->length > 0) {
     uk_arena_clear(self->scratch);
@@ -77,11 +87,15 @@ bool uk_next_table_row(uk_edge_table *self, uk_bytes *rest, uk_bytes pair[2]) {
     if (count == 0) continue;
     if (count != 2)
       uk_fail(self->scratch->job, UNKNOT_UNREADABLE,
-              "the list has \"%c\" between its names, and line %s has %s, not two", self->separator,
-              uk_number(self->scratch, self->line), uk_counted(self->scratch, count, "name"));
+              "the list has \"%s\" between its names, and line %s has %s, not two",
+              uk_show(self->scratch, (uk_bytes){&self->separator, 1}), uk_number(self->scratch, self->line),
+              uk_counted(self->scratch, count, "name"));
     bool is_first = !self->has_rows;
     self->has_rows = true;
-    if (!is_first || !is_header(self->scratch, pair)) return true;
+    if (is_first && take_header(self, pair)) continue;
+    uk_bytes first = pair[0];
+    if (self->is_reversed) pair[0] = pair[1], pair[1] = first;
+    return true;
   }
   return false;
 }

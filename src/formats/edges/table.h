@@ -9,6 +9,7 @@ typedef struct uk_edge_table {
   char separator; /* 0 if the text is no table, but names between white space */
   uint64_t line;
   bool has_rows;
+  bool is_reversed; /* its header puts the target first */
 } uk_edge_table;
 
 /* Tells from the first lines whether a text is a table. */
