@@ -31,7 +31,7 @@ typedef struct uk_place {
   bool drops_integers; /* so does its list of integers */
   bool has_data;       /* the attribute is a table or the like, and no setting */
   bool has_equation;
-  uint32_t blanked;     /* how many of its integers have been replaced */
+  uint32_t blanked;     /* how many of its items have been replaced */
   bool has_colocations; /* the node's have been written */
 } uk_place;
 

@@ -203,10 +203,11 @@ scenario("an anonymous extract keeps the length of a table, and nothing in it", 
   const input = [{ name: "flag", type: { tensorType: { elemType: 9 } } }];
   const opset = proto.onnx.ModelProto.encode({ opsetImport: [{ domain: "ai.onnx.ml", version: 2 }] }).finish();
   box.write({ m: Buffer.concat([model([encoder], { input }), opset]) });
-  const { bytes, finding } = extract(box, "m", "--finding", "1", "--anonymize");
+  const { bytes, finding, mapping } = extract(box, "m", "--finding", "1", "--anonymize");
   const [keys, values, fallback] = graphOf(bytes).node[0].attribute;
   assert.equal(finding.code, "type-not-allowed");
-  assert.deepEqual(keys.strings.map(String), ["text1", "text2", "text3"]);
+  assert.deepEqual(keys.strings.map(String), ["0", "1", "2"]);
+  assert.doesNotMatch(JSON.stringify(mapping), /Alice/);
   assert.deepEqual(numbers([...values.ints, fallback.i]), [0, 1, 2, 0]);
 });
 

@@ -122,11 +122,16 @@ static void copy_integers(uk_emitter *self, const uk_field_rule *rule, const uk_
   for (; count > 0; count--) uk_emit_number(self, rule->tag, NULL, self->place.blanked++);
 }
 
+/* Data gets no alias, or the report's mapping would spell it out. */
 static void copy_string(uk_emitter *self, const uk_field_rule *rule, const uk_field *field) {
+  uk_arena *arena = self->plan->arena;
+  if (self->place.has_data) {
+    uk_emit_string(self, rule->tag, NULL, uk_bytes_of(uk_format(arena, "%u", self->place.blanked++)));
+    return;
+  }
   uk_bytes text = uk_field_bytes(self->source, field);
-  uk_bytes equation = self->place.has_equation ? uk_onnx_plain_equation(self->plan->arena, text) : (uk_bytes){0};
-  uk_emit_string(self, rule->tag, NULL,
-                 equation.length > 0 ? equation : uk_alias(self->aliases, UK_ALIAS_STRING, text, self->place.has_data));
+  uk_bytes equation = self->place.has_equation ? uk_onnx_plain_equation(arena, text) : (uk_bytes){0};
+  uk_emit_string(self, rule->tag, NULL, equation.length > 0 ? equation : uk_emitted_name(self, UK_ALIAS_STRING, text));
 }
 
 /* Notes what an attribute of an anonymous extract holds. */
