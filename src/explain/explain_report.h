@@ -21,7 +21,7 @@ typedef struct uk_subject_record {
 } uk_subject_record;
 
 typedef struct uk_feed_condition {
-  const char *condition, *text, *node;
+  const char *condition, *text, *node; /* in Python's syntax, in words, and the first node that needs it */
 } uk_feed_condition;
 
 typedef struct uk_explain_report {

@@ -87,7 +87,7 @@ static void write_subjects(uk_printer *out, const uk_explain_report *self) {
   UK_EACH_RECORD(uk_feed_condition, condition, self->conditions) {
     uk_write(out, UK_PLAIN, "  ");
     uk_write_escaped(out, UK_BOLD, condition->text);
-    uk_write_line(out, "   for ", UK_PLAIN, uk_or(condition->node, " "));
+    uk_write_line(out, " ", UK_DIM, uk_format(out->text.arena, "(for %s)", condition->node));
   }
 }
 

@@ -169,3 +169,14 @@ scenario("a kill leaves no file under the name of the model or its data", async 
   if ((await ended).signal) assert.deepEqual(box.list(), [".unknot-1.tmp", "m.onnx", "w.bin"]);
   else assert.equal(box.run("check", "new.onnx").status, 0); // the file system shares blocks, and was done at once
 });
+
+scenario("the target judges the model as it is written", (box) => {
+  box.write(scattered);
+  fs.linkSync(box.path("in/a.bin"), box.path("second-name"));
+  assert.equal(box.run("check", "in/m.onnx", "--target", "onnx").status, 1);
+  const report = succeeds(box, "in/m.onnx", "--target", "onnx", "--external-data", "w.bin", "-o", "m.onnx");
+  assert.deepEqual([report.target, report.findings], ["onnx", []]);
+  succeeds(box, "in/m.onnx", "--opset", "23", "--embed-data", "-o", "new.onnx");
+  succeeds(box, "new.onnx", "--target", "onnxruntime@1.17", "--external-data", "old.bin", "-o", "old.onnx");
+  assert.deepEqual(weightsOf(box, "old.onnx"), expected);
+});

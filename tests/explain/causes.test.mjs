@@ -127,3 +127,10 @@ scenario("an unknown message shows the node or value that it names", (box) => {
   );
   assert.equal(box.run("explain", "--model", "m", "the left hand does not mix well").status, 2);
 });
+
+scenario("a feed that was given is the cause of the message about it", (box) => {
+  box.write({ m: fed });
+  const message = "Unexpected input data type. Actual: (tensor(int32)) , expected: (tensor(int64))";
+  const { report } = box.json("explain", "--model", "m", "--input", "token_ids", "int32[4]", message);
+  assert.deepEqual(codes(report), ["input-type"]);
+});
