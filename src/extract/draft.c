@@ -36,6 +36,7 @@ void uk_extract_draft_write(uk_extract_draft *self, uk_settings settings) {
 const uk_finding *uk_find_new_error(const uk_extract_draft *self, const uk_diagnosis *extract) {
   for (uint32_t i = 0; i < extract->findings.count; i++) {
     const uk_finding *found = extract->findings.at[i];
+    if (self->plan.finding && found->code == self->plan.finding->fault) continue;
     if (found->severity == UNKNOT_ERROR && !self->plan.diagnosis->counts[found->code][UNKNOT_ERROR]) return found;
   }
   return NULL;

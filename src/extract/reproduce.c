@@ -31,7 +31,8 @@ static const uk_finding *find_number(const uk_diagnosis *diagnosis, uint32_t num
 }
 
 /* The finding in the extract that stands for the chosen one: of its kind, and about the same name. Where that is an
- * edge, which cutting may change, or has been replaced in parts, the first of its kind will do. */
+ * edge, which cutting may change, or has been replaced in parts, the first of its kind will do. The sizes that were fed
+ * are declared in the extract, so a finding about them comes out as that of the node which fails. */
 static const uk_finding *find_counterpart(uk_extract_draft *self) {
   const uk_finding *wanted = self->plan.finding, *alike = NULL;
   const uk_model *source = self->plan.model, *part = self->diagnosis->model;
@@ -41,7 +42,7 @@ static const uk_finding *find_counterpart(uk_extract_draft *self) {
       !aliases && wanted->code != UK_CODE_CYCLE && wanted->code != UK_CODE_OUT_OF_ORDER && !self->plan.is_detailed;
   for (uint32_t i = 0; i < self->diagnosis->findings.count; i++) {
     const uk_finding *found = self->diagnosis->findings.at[i];
-    if (found->code != wanted->code || found->severity != wanted->severity ||
+    if (found->fault != wanted->fault || found->severity != wanted->severity ||
         part->scopes.at[found->scope].depth != source->scopes.at[wanted->scope].depth)
       continue;
     uk_bytes found_name = uk_name_bytes(part, found->value);

@@ -65,7 +65,8 @@ scenario("every refusal is shown by its extract, anonymous too", (box) => {
       const { bytes } = extract(box, ...choice, "--finding", "1", ...options);
       const target = flags.slice(0, flags.includes("--target") ? 2 : 0);
       const shown = box.json("check", "part", ...target).report.findings.map(kindOf);
-      assert.ok(shown.includes(kindOf(finding)), `${file} ${options}: ${shown}`);
+      const wanted = finding.code === "input-shape" ? { ...finding, code: "shape-mismatch" } : finding;
+      assert.ok(shown.includes(kindOf(wanted)), `${file} ${options}: ${shown}`);
       if (options.length > 0 && finding.nodes[0]?.length > 6) assert.ok(!bytes.includes(finding.nodes[0]), file);
     }
   }
@@ -227,4 +228,22 @@ scenario("an anonymous extract keeps only the small integers that its finding re
     graph.initializer.map(({ int64Data }) => numbers(int64Data)),
     [[2, 2]],
   );
+});
+
+scenario("the sizes of --dim are declared in the extract", (box) => {
+  const free = (name, dimParam) => ({ name, type: { tensorType: { elemType: 1, shape: { dim: [{ dimParam }] } } } });
+  const input = [free("X", "left"), free("Y", "right")];
+  box.write({ m: model([node("a", ["X", "Y"])], { input, output: [free("A", "left")] }) });
+  const { finding, findings } = extract(box, "m", "--finding", "1", "--dim", "left=2", "--dim", "right=3");
+  assert.deepEqual([finding.code, findings[0].code], ["input-shape", "shape-mismatch"]);
+});
+
+scenario("an anonymous TensorFlow extract keeps the shape that its finding rests on, and no other integers", (box) => {
+  const type = (key) => `attr { key: "${key}" value { type: DT_INT32 } }`;
+  const constant = (name, values) => `node { name: "${name}" op: "Const" ${type("dtype")} attr { key: "value" value {
+    tensor { dtype: DT_INT32 tensor_shape { dim { size: ${values.length} } } int_val: [${values}] } } } }`;
+  const reshape = `node { name: "r" op: "Reshape" input: "ids" input: "target" ${type("T")} ${type("Tshape")} }`;
+  box.write({ m: [constant("ids", [4711, 815, 90210]), constant("target", [2, 2]), reshape].join("\n") });
+  const { bytes } = extract(box, "m", "--finding", "1", "--anonymize");
+  assert.deepEqual(String(bytes).match(/int_val: \d+/g), ["int_val: 2", "int_val: 2"]);
 });

@@ -315,7 +315,8 @@ static void emit_inputs(uk_emitter *self, uint32_t tag, uint32_t s) {
   const uk_model *model = self->model;
   const uk_scope *scope = &model->scopes.at[s];
   uk_ports *inputs = s == 0 ? &plan->inputs : NULL;
-  bool copies_inputs = s != 0 || (plan->finding && !plan->diagnosis->settings.input_count);
+  const uk_settings *settings = &plan->diagnosis->settings;
+  bool copies_inputs = s != 0 || (plan->finding && settings->input_count + settings->dim_count == 0);
   if (copies_inputs) emit_values(self, tag, s, UK_VALUE_INPUT);
   if (inputs) {
     UK_EACH_VALUE(v, scope) {
