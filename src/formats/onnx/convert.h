@@ -6,7 +6,7 @@
 
 uk_convert_step uk_onnx_convert_inputs, uk_onnx_settle_sizes;
 uk_convert_step uk_onnx_convert_opset, uk_onnx_fit_target;
-/* It comes last, so that it moves only the tensors that are left. */
+/* It comes late, so that it moves only the tensors that are left, but before the target has its say. */
 uk_convert_step uk_onnx_move_data;
 
 #endif

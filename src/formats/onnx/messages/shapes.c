@@ -86,7 +86,7 @@ const uk_known_message uk_onnx_shape_messages[] = {
                 "indice found",
      .meaning = "An index is past the end of what it looks up: a token outside the vocabulary, or a sequence longer "
                 "than the table of positions.",
-     .codes = "shape-mismatch fixed-size invalid-constant input-shape",
+     .codes = "shape-mismatch fixed-size invalid-constant input-shape input-value",
      .commands = "unknot info model.onnx\nunknot check model.onnx --input NAME '[2,5]'",
      .suspect = "Suspect the values that are fed: token ids, token types or positions. 'unknot info' lists the "
                 "conditions on the inputs' sizes."},
@@ -114,6 +114,7 @@ const uk_known_message uk_onnx_shape_messages[] = {
      .phrases = "Unexpected input data type",
      .meaning = "What was fed has another type than the model declares. NumPy makes float64 by default, and on Windows "
                 "before NumPy 2, int32: convert with `astype`.",
+     .codes = "input-type",
      .commands = "unknot info model.onnx",
      .suspect = "The fault is in what is fed. 'unknot info' shows the types that the model takes.",
      .is_about_feed = true},
@@ -124,6 +125,7 @@ const uk_known_message uk_onnx_shape_messages[] = {
      .meaning =
          "The names that were fed or asked for are not the model's. An export has just the inputs that the traced "
          "code used, which may be more or fewer than the calling code expects.",
+     .codes = "input-name",
      .commands = "unknot info model.onnx",
      .suspect = "The fault is in the call. 'unknot info' shows the model's inputs and outputs.",
      .is_about_feed = true},
