@@ -171,7 +171,7 @@ def resize(c):
         return c.model(
             opset, "Upsample" if opset == 9 else "Resize", [x, c.either([1, 1, *scales], "float32")], mode=mode
         )
-    axes, nothing = c.maybe([-1, 2]) if opset > 18 else None, c.constant([], "float32") if opset == 11 else None
+    axes, nothing = c.maybe([3, 2]) if opset > 18 else None, c.constant([], "float32") if opset == 11 else None
     by_scales = [c.either(scales if axes else [1, 1, *scales], "float32")]
     by_sizes = [nothing, c.either([7, 3] if axes else [1, 2, 7, 3])]
     return c.model(
@@ -229,7 +229,8 @@ def reduction(c):
     axes = c.maybe(
         c.constant(c.pick([], [-1] if c.feeds[x].size else [2], [0, 2]))
     )  # it passes over a negative axis of an empty tensor
-    return c.model(20, op, [x, axes], keepdims=c.maybe(0), noop_with_empty_axes=c.maybe(1))
+    noop = c.maybe(1) if c.feeds[x].size else None
+    return c.model(20, op, [x, axes], keepdims=c.maybe(0), noop_with_empty_axes=noop)
 
 
 @maker

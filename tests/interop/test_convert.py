@@ -176,6 +176,17 @@ class Convert(InteropTest):
         feeds = {"x": x, "scale": x[1]}
         np.testing.assert_array_equal(run(self.convert(model, 13)[0], feeds), run(model, feeds))
 
+    def test_a_shape_that_onnx_can_follow_survives_the_loss_of_allowzero(self):
+        model = onnx.parser.parse_model("""
+            <ir_version: 8, opset_import: ["" : 14]>
+            main (float[12] x, float[n,3,2] like) => (float[n,3,2] y) {
+              shape = Shape (like)
+              y = Reshape <allowzero = 1> (x, shape)
+            }""")
+        x = np.arange(12, dtype=np.float32)
+        self.hold("followed", model, [{"x": x, "like": x.reshape(2, 3, 2)}], [13])
+        self.assertEqual(self.tally, {"converted": 1})
+
     def test_initializers_of_an_old_model_stay_constant(self):
         model = onnx.parser.parse_model("""
             <ir_version: 3, opset_import: ["" : 7]>
@@ -204,8 +215,10 @@ def passes_checker(model):
 
 
 def may_be_empty(name, op):
-    """Given an empty tensor, ONNX Runtime crashes in some kernels, and its reductions pass over a negative axis."""
-    return op not in ("LpNormalization", "LRN", "OneHot", "TopK") and not (op.startswith(("Arg", "Reduce")) and "negative" in name)
+    """Given an empty tensor, ONNX Runtime crashes in some kernels, and its reductions misread some axes."""
+    return op not in ("LpNormalization", "LRN", "OneHot", "TopK") and not (
+        op.startswith(("Arg", "Reduce")) and ("negative" in name or "noop" in name)
+    )
 
 
 def is_new_in(op, opset):

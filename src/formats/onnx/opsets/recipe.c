@@ -258,6 +258,12 @@ uk_term uk_new_exact_reshape(uk_recipe *r, uk_term x, uk_term shape) {
   return uk_with_int(r, OP("Reshape", x, shape), "allowzero", 1);
 }
 
+uk_term uk_shape_of(uk_recipe *r, uk_term x) {
+  int64_t rank = rank_of(r, x), known = 0;
+  while (known < rank && uk_known_size(r, x, known) >= 0) known++;
+  return known == rank ? uk_integers(r, uk_term_type(r, x).dims, (uint32_t)rank) : OP("Shape", x);
+}
+
 uk_term uk_size_of(uk_recipe *r, uk_term x, int64_t axis) {
   int64_t size = uk_known_size(r, x, axis);
   if (size >= 0) return INTS(size);

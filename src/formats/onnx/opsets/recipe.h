@@ -92,6 +92,8 @@ uk_term uk_new_gather(uk_recipe *r, uk_term x, uk_term indices, int64_t axis);
 uk_term uk_new_slice(uk_recipe *r, uk_term x, int64_t axis, uk_term start, uk_term end);
 /* A 0 in `shape` is a size of 0. */
 uk_term uk_new_exact_reshape(uk_recipe *r, uk_term x, uk_term shape);
+/* A constant if every size is known. */
+uk_term uk_shape_of(uk_recipe *r, uk_term x);
 /* The size of an axis, as a vector of one. */
 uk_term uk_size_of(uk_recipe *r, uk_term x, int64_t axis);
 /* The int64 vector from 0 to below such a size. */

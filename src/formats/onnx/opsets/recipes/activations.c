@@ -61,7 +61,7 @@ bool uk_write_softmax(uk_recipe *r) {
   if (is_last || (r->from < 13) == (r->to < 13)) return false;
   if (r->from < 13) {
     uk_term rows = along_last_axis(r, uk_with_int(r, OP("Flatten", x), "axis", axis), 2);
-    *r->outputs = uk_new_exact_reshape(r, rows, OP("Shape", x));
+    *r->outputs = uk_new_exact_reshape(r, rows, uk_shape_of(r, x));
     return true;
   }
   if (!type.has_rank && !uk_is_op(r, "Hardmax")) return write_softmax_by_sums(r, axis);

@@ -85,7 +85,8 @@ static char last_only_in(const labels *self, const labels *other, char fallback)
   return fallback;
 }
 
-/* An axis to sum over. A size of 1 is broadcast along any other, which MatMul does not do. */
+/* An axis to sum over. A size of 1 is broadcast along any other, which MatMul does not do, so an open size gets an
+ * Expand. */
 static char inner_label(const uk_recipe *r, operand a, operand b, const labels *kept) {
   for (uint32_t i = a.axes.count; i-- > 0;) {
     char label = a.axes.at[i];
@@ -112,7 +113,12 @@ static operand multiply(uk_recipe *r, operand a, operand b, const labels *kept) 
   add_all(&left, &(labels){{rows, inner}, 2});
   add_all(&right, &(labels){{inner, columns}, 2});
   add_all(&made, &(labels){{rows, columns}, 2});
-  return (operand){OP("MatMul", aligned(r, a, &left), aligned(r, b, &right)), made};
+  uk_term first = aligned(r, a, &left), second = aligned(r, b, &right);
+  uk_term in_a = uk_size_of(r, a.tensor, place_of(&a.axes, inner)),
+          in_b = uk_size_of(r, b.tensor, place_of(&b.axes, inner));
+  if (!in_a.literal) first = uk_with_rank(r, OP("Expand", first, in_b), left.count);
+  if (!in_b.literal) second = uk_with_rank(r, OP("Expand", second, JOIN(in_a, INTS(1))), right.count);
+  return (operand){OP("MatMul", first, second), made};
 }
 
 /* With no arrow, the result has the ellipsis, and then the letters that occur once, in order. */

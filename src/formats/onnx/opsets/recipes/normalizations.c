@@ -53,6 +53,6 @@ bool uk_write_group_normalization(uk_recipe *r) {
   if (r->from >= 21) y = OP("Reshape", y, JOIN(INTS(0), uk_size_of(r, scale, 0), INTS(-1)));
   y = OP("Add", OP("Mul", y, uk_new_unsqueeze(r, scale, INTS(1))), uk_new_unsqueeze(r, bias, INTS(1)));
   /* Only the batch can be empty, and there a 0 copies a 0. */
-  *r->outputs = OP("Reshape", y, OP("Shape", x));
+  *r->outputs = OP("Reshape", y, uk_shape_of(r, x));
   return true;
 }

@@ -10,10 +10,11 @@ bool uk_write_shape(uk_recipe *r) {
 }
 
 /* Without allowzero, a 0 copies the input's size there. So the input is first given a size of 0 wherever the shape has
- * one, by broadcasting, which changes nothing unless the tensor is empty. */
+ * one, by broadcasting, which changes nothing unless the tensor is empty. A Cast to bool would not do: the shape
+ * inference of onnx hands sizes through it as they are. */
 bool uk_write_reshape(uk_recipe *r) {
   if (!uk_int_setting(r, "allowzero", 0) || r->to >= 14) return false;
-  uk_term shape = uk_given(r, 1), ones_and_zeros = uk_new_cast(r, uk_new_cast(r, shape, UK_BOOL), UK_INT64);
+  uk_term shape = uk_given(r, 1), ones_and_zeros = OP("Abs", OP("Sign", shape));
   *r->outputs = OP("Reshape", OP("Expand", OP("Reshape", uk_given(r, 0), INTS(-1)), ones_and_zeros), shape);
   return true;
 }
