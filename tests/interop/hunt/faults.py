@@ -117,10 +117,10 @@ def spelled_domain(p):
 
 def stale_shape(p):
     """The shape of one run, a scalar, or another rank."""
-    output = p.choose(p.model.graph.output)
-    traced = p.shapes.get(output.name, [1])
-    p.lies[output.name] = p.random.choice([traced, traced, [], [], [None] * (len(traced) + 1), [7] * len(traced)])
-    output.type.CopyFrom(helper.make_tensor_type_proto(output.type.tensor_type.elem_type, p.lies[output.name]))
+    for output in p.model.graph.output if p.random.random() < 0.4 else [p.choose(p.model.graph.output)]:
+        traced = p.shapes.get(output.name, [1])
+        p.lies[output.name] = p.random.choice([traced, traced, [], [], [None] * (len(traced) + 1), [7] * len(traced)])
+        output.type.CopyFrom(helper.make_tensor_type_proto(output.type.tensor_type.elem_type, p.lies[output.name]))
     return True
 
 

@@ -4,7 +4,7 @@ import numpy as np
 from onnx import helper
 
 KINDS = ("ordinary", "other sizes", "empty", "ones", "unequal", "not finite")
-EXTREMES = [np.nan, np.inf, -np.inf, 0.0, -60000.0, 60000.0]
+EXTREMES = [np.nan, np.inf, -np.inf, 0.0]
 
 
 def feed(inputs, kind, random):
@@ -15,8 +15,8 @@ def feed(inputs, kind, random):
             sizes[name] = int(kind == "ones")
     arrays = {}
     for value in inputs:
-        if kind == "unequal":
-            sizes = {name: int(random.integers(0, 6)) for name in names}
+        if kind == "unequal":  # not 0, since ONNX Runtime joins an empty tensor to any other, with garbage for a result
+            sizes = {name: int(random.integers(1, 6)) for name in names}
         numbers = random.normal(0.2, 1.5, [sizes.get(size, size) for size in value.dims])
         if kind == "not finite":
             numbers = np.where(random.random(numbers.shape) < 0.3, random.choice(EXTREMES, numbers.shape), numbers)

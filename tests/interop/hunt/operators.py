@@ -75,6 +75,15 @@ def squeeze(g, x):
     return g.op("Squeeze", [x], None)
 
 
+def softmax_between(g, x):
+    """Softmax changes at opset 13. Its neighbour hides the rank of its input, or has an older form up to 18."""
+    if g.opset >= 13 or not x.rank or x.rank < 3:
+        return None
+    if g.random.random() < 0.5:
+        return g.op("Softmax", [g.op("Squeeze", [x], None)])
+    return g.op("ReduceMax", [g.op("Softmax", [x])], x.dims[:-1], axes=[x.rank - 1], keepdims=0)
+
+
 def unsqueeze(g, x):
     if x.rank is None:
         return g.op("Unsqueeze", [x], None, axes=[0])
@@ -245,4 +254,5 @@ def encode_labels(g, x):
 
 STEPS = [unary, unary, binary, binary, cast, cast, clip, clip, select, softmax, softmax, reduce, reduce, squeeze]
 STEPS += [unsqueeze, transpose, reshape, concat, split, slice_, slice_, slice_, gather, pad, top, dropout, product]
+STEPS += [softmax_between] * 4
 STEPS += [pool, pool, resize, normalize, normalize_groups, triangle, nonzero, encode_labels]

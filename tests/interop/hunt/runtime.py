@@ -6,6 +6,8 @@ from onnxruntime.capi import onnxruntime_pybind11_state as native
 
 LEVELS = onnxruntime.GraphOptimizationLevel
 ERRORS = (native.Fail, native.InvalidArgument, native.InvalidGraph, native.NotImplemented, native.RuntimeException)
+# ONNX Runtime 1.24 cannot load a subgraph whose output it has folded into a constant of 128 bytes or more.
+FOLDING_FAULT = "HasExternalDataInMemory"
 
 onnxruntime.set_default_logger_severity(4)
 
@@ -33,6 +35,8 @@ class Run:
             )
         except (*ERRORS, RuntimeError) as error:
             self.refusal = str(error)
+            if optimize and FOLDING_FAULT in self.refusal:
+                self.__init__(model, feeds, optimize=False)
             return
         names = [output.name for output in session.get_outputs()]
         for kind, arrays in feeds.items():

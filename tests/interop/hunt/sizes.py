@@ -69,6 +69,18 @@ def slice_by_sizes(g, x):
     return g.op("Slice", inputs, [*x.dims[:axis], g.open_size(), *x.dims[axis + 1 :]])
 
 
+def slice_past_namesake(g, x):
+    """What x has beyond another value with a size of the same name, as new tokens lie beyond a cache."""
+    if g.opset < 10 or not x.rank:
+        return None
+    axis = g.random.randrange(x.rank)
+    other = g.pick(lambda it: it is not x and isinstance(x.dims[axis], str) and x.dims[axis] in (it.dims or ()))
+    if other is None:
+        return None
+    inputs = [x, size_of(g, other, other.dims.index(x.dims[axis])), g.constant([TO_THE_END]), g.constant([axis])]
+    return g.op("Slice", inputs, [*x.dims[:axis], g.open_size(), *x.dims[axis + 1 :]])
+
+
 def reshape_by_sizes(g, x):
     if not x.rank:
         return None
@@ -119,4 +131,4 @@ def scale_by_size(g, x):
     return g.op("Add", [x, g.op("Cast", [size], element=x.element, to=x.element)])
 
 
-STEPS = [slice_by_sizes] * 3 + [reshape_by_sizes] * 2 + [fill, count, expand, tile, scale_by_size]
+STEPS = [slice_by_sizes, slice_past_namesake] * 3 + [reshape_by_sizes] * 2 + [fill, count, expand, tile, scale_by_size]

@@ -148,9 +148,9 @@ def try_fix(tool, subject, reference, random, outcome):
     faults.damage_rest(patient)
     outcome.counts.update(f"fault {name}" for name in patient.faults)
     given, targets = patient.model.SerializeToString(), every_target(random)
-    fed = {"inputs": shapes_of(reference.feeds[random.choice(["ordinary", "ones"])])}
+    fed = [{"inputs": shapes_of(reference.feeds[kind])} for kind in random.sample(["ordinary", "ones"], 2)]
     seen = {given}
-    for options in [*targets, fed, {**random.choice(targets), **fed}]:
+    for options in [*targets, fed[0], {**random.choice(targets), **fed[1]}]:
         written = tool("fix", given, options)
         outcome.counts["fix: calls"] += 1
         if written.model is None or written.model in seen or not reference.run.outputs:
@@ -181,7 +181,10 @@ def trial(tool, seed, further=()):
     """Each of `further` is tried as try_fix is."""
     outcome, subject, random = Outcome(), sample(seed), Random(f"faults {seed}")
     has_halves = any(value.element == HALF for value in [*subject.inputs, *subject.shop.values.values()])
-    reference = Reference(subject.model.SerializeToString(), feeds(subject.inputs, seed), 1e-2 if has_halves else 1e-4)
+    model, arrays = subject.model.SerializeToString(), feeds(subject.inputs, seed)
+    if b"Normalization" in model:  # where a variance overflows, each way to compute it gives something else
+        del arrays["not finite"]
+    reference = Reference(model, arrays, 1e-2 if has_halves else 1e-4)
     outcome.counts["seeds"] += 1
     if reference.run.outputs:
         outcome.counts["models that run"] += 1
