@@ -21,8 +21,12 @@ class CheckOptions(TypedDict, total=False):
     "The runtime's execution provider: \"cpu\", \"cuda\" or \"webgpu\"."
     inputs: Mapping[str, Shape] | None
     "The shapes that will be fed, by the name of their input."
+    dims: Mapping[str, int] | None
+    "The sizes that will be fed, by the name of their dimension."
     only: records.Level | None
     "Stop after this level."
+    feed: Mapping[str, object] | None
+    "All that will be passed to a session's run: its tensors by name."
     ignore: Iterable[records.FindingCode]
     "Codes to leave out. The other findings keep their numbers."
     baseline: Baseline | None
@@ -38,6 +42,8 @@ class InfoOptions(TypedDict, total=False):
     "The runtime's execution provider: \"cpu\", \"cuda\" or \"webgpu\"."
     inputs: Mapping[str, Shape] | None
     "The shapes that will be fed, by the name of their input."
+    dims: Mapping[str, int] | None
+    "The sizes that will be fed, by the name of their dimension."
     values: bool
     "List every value, with its type and shape."
 
@@ -56,6 +62,8 @@ class FixOptions(TypedDict, total=False):
     "The runtime's execution provider: \"cpu\", \"cuda\" or \"webgpu\"."
     inputs: Mapping[str, Shape] | None
     "The shapes that will be fed, by the name of their input."
+    dims: Mapping[str, int] | None
+    "The sizes that will be fed, by the name of their dimension."
     only: records.Level | None
     "Stop after this level."
     guess: Iterable[records.FindingCode]
@@ -73,6 +81,12 @@ class ConvertOptions(TypedDict, total=False):
     "The runtime's execution provider: \"cpu\", \"cuda\" or \"webgpu\"."
     inputs: Mapping[str, Shape] | None
     "The shapes to declare, by the name of their input. A number fixes a size, and a name frees it."
+    dims: Mapping[str, int] | None
+    "The sizes to fix, by the name of their dimension."
+    embed_data: bool
+    "Take the data of the side files into the model's own."
+    external_data: str | None
+    "Move the weights to this one side file, by its path from the written model's folder."
 
 
 class ExtractOptions(TypedDict, total=False):
@@ -82,8 +96,12 @@ class ExtractOptions(TypedDict, total=False):
     "The runtime's execution provider: \"cpu\", \"cuda\" or \"webgpu\"."
     inputs: Mapping[str, Shape] | None
     "The shapes that will be fed, by the name of their input."
+    dims: Mapping[str, int] | None
+    "The sizes that will be fed, by the name of their dimension."
     only: records.Level | None
     "Stop after this level."
+    feed: Mapping[str, object] | None
+    "All that will be passed to a session's run: its tensors by name."
     finding: int | None
     "The number of a finding of check with the same settings, from 1."
     nodes: Iterable[str | int]
@@ -107,8 +125,12 @@ class BlameOptions(TypedDict, total=False):
     "The runtime's execution provider: \"cpu\", \"cuda\" or \"webgpu\"."
     inputs: Mapping[str, Shape] | None
     "The shapes that will be fed, by the name of their input."
+    dims: Mapping[str, int] | None
+    "The sizes that will be fed, by the name of their dimension."
     only: records.Level | None
     "Stop after this level."
+    feed: Mapping[str, object] | None
+    "All that will be passed to a session's run: its tensors by name."
     ignore: Iterable[records.FindingCode]
     "Codes to leave out. The other findings keep their numbers."
 
@@ -120,8 +142,12 @@ class ExplainOptions(TypedDict, total=False):
     "The runtime's execution provider: \"cpu\", \"cuda\" or \"webgpu\"."
     inputs: Mapping[str, Shape] | None
     "The shapes that will be fed, by the name of their input."
+    dims: Mapping[str, int] | None
+    "The sizes that will be fed, by the name of their dimension."
     only: records.Level | None
     "Stop after this level."
+    feed: Mapping[str, object] | None
+    "All that will be passed to a session's run: its tensors by name."
 
 
 class DiffOptions(TypedDict, total=False):
@@ -134,7 +160,9 @@ OPTIONS: dict[str, dict[str, tuple[str, str, str]]] = {
         'target': ('target', 'target', 'The tool that is to load the model, with a version after "@" if you like. What it refuses is an error.'),
         'provider': ('provider', 'text', 'The runtime\'s execution provider: "cpu", "cuda" or "webgpu".'),
         'inputs': ('inputs', 'shape by name', 'The shapes that will be fed, by the name of their input.'),
+        'dims': ('dims', 'size by name', 'The sizes that will be fed, by the name of their dimension.'),
         'only': ('only', 'choice', 'Stop after this level.'),
+        'feed': ('feed', 'feed', "All that will be passed to a session's run: its tensors by name."),
         'ignore': ('ignore', 'codes', 'Codes to leave out. The other findings keep their numbers.'),
         'baseline': ('baseline', 'fingerprints', 'Findings to leave out: those of an earlier report or several, or their fingerprints.'),
         'strict': ('strict', 'flag', 'Let a warning fail the check.'),
@@ -143,6 +171,7 @@ OPTIONS: dict[str, dict[str, tuple[str, str, str]]] = {
         'target': ('target', 'target', 'The tool that is to load the model, with a version after "@" if you like. What it refuses is an error.'),
         'provider': ('provider', 'text', 'The runtime\'s execution provider: "cpu", "cuda" or "webgpu".'),
         'inputs': ('inputs', 'shape by name', 'The shapes that will be fed, by the name of their input.'),
+        'dims': ('dims', 'size by name', 'The sizes that will be fed, by the name of their dimension.'),
         'values': ('values', 'flag', 'List every value, with its type and shape.'),
     },
     "sort": {
@@ -153,6 +182,7 @@ OPTIONS: dict[str, dict[str, tuple[str, str, str]]] = {
         'target': ('target', 'target', 'The tool that is to load the model, with a version after "@" if you like. What it refuses is an error.'),
         'provider': ('provider', 'text', 'The runtime\'s execution provider: "cpu", "cuda" or "webgpu".'),
         'inputs': ('inputs', 'shape by name', 'The shapes that will be fed, by the name of their input.'),
+        'dims': ('dims', 'size by name', 'The sizes that will be fed, by the name of their dimension.'),
         'only': ('only', 'choice', 'Stop after this level.'),
         'guess': ('guess', 'codes', 'Codes whose repairs to make too, though they rest on what was meant.'),
         'rename': ('rename', 'text by name', 'Whatever reads a key is to read its value instead.'),
@@ -162,12 +192,17 @@ OPTIONS: dict[str, dict[str, tuple[str, str, str]]] = {
         'target': ('target', 'target', 'The tool that is to load the model, with a version after "@" if you like. What it refuses is an error.'),
         'provider': ('provider', 'text', 'The runtime\'s execution provider: "cpu", "cuda" or "webgpu".'),
         'inputs': ('inputs', 'shape by name', 'The shapes to declare, by the name of their input. A number fixes a size, and a name frees it.'),
+        'dims': ('dims', 'size by name', 'The sizes to fix, by the name of their dimension.'),
+        'embed_data': ('embed_data', 'flag', "Take the data of the side files into the model's own."),
+        'external_data': ('external_data', 'text', "Move the weights to this one side file, by its path from the written model's folder."),
     },
     "extract": {
         'target': ('target', 'target', 'The tool that is to load the model, with a version after "@" if you like. What it refuses is an error.'),
         'provider': ('provider', 'text', 'The runtime\'s execution provider: "cpu", "cuda" or "webgpu".'),
         'inputs': ('inputs', 'shape by name', 'The shapes that will be fed, by the name of their input.'),
+        'dims': ('dims', 'size by name', 'The sizes that will be fed, by the name of their dimension.'),
         'only': ('only', 'choice', 'Stop after this level.'),
+        'feed': ('feed', 'feed', "All that will be passed to a session's run: its tensors by name."),
         'finding': ('finding', 'number', 'The number of a finding of check with the same settings, from 1.'),
         'nodes': ('nodes', 'nodes', 'The nodes to keep, each by its name or its index.'),
         'from_values': ('from', 'names', 'The values that become inputs.'),
@@ -180,14 +215,18 @@ OPTIONS: dict[str, dict[str, tuple[str, str, str]]] = {
         'target': ('target', 'target', 'The tool that is to load the model, with a version after "@" if you like. What it refuses is an error.'),
         'provider': ('provider', 'text', 'The runtime\'s execution provider: "cpu", "cuda" or "webgpu".'),
         'inputs': ('inputs', 'shape by name', 'The shapes that will be fed, by the name of their input.'),
+        'dims': ('dims', 'size by name', 'The sizes that will be fed, by the name of their dimension.'),
         'only': ('only', 'choice', 'Stop after this level.'),
+        'feed': ('feed', 'feed', "All that will be passed to a session's run: its tensors by name."),
         'ignore': ('ignore', 'codes', 'Codes to leave out. The other findings keep their numbers.'),
     },
     "explain": {
         'target': ('target', 'target', 'The tool that is to load the model, with a version after "@" if you like. What it refuses is an error.'),
         'provider': ('provider', 'text', 'The runtime\'s execution provider: "cpu", "cuda" or "webgpu".'),
         'inputs': ('inputs', 'shape by name', 'The shapes that will be fed, by the name of their input.'),
+        'dims': ('dims', 'size by name', 'The sizes that will be fed, by the name of their dimension.'),
         'only': ('only', 'choice', 'Stop after this level.'),
+        'feed': ('feed', 'feed', "All that will be passed to a session's run: its tensors by name."),
     },
     "diff": {
     },

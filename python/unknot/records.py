@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Literal, TypedDict
 if TYPE_CHECKING:
     from typing_extensions import NotRequired
 
-FindingCode = Literal["unreadable", "cycle", "undefined-input", "undefined-output", "duplicate-definition", "out-of-order", "shadowed-name", "duplicate-node-name", "duplicate-function", "recursive-function", "undefined-function", "missing-opset", "malformed", "malformed-input", "invalid-name", "control-before-data", "frame-mismatch", "dangling-colocation", "external-data", "byte-order-mark", "domain-alias", "ir-too-new", "opset-too-new", "unknown-op", "missing-function", "op-too-new", "op-deprecated", "opset-conflict", "input-count", "output-count", "unknown-attribute", "missing-attribute", "attribute-type", "attribute-value", "tensor-size", "untyped-io", "type-not-allowed", "type-mismatch", "no-kernel", "unknown-enum", "output-port", "variables", "assets", "weights", "unsupported-op", "subgraph-signature", "call-signature", "stale-type", "input-shape", "shape-mismatch", "invalid-constant", "stale-shape", "fixed-size", "cannot-convert", "grappler-split-hoist", "grappler-concat-hoist", "tensorrt-loop-growing-value", "tensorrt-loop-dynamic-shape", "tensorrt-loop-scan-length", "tensorrt-sequence-op", "tensorrt-branch-shapes", "tensorrt-empty-outputs"]
+FindingCode = Literal["unreadable", "cycle", "undefined-input", "undefined-output", "duplicate-definition", "out-of-order", "shadowed-name", "duplicate-node-name", "duplicate-function", "recursive-function", "undefined-function", "missing-opset", "malformed", "malformed-input", "invalid-name", "control-before-data", "frame-mismatch", "dangling-colocation", "external-data", "byte-order-mark", "domain-alias", "ir-too-new", "opset-too-new", "unknown-op", "missing-function", "op-too-new", "op-deprecated", "opset-conflict", "input-count", "output-count", "unknown-attribute", "missing-attribute", "attribute-type", "attribute-value", "tensor-size", "untyped-io", "type-not-allowed", "type-mismatch", "no-kernel", "unknown-enum", "output-port", "variables", "assets", "weights", "unsupported-op", "subgraph-signature", "call-signature", "stale-type", "input-shape", "input-name", "input-type", "input-value", "shape-mismatch", "invalid-constant", "stale-shape", "fixed-size", "cannot-convert", "grappler-split-hoist", "grappler-concat-hoist", "tensorrt-loop-growing-value", "tensorrt-loop-dynamic-shape", "tensorrt-loop-scan-length", "tensorrt-sequence-op", "tensorrt-branch-shapes", "tensorrt-empty-outputs"]
 
 Target = Literal["onnx", "onnxruntime", "onnxruntime-node", "onnxruntime-web", "onnxruntime-web/webgpu", "tensorflow", "tensorrt", "tfjs", "transformers.js"]
 
@@ -29,9 +29,19 @@ ScopeStep = TypedDict("ScopeStep", {
     "attribute": 'NotRequired[str]',
 })
 
-Level = Literal["structure", "operators", "types", "shapes"]
+Level = Literal["structure", "operators", "types", "shapes", "values"]
 
 Order = Literal["stable", "levels", "kahn"]
+
+Feed = TypedDict("Feed", {
+    "inputs": 'list[FedValue]',
+    "dims": 'list[FedValue]',
+})
+
+FedValue = TypedDict("FedValue", {
+    "name": 'str',
+    "value": 'str',
+})
 
 Verdict = Literal["ok", "unsorted", "invalid", "unreadable"]
 
@@ -56,6 +66,7 @@ Finding = TypedDict("Finding", {
     "has_guess": 'NotRequired[bool]',
     "message": 'str',
     "help": 'str',
+    "actions": 'NotRequired[list[Action]]',
     "notes": 'list[str]',
     "graph": 'str',
     "scope": 'list[ScopeStep]',
@@ -81,6 +92,15 @@ Finding = TypedDict("Finding", {
 })
 
 Severity = Literal["error", "warning", "note"]
+
+Action = TypedDict("Action", {
+    "command": 'str',
+    "target": 'NotRequired[str]',
+    "provider": 'NotRequired[str]',
+    "guess": 'NotRequired[FindingCode]',
+    "opset": 'NotRequired[int]',
+    "with_feed": 'NotRequired[bool]',
+})
 
 Site = TypedDict("Site", {
     "node": 'NotRequired[str]',
@@ -162,6 +182,7 @@ Terminal = TypedDict("Terminal", {
     "scope": 'list[ScopeStep]',
     "signature": 'NotRequired[str]',
     "has_default": 'NotRequired[bool]',
+    "indexes": 'NotRequired[int]',
 })
 
 Operator = TypedDict("Operator", {
@@ -187,6 +208,7 @@ WeightTotals = TypedDict("WeightTotals", {
 
 Condition = TypedDict("Condition", {
     "condition": 'str',
+    "text": 'NotRequired[str]',
     "node": 'str',
     "op": 'str',
 })
@@ -344,6 +366,7 @@ StageFinding = TypedDict("StageFinding", {
     "has_guess": 'NotRequired[bool]',
     "message": 'str',
     "help": 'str',
+    "actions": 'NotRequired[list[Action]]',
     "notes": 'list[str]',
     "graph": 'str',
     "scope": 'list[ScopeStep]',
@@ -394,6 +417,7 @@ NewFinding = TypedDict("NewFinding", {
     "has_guess": 'NotRequired[bool]',
     "message": 'str',
     "help": 'str',
+    "actions": 'NotRequired[list[Action]]',
     "notes": 'list[str]',
     "graph": 'str',
     "scope": 'list[ScopeStep]',
@@ -437,4 +461,16 @@ ExplainedMessage = TypedDict("ExplainedMessage", {
     "codes": 'list[FindingCode]',
     "commands": 'list[str]',
     "target": 'NotRequired[str]',
+})
+
+Subject = TypedDict("Subject", {
+    "kind": 'str',
+    "name": 'str',
+    "type": 'str',
+    "remark": 'str',
+})
+
+ExplainReportCondition = TypedDict("ExplainReportCondition", {
+    "condition": 'str',
+    "node": 'str',
 })

@@ -62,6 +62,7 @@ REPORTS = {
 NAMES = {
     "Finding.path": "PathStep",
     "Finding.values": "Operand",
+    "Feed.inputs": "FedValue",
     "Site.source": "SourceLine",
     "ModelInfo.versions": "Property",
     "ModelInfo.inputs": "Terminal",

@@ -79,6 +79,9 @@ static const uk_option convert[] = {
     TWO("inputs", SHAPE_BY_NAME, check.inputs, check.input_count,
         "The shapes to declare, by the name of their input. A number fixes a size, and a name frees it."),
     TWO("dims", SIZE_BY_NAME, check.dims, check.dim_count, "The sizes to fix, by the name of their dimension."),
+    ONE("embed_data", FLAG, convert.embed_data, "Take the data of the side files into the model's own."),
+    ONE("external_data", TEXT, convert.external_data,
+        "Move the weights to this one side file, by its path from the written model's folder."),
 };
 
 static const uk_option extract[] = {

@@ -1,7 +1,7 @@
 // Generated from src/ by `./dev generate`. Do not edit.
 // docs/json.md says what the fields mean. Later releases may add fields, codes and kinds.
 
-export type FindingCode = "unreadable" | "cycle" | "undefined-input" | "undefined-output" | "duplicate-definition" | "out-of-order" | "shadowed-name" | "duplicate-node-name" | "duplicate-function" | "recursive-function" | "undefined-function" | "missing-opset" | "malformed" | "malformed-input" | "invalid-name" | "control-before-data" | "frame-mismatch" | "dangling-colocation" | "external-data" | "byte-order-mark" | "domain-alias" | "ir-too-new" | "opset-too-new" | "unknown-op" | "missing-function" | "op-too-new" | "op-deprecated" | "opset-conflict" | "input-count" | "output-count" | "unknown-attribute" | "missing-attribute" | "attribute-type" | "attribute-value" | "tensor-size" | "untyped-io" | "type-not-allowed" | "type-mismatch" | "no-kernel" | "unknown-enum" | "output-port" | "variables" | "assets" | "weights" | "unsupported-op" | "subgraph-signature" | "call-signature" | "stale-type" | "input-shape" | "shape-mismatch" | "invalid-constant" | "stale-shape" | "fixed-size" | "cannot-convert" | "grappler-split-hoist" | "grappler-concat-hoist" | "tensorrt-loop-growing-value" | "tensorrt-loop-dynamic-shape" | "tensorrt-loop-scan-length" | "tensorrt-sequence-op" | "tensorrt-branch-shapes" | "tensorrt-empty-outputs";
+export type FindingCode = "unreadable" | "cycle" | "undefined-input" | "undefined-output" | "duplicate-definition" | "out-of-order" | "shadowed-name" | "duplicate-node-name" | "duplicate-function" | "recursive-function" | "undefined-function" | "missing-opset" | "malformed" | "malformed-input" | "invalid-name" | "control-before-data" | "frame-mismatch" | "dangling-colocation" | "external-data" | "byte-order-mark" | "domain-alias" | "ir-too-new" | "opset-too-new" | "unknown-op" | "missing-function" | "op-too-new" | "op-deprecated" | "opset-conflict" | "input-count" | "output-count" | "unknown-attribute" | "missing-attribute" | "attribute-type" | "attribute-value" | "tensor-size" | "untyped-io" | "type-not-allowed" | "type-mismatch" | "no-kernel" | "unknown-enum" | "output-port" | "variables" | "assets" | "weights" | "unsupported-op" | "subgraph-signature" | "call-signature" | "stale-type" | "input-shape" | "input-name" | "input-type" | "input-value" | "shape-mismatch" | "invalid-constant" | "stale-shape" | "fixed-size" | "cannot-convert" | "grappler-split-hoist" | "grappler-concat-hoist" | "tensorrt-loop-growing-value" | "tensorrt-loop-dynamic-shape" | "tensorrt-loop-scan-length" | "tensorrt-sequence-op" | "tensorrt-branch-shapes" | "tensorrt-empty-outputs";
 
 export type Target = "onnx" | "onnxruntime" | "onnxruntime-node" | "onnxruntime-web" | "onnxruntime-web/webgpu" | "tensorflow" | "tensorrt" | "tfjs" | "transformers.js";
 
@@ -20,9 +20,19 @@ export interface ScopeStep {
   attribute?: string;
 }
 
-export type Level = "structure" | "operators" | "types" | "shapes";
+export type Level = "structure" | "operators" | "types" | "shapes" | "values";
 
 export type Order = "stable" | "levels" | "kahn";
+
+export interface Feed {
+  inputs: FedValue[];
+  dims: FedValue[];
+}
+
+export interface FedValue {
+  name: string;
+  value: string;
+}
 
 export type Verdict = "ok" | "unsorted" | "invalid" | "unreadable";
 
@@ -47,6 +57,7 @@ export interface Finding {
   has_guess?: boolean;
   message: string;
   help: string;
+  actions?: Action[];
   notes: string[];
   graph: string;
   scope: ScopeStep[];
@@ -72,6 +83,15 @@ export interface Finding {
 }
 
 export type Severity = "error" | "warning" | "note";
+
+export interface Action {
+  command: string;
+  target?: string;
+  provider?: string;
+  guess?: FindingCode;
+  opset?: number;
+  with_feed?: boolean;
+}
 
 export interface Site {
   node?: string;
@@ -148,6 +168,7 @@ export interface Report {
   target?: Target;
   target_version?: string;
   provider?: string;
+  feed?: Feed;
   verdict: Verdict;
   has_cycle?: boolean;
   summary: string;
@@ -177,6 +198,7 @@ export interface Terminal {
   scope: ScopeStep[];
   signature?: string;
   has_default?: boolean;
+  indexes?: number;
 }
 
 export interface Operator {
@@ -202,6 +224,7 @@ export interface WeightTotals {
 
 export interface Condition {
   condition: string;
+  text?: string;
   node: string;
   op: string;
 }
@@ -224,6 +247,7 @@ export interface ModelInfo {
   target?: Target;
   target_version?: string;
   provider?: string;
+  feed?: Feed;
   verdict: "ok" | "unsorted" | "invalid";
   has_cycle?: boolean;
   summary: string;
@@ -260,6 +284,7 @@ export interface UnreadableInfo {
   target?: Target;
   target_version?: string;
   provider?: string;
+  feed?: Feed;
   verdict: "unreadable";
   has_cycle?: boolean;
   summary: string;
@@ -286,6 +311,7 @@ export interface SortReport {
   target?: Target;
   target_version?: string;
   provider?: string;
+  feed?: Feed;
   verdict: Verdict;
   has_cycle?: boolean;
   summary: string;
@@ -303,7 +329,7 @@ export interface SortReport {
   changes?: Change[];
   output?: string;
   side_files_to_bring?: string[];
-  side_files_foreign?: string[];
+  side_files_written?: string[];
   side_files_unverified?: string[];
   order?: string[];
   order_indices?: number[];
@@ -319,6 +345,7 @@ export interface FixReport {
   target?: Target;
   target_version?: string;
   provider?: string;
+  feed?: Feed;
   verdict: Verdict;
   has_cycle?: boolean;
   summary: string;
@@ -336,7 +363,7 @@ export interface FixReport {
   changes: Change[];
   output?: string;
   side_files_to_bring?: string[];
-  side_files_foreign?: string[];
+  side_files_written?: string[];
   side_files_unverified?: string[];
   notices?: Notice[];
 }
@@ -350,6 +377,7 @@ export interface ConvertReport {
   target?: Target;
   target_version?: string;
   provider?: string;
+  feed?: Feed;
   verdict: Verdict;
   has_cycle?: boolean;
   summary: string;
@@ -367,7 +395,7 @@ export interface ConvertReport {
   changes?: Change[];
   output?: string;
   side_files_to_bring?: string[];
-  side_files_foreign?: string[];
+  side_files_written?: string[];
   side_files_unverified?: string[];
   notices?: Notice[];
 }
@@ -412,6 +440,7 @@ export interface Extracted {
   target?: Target;
   target_version?: string;
   provider?: string;
+  feed?: Feed;
   verdict: "ok" | "unsorted" | "invalid";
   has_cycle?: boolean;
   summary: string;
@@ -426,7 +455,7 @@ export interface Extracted {
   backend?: "cpu" | "cuda";
   output?: string;
   side_files_to_bring?: string[];
-  side_files_foreign?: string[];
+  side_files_written?: string[];
   side_files_unverified?: string[];
   notices?: Notice[];
   finding?: ShownFinding;
@@ -449,6 +478,7 @@ export interface UnreadableExtract {
   target?: Target;
   target_version?: string;
   provider?: string;
+  feed?: Feed;
   verdict: "unreadable";
   has_cycle?: boolean;
   summary: string;
@@ -565,6 +595,7 @@ export interface Comparison {
   target?: Target;
   target_version?: string;
   provider?: string;
+  feed?: Feed;
   verdict: "ok" | "unsorted" | "invalid";
   has_cycle?: boolean;
   summary: string;
@@ -594,6 +625,7 @@ export interface UnreadableDiff {
   target?: Target;
   target_version?: string;
   provider?: string;
+  feed?: Feed;
   verdict: "unreadable";
   has_cycle?: boolean;
   summary: string;
@@ -632,6 +664,7 @@ export interface StageFinding {
   has_guess?: boolean;
   message: string;
   help: string;
+  actions?: Action[];
   notes: string[];
   graph: string;
   scope: ScopeStep[];
@@ -682,6 +715,7 @@ export interface NewFinding {
   has_guess?: boolean;
   message: string;
   help: string;
+  actions?: Action[];
   notes: string[];
   graph: string;
   scope: ScopeStep[];
@@ -713,6 +747,7 @@ export interface BlameReport {
   target?: Target;
   target_version?: string;
   provider?: string;
+  feed?: Feed;
   verdict: Verdict;
   has_cycle?: boolean;
   summary: string;
@@ -759,6 +794,18 @@ export interface ExplainedMessage {
   target?: string;
 }
 
+export interface Subject {
+  kind: string;
+  name: string;
+  type: string;
+  remark: string;
+}
+
+export interface ExplainReportCondition {
+  condition: string;
+  node: string;
+}
+
 export interface ExplainReport {
   schema: 1;
   command: "explain";
@@ -768,6 +815,7 @@ export interface ExplainReport {
   target?: Target;
   target_version?: string;
   provider?: string;
+  feed?: Feed;
   verdict: Verdict;
   has_cycle?: boolean;
   summary: string;
@@ -785,6 +833,8 @@ export interface ExplainReport {
   codes: ExplainedCode[];
   messages: ExplainedMessage[];
   conclusion?: string;
+  subjects?: Subject[];
+  conditions?: ExplainReportCondition[];
 }
 
 /** `command` tells them apart. */

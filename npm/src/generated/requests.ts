@@ -1,5 +1,5 @@
 // Generated from src/ by `./dev generate`. Do not edit.
-import type { Baseline, NodeReference, Shape, VersionedTarget } from "../options.js";
+import type { Baseline, NodeReference, Shape, Tensor, VersionedTarget } from "../options.js";
 import type { BlameReport, ConvertReport, DiffReport, ExplainReport, ExtractReport, FindingCode, FixReport, InfoReport, Level, Order, Report, SortReport } from "./reports.js";
 
 export interface CheckRequest {
@@ -9,8 +9,12 @@ export interface CheckRequest {
   provider?: string;
   /** The shapes that will be fed, by the name of their input. */
   inputs?: Readonly<Record<string, Shape>>;
+  /** The sizes that will be fed, by the name of their dimension. */
+  dims?: Readonly<Record<string, number | bigint>>;
   /** Stop after this level. */
   only?: Level;
+  /** All that will be passed to a session's run: its tensors by name. */
+  feed?: Readonly<Record<string, Tensor>>;
   /** Codes to leave out. The other findings keep their numbers. */
   ignore?: readonly FindingCode[];
   /** Findings to leave out: those of an earlier report or several, or their fingerprints. */
@@ -24,6 +28,8 @@ export interface InfoRequest {
   provider?: string;
   /** The shapes that will be fed, by the name of their input. */
   inputs?: Readonly<Record<string, Shape>>;
+  /** The sizes that will be fed, by the name of their dimension. */
+  dims?: Readonly<Record<string, number | bigint>>;
   /** List every value, with its type and shape. */
   values?: boolean;
 }
@@ -44,6 +50,8 @@ export interface FixRequest {
   provider?: string;
   /** The shapes that will be fed, by the name of their input. */
   inputs?: Readonly<Record<string, Shape>>;
+  /** The sizes that will be fed, by the name of their dimension. */
+  dims?: Readonly<Record<string, number | bigint>>;
   /** Stop after this level. */
   only?: Level;
   /** Codes whose repairs to make too, though they rest on what was meant. */
@@ -61,6 +69,12 @@ export interface ConvertRequest {
   provider?: string;
   /** The shapes to declare, by the name of their input. A number fixes a size, and a name frees it. */
   inputs?: Readonly<Record<string, Shape>>;
+  /** The sizes to fix, by the name of their dimension. */
+  dims?: Readonly<Record<string, number | bigint>>;
+  /** Take the data of the side files into the model's own. */
+  embedData?: boolean;
+  /** Move the weights to this one side file, by its path from the written model's folder. */
+  externalData?: string;
 }
 
 export interface ExtractRequest {
@@ -70,8 +84,12 @@ export interface ExtractRequest {
   provider?: string;
   /** The shapes that will be fed, by the name of their input. */
   inputs?: Readonly<Record<string, Shape>>;
+  /** The sizes that will be fed, by the name of their dimension. */
+  dims?: Readonly<Record<string, number | bigint>>;
   /** Stop after this level. */
   only?: Level;
+  /** All that will be passed to a session's run: its tensors by name. */
+  feed?: Readonly<Record<string, Tensor>>;
   /** The number of a finding of check with the same settings, from 1. */
   finding?: number;
   /** The nodes to keep, each by its name or its index. */
@@ -95,8 +113,12 @@ export interface BlameRequest {
   provider?: string;
   /** The shapes that will be fed, by the name of their input. */
   inputs?: Readonly<Record<string, Shape>>;
+  /** The sizes that will be fed, by the name of their dimension. */
+  dims?: Readonly<Record<string, number | bigint>>;
   /** Stop after this level. */
   only?: Level;
+  /** All that will be passed to a session's run: its tensors by name. */
+  feed?: Readonly<Record<string, Tensor>>;
   /** Codes to leave out. The other findings keep their numbers. */
   ignore?: readonly FindingCode[];
 }
@@ -108,8 +130,12 @@ export interface ExplainRequest {
   provider?: string;
   /** The shapes that will be fed, by the name of their input. */
   inputs?: Readonly<Record<string, Shape>>;
+  /** The sizes that will be fed, by the name of their dimension. */
+  dims?: Readonly<Record<string, number | bigint>>;
   /** Stop after this level. */
   only?: Level;
+  /** All that will be passed to a session's run: its tensors by name. */
+  feed?: Readonly<Record<string, Tensor>>;
 }
 
 export interface DiffRequest {
@@ -128,14 +154,14 @@ export interface Commands {
 }
 
 export const OPTION_NAMES = {
-  check: ["target", "provider", "inputs", "only", "ignore", "baseline"],
-  info: ["target", "provider", "inputs", "values"],
+  check: ["target", "provider", "inputs", "dims", "only", "feed", "ignore", "baseline"],
+  info: ["target", "provider", "inputs", "dims", "values"],
   sort: ["order", "after", "rewrite"],
-  fix: ["target", "provider", "inputs", "only", "guess", "rename"],
-  convert: ["opset", "target", "provider", "inputs"],
-  extract: ["target", "provider", "inputs", "only", "finding", "nodes", "from", "to", "types", "weights", "anonymize"],
-  blame: ["target", "provider", "inputs", "only", "ignore"],
-  explain: ["target", "provider", "inputs", "only"],
+  fix: ["target", "provider", "inputs", "dims", "only", "guess", "rename"],
+  convert: ["opset", "target", "provider", "inputs", "dims", "embedData", "externalData"],
+  extract: ["target", "provider", "inputs", "dims", "only", "feed", "finding", "nodes", "from", "to", "types", "weights", "anonymize"],
+  blame: ["target", "provider", "inputs", "dims", "only", "feed", "ignore"],
+  explain: ["target", "provider", "inputs", "dims", "only", "feed"],
   diff: [],
 };
 
