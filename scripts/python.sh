@@ -29,12 +29,13 @@ need_python_tools() {
 # The oldest Python that the package supports. The tests also hold its types against mypy.
 need_python_tests() {
   need_python_tools
-  need_environment "$python_tests" python=3.9 pytest onnx 'onnxruntime=*=*cpu*'
+  need_environment "$python_tests" python=3.9 pytest onnx 'onnxruntime=*=*cpu*' fsspec aiohttp requests
 }
 
 # What the examples in docs/python.md use.
 need_python_examples() {
-  need_environment "$python_examples" python=3.9 pip pytest onnx 'onnxruntime=*=*cpu*' pytorch-cpu
+  need_environment "$python_examples" python=3.9 pip pytest onnx 'onnxruntime=*=*cpu*' pytorch-cpu \
+    fsspec aiohttp requests distributed pandas
 }
 
 need_portable_tools() { need build-essential cmake protobuf-c-compiler dpkg-dev; }

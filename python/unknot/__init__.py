@@ -1,11 +1,12 @@
 """Says why an ONNX or TensorFlow model is refused or fails, and repairs what is safe to repair.
 
-A model is a path, bytes, or a protobuf message such as a ModelProto or a GraphDef. A broken model gives a report;
-only misuse (ValueError, TypeError) and failed input or output (OSError) raise.
+A model is a path, bytes, an open file, or a protobuf message such as a ModelProto or a GraphDef. A broken model gives
+a report; only misuse (ValueError, TypeError) and failed input or output (OSError) raise.
 """
 
 from . import records
 from ._commands import blame, check, convert, diff, explain, extract, fix, info, sort
+from ._files import ModelFile, Transfer
 from ._native import version as _version
 from ._pipeline import Pipeline, StepError
 from ._reports import (
@@ -43,11 +44,13 @@ __all__ = [
     "InfoReport",
     "Model",
     "ModelError",
+    "ModelFile",
     "ModelReport",
     "Pipeline",
     "Report",
     "SortReport",
     "StepError",
+    "Transfer",
     "blame",
     "check",
     "convert",

@@ -6,7 +6,7 @@ import os
 import textwrap
 from collections.abc import Iterable, Mapping
 from contextlib import ExitStack
-from ctypes import addressof, byref
+from ctypes import addressof
 from typing import TYPE_CHECKING, Any, Callable, TypeVar, Union, overload
 
 from . import _native as native
@@ -37,7 +37,7 @@ from ._reports import (
     SortReport,
 )
 from ._request import request_options, to_json_value
-from ._sources import Message, Model, ParsableMessage, Path, Stored, encode_path, name_of, to_bytes
+from ._sources import Message, Model, ParsableMessage, Path, Stored, name_of, to_bytes
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -107,9 +107,14 @@ def _rewrite(kind: type[R], command: str, model: Model, output: Path | None, opt
     def work(job: Job) -> R:
         source = job.source(model)
         report = job.request(command, options, model=job.read(source))
-        if output is not None and library.unknot_report_size(report) > 0:
-            native.call(library.unknot_report_save, report, byref(source), encode_path(output))
-        return kind(report, None if output is not None else _like(model, written_bytes(report, source)))
+        if output is not None:
+            if library.unknot_report_size(report) > 0:
+                job.save(report, source, output)
+            return kind(report, None)
+        result = kind(report, _like(model, written_bytes(report, source)))
+        if isinstance(result, ConvertReport) and (data := written_bytes(report, source, of_side_file=True)):
+            result.data = bytes(data)
+        return result
 
     return run(work)
 
@@ -169,9 +174,7 @@ def _name_stages(stages: Stages) -> list[tuple[str, Model]]:
     if isinstance(stages, Mapping):
         return list(stages.items())
     return [
-        stage
-        if isinstance(stage, tuple)
-        else (name_of(stage) if isinstance(stage, (str, os.PathLike)) else f"stage {number}", stage)
+        stage if isinstance(stage, tuple) else (name_of(stage, f"stage {number}"), stage)
         for number, stage in enumerate(stages, 1)
     ]
 
@@ -192,12 +195,13 @@ def blame_named(stages: list[tuple[str, Model]], options: Mapping[str, object]) 
             opened[index] = (cleanup, job.source(model, name, cleanup))
             return addressof(opened[index][1])
 
-        def close_stage(_context: int, index: int) -> None:
+        def close_stage(_context: int, index: int) -> int:
             if index in opened:
                 opened.pop(index)[0].close()
+            return 0
 
         names = [{"name": to_json_value(name)} for name, _ in stages]
-        opener, closer = native.OpenStage(job.guard(open_stage)), native.CloseStage(close_stage)
+        opener, closer = native.OpenStage(job.guard(open_stage)), native.CloseStage(job.guard(close_stage))
         return BlameReport(job.request("blame", options, names, open=opener, close=closer))
 
     return run(work)

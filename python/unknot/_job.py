@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import os
 from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
@@ -10,8 +11,11 @@ from ctypes import byref, c_char, c_size_t, c_void_p
 from typing import Any, Callable, TypeVar
 
 from . import _native as native
+from ._file_source import FileSource, as_model_file
+from ._files import Transfer
 from ._native import library
-from ._sources import Model, name_of, open_source
+from ._reports import Report
+from ._sources import Model, Path, encode_path, is_message, name_of, open_source
 
 T = TypeVar("T")
 
@@ -22,6 +26,8 @@ class Job(ExitStack):
     def __init__(self) -> None:
         super().__init__()
         self._sources: list[native.Source] = []
+        self._files: list[FileSource] = []
+        self._transfer = Transfer()
         self._failures: list[Exception] = []
         wanted = self._wanted = [True]
         self._progress = native.Progress(lambda _context, _done, _total: wanted[0])
@@ -30,9 +36,20 @@ class Job(ExitStack):
         self._wanted[0] = False
 
     def source(self, model: Model, name: str | None = None, cleanup: ExitStack | None = None) -> native.Source:
-        source = open_source(model, name_of(model) if name is None else name, cleanup or self)
+        name, cleanup = name_of(model) if name is None else name, cleanup or self
+        file = None if isinstance(model, os.PathLike) or is_message(model) else as_model_file(model, cleanup)
+        if file:
+            self._files.append(FileSource(file, self._transfer, self.guard, cleanup))
+            cleanup.callback(self._release, self._files[-1])
+        source = self._files[-1].source if file else open_source(model, cleanup)
+        source.name = encode_path(name)
         source.progress = self._progress
         return source
+
+    def _release(self, file: FileSource) -> None:
+        self._files.remove(file)
+        if not self._failures:
+            file.require_unchanged()
 
     def read(self, source: native.Source) -> c_void_p:
         self._sources.append(source)  # the model refers to its bytes
@@ -53,6 +70,15 @@ class Job(ExitStack):
         self.callback(library.unknot_report_free, report)
         return report
 
+    def save(self, report: c_void_p, source: native.Source, path: Path) -> None:
+        def progress(_context: int, done: int, total: int) -> bool:
+            for file in self._files if done == total else ():  # the output is not yet in place
+                file.require_unchanged()
+            return self._wanted[0] and not self._failures
+
+        source.progress = native.Progress(self.guard(progress))
+        native.call(library.unknot_report_save, report, byref(source), encode_path(path))
+
     def guard(self, callback: Callable[..., int]) -> Callable[..., int]:
         """An exception cannot be raised through C. The library gets 0 for it, and the job ends by raising it."""
         failures = self._failures
@@ -69,7 +95,10 @@ class Job(ExitStack):
     def perform(self, work: Callable[[Job], T]) -> T:
         try:
             with self:
-                return work(self)
+                result = work(self)
+            if isinstance(result, Report) and self._transfer.requests > 0:
+                result.transfer = self._transfer
+            return result
         finally:
             if self._failures:
                 raise self._failures[0] from self._failures[0].__cause__
@@ -85,11 +114,12 @@ def run(work: Callable[[Job], T]) -> T:
             job.cancel()
 
 
-def written_bytes(report: c_void_p, source: native.Source) -> bytearray | None:
-    """The model that a command made, if anything."""
-    size = library.unknot_report_size(report)
+def written_bytes(report: c_void_p, source: native.Source, *, of_side_file: bool = False) -> bytearray | None:
+    """The model that a command made, or the side file that convert made for it, if there is one."""
+    size = (library.unknot_report_data_size if of_side_file else library.unknot_report_size)(report)
     if size == 0:
         return None
     data = bytearray(size)
-    native.call(library.unknot_report_copy, report, byref(source), (c_char * size).from_buffer(data), c_size_t(size))
+    copy = library.unknot_report_copy_data if of_side_file else library.unknot_report_copy
+    native.call(copy, report, byref(source), (c_char * size).from_buffer(data), c_size_t(size))
     return data

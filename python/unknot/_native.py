@@ -34,6 +34,9 @@ FORMATS = {
     "junit": 8,
 }
 
+Read = CFUNCTYPE(c_bool, c_void_p, c_uint64, c_void_p, c_size_t)
+SideFile = CFUNCTYPE(c_int, c_void_p, c_char_p, POINTER(c_uint64))
+ReadSideFile = CFUNCTYPE(c_bool, c_void_p, c_char_p, c_uint64, c_void_p, c_size_t)
 Progress = CFUNCTYPE(c_bool, c_void_p, c_uint64, c_uint64)
 OpenStage = CFUNCTYPE(c_void_p, c_void_p, c_size_t)
 CloseStage = CFUNCTYPE(None, c_void_p, c_size_t)
@@ -58,10 +61,11 @@ class Source(Sized):
         ("length", c_uint64),
         ("bytes", c_char_p),
         ("context", c_void_p),
-        ("read", c_void_p),
+        ("read", Read),
         ("progress", Progress),
-        ("side_file", c_void_p),
-        ("read_side_file", c_void_p),
+        ("side_file", SideFile),
+        ("read_side_file", ReadSideFile),
+        ("file_name", c_char_p),
         ("for_each", c_void_p),
     )
 
@@ -84,7 +88,7 @@ library = CDLL(
 )
 library.unknot_version.restype = c_char_p
 library.unknot_file_source.restype = POINTER(Source)
-library.unknot_report_size.restype = c_uint64
+library.unknot_report_size.restype = library.unknot_report_data_size.restype = c_uint64
 
 
 def version() -> str:

@@ -11,6 +11,7 @@ from typing import Any, Generic, Literal, NoReturn, TypeVar
 
 from . import _fields as fields
 from . import _native as native
+from ._files import Transfer
 from .records import Verdict
 
 Format = Literal["text", "color", "json", "dot", "markdown", "github", "sarif", "concise", "junit"]
@@ -42,6 +43,9 @@ class Finding(fields.FindingFields):
 
 class Report:
     """The result of a command. `print` gives the command line's text, and `report[key]` any field of its JSON."""
+
+    transfer: Transfer | None = None
+    """What was read, if a model was an open file."""
 
     def __init__(self, handle: c_void_p) -> None:
         self._json = native.create_text(native.library.unknot_report_render, handle, native.FORMATS["json"])
@@ -160,7 +164,8 @@ class SortReport(ModelReport[M_co], fields.SortFields):
 
 
 class ConvertReport(ModelReport[M_co], fields.ConvertFields):
-    pass
+    data: bytes | None = None
+    """The side file that `external_data` asks for, which belongs beside `model`. None if no weight is large enough."""
 
 
 class ExtractReport(ModelReport[M_co], fields.ExtractFields):

@@ -8,6 +8,7 @@ import sys
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, Callable, Union
 
+from ._feeds import describe_feed
 from ._options import OPTIONS
 from ._reports import Report
 
@@ -67,6 +68,7 @@ _BY_TYPE: dict[str, Callable[[Any], object]] = {
     "flag": bool,
     "negated flag": operator.not_,
     "target": _with_installed_version,
+    "feed": describe_feed,
     "fingerprints": _fingerprints,
 }
 

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import os
 from contextlib import ExitStack
-from typing import Protocol, Union, runtime_checkable
+from typing import Any, Protocol, Union, runtime_checkable
 
 from . import _native as native
+from ._files import FileInStorage, ModelFile, SeekableFile, name_of_file
 
 
 class Message(Protocol):
@@ -23,7 +24,7 @@ class ParsableMessage(Message, Protocol):
 
 
 Path = Union[str, "os.PathLike[str]"]
-Stored = Union[Path, bytes, bytearray, memoryview]
+Stored = Union[Path, bytes, bytearray, memoryview, SeekableFile, FileInStorage, ModelFile]
 Model = Union[Stored, Message]
 
 _PROTOBUF_LIMIT = 2**31 - 1
@@ -44,17 +45,21 @@ def encode_path(path: Path) -> bytes:
     return encoded
 
 
-def name_of(model: Model) -> str:
-    return os.fsdecode(model) if isinstance(model, (str, os.PathLike)) else f"<{type(model).__name__}>"
+def name_of(model: Model, otherwise: str | None = None) -> str:
+    if isinstance(model, (str, os.PathLike)):
+        return os.fsdecode(model)
+    if isinstance(model, ModelFile):
+        return model.name or name_of(model.file, otherwise)
+    return (not is_message(model) and name_of_file(model)) or otherwise or f"<{type(model).__name__}>"
 
 
-def to_bytes(model: bytes | bytearray | memoryview | Message) -> bytes:
+def to_bytes(model: Any) -> bytes:
     if isinstance(model, (bytes, bytearray, memoryview)):
         return bytes(model)
     if not is_message(model):
-        raise TypeError(f"a model is a path, bytes, or a message with SerializeToString, not {type(model).__name__}")
+        raise TypeError(f"expected a path, bytes, or a message with SerializeToString, not {type(model).__name__}")
     try:
-        data = model.SerializeToString()
+        data: bytes = model.SerializeToString()
     except Exception as error:
         # Each implementation of protobuf has its own way to refuse a large message.
         if type(error).__name__ == "EncodeError" or (isinstance(error, ValueError) and "2GB" in str(error)):
@@ -65,14 +70,12 @@ def to_bytes(model: bytes | bytearray | memoryview | Message) -> bytes:
     return data
 
 
-def open_source(model: Model, name: str, cleanup: ExitStack) -> native.Source:
-    """A source that is valid until `cleanup` closes."""
+def open_source(model: Model, cleanup: ExitStack) -> native.Source:
+    """A path, bytes or a message as a source, which is valid until `cleanup` closes."""
     if not isinstance(model, (str, os.PathLike)):
         data = to_bytes(model)
-        return native.Source(name=encode_path(name), bytes=data, length=len(data))
+        return native.Source(bytes=data, length=len(data))
     os.stat(model)  # raises the exact kind of OSError, which the library does not tell
     file = native.create(native.library.unknot_file_open, encode_path(model))
     cleanup.callback(native.library.unknot_file_close, file)
-    source = native.Source.from_buffer_copy(native.library.unknot_file_source(file).contents)
-    source.name = encode_path(name)
-    return source
+    return native.Source.from_buffer_copy(native.library.unknot_file_source(file).contents)

@@ -2,6 +2,7 @@
 
 import os
 import re
+import shutil
 import subprocess
 import sys
 from importlib import metadata
@@ -90,3 +91,27 @@ def test_an_install_from_a_git_url_checks_and_fixes():
     script = "import sys, unknot as u; m = sys.argv[1]; print(u.check(m).verdict, u.check(u.fix(m).model).verdict)"
     result = run(python, "-c", script, ROOT / "examples/unsorted.onnx", env={"PYTHONPATH": "site"})
     assert result.stdout == "unsorted ok\n", result.stderr
+
+
+def test_the_recipe_for_dask(monkeypatch):
+    monkeypatch.syspath_prepend(ROOT / "tests/python")
+    from server import serving
+
+    os.makedirs("registry/old")
+    for name in ("batch.onnx", "cycle.onnx", "old/unsorted.onnx", "old/new.onnx"):
+        shutil.copy(ROOT / "examples" / Path(name).name, Path("registry", name))
+    with serving() as server:
+        server.fault = lambda request: 500 if "new" in request.path else None
+        result = run(sys.executable, ROOT / "examples/audit.py", f"{server.url}/registry/")
+    rows = [" ".join(line.split()).removeprefix(f"{server.url}/registry/") for line in result.stdout.splitlines()]
+    assert rows[:3] == ["model verdict why", "batch.onnx ok", "cycle.onnx invalid cycle"], result.stderr
+    assert rows[3].startswith("old/new.onnx not checked") and rows[4] == "old/unsorted.onnx unsorted out-of-order"
+
+
+def test_a_feed_of_pytorchs_tensors():
+    import torch
+
+    ids = torch.zeros(2, 20, dtype=torch.int64)
+    torch.onnx.export(torch.nn.Embedding(5, 3), (ids,), "m.onnx", input_names=["ids"], dynamo=False)
+    for fed, codes in ((ids, []), (ids + 5, ["input-value"]), (ids.half(), ["input-type"])):
+        assert [finding.code for finding in unknot.check("m.onnx", feed={"ids": fed}).findings] == codes

@@ -192,6 +192,12 @@ def test_sort_info_diff_and_extract(sound, unsorted, cyclic):
     assert unknot.check(unknot.extract(cyclic, finding=1, anonymize=True).model).findings[0].code == "cycle"
 
 
+def test_an_action_can_be_followed(unsorted, sound):
+    actions = unknot.check(unsorted).findings[0].actions
+    assert {action["command"] for action in actions} == {"fix", "sort"}
+    assert all(getattr(unknot, action["command"])(unsorted).model == sound for action in actions)
+
+
 def test_rename():
     assert unknot.fix(model_of(("Relu", ["old"], "y")), rename={"old": "x"}).model.graph.node[0].input == ["x"]
 
