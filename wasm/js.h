@@ -33,8 +33,10 @@ unknot_status uk_js_toposort(uint32_t node_count, uint32_t edge_count, const uin
 /* ---- gather.c ---- */
 
 /* Passes the report's pieces to JavaScript in order, for it to make a Blob of. Ranges of the source that are at least
- * `least_slice` bytes long stay ranges; everything between them is copied into runs of bytes. */
-unknot_status uk_js_gather(const unknot_report *report, const unknot_source *source, double least_slice);
+ * `least_slice` bytes long stay ranges; everything between them is copied into runs of bytes.
+ * With `is_data`, it passes those of the side file that convert made. */
+unknot_status uk_js_gather(const unknot_report *report, const unknot_source *source, bool is_data, double least_slice,
+                           unknot_error *error);
 
 /* ---- host.c ---- */
 

@@ -30,6 +30,8 @@ import type {
   RenderOptions,
   SortOptions,
   WithBlob,
+  WithDataBlob,
+  WithTransfer,
 } from "./options.js";
 import { parseInput, parseUnnamed, path, predicate } from "./parsers.js";
 import { baseline, fingerprintsOf, splitOptions } from "./request.js";
@@ -37,7 +39,7 @@ import { baseline, fingerprintsOf, splitOptions } from "./request.js";
 const saveTo = (output: string | undefined) => (output === undefined ? undefined : { output });
 
 /** Reports every fault in a model. A broken or unreadable model resolves too: see `verdict`. */
-export async function check(model: Input, options?: CheckOptions): Promise<Report> {
+export async function check(model: Input, options?: CheckOptions): Promise<Report & WithTransfer> {
   const given = splitOptions("check", options, { name: text });
   return dispatch({ command: "check", options: given.options }, [parseInput(model, "model", given.name)]);
 }
@@ -59,7 +61,7 @@ export async function checkFolder(folder: Path, options?: FolderOptions): Promis
 }
 
 /** Says what a model is: its versions, inputs, outputs, operators and weights, and what it takes to run it. */
-export async function info(model: Input, options?: InfoOptions): Promise<InfoReport> {
+export async function info(model: Input, options?: InfoOptions): Promise<InfoReport & WithTransfer> {
   const given = splitOptions("info", options, { name: text });
   return dispatch({ command: "info", options: given.options }, [parseInput(model, "model", given.name)]);
 }
@@ -90,7 +92,7 @@ function makeModel<Command extends "convert" | "extract">(command: Command, mode
 }
 
 /** Makes a sound ONNX model into the one that is asked for. If it cannot, it makes none, and the findings say why. */
-export async function convert(model: Input, options: ConvertOptions): Promise<ConvertReport & WithBlob> {
+export async function convert(model: Input, options: ConvertOptions): Promise<ConvertReport & WithDataBlob> {
   return makeModel("convert", model, options);
 }
 
@@ -100,13 +102,16 @@ export async function extract(model: Input, options: ExtractOptions): Promise<Ex
 }
 
 /** Reports what differs between two models, whatever the order of their nodes. */
-export async function diff(before: Input, after: Input, options?: DiffOptions): Promise<DiffReport> {
+export async function diff(before: Input, after: Input, options?: DiffOptions): Promise<DiffReport & WithTransfer> {
   const models = Object.entries({ before, after }).map(([what, value]) => parseUnnamed(value, what, what));
   return dispatch({ command: "diff", options: splitOptions("diff", options, {}).options }, models);
 }
 
 /** Names the first stage of a pipeline that brings a new error. Pass the stages in order, or their folder. */
-export async function blame(stages: readonly Input[] | Path, options?: BlameOptions): Promise<BlameReport> {
+export async function blame(
+  stages: readonly Input[] | Path,
+  options?: BlameOptions,
+): Promise<BlameReport & WithTransfer> {
   const given = splitOptions("blame", options, {});
   const list: unknown = tagOf(stages) === "String" || tagOf(stages) === "URL" ? [stages] : stages;
   if (!isIterable(list) || ArrayBuffer.isView(list)) refuse("stages", "an array of models or a folder's path", stages);
@@ -118,15 +123,18 @@ export async function blame(stages: readonly Input[] | Path, options?: BlameOpti
 /** Explains one of unknot's codes, or the error messages of other tools found in a text. No text lists the codes. */
 export function explain(codeOrMessage?: string): ExplainReport;
 /** The same, and the report's `findings` are those of the model that cause the messages. */
-export function explain(message: string, options: ExplainOptions): Promise<ExplainReport>;
-export function explain(codeOrMessage = "", options?: ExplainOptions): ExplainReport | Promise<ExplainReport> {
+export function explain(message: string, options: ExplainOptions): Promise<ExplainReport & WithTransfer>;
+export function explain(
+  codeOrMessage = "",
+  options?: ExplainOptions,
+): ExplainReport | Promise<ExplainReport & WithTransfer> {
   if (typeof codeOrMessage !== "string") refuse("codeOrMessage", "a string", codeOrMessage);
   // As a callback of `map`, it is passed an index too.
   if (typeof options === "object") return explainWithModel(codeOrMessage, options);
   return withWorkshop(({ engine }) => engine.run({ command: "explain" }, { text: codeOrMessage }).report);
 }
 
-async function explainWithModel(message: string, options: ExplainOptions): Promise<ExplainReport> {
+async function explainWithModel(message: string, options: ExplainOptions): Promise<ExplainReport & WithTransfer> {
   const { model, ...rest } = object(options, "options");
   const given = splitOptions("explain", rest, { name: text });
   const input = parseInput(model, "options.model", given.name);
@@ -136,6 +144,6 @@ async function explainWithModel(message: string, options: ExplainOptions): Promi
 /** Gives any report as the command line prints it. */
 export function render(report: AnyReport, options?: RenderOptions): string {
   const { format } = parseOptions(options, { format: oneOf(FORMATS) });
-  const { blob: _, ...fields } = object(report, "report");
+  const fields = { ...object(report, "report"), blob: undefined, dataBlob: undefined, transfer: undefined };
   return withWorkshop(({ engine }) => engine.render(fields, format));
 }

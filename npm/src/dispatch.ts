@@ -1,13 +1,14 @@
 // Runs a job where its inputs can be read, and turns what it made into a Blob.
 import { platform } from "#platform";
 import type { Command, ReportOf } from "./engine/engine.js";
+import type { Download } from "./engine/remote.js";
 import { bytesSource, joinParts, type Part } from "./engine/source.js";
 import { type Job, type Outcome, perform, type Workshop } from "./job.js";
 import type { WithBlob } from "./options.js";
-import { type NamedBlob, SMALL_SIZE } from "./platform.js";
+import { type NamedBlob, type NamedUrl, SMALL_SIZE } from "./platform.js";
 
 export interface NamedInput {
-  data: string | Uint8Array | Blob;
+  data: string | Uint8Array | Blob | Download;
   name: string | undefined;
 }
 
@@ -15,7 +16,11 @@ export interface NamedInput {
 const LARGEST_KEPT_MEMORY = 64 * 1024 * 1024;
 
 let shared: Workshop | undefined;
-let workerQueue: Promise<unknown> = Promise.resolve();
+
+/** Calls take turns, which bounds the memory that many at once need. Those on URLs mostly wait, so several run. */
+const queues = { blobs: [Promise.resolve()], urls: new Array<Promise<void>>(8).fill(Promise.resolve()) };
+
+const isDownload = (data: NamedInput["data"]): data is Download => typeof data === "object" && "url" in data;
 
 /** `use` is synchronous, which is what makes one instance safe for concurrent calls. */
 export function withWorkshop<T>(use: (workshop: Workshop) => T): T {
@@ -33,17 +38,14 @@ export async function dispatch<C extends Command>(
   job: Job<C>,
   inputs: readonly NamedInput[],
 ): Promise<ReportOf<C> & WithBlob> {
-  const blobs = inputs.map(({ data }) => data).filter((data) => data instanceof Blob);
-  const { report, parts, file } = await (blobs.length === 0
-    ? performHere(job, inputs)
-    : performOnBlobs(job, inputs, blobs));
-  if (!parts) return report as ReportOf<C>;
+  const { report: bare, parts, dataParts, file, transfer } = await performSomewhere(job, inputs);
+  const report = (transfer ? { ...bare, transfer } : bare) as ReportOf<C>;
+  if (!parts) return report;
   const [{ data }] = inputs;
-  const blob =
-    data instanceof Uint8Array
-      ? joinBytes(parts, data)
-      : joinSlices(parts, data instanceof Blob ? data : file ? await platform.openAsBlob(file) : new Blob([]));
-  return { ...(report as ReportOf<C>), blob };
+  const original =
+    data instanceof Uint8Array || data instanceof Blob ? data : file ? await platform.openAsBlob(file) : new Blob([]);
+  const join = (its: Part[]) => (original instanceof Blob ? joinSlices(its, original) : joinBytes(its, original));
+  return { ...report, blob: join(parts), ...(dataParts && { dataBlob: join(dataParts) }) };
 }
 
 function performHere(job: Job, inputs: readonly NamedInput[]): Outcome {
@@ -53,17 +55,21 @@ function performHere(job: Job, inputs: readonly NamedInput[]): Outcome {
   return withWorkshop((workshop) => perform(workshop, job, sources));
 }
 
-async function performOnBlobs(job: Job, inputs: readonly NamedInput[], blobs: Blob[]): Promise<Outcome> {
+async function performSomewhere(job: Job, inputs: readonly NamedInput[]): Promise<Outcome> {
+  if (inputs.some(({ data }) => isDownload(data))) return performInTurn(queues.urls, job, inputs);
+  const blobs = inputs.map(({ data }) => data).filter((data) => data instanceof Blob);
+  if (blobs.length === 0) return performHere(job, inputs);
   const isSmall = blobs.reduce((sum, blob) => sum + blob.size, 0) <= SMALL_SIZE;
   if (isSmall && (await Promise.all(blobs.map(platform.isSizeRight))).every(Boolean)) {
     return performHere(job, await Promise.all(inputs.map(readWhole)));
   }
-  // One Worker at a time bounds the memory that many concurrent calls take.
-  const outcome = workerQueue.then(() => platform.performInWorker(job, inputs.map(asPathOrBlob)));
-  workerQueue = outcome.then(
-    () => {},
-    () => {},
-  );
+  return performInTurn(queues.blobs, job, inputs);
+}
+
+function performInTurn(queue: Promise<void>[], job: Job, inputs: readonly NamedInput[]): Promise<Outcome> {
+  const outcome = (queue.shift() as Promise<void>).then(() => platform.performInWorker(job, inputs.map(forWorker)));
+  const ignore = () => {};
+  queue.push(outcome.then(ignore, ignore));
   return outcome;
 }
 
@@ -71,8 +77,9 @@ async function readWhole({ data, name }: NamedInput): Promise<NamedInput> {
   return { data: data instanceof Blob ? new Uint8Array(await data.arrayBuffer()) : data, name };
 }
 
-function asPathOrBlob({ data, name }: NamedInput): string | NamedBlob {
+function forWorker({ data, name }: NamedInput): string | NamedBlob | NamedUrl {
   if (typeof data === "string") return data;
+  if (isDownload(data)) return { download: data, name };
   return { blob: data instanceof Blob ? data : new Blob([data as Uint8Array<ArrayBuffer>]), name };
 }
 

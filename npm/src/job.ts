@@ -1,7 +1,9 @@
 // One call of the library as plain data, so that it runs the same on the caller's thread and in a Worker.
 import { type Command, type Deliver, type Engine, type Made, Model, type OpenSource } from "./engine/engine.js";
+import { type Get, Session, type Transfer } from "./engine/remote.js";
 import type { Source } from "./engine/source.js";
 import type { Report } from "./generated/reports.js";
+import type { NamedUrl } from "./platform.js";
 
 export interface Job<C extends Command = Command> {
   command: C;
@@ -15,6 +17,7 @@ export interface Job<C extends Command = Command> {
 export interface Outcome extends Made<object> {
   /** The file that the ranges among the parts refer to, if the input was a path. */
   file?: string;
+  transfer?: Transfer;
 }
 
 export interface OpenFile extends OpenSource {
@@ -64,7 +67,8 @@ export function perform({ engine, files }: Workshop, job: Job, inputs: readonly 
     const file = "file" in source ? source.sliceable : undefined;
     const deliver: Deliver = (report) => {
       if (save) return void fileSystem.save(report, source, models[0], save.output, command === "extract");
-      return engine.gather(report, source, "file" in source && !file ? Infinity : undefined);
+      const isCopied = typeof inputs[0] === "string" ? !file : inputs[0].isRemote;
+      return engine.gather(report, source, isCopied ? Infinity : undefined);
     };
     return { ...engine.run({ command, options }, { models, text }, deliver), file };
   } catch (error) {
@@ -74,6 +78,21 @@ export function perform({ engine, files }: Workshop, job: Job, inputs: readonly 
     for (const model of models) model.close();
     for (const source of sources) source.close();
   }
+}
+
+/** The same in a Worker, which can wait for `get`. */
+export function performWithUrls(
+  workshop: Workshop,
+  job: Job,
+  inputs: readonly (string | Source | NamedUrl)[],
+  get: Get,
+): Outcome {
+  const session = new Session(get);
+  const isUrl = (input: unknown): input is NamedUrl => typeof input === "object" && "download" in (input as object);
+  const sources = inputs.map((input) => (isUrl(input) ? session.open(input.download, input.name) : input));
+  const outcome = perform(workshop, job, sources);
+  session.expectNoFailure();
+  return inputs.some(isUrl) ? { ...outcome, transfer: session.transfer } : outcome;
 }
 
 /** An outcome or an exception on its way out of a Worker. Cloning an error would lose its `code`. */

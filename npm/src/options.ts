@@ -1,13 +1,14 @@
 // What the functions on models take: the options of the core, which are generated, and those of this package.
 import type { Format } from "./engine/engine.js";
+import type { Transfer } from "./engine/remote.js";
 import type { Report, Target } from "./generated/reports.js";
 import type * as core from "./generated/requests.js";
 
 /** A file, or the folder of a SavedModel or a TensorFlow.js model. Only Node.js has paths. */
 export type Path = string | URL;
 
-/** A model. A path or a Blob is read by range, so its weights never enter memory. */
-export type Input = Path | Uint8Array | ArrayBuffer | Blob;
+/** A model. A path, a Blob, or an http(s) URL or Request is read by range, so its weights never enter memory. */
+export type Input = Path | Request | Uint8Array | ArrayBuffer | Blob;
 
 /** A node's name, or its index in the main graph. */
 export type NodeReference = string | number;
@@ -17,6 +18,14 @@ export type VersionedTarget = Target | `${Target}@${string}`;
 
 /** Its sizes, or text as the command line takes it: "[2,5]", "2,5" or "2x5". */
 export type Shape = readonly (number | bigint | string)[] | string;
+
+/** What unknot reads of a tensor of ONNX Runtime or of transformers.js. */
+export interface Tensor {
+  readonly type: string;
+  readonly dims: readonly number[];
+  readonly data?: unknown;
+  readonly location?: string;
+}
 
 /** An earlier report or several, or the fingerprints of findings. */
 export type Baseline = Report | readonly (Report | string)[];
@@ -66,7 +75,17 @@ export interface RenderOptions {
   format?: Format;
 }
 
-export interface WithBlob {
+export interface WithTransfer {
+  /** What was read, if a model was a URL. */
+  transfer?: Transfer;
+}
+
+export interface WithBlob extends WithTransfer {
   /** The model that was made. It is absent if it went to a path, or if none could be made. */
   blob?: Blob;
+}
+
+export interface WithDataBlob extends WithBlob {
+  /** The side file that `externalData` asks for, which belongs beside `blob`. It is absent if no weight is large enough. */
+  dataBlob?: Blob;
 }

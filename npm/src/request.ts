@@ -1,6 +1,7 @@
 // Turns the options that a caller passes into those of a request. The core checks their values.
 import { platform } from "#platform";
 import { isIterable, listOf, object, type Parser, parseOptions, refuse, tagOf, text } from "./arguments.js";
+import { feed } from "./feed.js";
 import { type Commands, OPTION_NAMES } from "./generated/requests.js";
 
 /** The npm package that a target stands for, where that has another name. */
@@ -51,6 +52,7 @@ export const fingerprintsOf = (reports: Accepted[]) => reports.flatMap(({ finger
 
 const PARSERS: Record<string, Parser<unknown>> = {
   target,
+  feed,
   baseline: (value, what) => fingerprintsOf(baseline(value, what)),
 };
 

@@ -55,7 +55,9 @@ test("a level, and the shapes that will be fed", async (t) => {
 test("a guess and a rename are made only on request", async (t) => {
   const file = example(t, "float16 missed");
   assert.equal((await fix(file)).verdict, "invalid");
-  const { verdict, changes, blob } = await fix(file, { guess: ["type-mismatch"] });
+  const [{ command, guess }] = (await check(file)).findings[0].actions;
+  assert.equal(command, "fix");
+  const { verdict, changes, blob } = await fix(file, { guess: [guess] });
   assert.deepEqual([verdict, changes[0].guess], ["ok", true]);
   printed("fix", file, "--guess", "type-mismatch", "--in-place");
   assert.deepEqual(await bytesOf(blob), fs.readFileSync(file));

@@ -7,6 +7,7 @@ import { test } from "node:test";
 import { chromium } from "playwright-core";
 import { build, createServer, preview } from "vite";
 import { chain, writeHeavyModel } from "./models.mjs";
+import { serve } from "./server.mjs";
 import { root, scratch } from "./support.mjs";
 
 const PAGE = '<!doctype html><input type="file"><output></output><script type="module" src="/main.js"></script>';
@@ -21,6 +22,7 @@ const SCRIPT = `import { check, explain, fix, Graph, render, toposort } from "un
       fixed: [blob.size, (await check(blob)).findings.some(({ code }) => code === "out-of-order")],
       others: [toposort([["b", "a"]]).order, new Graph(["a"]).order(), render(explain("cycle")).includes("cycle")],
       path: await check("model.onnx").catch(String),
+      url: await check(STORAGE + "/" + file.name).then(({ findings, transfer }) => [findings[0].code, transfer.bytes < 1e5]),
     };
   }
   const output = document.querySelector("output");
@@ -42,8 +44,14 @@ test("a Vite app", async (t) => {
   for (const name of ["package.json", "npm"]) {
     fs.cpSync(path.join(root, name), path.join(app, "node_modules/unknot", name), { recursive: true });
   }
+  const storage = await serve(t, app);
   const small = chain(3, { reversed: true });
-  const files = { "package.json": "{}", "index.html": PAGE, "main.js": SCRIPT, "small.onnx": small };
+  const files = {
+    "package.json": "{}",
+    "index.html": PAGE,
+    "main.js": SCRIPT.replace("STORAGE", JSON.stringify(storage.url)),
+    "small.onnx": small,
+  };
   for (const [name, content] of Object.entries(files)) fs.writeFileSync(path.join(app, name), content);
   const sizes = { "small.onnx": small.length, "huge.onnx": writeHeavyModel(path.join(app, "huge.onnx"), 2 ** 32 + 1) };
 
@@ -51,12 +59,12 @@ test("a Vite app", async (t) => {
   const browser = await chromium.launch({ executablePath });
   t.after(() => browser.close());
 
-  for (const [mode, serve] of Object.entries({ "in development": serveSource, "once built": serveBuild })) {
+  for (const [mode, start] of Object.entries({ "in development": serveSource, "once built": serveBuild })) {
     await t.test(`checks and repairs a small File, and one over 4 GiB, ${mode}`, async (t) => {
       const warnings = [];
       const warn = (message) => warnings.push(message);
       const customLogger = { info() {}, warn, warnOnce: warn, error: warn, clearScreen() {}, hasErrorLogged() {} };
-      const server = await serve({ root: app, customLogger, logLevel: "warn", build: { chunkSizeWarningLimit: 2000 } });
+      const server = await start({ root: app, customLogger, logLevel: "warn", build: { chunkSizeWarningLimit: 4000 } });
       t.after(() => server.close());
       const page = await browser.newPage();
       page.on("pageerror", warn);
@@ -68,7 +76,8 @@ test("a Vite app", async (t) => {
           text: true,
           fixed: [size, false],
           others: [["b", "a"], ["a"], true],
-          path: 'TypeError: model must be a Uint8Array, ArrayBuffer, Blob or File, but it is "model.onnx"',
+          url: ["out-of-order", true],
+          path: 'TypeError: model must be a web URL, Uint8Array, ArrayBuffer, Blob or File, but it is "model.onnx"',
         });
       }
       await page.close();

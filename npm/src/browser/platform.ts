@@ -2,7 +2,7 @@
 import wasm from "unknot.wasm";
 import { Engine } from "../engine/engine.js";
 import { type Answer, outcomeOf } from "../job.js";
-import type { NamedBlob, Platform } from "../platform.js";
+import type { Platform } from "../platform.js";
 import type { Request } from "./worker.js";
 
 /** worker.ts, bundled. */
@@ -36,7 +36,7 @@ export const platform: Platform = {
         worker.onmessage = ({ data }) => resolve(data);
         worker.onerror = ({ message }) =>
           reject(new Error(message ?? "a Worker could not start; a Content-Security-Policy needs worker-src blob:"));
-        worker.postMessage({ module: compile(), job, inputs: inputs as NamedBlob[] } satisfies Request);
+        worker.postMessage({ module: compile(), job, inputs: inputs as Request["inputs"] } satisfies Request);
       });
       return outcomeOf(answer);
     } finally {

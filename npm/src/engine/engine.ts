@@ -38,10 +38,14 @@ export interface Operands {
   stages?: readonly OpenSource[];
 }
 
-/** A report, and the model that its command made, if it made one. */
-export interface Made<R> {
+/** The model that a command made, if it made one, and the side file that convert made for it. */
+export interface Product {
+  parts?: Part[];
+  dataParts?: Part[];
+}
+
+export interface Made<R> extends Product {
   report: R;
-  parts: Part[] | undefined;
 }
 
 /** An `unknot_source` in the engine's memory. */
@@ -53,7 +57,7 @@ export interface OpenSource {
 }
 
 /** Takes the made model from an `unknot_report`, to which it may add. */
-export type Deliver = (report: number) => Part[] | undefined;
+export type Deliver = (report: number) => Product | undefined;
 
 /** A shorter range of the source costs a Blob more as a slice than as a copy. */
 const LEAST_SLICE = 16 * 1024;
@@ -111,22 +115,25 @@ export class Engine {
   take<R>(report: number, deliver?: Deliver): Made<R> {
     const { runtime } = this;
     try {
-      const parts = deliver?.(report);
+      const product = deliver?.(report);
       const json = runtime.getText("unknot_report_render", report, FORMATS.indexOf("json"), OUT);
-      return { report: JSON.parse(json), parts };
+      return { report: JSON.parse(json), ...product };
     } finally {
       runtime.release("unknot_report_free", report);
     }
   }
 
   /** Delivers a model as parts, in which ranges of the source stay ranges if they have `leastSlice` bytes. */
-  gather(report: number, source: OpenSource, leastSlice = LEAST_SLICE): Part[] | undefined {
-    try {
-      this.runtime.expectOk(this.runtime.call("uk_js_gather", report, source.pointer, leastSlice));
-      return this.#parts.length > 0 ? this.#parts : undefined;
-    } finally {
-      this.#parts = [];
-    }
+  gather(report: number, source: OpenSource, leastSlice = LEAST_SLICE): Product {
+    const [parts, dataParts] = [false, true].map((isData) => {
+      try {
+        this.runtime.run("uk_js_gather", report, source.pointer, isData, leastSlice);
+        return this.#parts.length > 0 ? this.#parts : undefined;
+      } finally {
+        this.#parts = [];
+      }
+    });
+    return { parts, dataParts };
   }
 
   #imports(runtime: Runtime): Imports {

@@ -5,6 +5,8 @@ export interface Source {
   /** What reports call the file. */
   name?: string;
   length: number;
+  /** No Blob can refer to it, so a model that is made from it is copied whole. */
+  isRemote?: boolean;
   /** Gives exactly `length` bytes. They are copied at once, so a buffer may be reused. */
   read(offset: number, length: number): Uint8Array;
   /** Called as reading advances. Returning false cancels the call. */

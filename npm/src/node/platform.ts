@@ -5,6 +5,7 @@ import { Worker } from "node:worker_threads";
 import { type Answer, type Outcome, outcomeOf } from "../job.js";
 import type { Platform } from "../platform.js";
 import { BlobReader, isSizeRight } from "./blob-reader.js";
+import { download } from "./download.js";
 import { loadModule } from "./module.js";
 import { installedVersion } from "./packages.js";
 import type { Message, Request } from "./worker.js";
@@ -26,9 +27,10 @@ async function serve(request: Request, readers: ReadonlyMap<number, BlobReader>)
   const answer = await new Promise<Answer>((resolve, reject) => {
     worker.on("error", reject);
     worker.on("message", async (message: Message) => {
-      if (!("into" in message)) return resolve(message);
+      if (!("state" in message)) return resolve(message);
       try {
-        await readers.get(message.input)?.read(message.offset, message.into);
+        if ("download" in message) worker.postMessage(await download(message.download, message.most));
+        else await readers.get(message.input)?.read(message.offset, message.into);
       } catch (error) {
         readFailure ??= { error };
       }
@@ -53,7 +55,7 @@ export const platform: Platform = {
     const request: Request = { module: compile(), job, inputs: [] };
     try {
       for (const [index, input] of inputs.entries()) {
-        if (typeof input === "string") {
+        if (typeof input === "string" || "download" in input) {
           request.inputs.push(input);
           continue;
         }
