@@ -131,14 +131,14 @@ visit("a saved picture has its caption and its legend", async (user) => {
   assert.ok(legend.includes("most likely at fault"));
 });
 
-visit("advice names the page's buttons, and is one", async (user) => {
+visit("a finding's actions are buttons", async (user) => {
   await user.drop(user.write("m.onnx", unsorted));
-  const { bytes } = await user.download("“Download fixed model”");
-  user.unknot("fix", "m.onnx", "-o", "fixed.onnx");
-  assert.ok(bytes.equals(fs.readFileSync(`${user.folder}/fixed.onnx`)));
-  await user.button("Close").click();
-  await user.button("About out-of-order").click();
-  await user.sees("dialog .help", "“Download sorted model”");
+  for (const [label, command] of Object.entries({ "Download with repairs": "fix", "Download sorted model": "sort" })) {
+    const { bytes } = await user.download(label);
+    user.unknot(command, "m.onnx", "-o", command);
+    assert.ok(bytes.equals(fs.readFileSync(`${user.folder}/${command}`)));
+    await user.button("Close").click();
+  }
   assert.doesNotMatch(await user.page.locator("body").innerText(), /unknot (fix|sort|check)/);
 });
 

@@ -2,7 +2,6 @@
 import type { ExplainedCode, ExplainedMessage, ExplainReport, Finding } from "../../../npm/src/generated/reports.js";
 import { byId, type Child, h } from "../dom.js";
 import type { Input } from "../protocol.js";
-import { advice, commandButton, proseAdvice } from "./advice.js";
 import { present } from "./banner.js";
 import type { Context } from "./context.js";
 import { longList } from "./lists.js";
@@ -33,19 +32,8 @@ function targetButton(context: Context, target: string): Child {
   return context.settings.target?.split("@")[0] !== target && element;
 }
 
-/** The commands that the page can run become its buttons. It is for the tool's own button to choose a target. */
-function nextSteps(context: Context, input: Input | undefined, { commands }: ExplainedMessage): Child {
-  const steps = commands.filter((command) => !/^unknot (check|explain|info) /.test(command));
-  const buttons = steps.map((command) => commandButton(context, input, command));
-  const rest = steps.filter((_, i) => !buttons[i]);
-  return [
-    rest.length > 0 && h("pre", {}, rest.join("\n")),
-    buttons.some(Boolean) && h("p", { class: "actions" }, input ? "Try" : "Open the model, and try", buttons),
-  ];
-}
-
 function messageCard(context: Context, input: Input | undefined, message: ExplainedMessage): HTMLElement {
-  const { tool, line, count, excerpt, meaning, codes, target } = message;
+  const { tool, line, count, excerpt, meaning, codes, commands, target } = message;
   return h(
     "div",
     { class: "explanation" },
@@ -56,8 +44,8 @@ function messageCard(context: Context, input: Input | undefined, message: Explai
       h("span", { class: "aside" }, ` line ${number(line)}`, count > 1 && `, ${number(count)} times`),
     ),
     h("blockquote", {}, h("bdi", {}, excerpt)),
-    h("p", {}, proseAdvice(context, input, meaning)),
-    nextSteps(context, input, message),
+    h("p", {}, prose(meaning)),
+    commands.length > 0 && h("pre", {}, commands.join("\n")),
     h(
       "div",
       { class: "actions" },
@@ -67,14 +55,14 @@ function messageCard(context: Context, input: Input | undefined, message: Explai
   );
 }
 
-function codeCard(context: Context, input: Input | undefined, code: ExplainedCode): HTMLElement {
+function codeCard(code: ExplainedCode): HTMLElement {
   return h(
     "div",
     { class: "explanation" },
     h("h3", {}, prose(code.summary)),
-    h("p", {}, proseAdvice(context, input, code.meaning)),
+    h("p", {}, prose(code.meaning)),
     h("pre", {}, code.example),
-    h("p", { class: "help" }, proseAdvice(context, input, code.cure)),
+    h("p", { class: "help" }, prose(code.cure)),
   );
 }
 
@@ -82,23 +70,18 @@ function explanation(context: Context, input: Input | undefined, report: Explain
   if (report.kind === "unknown") return h("p", { class: "explanation" }, report.summary);
   return report.kind === "messages"
     ? report.messages.map((message) => messageCard(context, input, message))
-    : report.codes.map((code) => codeCard(context, input, code));
+    : report.codes.map(codeCard);
 }
 
 /** The findings that cause the messages. The first is chosen, which draws its node. */
-function causes(context: Context, suspect: Suspect, { conclusion, findings = [] }: ExplainReport): Child {
+function causes(suspect: Suspect, { conclusion, findings = [] }: ExplainReport): Child {
   if (!conclusion) return undefined;
   const cards = longList("cards", findings, (finding, place) => {
     const card = suspect.card(finding);
     if (place === 0) requestAnimationFrame(() => card.querySelector("button")?.click());
     return card;
   });
-  return h(
-    "div",
-    { class: "causes findings" },
-    h("p", { class: "conclusion" }, advice(context, suspect.input, conclusion)),
-    cards,
-  );
+  return h("div", { class: "causes findings" }, h("p", { class: "conclusion" }, conclusion), cards);
 }
 
 export async function explainCode(context: Context, code: string, input?: Input): Promise<void> {
@@ -120,7 +103,7 @@ export function errorBox(context: Context, suspect?: Suspect): HTMLElement {
       const report = await context.client.call("explain", context.log, suspect?.input.entry);
       const invitation =
         !suspect && h("p", { class: "aside" }, "Open the model too, and the cause is looked for in it.");
-      return [suspect && causes(context, suspect, report), explanation(context, suspect?.input, report), invitation];
+      return [suspect && causes(suspect, report), explanation(context, suspect?.input, report), invitation];
     });
   let timer: ReturnType<typeof setTimeout>;
   box.addEventListener("input", () => {

@@ -3,7 +3,6 @@ import { Failed } from "../client.js";
 import { type Child, h } from "../dom.js";
 import { baseName, splitName } from "../paths.js";
 import type { Input, Overview, Subject } from "../protocol.js";
-import { advisedNotices, proseAdvice } from "./advice.js";
 import { banner, failureBanner, type ShownNotice } from "./banner.js";
 import type { Context, Place } from "./context.js";
 import { errorBox } from "./explain.js";
@@ -12,7 +11,7 @@ import { findingList } from "./finding-list.js";
 import { offerGuesses } from "./guesses.js";
 import { infoPanel } from "./info.js";
 import { outline } from "./outline.js";
-import { button, counted, linkButton, name, number, pick, sentence } from "./parts.js";
+import { button, counted, linkButton, name, number, pick, prose, sentence } from "./parts.js";
 import { downloadFix } from "./repair.js";
 import { reportButtons } from "./saving.js";
 import { Stage } from "./stage.js";
@@ -55,7 +54,7 @@ function verdictBanner(context: Context, input: Input, overview: Overview): HTML
     verdict === "unreadable"
       ? []
       : [FORMATS[format], counted(stats.nodes, "node"), counted(stats.edges, "edge"), counted(stats.graphs, "graph")];
-  const notices = [...sideFileNotices(input), ...advisedNotices(context, input, overview.notices)];
+  const notices = [...sideFileNotices(input), ...(overview.notices ?? [])];
   if (view.remark) notices.push({ severity: "note", message: view.remark });
   return banner({
     verdict,
@@ -67,7 +66,7 @@ function verdictBanner(context: Context, input: Input, overview: Overview): HTML
       view.target && `checked for ${titleOf(context.settings.target ?? "")}`,
     ],
     summary: reason ? sentence(reason) : summary,
-    lines: [proseAdvice(context, input, next_step), limit],
+    lines: [prose(next_step), limit],
     notices,
     actions: [
       suggested &&

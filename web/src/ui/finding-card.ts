@@ -2,7 +2,7 @@
 import type { Finding, PathStep } from "../../../npm/src/generated/reports.js";
 import { type Child, h } from "../dom.js";
 import type { Input, PlaceRow, Subject } from "../protocol.js";
-import { advice } from "./advice.js";
+import { actionButton } from "./actions.js";
 import type { Context } from "./context.js";
 import { explainCode } from "./explain.js";
 import { offerExtract } from "./extract.js";
@@ -103,11 +103,12 @@ function body(context: Context, input: Input, finding: Finding, show: Show, lead
     lead,
     values(finding),
     finding.path?.length ? [walk(finding), members(finding, list)] : list(),
-    finding.notes?.map((note) => h("p", { class: "note" }, advice(context, input, note))),
-    finding.help && h("p", { class: "help" }, advice(context, input, finding.help)),
+    finding.notes?.map((note) => h("p", { class: "note" }, note)),
+    finding.help && h("p", { class: "help" }, finding.help),
     h(
       "div",
       { class: "actions" },
+      finding.actions?.map((action) => actionButton(context, input, action)),
       finding.severity !== "note" &&
         input.isWritable &&
         button("Anonymized extract", () => offerExtract(context, input, finding), "shield", "small"),

@@ -6,32 +6,25 @@ import { present } from "./banner.js";
 import type { Context } from "./context.js";
 import { pagedList } from "./lists.js";
 import { showDialog } from "./overlays.js";
-import { button, name } from "./parts.js";
+import { button } from "./parts.js";
 import { outcome, saverOf } from "./repair.js";
 
-export interface Choices {
-  guess: FindingCode[];
-  rename: Record<string, string>;
-}
-
-/** What is in `chosen` starts out ticked. */
-export async function offerGuesses(context: Context, input: Input, chosen?: Choices): Promise<void> {
+/** The code that is `chosen` starts out ticked. */
+export async function offerGuesses(context: Context, input: Input, chosen?: FindingCode): Promise<void> {
   const { client } = context;
   const { guesses } = await client.call("overview", input.entry);
   const preview = h("div", { class: "preview", "aria-live": "polite" });
   const tick = (checked: boolean) => h("input", { type: "checkbox", checked, onchange: () => update() });
-  const codes = guesses.map((code) => ({ code, box: tick(chosen?.guess.includes(code) === true) }));
-  const renames = Object.entries(chosen?.rename ?? {}).map((names) => ({ names, box: tick(true) }));
+  const codes = guesses.map((code) => ({ code, box: tick(code === chosen) }));
 
   const update = (): Promise<void> =>
     present(preview, async () => {
       const guess = codes.filter(({ box }) => box.checked).map(({ code }) => code);
-      const names = renames.filter(({ box }) => box.checked).map(({ names }) => names);
-      if (guess.length + names.length === 0) return h("p", { class: "aside" }, "Tick a repair to see what it changes.");
-      const made = await client.call("fix", input.entry, { guess, rename: Object.fromEntries(names) });
+      if (guess.length === 0) return h("p", { class: "aside" }, "Tick a repair to see what it changes.");
+      const made = await client.call("fix", input.entry, { guess });
       const save = saverOf(input, made);
       return [
-        outcome(context, input, made),
+        outcome(input, made),
         save && h("div", { class: "actions" }, button("Download with these guesses", save, "download", "primary")),
       ];
     });
@@ -55,7 +48,6 @@ export async function offerGuesses(context: Context, input: Input, chosen?: Choi
       "ul",
       { class: "guesses" },
       codes.map(({ code, box }) => choice(box, code, findingsOf(code))),
-      renames.map(({ names: [from, to], box }) => choice(box, ["Read ", name(to), " in place of ", name(from)])),
     ),
     preview,
   );

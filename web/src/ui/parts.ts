@@ -28,7 +28,7 @@ export function prose(text: string): Child {
 }
 
 /** One click does one thing: the second of a double click, and any while the first is still at work, do nothing. */
-export function once(action: () => unknown): (event: MouseEvent) => Promise<void> {
+function once(action: () => unknown): (event: MouseEvent) => Promise<void> {
   let isBusy = false;
   return async ({ detail }) => {
     if (isBusy || detail > 1) return;

@@ -1,10 +1,9 @@
-// Downloads a fixed or a sorted model, and shows what was changed.
-import type { FixReport, SortReport } from "../../../npm/src/generated/reports.js";
+// Downloads a fixed, sorted or converted model, and shows what was changed.
+import type { ConvertReport, FixReport, SortReport } from "../../../npm/src/generated/reports.js";
 import { type Child, h } from "../dom.js";
 import { splitName } from "../paths.js";
 import type { Input } from "../protocol.js";
 import type { Product } from "../worker/service.js";
-import { advisedNotices } from "./advice.js";
 import { banner } from "./banner.js";
 import type { Context } from "./context.js";
 import { longList } from "./lists.js";
@@ -12,12 +11,12 @@ import { showDialog } from "./overlays.js";
 import { button, counted, name, number } from "./parts.js";
 import { download } from "./saving.js";
 
-type Rewritten = Product<FixReport | SortReport>;
+type Rewritten = Product<FixReport | ConvertReport | SortReport>;
 
 /** A SavedModel's file must keep its name. */
 function fileNameOf(input: Input, { report }: Rewritten): string {
   const [stem, extension] = splitName(input.path);
-  const mark = report.command === "fix" ? ".fixed" : ".sorted";
+  const mark = { fix: ".fixed", sort: ".sorted", convert: ".converted" }[report.command];
   return report.format === "savedmodel" ? stem + extension : stem + mark + extension;
 }
 
@@ -28,7 +27,7 @@ export function saverOf(input: Input, made: Rewritten): (() => void) | undefined
 }
 
 /** The verdict on the new model, its changes, and where to put it. */
-export function outcome(context: Context, input: Input, made: Rewritten): Child {
+export function outcome(input: Input, made: Rewritten): Child {
   const { verdict, summary, notices, format, changes = [], change_count = 0 } = made.report;
   const keeping =
     format === "savedmodel"
@@ -39,7 +38,7 @@ export function outcome(context: Context, input: Input, made: Rewritten): Child 
       verdict,
       facts: [name(fileNameOf(input, made)), "checked again"],
       summary,
-      notices: advisedNotices(context, input, notices),
+      notices,
     }),
     h(
       "h3",
@@ -47,13 +46,14 @@ export function outcome(context: Context, input: Input, made: Rewritten): Child 
       counted(change_count, "change"),
       changes.length < change_count && `, of which ${number(changes.length)} are listed`,
     ),
-    longList("changes", changes, ({ code, graph, message, guess }) => [
+    longList("changes", changes, ({ code, graph, message, guess, rounding }) => [
       h("bdi", {}, message),
       h(
         "p",
         { class: "where" },
         name(graph),
-        h("span", { class: "badge" }, code),
+        code && h("span", { class: "badge" }, code),
+        rounding && h("span", { class: "badge warning" }, "may differ by rounding"),
         guess && h("span", { class: "badge warning" }, "guess"),
       ),
     ]),
@@ -61,20 +61,24 @@ export function outcome(context: Context, input: Input, made: Rewritten): Child 
   ];
 }
 
-function deliver(context: Context, input: Input, title: string, made: Rewritten): void {
+function deliver(input: Input, title: string, made: Rewritten): void {
   const save = saverOf(input, made);
   save?.();
   showDialog(
     save ? title : "Nothing was changed",
-    outcome(context, input, made),
+    outcome(input, made),
     save && h("div", { class: "actions" }, button("Download again", save, "download")),
   );
 }
 
 export async function downloadFix(context: Context, input: Input): Promise<void> {
-  deliver(context, input, "The fixed model", await context.client.call("fix", input.entry, {}));
+  deliver(input, "The fixed model", await context.client.call("fix", input.entry, {}));
 }
 
 export async function downloadSorted(context: Context, input: Input): Promise<void> {
-  deliver(context, input, "The sorted model", await context.client.call("sort", input.entry));
+  deliver(input, "The sorted model", await context.client.call("sort", input.entry));
+}
+
+export async function downloadConverted(context: Context, input: Input, opset: number | undefined): Promise<void> {
+  deliver(input, "The converted model", await context.client.call("convert", input.entry, opset));
 }

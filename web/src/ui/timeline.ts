@@ -2,7 +2,6 @@
 import type { BlameReport, NewFinding, Stage as PipelineStage } from "../../../npm/src/generated/reports.js";
 import { type Child, fill, h, makeCurrent } from "../dom.js";
 import type { Input } from "../protocol.js";
-import { advice, advisedNotices } from "./advice.js";
 import { banner, present } from "./banner.js";
 import type { Context, Place } from "./context.js";
 import { findingCard, type Show } from "./finding-card.js";
@@ -145,13 +144,12 @@ export function timeline(context: Context, inputs: readonly Input[]): HTMLElemen
   const show = () =>
     present(view, async () => {
       const { report, inputOf } = await blameStages(context, inputs);
-      const first = report.stages[0] && inputOf(report.stages[0]);
       const head = banner({
         verdict: report.verdict,
         facts: [`${counted(report.stages.length, "stage")}, ${ORDERED[report.order]}`],
         summary: report.summary,
-        lines: [advice(context, first, report.next_step)],
-        notices: advisedNotices(context, first, report.notices),
+        lines: [report.next_step],
+        notices: report.notices,
         actions: reportButtons(context.client, report, "blame"),
       });
       return [head, workspace(context, report, inputOf)];

@@ -3,6 +3,7 @@ import type { Made, OpenSource } from "../../../npm/src/engine/engine.js";
 import { joinParts } from "../../../npm/src/engine/source.js";
 import type {
   BlameReport,
+  ConvertReport,
   DiffReport,
   ExplainReport,
   ExtractReport,
@@ -147,9 +148,15 @@ export class Service {
     return this.#library.open(entry).ask("uk_view_search", search, first, PAGE_ROWS);
   }
 
-  fix(entry: number, choices: Pick<FixRequest, "guess" | "rename">): Product<FixReport> {
+  fix(entry: number, choices: Pick<FixRequest, "guess">): Product<FixReport> {
     const model = this.#library.open(entry);
     const { report, parts } = model.run("fix", { ...model.settings, ...choices });
+    return this.#join(entry, { report: { ...report, findings: [] }, parts });
+  }
+
+  convert(entry: number, opset: number | undefined): Product<ConvertReport> {
+    const model = this.#library.open(entry);
+    const { report, parts } = model.run("convert", { target: model.settings.target, opset });
     return this.#join(entry, { report: { ...report, findings: [] }, parts });
   }
 
