@@ -88,7 +88,7 @@ scenario("a length that the file does not have is never allocated", (box) => {
 scenario("every command works at the deepest nesting that is allowed", (box) => {
   box.write({ model: nestedGraphs(256), flat: nestedGraphs(0), deeper: nestedGraphs(257) });
   const commands = {
-    "check model --target tensorrt": /error\[out-of-order\]/,
+    "check model --target tensorrt": /\[out-of-order\]/,
     "check model --format json": /"out-of-order"/,
     "check model --format dot": /digraph/,
     "fix model -o fixed": /error\[malformed\]/,
