@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";
 import { test } from "node:test";
-import { check, convert, diff, info } from "unknot";
+import { blame, check, convert, diff, info } from "unknot";
 import { FLOAT, INT64, model as modelOf, node, typed } from "../web/models.mjs";
 import { bytesOf, codesOf, inNewProcess, native, outputOf, root, scratch } from "./support.mjs";
 
@@ -107,4 +107,21 @@ test("convert moves weights out and in, as Blobs and on disk", async (t) => {
   const embedded = await convert(output, { embedData: true });
   assert.ok((await bytesOf(embedded.blob)).includes(rawData) && !("dataBlob" in embedded));
   assert.equal((await diff(embedded.blob, whole)).result, "identical");
+});
+
+test("weights are read on request, and diff compares them", async () => {
+  const withWeight = (last) => {
+    const rawData = Buffer.from(new Float32Array(9000).fill(1).fill(last, -1).buffer);
+    const ports = { input: [typed("x", FLOAT, [9000])], output: [typed("y", FLOAT, [9000])] };
+    return modelOf([node("Add", "add", ["x", "w"], "y")], {
+      ...ports,
+      initializer: [{ name: "w", dataType: FLOAT, dims: [9000], rawData }],
+    });
+  };
+  const [sound, spoilt] = [2, Number.NaN].map(withWeight);
+  assert.deepEqual(codesOf(await check(spoilt)), []);
+  assert.match((await check(spoilt, { weights: true })).findings[0].message, /NaN/);
+  assert.equal((await blame([sound, sound], { weights: true })).first_bad, null);
+  assert.equal((await diff(sound, withWeight(3))).result, "different");
+  assert.equal((await diff(sound, withWeight(3), { weights: false })).result, "same-graph");
 });

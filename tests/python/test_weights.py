@@ -16,6 +16,19 @@ def with_weight(last):
     return helper.make_model(graph, opset_imports=[helper.make_opsetid("", 17)], ir_version=8)
 
 
+def test_weights_are_read_on_request():
+    spoilt = with_weight(np.nan)
+    assert unknot.check(spoilt).findings == []
+    for model in (spoilt, io.BytesIO(spoilt.SerializeToString())):
+        assert "NaN" in unknot.check(model, weights=True).findings[0].message
+
+
+def test_other_weights_are_a_difference():
+    report = unknot.diff(with_weight(2), with_weight(3))
+    assert (report.result, report.ok) == ("different", False)
+    assert unknot.diff(with_weight(2), with_weight(3), no_weights=True).result == "same-graph"
+
+
 def test_convert_moves_weights_out_and_in():
     model = with_weight(2)
     assert unknot.convert(model, external_data="w.bin", output="m.onnx").side_files_written == ["w.bin"]
