@@ -18,6 +18,9 @@ list(JOIN hot_patterns "|" hot_patterns)
 list(FILTER hot_sources INCLUDE REGEX "^src/(${hot_patterns})")
 list(TRANSFORM hot_sources PREPEND "${PROJECT_SOURCE_DIR}/")
 set_source_files_properties(${hot_sources} TARGET_DIRECTORY unknot_core PROPERTIES COMPILE_OPTIONS -Os)
+# The loops over every weight become vector instructions.
+set_source_files_properties(../src/values/distance.c ../src/values/elements.c ../src/values/statistics.c
+                            TARGET_DIRECTORY unknot_core PROPERTIES COMPILE_OPTIONS "-O2;-msimd128")
 set_property(
   SOURCE ../src/base/names.c ../src/model/build.c TARGET_DIRECTORY unknot_core
   APPEND PROPERTY COMPILE_OPTIONS -include "${CMAKE_CURRENT_SOURCE_DIR}/prefetch.h")
@@ -41,7 +44,7 @@ else()
       "${UNKNOT_WASM_OPT}" --strip-debug --strip-producers --strip-target-features
       -Oz -Oz --one-caller-inline-max-function-size=25 --skip-pass=memory-packing --low-memory-unused
       --enable-exception-handling --enable-bulk-memory --enable-sign-ext --enable-nontrapping-float-to-int
-      --enable-mutable-globals --enable-reference-types --enable-multivalue)
+      --enable-mutable-globals --enable-reference-types --enable-multivalue --enable-simd)
   set(output_flag -o)
 endif()
 
