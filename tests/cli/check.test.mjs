@@ -40,7 +40,7 @@ scenario("a limit that holds for only some of the models names them", (box) => {
   box.write({ a: sound, b: soundGraph, c: sound });
   assert.match(
     box.run("check", "a", "b", "c").stdout,
-    /\n\na and 1 more: .*\nb: .*Shapes are not checked.*\nChecked 3/,
+    /\n\na and 1 more: .*\nb: .*not fully known.*\nChecked 3/,
   );
 });
 

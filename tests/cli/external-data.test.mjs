@@ -180,3 +180,10 @@ scenario("the target judges the model as it is written", (box) => {
   succeeds(box, "new.onnx", "--target", "onnxruntime@1.17", "--external-data", "old.bin", "-o", "old.onnx");
   assert.deepEqual(weightsOf(box, "old.onnx"), expected);
 });
+
+scenario("a model without large tensors gets no side file, and is told so", (box) => {
+  box.write({ "m.onnx": holding([weight("small", 8)]) });
+  const { notices } = succeeds(box, "m.onnx", "--external-data", "w.bin", "-o", "out.onnx");
+  assert.match(notices[0].message, /no side file/);
+  assert.deepEqual([box.list(), box.read("out.onnx")], [["m.onnx", "out.onnx"], box.read("m.onnx")]);
+});

@@ -118,6 +118,7 @@ static void writing_commands(void **state) {
   SWEEP("sort", FIXTURE("onnx/unsorted_loop_body.onnx"), "-o", "out");
   SWEEP("fix", FIXTURE("onnx/ok_external_data.onnx"), "-o", "out");
   SWEEP("fix", FIXTURE("tensorflow/saved_model_valid"), "-o", "out");
+  SWEEP("convert", FIXTURE("onnx/ok_external_data.onnx"), "--embed-data", "-o", "out");
   SWEEP("extract", FIXTURE("onnx/cycle_in_loop_body.onnx"), "--finding=1", "--anonymize", "-o", "out");
 }
 
