@@ -88,6 +88,25 @@ TEST(every_prefix_of_an_index_and_every_garbled_byte_of_its_blocks_is_damage) {
   assert_int_equal(unread, EMPTY_BLOCK);
 }
 
+/* clang-format off */
+#define STRINGS(name, value) "node { name: '" name "' op: 'Const' attr { key: 'dtype' value { type: DT_STRING } } " \
+  "attr { key: 'value' value { tensor { dtype: DT_STRING tensor_shape { dim { size: 1 } } string_val: '" value "' } } } } "
+#define RESTORING(size, prefix) RAW("meta_graphs { saver_def { filename_tensor_name: 'path:0' version: V2 } graph_def { " \
+  STRINGS("path", "") STRINGS("other", "") STRINGS("names", "gain") STRINGS("slices", "") \
+  "node { name: 'r' op: 'RestoreV2' input: ['" prefix "', 'names', 'slices'] " \
+  "attr { key: 'dtypes' value { list { type: DT_FLOAT } } } } " \
+  "node { name: 'v' op: 'VariableV2' attr { key: 'dtype' value { type: DT_FLOAT } } " \
+  "attr { key: 'shape' value { shape { dim { size: " #size " } } } } } " \
+  "node { name: 'a' op: 'Assign' input: ['v', 'r'] attr { key: 'T' value { type: DT_FLOAT } } } } }")
+/* clang-format on */
+
+TEST(a_variable_has_the_shape_that_the_index_gives) {
+  file folder[] = {{INDEX, load(SAVED INDEX)}, {DATA, load(SAVED DATA)}, {0}};
+  assert_finds(checked(RESTORING(8, "path"), folder), "", "ok");
+  assert_finds(checked(RESTORING(9, "path"), folder), "shape-mismatch", "assigns [8] to a variable of shape [9]");
+  assert_finds(checked(RESTORING(9, "other"), folder), "", "ok");
+}
+
 #define WITH_ASSET(op, listing)                                                                                        \
   RAW("meta_graphs { graph_def { node { name: 'n' op: 'Custom' } node { name: 'r' " op " } } " listing " }")
 #define COLLECTED(any) "collection_def { key: 'saved_model_assets' value { any_list { value { " any " } } } }"
@@ -155,6 +174,24 @@ TEST(tensorflows_rules_hold_as_far_as_the_runtime_minds) {
       "type-mismatch?", "needs float16");
 }
 
+#define RESHAPING(more)                                                                                                \
+  RAW("{\"modelTopology\": {\"node\": [{\"name\": \"x\", \"op\": \"Placeholder\", \"attr\": {\"dtype\": {\"type\": "   \
+      "1}, "                                                                                                           \
+      "\"shape\": {\"shape\": {\"dim\": [{\"size\": 6}]}}}}, {\"name\": \"to\", \"op\": \"Const\", \"attr\": "         \
+      "{\"dtype\": {\"type\": 3}, "                                                                                    \
+      "\"value\": {\"tensor\": {\"dtype\": 3}}}}, {\"name\": \"y\", \"op\": \"Reshape\", \"input\": [\"x\", \"to\"], " \
+      "\"attr\": {\"T\": {\"type\": 1}}}]}, \"weightsManifest\": [{\"paths\": [\"a\", \"b\"], "                        \
+      "\"weights\": [{\"name\": \"to\", \"shape\": [2], \"dtype\": \"int32\"" more "}]}]}")
+#define SHARDS(a, b) ((file[]){{"a", RAW(a)}, {"b", RAW(b)}, {0}})
+
+TEST(a_constant_that_steers_a_shape_is_read_from_the_shards) {
+  assert_finds(checked(RESHAPING(""), SHARDS("\2\0\0", "\0\3\0\0\0")), "", "ok");
+  assert_finds(checked(RESHAPING(""), SHARDS("\2\0\0", "\0\4\0\0\0")), "shape-mismatch", "cannot reshape [6] to [2,4]");
+  assert_finds(checked(RESHAPING(""), SHARDS("\2\0\0\0\4\0\0\0", "more")), "weights", "have 12 bytes");
+#define QUANTIZED ", \"quantization\": {\"dtype\": \"uint8\", \"min\": -1, \"scale\": 0.5}"
+  assert_finds(checked(RESHAPING(QUANTIZED), SHARDS("\0", "\12")), "shape-mismatch", "cannot reshape [6] to [-1,4]");
+}
+
 TEST(broken_json_gets_a_clear_error) {
   uk_bytes json = load(TFJS "model.json");
   for (size_t length = strlen("{\"format\": \"graph-model\""); length < json.length - 1; length += 7)
@@ -172,10 +209,12 @@ int main(void) {
   const struct CMUnitTest tests[] = {
       SKETCH_TEST(variables),
       SKETCH_TEST(every_prefix_of_an_index_and_every_garbled_byte_of_its_blocks_is_damage),
+      SKETCH_TEST(a_variable_has_the_shape_that_the_index_gives),
       SKETCH_TEST(assets),
       SKETCH_TEST(files_that_once_got_a_wrong_verdict),
       SKETCH_TEST(shards_add_up_to_the_manifest),
       SKETCH_TEST(tensorflows_rules_hold_as_far_as_the_runtime_minds),
+      SKETCH_TEST(a_constant_that_steers_a_shape_is_read_from_the_shards),
       SKETCH_TEST(broken_json_gets_a_clear_error),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);

@@ -3,7 +3,7 @@
 usage: tensorflow_shapes.py UNKNOT MUTANTS [SEED [WORD]]    MUTANTS for each case whose name has WORD
 
 Each graph is tried with its inputs' sizes stated, left open, and left open but given with --input. It prints each wrong
-shape and each error on a graph that runs, and then the counts as JSON.
+shape and each error on a graph that runs, and then as JSON the counts for the two forms that have sizes.
 """
 
 import contextlib
@@ -105,9 +105,9 @@ def judge(unknot: str, graph: GraphDef, inputs: Shapes, feeds: bool, real: Shape
         done = subprocess.run([unknot, "info", "--values", "--format", "json", *words, file.name], capture_output=True, check=False)
     report = json.loads(done.stdout)
     errors = [it["message"] for it in report["findings"] if it["severity"] == "error"]
+    has_sizes = feeds or all(dim.size >= 0 for node in placeholders(graph) for dim in node.attr["shape"].shape.dim)
     if real is None:
-        is_open = any(dim.size < 0 for node in placeholders(graph) for dim in node.attr["shape"].shape.dim)
-        tally.update([] if is_open and not feeds else ["found" if errors else "missed"])
+        tally["found" if errors else "missed"] += has_sizes
         return []
     faults = [f"false alarm: {it}" for it in errors]
     for value in report["values"]:
@@ -116,7 +116,7 @@ def judge(unknot: str, graph: GraphDef, inputs: Shapes, feeds: bool, real: Shape
         shape, guess = real[value["name"]], value["shape"] and [evaluated(it, inputs) for it in value["shape"]]
         if guess is not None and (len(guess) != len(shape) or any(g not in (None, s) for g, s in zip(guess, shape, strict=True))):
             faults.append(f"{value['name']} is {shape}, not {value['shape']}")
-        tally["exact" if guess == shape else "not exact"] += 1
+        tally["exact" if guess == shape else "not exact"] += has_sizes
     return faults
 
 

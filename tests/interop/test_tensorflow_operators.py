@@ -37,6 +37,15 @@ def load_and_serve(folder):
 class TensorFlow(InteropTest):
     def test_the_table_is_current(self):
         subprocess.run([sys.executable, ROOT / "scripts/facts/tensorflow_facts.py", "check"], check=True)
+        subprocess.run([sys.executable, ROOT / "scripts/facts/tensorflow_kernels.py", "check"], check=True)
+
+    def test_shapes_are_those_of_real_runs(self):
+        command = [sys.executable, ROOT / "tests/interop/tensorflow_shapes.py", os.environ["UNKNOT"], "0"]
+        done = subprocess.run(command, text=True, capture_output=True, check=False)
+        *faults, last = done.stdout.splitlines()
+        self.assertEqual((faults, done.returncode), ([], 0), done.stderr[-2000:])
+        counts = json.loads(last)
+        self.assertGreater(counts["exact"], 0.95 * (counts["exact"] + counts["not exact"]))
 
     def test_damaged_graphs(self):
         """In a new process, since it forks."""
@@ -87,6 +96,7 @@ class TensorFlowJs(InteropTest):
         edits += [('["leak"]', '["gone"]'), ('["leak"]', "[]"), ('["leak"]', '["leak", "x"]'), ('["leak"]', '["y"]')]
         edits += [('"uint8"', '"uint16"'), ('"scale"', '"step"'), ('"kernel", "shape"', '"other", "shape"')]
         edits += [('"float32"', '"int64"'), ('"T"', '"U"'), ("DT_FLOAT", "DT_HALF"), ('"leak"', '"_le ak"')]
+        edits += [('"shape": [2, 2]', '"shape": [1, 4]'), ('"bias", "shape": [2]', '"bias", "shape": [1, 2]')]
         edits += [('"node": [', '"node": [{"name": "a", "op": "Timestamp"}, {"name": "b", "op": "Const"},')]
         texts = [sound.replace(old, new) for old, new in edits]
         models = json.dumps([[json.loads(text), weights] for text in texts])

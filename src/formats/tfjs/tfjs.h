@@ -31,6 +31,7 @@ typedef struct uk_tfjs_group {
   uk_ids paths; /* names */
   uint64_t bytes;
   bool is_inexact; /* it has strings, or a weight with a fault, so `bytes` is only the least */
+  uint64_t *ends;  /* of each shard in the group's bytes, once a weight has been read; all 0 if they do not add up */
 } uk_tfjs_group;
 
 /* What a model.json has besides its graphs. */

@@ -76,9 +76,11 @@ uk_tf_known *uk_tf_known_operator(uk_tf_state *state, uint32_t node, uk_tf_relea
     uk_bytes name = uk_name_bytes(model, op);
     uk_tf_known *known = learn(state, uk_tf_operator_named(state->diagnosis->arena, name, release));
     known->is_internal = uk_bytes_start(name, "_");
-    known->is_own = state->is_lenient && uk_bytes_among(name, uk_tf_details_of(model)->own_operators);
-    known->rule = known->definition || known->is_own || known->is_internal ? uk_tf_find_rule(name) : NULL;
+    known->is_fused = uk_bytes_start(name, "_Fused") ||
+                      (state->is_lenient && uk_bytes_among(name, uk_tf_details_of(model)->own_operators));
+    known->rule = known->definition || known->is_fused ? uk_tf_find_rule(name) : NULL;
     known->kernels = uk_tf_kernels_of(name);
+    known->is_repeatable = uk_tf_is_repeatable(known, name);
     known->library = known->definition ? NULL : uk_tf_library_of(name);
     UK_PUSH(state->diagnosis->arena, state->known, known);
     uk_name_mark(&state->places[release], op, state->known.count);
@@ -171,8 +173,7 @@ static void visit_node(uk_context *context) {
   state->ports[context->index].known = NULL;
   const uk_tf_known *known = uk_tf_known_operator(state, context->index, state->release);
   bool is_counted = known->definition && check_node(context, known);
-  /* The runtime's own operators give the type that they take, whatever attributes its version has for them. */
-  bool is_like_input = !is_counted && (known->is_own || (known->is_internal && known->rule));
+  bool is_like_input = !is_counted && known->is_fused;
   if (is_like_input)
     uk_set_element(context, 0, input_element(context, 0));
   else if (!known->definition)
@@ -210,6 +211,8 @@ const uk_infer_ops uk_tf_infer = {
     .runtime = UNKNOT_TARGET_TENSORFLOW,
     .unsqueeze = "ExpandDims",
     .keeps_open_references = true,
+    .attribute_tag = TF_NODE_ATTR,
+    .may_repeat = uk_tf_may_repeat,
     .begin = begin,
     .node = visit_node,
     .needs_trial = uk_tf_needs_trial,

@@ -27,8 +27,9 @@ typedef struct uk_tf_known {
   uk_tf_kernels kernels;
   const struct uk_tf_library *library; /* that supplies it, if it has no definition and one is known */
   bool takes_functions;
-  bool is_own;      /* one of a lenient runtime's, which TensorFlow lacks */
-  bool is_internal; /* the runtime's own, which differs between builds and is not checked */
+  bool is_repeatable; /* it has one port, and a visit goes by its attributes and the facts of its inputs alone */
+  bool is_fused;      /* a runtime's own layer, which gives the type that it takes, whatever its attributes */
+  bool is_internal;   /* the runtime's own, which differs between builds and is not checked */
 } uk_tf_known;
 
 /* Where a node's outputs lie among its ports. */
@@ -114,6 +115,7 @@ void uk_tf_check_constant(uk_tf_visit *self);
 void uk_tf_check_calls(uk_tf_visit *self);
 void uk_tf_set_outputs(uk_tf_visit *self);
 
+bool uk_tf_is_repeatable(const uk_tf_known *known, uk_bytes op);
 uk_tf_kernels uk_tf_kernels_of(uk_bytes op);
 void uk_tf_check_kernels(uk_context *context, const uk_tf_known *known);
 
@@ -141,9 +143,10 @@ void uk_tf_check_declarations(uk_diagnosis *diagnosis, void *state);
 void uk_tf_find_uncalled(uk_diagnosis *diagnosis);
 
 /* Whether an input of the node may stand for several tensors, so that they cannot be counted. */
-bool uk_tf_may_expand(const uk_tf_visit *self);
+bool uk_tf_may_expand(const uk_context *context);
 
 /* See uk_infer_ops. */
+bool uk_tf_may_repeat(void *state, uint32_t index);
 uk_ref uk_tf_input_named(const uk_model *model, uk_bytes text);
 bool uk_tf_takes_element(const uk_model *model, uk_element declared, uk_element fed);
 uint32_t uk_tf_port(uk_diagnosis *diagnosis, void *state, uk_ref use);

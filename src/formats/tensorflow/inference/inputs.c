@@ -1,11 +1,11 @@
 /* The number of a node's inputs, and the type that arrives along each edge. */
 #include "formats/tensorflow/inference/inference.h"
 
-bool uk_tf_may_expand(const uk_tf_visit *self) {
-  const uk_model *model = self->context->model;
-  if (model->scopes.at[self->context->node->scope].kind != UK_SCOPE_FUNCTION) return false;
-  UK_EACH_USE(u, self->context->node) {
-    if (model->uses.at[u].kind != UK_USE_CONTROL && uk_tf_may_read_several(self->state, u)) return true;
+bool uk_tf_may_expand(const uk_context *context) {
+  const uk_model *model = context->model;
+  if (model->scopes.at[context->node->scope].kind != UK_SCOPE_FUNCTION) return false;
+  UK_EACH_USE(u, context->node) {
+    if (model->uses.at[u].kind != UK_USE_CONTROL && uk_tf_may_read_several(context->state, u)) return true;
   }
   return false;
 }
@@ -159,7 +159,8 @@ void uk_tf_check_inputs(uk_tf_visit *self) {
     wanted += length;
   }
   /* A data input of these two is a fault of the structure. */
-  if (context->node->role == UK_ROLE_CONSTANT || context->node->role == UK_ROLE_PLACEHOLDER || uk_tf_may_expand(self))
+  if (context->node->role == UK_ROLE_CONSTANT || context->node->role == UK_ROLE_PLACEHOLDER ||
+      uk_tf_may_expand(self->context))
     return;
   if (wanted != context->input_count) {
     report_count(self, wanted);

@@ -59,7 +59,7 @@ static const uk_attribute *decide(const uk_tf_visit *self, uint32_t p) {
   const uk_tf_parameter *parameter = &self->definition->parameters.at[p];
   uk_arena *scratch = self->context->scratch;
   bool is_length = parameter->kind == UK_ATTRIBUTE_INT && !parameter->is_list;
-  if ((!is_length && parameter->kind != UK_ATTRIBUTE_TYPE) || uk_tf_may_expand(self)) return NULL;
+  if ((!is_length && parameter->kind != UK_ATTRIBUTE_TYPE) || uk_tf_may_expand(self->context)) return NULL;
   uint32_t length = is_length || parameter->is_list ? decide_length(self, p) : 1;
   if (length == UK_NONE) return NULL;
   uk_attribute *value = UK_NEW(scratch, uk_attribute, 1);

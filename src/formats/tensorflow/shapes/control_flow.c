@@ -46,7 +46,7 @@ static void set_outputs(uk_context *ctx, uk_facts results) {
 }
 
 void uk_tf_follow_call(uk_context *ctx, uint32_t function) {
-  set_outputs(ctx, follow(ctx, call_of(ctx, function, 0), UK_ALWAYS_RUNS));
+  if (!uk_tf_may_expand(ctx)) set_outputs(ctx, follow(ctx, call_of(ctx, function, 0), UK_ALWAYS_RUNS));
 }
 
 static void partitioned_call(uk_context *ctx) {

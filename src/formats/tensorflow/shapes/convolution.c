@@ -11,13 +11,19 @@ static uk_image image_of(uk_context *ctx, uint32_t input, const char *role) {
 }
 
 /* Of a list with a value for each axis of the input, those of the spatial axes. */
-static uk_int_list spatial(uk_context *ctx, uk_int_list list) {
+static uk_int_list spatial_part(uk_context *ctx, uk_int_list list) {
   if (is_empty_list(list)) return (uk_int_list){.name = list.name};
   uk_need_count(ctx, list, variant_of(ctx) + 2, "one for each axis of its input");
-  if (!list.has_count || has_failed(ctx))
+  if (list.count != variant_of(ctx) + 2)
     return (uk_int_list){list.name, true, true, variant_of(ctx), uk_shape_of_rank(ctx, variant_of(ctx)).dims};
   list.at += is_channels_last(ctx) ? 1 : 2;
   list.count -= 2;
+  return list;
+}
+
+/* The same, for sizes and steps of a window. */
+static uk_int_list spatial(uk_context *ctx, uk_int_list whole_list) {
+  uk_int_list list = spatial_part(ctx, whole_list);
   uk_need_items_at_least(ctx, list, 1);
   return list;
 }
@@ -115,11 +121,12 @@ static void depthwise(uk_context *ctx) {
 static void transpose_of(uk_context *ctx, uk_type (*forward)(uk_context *, uk_image)) {
   uk_int_list sizes = uk_vector_input(ctx, 0, "input_sizes");
   uk_image y = image_of(ctx, 2, "an input");
+  uk_need_items_at_least(ctx, sizes, 0);
   if (sizes.count == variant_of(ctx)) {
     y.space = list_shape(sizes);
     y.channels = dim(filter_of(ctx), -2);
   } else {
-    y.space = list_shape(spatial(ctx, sizes));
+    y.space = list_shape(spatial_part(ctx, sizes));
     y.channels = item(sizes, y.is_channels_last ? variant_of(ctx) + 1 : 1, ANY);
     if (uk_size_is_known(item(sizes, 0, ANY))) y.batch = item(sizes, 0, ANY);
   }

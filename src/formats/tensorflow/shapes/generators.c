@@ -12,9 +12,10 @@ static void constant(uk_context *ctx) {
     (void)uk_constant_of(ctx->scratch, ctx->model, ctx->node->first_output, &tensor);
   uk_set_shape(ctx, 0, tensor.type);
   uk_fact fact = uk_fact_of_tensor(ctx, &tensor);
-  /* A lenient runtime narrows int64 to int32, and leaves the graph's types as they were. */
-  if (fact.integers && uk_element_is_integer(uk_output_fact(ctx, 0)->type.element) && state_of(ctx)->is_lenient)
-    fact.type.element = uk_output_fact(ctx, 0)->type.element;
+  /* The converter narrows a weight, and leaves the graph's types as they were. */
+  uk_element stated = uk_output_fact(ctx, 0)->type.element;
+  if (state_of(ctx)->is_lenient && stated != UK_FLOAT16 && uk_tf_narrowed_element(stated) == fact.type.element)
+    fact.type.element = (uint8_t)stated;
   uk_tf_forward(ctx, 0, &fact);
 }
 

@@ -71,6 +71,7 @@ static void reserve(uk_context *ctx) {
 
 static void new_array(uk_context *ctx) {
   uk_size length = flag(ctx, "dynamic_size") ? ANY : integer_input(ctx, 0, "a size");
+  uk_set_shape(ctx, 0, state_of(ctx)->is_lenient ? SCALAR : DIMS(2));
   set_list(ctx, 1, (list){uk_tf_stated_shape(ctx, "element_shape", 0), &uk_absent_fact, length});
 }
 
@@ -165,7 +166,7 @@ const uk_tf_rule uk_tf_list_rules[] = {
     {"TensorListStack", .function = stack},
     {"TensorListGather", .function = gather},
     {"TensorListConcat TensorListConcatV2", .function = concat},
-    {"TensorArrayV3", .pattern = "() -> [2]", new_array},
+    {"TensorArrayV3", .pattern = "()", new_array},
     {"TensorArrayWriteV3", .function = set_item, 3},
     {"TensorArrayScatterV3", .pattern = "_ [n] [n,R]", scatter_rows, 3},
     {"TensorArraySplitV3", .function = split_rows, 3},

@@ -28,7 +28,7 @@ const uk_tf_rule *uk_tf_find_rule(uk_bytes op) {
 
 void uk_tf_apply_rule(uk_context *ctx, const uk_tf_known *known) {
   const uk_tf_rule *rule = known->rule;
-  if (!rule || has_failed(ctx)) return;
+  if (!rule || has_failed(ctx) || ctx->has_open_reference || uk_tf_may_expand(ctx)) return;
   state_of(ctx)->rule = rule;
   if (rule->pattern) uk_apply_pattern(ctx, rule->pattern, known->roles);
   if (rule->function) rule->function(ctx);

@@ -74,7 +74,10 @@ static uk_tf_strings strings_input(uk_context *ctx, uint32_t input) {
   uk_tensor tensor;
   uk_ref definition = uk_input_definition(ctx, input);
   bool is_stored = definition != UK_NONE && uk_constant_of(ctx->scratch, ctx->model, definition, &tensor);
-  return is_stored ? uk_tf_read_strings(ctx->scratch, ctx->model, &tensor) : (uk_tf_strings){0};
+  enum { BYTES_FOR_A_PORT = 64 };
+  return is_stored && uk_tf_spend(state_of(ctx), tensor.data_length / BYTES_FOR_A_PORT)
+             ? uk_tf_read_strings(ctx->scratch, ctx->model, &tensor)
+             : (uk_tf_strings){0};
 }
 
 /* Each output is the tensor of one name, or a slice of it. A list that is too short goes on with its last string. */
