@@ -13,9 +13,11 @@ typedef struct uk_infer_ops {
   /* Its declarations are held against what is inferred (stale-type, stale-shape), and fill in what is not. */
   bool checks_declarations;
   /* If not 0, a node of the main graph may take the outputs of an earlier one that is like it: see precedents.h. This
-   * is the tag of the fields that hold its attributes. Only for a binary format that names its values, and whose rules
+   * is the tag of the fields that hold its attributes. Only for a binary format whose rules
    * look beyond a node's facts and attributes only to report a fault, or through uk_input_definition. */
   uint32_t attribute_tag;
+  /* Optional, for a format of which that holds only at some nodes: whether it does at this one. */
+  bool (*may_repeat)(void *state, uint32_t node);
 
   bool keeps_open_references; /* a reference to an attribute that the call does not give stays, and is not left out */
 

@@ -208,6 +208,7 @@ static void visit(uk_inference *self, uk_frame *frame, uint32_t index) {
   const uk_node *node = &self->model->nodes.at[index];
   UK_FETCH_AHEAD(self->model->nodes, index);
   bool may_repeat = frame->scope == 0 && self->ops->attribute_tag && !self->diagnosis->settings.input_hook;
+  if (may_repeat && self->ops->may_repeat) may_repeat = self->ops->may_repeat(self->state, index);
   uk_precedent *precedent = may_repeat ? uk_find_precedent(self, node) : NULL;
   if (!precedent || !precedent->holds) {
     infer_node(self, frame, index, precedent);
