@@ -226,9 +226,8 @@ def reduction(c):
     x = c.data(c.shape(3), c.pick(*FLOATS, "bool", "int32"), op == "ArgMax")
     if op == "ArgMax":
         return c.model(13, op, [x], axis=c.axis(3) if c.feeds[x].size else 2, keepdims=c.maybe(0))
-    axes = c.maybe(
-        c.constant(c.pick([], [-1] if c.feeds[x].size else [2], [0, 2]))
-    )  # it passes over a negative axis of an empty tensor
+    # ONNX Runtime 1.24 misreads a negative axis and noop_with_empty_axes for an empty tensor.
+    axes = c.maybe(c.constant(c.pick([], [-1] if c.feeds[x].size else [2], [0, 2])))
     noop = c.maybe(1) if c.feeds[x].size else None
     return c.model(20, op, [x, axes], keepdims=c.maybe(0), noop_with_empty_axes=noop)
 
