@@ -1,6 +1,7 @@
 /* unknot_info: what a model is. */
 #include "check/check.h"
 #include "infer/table.h"
+#include "info/cost.h"
 #include "info/describe.h"
 #include "info/tensors.h"
 #include "info/values.h"
@@ -18,11 +19,11 @@ static void record_terminals(const uk_recorder *recorder, const uk_inference *in
   UK_EACH_RECORD(uk_terminal, terminal, *terminals) {
     const uk_index_range *range = uk_index_range_of(inference, uk_names_find(&recorder->model->names, terminal->name));
     UK_PUSH(report->arena, *records,
-            (uk_terminal_record){
-                {uk_report_bytes(report, terminal->name), uk_record_type(recorder, inference, terminal->type), NULL},
-                terminal->signature.length ? uk_report_bytes(report, terminal->signature) : NULL,
-                terminal->has_default,
-                range ? (uint64_t)range->size : 0});
+            (uk_terminal_record){{uk_report_bytes(report, terminal->name),
+                                  uk_record_type(recorder, inference, terminal->type), NULL, NULL},
+                                 terminal->signature.length ? uk_report_bytes(report, terminal->signature) : NULL,
+                                 terminal->has_default,
+                                 range ? (uint64_t)range->size : 0});
   }
 }
 
@@ -116,6 +117,7 @@ static void record_info(uk_job *job, void *argument) {
   record_conditions(&recorder, inference, info);
   if (work->lists_values) uk_record_values(&recorder, inference, info);
   uk_record_tensors(&recorder, work->diagnosis, info);
+  info->cost = uk_record_cost(&recorder, work->diagnosis, description);
   report->details = info;
 }
 

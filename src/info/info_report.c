@@ -25,6 +25,33 @@ static void map_value(uk_mapper *m, void *record) {
   }
 }
 
+static void map_made_value(uk_mapper *m, void *record) {
+  uk_value_record *self = record;
+  map_value(m, self);
+  UK_MAP_IF_SET(m, self, op);
+}
+
+static void map_work(uk_mapper *m, void *record) {
+  uk_work_record *self = record;
+  UK_MAP(m, self, op);
+  UK_MAP(m, self, multiply_adds);
+}
+
+static void map_cost(uk_mapper *m, void *record) {
+  uk_cost_record *self = record;
+  UK_MAP(m, self, input_bytes);
+  UK_MAP(m, self, output_bytes);
+  UK_MAP(m, self, peak_bytes);
+  UK_MAP_IF_SET(m, self, peak_node);
+  UK_MAP_POINTER(m, self, largest, map_made_value);
+  UK_MAP(m, self, largest_bytes);
+  UK_MAP(m, self, unmeasured_values);
+  UK_MAP(m, self, multiply_adds);
+  UK_MAP_LIST(m, self, operators, map_work);
+  UK_MAP(m, self, uncounted_nodes);
+  UK_MAP(m, self, has_loops);
+}
+
 static void map_terminal(uk_mapper *m, void *record) {
   uk_terminal_record *self = record;
   map_value(m, &self->value);
@@ -100,6 +127,7 @@ void uk_map_info_report(uk_mapper *m, void *record) {
   uk_map_nullable(m, "oldest_runtime", &self->oldest_runtime);
   UK_MAP_IF_SET(m, self, runtime_remark);
   UK_MAP_LIST(m, self, conditions, map_condition);
-  if (uk_map_flag(m, "values", &self->has_values)) UK_MAP_LIST(m, self, values, map_value);
+  if (uk_map_flag(m, "values", &self->has_values)) UK_MAP_LIST(m, self, values, map_made_value);
+  UK_MAP_POINTER(m, self, cost, map_cost);
   if (uk_map_flag(m, "tensors", &self->has_tensors)) UK_MAP_LIST(m, self, tensors, map_tensor);
 }

@@ -15,6 +15,7 @@ typedef struct uk_value_record {
   const char *name;
   const uk_type_record *type;
   const uk_graph_record *graph; /* NULL for an input or output of the model */
+  const char *op;               /* that makes it, or NULL */
 } uk_value_record;
 
 typedef struct uk_terminal_record {
@@ -54,6 +55,21 @@ typedef struct uk_tensor_record {
   uint64_t overflow_in_float16, vanish_in_float16;
 } uk_tensor_record;
 
+typedef struct uk_work_record {
+  const char *op;
+  uint64_t multiply_adds;
+} uk_work_record;
+
+typedef struct uk_cost_record {
+  uint64_t input_bytes, peak_bytes, largest_bytes, unmeasured_values;
+  double output_bytes;   /* NaN if the size of an output is not known */
+  const char *peak_node; /* these two may be NULL */
+  uk_value_record *largest;
+  uint64_t multiply_adds, uncounted_nodes;
+  UK_LIST(uk_work_record) operators;
+  bool has_loops;
+} uk_cost_record;
+
 typedef struct uk_condition_record {
   const char *condition, *text, *node, *op;
 } uk_condition_record;
@@ -68,6 +84,7 @@ typedef struct uk_info_report {
   UK_LIST(uk_condition_record) conditions;
   bool has_values;
   UK_LIST(uk_value_record) values;
+  uk_cost_record *cost; /* or NULL */
   bool has_tensors;
   UK_LIST(uk_tensor_record) tensors;
 } uk_info_report;

@@ -37,6 +37,7 @@ typedef struct uk_description {
 typedef struct uk_info_ops {
   /* Completes the description. Every level has run, with no target. */
   void (*describe)(uk_diagnosis *diagnosis, uk_description *description);
+  const struct uk_work_ops *work;
 } uk_info_ops;
 
 #endif

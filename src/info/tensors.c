@@ -12,7 +12,7 @@ static uk_tensor_record record_tensor(uk_recorder *recorder, const uk_weight *we
   bool is_wide = element == UK_FLOAT32 || element == UK_FLOAT64 || element == UK_BFLOAT16;
   return (uk_tensor_record){.value = {uk_record_name(recorder, uk_definition_name(model, weight->definition)),
                                       uk_record_type(recorder, NULL, weight->type),
-                                      uk_record_graph(recorder, uk_definition_scope(model, weight->definition))},
+                                      uk_record_graph(recorder, uk_definition_scope(model, weight->definition)), NULL},
                             .unread = weight->obstacle ? uk_report_text(recorder->report, weight->obstacle) : NULL,
                             .elements = numbers->count,
                             .min = numbers->finite > 0 ? numbers->lowest : NAN,

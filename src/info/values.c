@@ -52,21 +52,22 @@ static const uk_type_record *record_fact(lister *self, const uk_fact *fact) {
   return record;
 }
 
-static void add_value(lister *self, uk_bytes name, const uk_fact *fact) {
+static void add_value(lister *self, uk_bytes name, const uk_fact *fact, const char *op) {
   uk_arena *arena = self->recorder->report->arena;
-  UK_PUSH(arena, self->info->values, (uk_value_record){uk_utf8(arena, name), record_fact(self, fact), self->graph});
+  UK_PUSH(arena, self->info->values, (uk_value_record){uk_utf8(arena, name), record_fact(self, fact), self->graph, op});
 }
 
 static void add_outputs(lister *self, uint32_t node) {
   const uk_model *model = self->recorder->model;
   const uk_infer_ops *ops = model->format->infer;
+  const char *op = uk_record_name(self->recorder, model->nodes.at[node].op);
   UK_EACH_OUTPUT(o, &model->nodes.at[node]) {
     uk_bytes name = uk_name_bytes(model, model->outputs.at[o].name);
     uint32_t ports = self->inference ? uk_port_count(self->inference, o) : 1;
     for (uint32_t port = 0; port < ports && name.length > 0; port++)
       add_value(self,
                 self->inference && ops->port_name ? ops->port_name(self->recorder->scratch, model, node, port) : name,
-                uk_fact_of_port(self->inference, o, port));
+                uk_fact_of_port(self->inference, o, port), op);
   }
 }
 
@@ -80,7 +81,7 @@ void uk_record_values(uk_recorder *recorder, const uk_inference *inference, uk_i
     UK_EACH_VALUE(v, &model->scopes.at[s]) {
       const uk_value *value = &model->values.at[v];
       if (uk_value_defines(value) && value->name && (!value->paired || value->kind == UK_VALUE_INPUT))
-        add_value(&self, uk_name_bytes(model, value->name), uk_fact_of(inference, v | UK_VALUE_BIT));
+        add_value(&self, uk_name_bytes(model, value->name), uk_fact_of(inference, v | UK_VALUE_BIT), NULL);
     }
     UK_EACH_NODE(n, &model->scopes.at[s]) add_outputs(&self, n);
   }

@@ -190,6 +190,50 @@ static void put_operators(uk_printer *out, const uk_info_report *info) {
   }
 }
 
+static void put_memory(uk_printer *out, const uk_cost_record *cost) {
+  uk_arena *arena = out->text.arena;
+  put_label(out, "inputs");
+  uk_print(&out->text, "%s\n", show_bytes(arena, cost->input_bytes));
+  put_label(out, "outputs");
+  bool is_known = cost->output_bytes >= 0; /* and so no NaN */
+  uk_print(&out->text, "%s\n",
+           is_known ? show_bytes(arena, (uint64_t)UK_MIN(cost->output_bytes, 0x1p53)) : "not known");
+  put_label(out, "peak");
+  uk_print(&out->text, "%s%s of live values", cost->unmeasured_values > 0 ? "at least " : "",
+           show_bytes(arena, cost->peak_bytes));
+  if (cost->peak_node) uk_write(out, UK_PLAIN, ", at ");
+  if (cost->peak_node) uk_write_name(out, UK_PLAIN, cost->peak_node);
+  if (cost->unmeasured_values > 0)
+    uk_print(&out->text, " (%s of unknown size)", uk_counted(arena, cost->unmeasured_values, "value"));
+  uk_write(out, UK_PLAIN, "\n");
+  if (!cost->largest) return;
+  put_label(out, "largest");
+  uk_print(&out->text, "%s:", show_bytes(arena, cost->largest_bytes));
+  put_value(out, cost->largest, 0);
+  uk_write(out, UK_PLAIN, "\n");
+}
+
+static void put_cost(uk_printer *out, const uk_cost_record *cost) {
+  if (!cost) return;
+  uk_arena *arena = out->text.arena;
+  put_heading(out, "Cost of one run");
+  put_memory(out, cost);
+  put_label(out, "work");
+  uk_print(&out->text, "%s%s", cost->uncounted_nodes > 0 ? "at least " : "",
+           uk_counted(arena, cost->multiply_adds, "multiply-add"));
+  UK_EACH_RECORD(uk_work_record, work, cost->operators) {
+    uk_write(out, UK_PLAIN, work == cost->operators.at ? " (" : ", ");
+    uk_write_name(out, UK_PLAIN, work->op);
+    uk_print(&out->text, " %s%s", uk_number(arena, work->multiply_adds), work + 1 == work_end ? ")" : "");
+  }
+  if (cost->has_loops) uk_write(out, UK_PLAIN, ", with one pass of each loop");
+  if (cost->uncounted_nodes > 0)
+    uk_print(&out->text, "; %s could not be counted", uk_counted(arena, cost->uncounted_nodes, "node"));
+  uk_write(out, UK_DIM,
+           "\n  A runtime's own use differs: it holds the weights too, fuses nodes, and needs room to work.");
+  uk_write(out, UK_PLAIN, "\n");
+}
+
 static void put_metadata(uk_printer *out, const uk_property_records *metadata) {
   uint32_t shown = UK_MIN(metadata->count, SHOWN_ITEMS);
   size_t column = 0;
@@ -216,6 +260,8 @@ static void put_values(uk_printer *out, const uk_info_report *info) {
       graph = home;
     }
     put_value(out, value, column);
+    if (value->op) uk_write(out, UK_DIM, "   from ");
+    if (value->op) uk_write_name(out, UK_DIM, value->op);
     uk_write(out, UK_PLAIN, "\n");
   }
 }
@@ -239,6 +285,7 @@ void uk_text_info(uk_printer *out, const unknot_report *report) {
   put_terminals(out, "Outputs", &info->outputs);
   put_conditions(out, info);
   put_operators(out, info);
+  put_cost(out, info->cost);
   put_metadata(out, &info->metadata);
   put_values(out, info);
   uk_text_tensors(out, info);
