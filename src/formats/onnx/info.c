@@ -67,4 +67,4 @@ static void describe(uk_diagnosis *diagnosis, uk_description *self) {
   }
 }
 
-const uk_info_ops uk_onnx_info = {describe};
+const uk_info_ops uk_onnx_info = {describe, .work = &uk_onnx_work};

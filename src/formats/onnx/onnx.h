@@ -10,6 +10,7 @@ extern const uk_format_ops uk_onnx;
 extern const uk_container uk_onnx_model;
 extern const struct uk_infer_ops uk_onnx_infer;
 extern const struct uk_info_ops uk_onnx_info;
+extern const struct uk_work_ops uk_onnx_work;
 extern const struct uk_compare_ops uk_onnx_compare;
 extern const struct uk_file_ops uk_onnx_files;
 extern const struct uk_repair_ops uk_onnx_repair;

@@ -145,4 +145,4 @@ static void describe(uk_diagnosis *diagnosis, uk_description *description) {
   find_oldest_runtime(diagnosis, description);
 }
 
-const uk_info_ops uk_tf_info = {.describe = describe};
+const uk_info_ops uk_tf_info = {.describe = describe, .work = &uk_tf_work};

@@ -10,6 +10,7 @@ extern const uk_format_ops uk_tensorflow;
 extern const uk_container uk_tf_graph_def, uk_tf_meta_graph, uk_tf_saved_model;
 extern const struct uk_infer_ops uk_tf_infer;
 extern const struct uk_info_ops uk_tf_info;
+extern const struct uk_work_ops uk_tf_work;
 extern const struct uk_compare_ops uk_tf_compare;
 extern const struct uk_file_ops uk_tf_files;
 extern const struct uk_explain_ops uk_tf_explain;

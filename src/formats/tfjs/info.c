@@ -20,4 +20,4 @@ static void describe(uk_diagnosis *diagnosis, uk_description *description) {
   }
 }
 
-const uk_info_ops uk_tfjs_info = {.describe = describe};
+const uk_info_ops uk_tfjs_info = {.describe = describe, .work = &uk_tf_work};
