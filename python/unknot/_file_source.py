@@ -33,7 +33,9 @@ class FileSource:
     """`guard` keeps an exception from passing through C."""
 
     def __init__(self, model: ModelFile, transfer: Transfer, guard: Guard, cleanup: ExitStack) -> None:
-        self._transfer, self._cleanup = transfer, cleanup
+        self._transfer = transfer
+        # Side files are opened later, and must still be open when the caller asks whether they have changed.
+        self._cleanup = cleanup.enter_context(ExitStack())
         self._reader = RangeReader(model.file, transfer)
         self._open_side_file = model.open_side_file or opener_beside(model.file)
         self._side_files: dict[bytes, RangeReader | int] = {}

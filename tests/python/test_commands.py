@@ -193,9 +193,8 @@ def test_sort_info_diff_and_extract(sound, unsorted, cyclic):
 
 
 def test_an_action_can_be_followed(unsorted, sound):
-    actions = unknot.check(unsorted).findings[0].actions
-    assert {action["command"] for action in actions} == {"fix", "sort"}
-    assert all(getattr(unknot, action["command"])(unsorted).model == sound for action in actions)
+    [action] = unknot.check(unsorted).findings[0].actions
+    assert getattr(unknot, action["command"])(unsorted).model == sound
 
 
 def test_rename():
