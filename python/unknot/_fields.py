@@ -98,6 +98,7 @@ class InfoFields:
     runtime_remark: str | None = optional()
     conditions: list[records.Condition] = required()
     values: list[records.ValueInfo] | None = optional()
+    tensors: list[records.TensorInfo] | None = optional()
 
 
 class SortFields:
@@ -243,6 +244,7 @@ class DiffFields:
     before: str = required()
     after: str = required()
     result: str = required()
+    weights: records.ComparedWeights | None = optional()
     graphs: list[records.GraphDiff] = required()
     graph_count: int = required()
     added_edges: list[list[str]] = required()

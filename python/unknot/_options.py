@@ -31,6 +31,8 @@ class CheckOptions(TypedDict, total=False):
     "Codes to leave out. The other findings keep their numbers."
     baseline: Baseline | None
     "Findings to leave out: those of an earlier report or several, or their fingerprints."
+    weights: bool
+    "Read every weight too, for NaNs, infinities and lost data."
     strict: bool
     "Let a warning fail the check."
 
@@ -44,6 +46,8 @@ class InfoOptions(TypedDict, total=False):
     "The shapes that will be fed, by the name of their input."
     dims: Mapping[str, int] | None
     "The sizes that will be fed, by the name of their dimension."
+    weights: bool
+    "Read every weight, and list each tensor with its range."
     values: bool
     "List every value, with its type and shape."
 
@@ -133,6 +137,8 @@ class BlameOptions(TypedDict, total=False):
     "All that will be passed to a session's run: its tensors by name."
     ignore: Iterable[records.FindingCode]
     "Codes to leave out. The other findings keep their numbers."
+    weights: bool
+    "Read every weight, and blame numbers that give NaN too."
 
 
 class ExplainOptions(TypedDict, total=False):
@@ -151,7 +157,8 @@ class ExplainOptions(TypedDict, total=False):
 
 
 class DiffOptions(TypedDict, total=False):
-    pass
+    no_weights: bool
+    "Without weights, only the graphs are compared."
 
 
 # By command and keyword: the option's name in a request, its type there, and what it does.
@@ -165,6 +172,7 @@ OPTIONS: dict[str, dict[str, tuple[str, str, str]]] = {
         'feed': ('feed', 'feed', "All that will be passed to a session's run: its tensors by name."),
         'ignore': ('ignore', 'codes', 'Codes to leave out. The other findings keep their numbers.'),
         'baseline': ('baseline', 'fingerprints', 'Findings to leave out: those of an earlier report or several, or their fingerprints.'),
+        'weights': ('weights', 'flag', 'Read every weight too, for NaNs, infinities and lost data.'),
         'strict': ('strict', 'flag', 'Let a warning fail the check.'),
     },
     "info": {
@@ -172,6 +180,7 @@ OPTIONS: dict[str, dict[str, tuple[str, str, str]]] = {
         'provider': ('provider', 'text', 'The runtime\'s execution provider: "cpu", "cuda" or "webgpu".'),
         'inputs': ('inputs', 'shape by name', 'The shapes that will be fed, by the name of their input.'),
         'dims': ('dims', 'size by name', 'The sizes that will be fed, by the name of their dimension.'),
+        'weights': ('weights', 'flag', 'Read every weight, and list each tensor with its range.'),
         'values': ('values', 'flag', 'List every value, with its type and shape.'),
     },
     "sort": {
@@ -219,6 +228,7 @@ OPTIONS: dict[str, dict[str, tuple[str, str, str]]] = {
         'only': ('only', 'choice', 'Stop after this level.'),
         'feed': ('feed', 'feed', "All that will be passed to a session's run: its tensors by name."),
         'ignore': ('ignore', 'codes', 'Codes to leave out. The other findings keep their numbers.'),
+        'weights': ('weights', 'flag', 'Read every weight, and blame numbers that give NaN too.'),
     },
     "explain": {
         'target': ('target', 'target', 'The tool that is to load the model, with a version after "@" if you like. What it refuses is an error.'),
@@ -229,5 +239,6 @@ OPTIONS: dict[str, dict[str, tuple[str, str, str]]] = {
         'feed': ('feed', 'feed', "All that will be passed to a session's run: its tensors by name."),
     },
     "diff": {
+        'no_weights': ('weights', 'negated flag', 'Without weights, only the graphs are compared.'),
     },
 }

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Literal, TypedDict
 if TYPE_CHECKING:
     from typing_extensions import NotRequired
 
-FindingCode = Literal["unreadable", "cycle", "undefined-input", "undefined-output", "duplicate-definition", "out-of-order", "shadowed-name", "duplicate-node-name", "duplicate-function", "recursive-function", "undefined-function", "missing-opset", "malformed", "malformed-input", "invalid-name", "control-before-data", "frame-mismatch", "dangling-colocation", "external-data", "byte-order-mark", "domain-alias", "ir-too-new", "opset-too-new", "unknown-op", "missing-function", "op-too-new", "op-deprecated", "opset-conflict", "input-count", "output-count", "unknown-attribute", "missing-attribute", "attribute-type", "attribute-value", "tensor-size", "untyped-io", "type-not-allowed", "type-mismatch", "no-kernel", "unknown-enum", "output-port", "variables", "assets", "weights", "unsupported-op", "subgraph-signature", "call-signature", "stale-type", "input-shape", "input-name", "input-type", "input-value", "shape-mismatch", "invalid-constant", "stale-shape", "fixed-size", "cannot-convert", "grappler-split-hoist", "grappler-concat-hoist", "tensorrt-loop-growing-value", "tensorrt-loop-dynamic-shape", "tensorrt-loop-scan-length", "tensorrt-sequence-op", "tensorrt-branch-shapes", "tensorrt-empty-outputs"]
+FindingCode = Literal["unreadable", "cycle", "undefined-input", "undefined-output", "duplicate-definition", "out-of-order", "shadowed-name", "duplicate-node-name", "duplicate-function", "recursive-function", "undefined-function", "missing-opset", "malformed", "malformed-input", "invalid-name", "control-before-data", "frame-mismatch", "dangling-colocation", "external-data", "byte-order-mark", "domain-alias", "ir-too-new", "opset-too-new", "unknown-op", "missing-function", "op-too-new", "op-deprecated", "opset-conflict", "input-count", "output-count", "unknown-attribute", "missing-attribute", "attribute-type", "attribute-value", "tensor-size", "untyped-io", "type-not-allowed", "type-mismatch", "no-kernel", "optimizer-fault", "unknown-enum", "output-port", "variables", "assets", "no-signature", "weights", "unsupported-op", "subgraph-signature", "call-signature", "stale-type", "input-shape", "input-name", "input-type", "input-value", "shape-mismatch", "invalid-constant", "stale-shape", "fixed-size", "zeroed-tail", "nan-constant", "infinite-constant", "negative-variance", "quantization-scale", "zero-divisor", "zero-epsilon", "float16-variance", "cannot-convert", "grappler-split-hoist", "grappler-concat-hoist", "tensorrt-loop-growing-value", "tensorrt-loop-dynamic-shape", "tensorrt-loop-scan-length", "tensorrt-sequence-op", "tensorrt-branch-shapes", "tensorrt-empty-outputs", "tensorrt-limit"]
 
 Target = Literal["onnx", "onnxruntime", "onnxruntime-node", "onnxruntime-web", "onnxruntime-web/webgpu", "tensorflow", "tensorrt", "tfjs", "transformers.js"]
 
@@ -222,6 +222,24 @@ ValueInfo = TypedDict("ValueInfo", {
     "scope": 'list[ScopeStep]',
 })
 
+TensorInfo = TypedDict("TensorInfo", {
+    "name": 'str',
+    "type": 'str | None',
+    "shape": 'list[int | str | None] | None',
+    "declared": 'NotRequired[bool]',
+    "graph": 'NotRequired[str]',
+    "scope": 'list[ScopeStep]',
+    "unread": 'NotRequired[str]',
+    "elements": 'int',
+    "min": 'float | None',
+    "max": 'float | None',
+    "zeros": 'int',
+    "nans": 'int',
+    "infinities": 'int',
+    "overflow_in_float16": 'int',
+    "vanish_in_float16": 'int',
+})
+
 ShownFinding = TypedDict("ShownFinding", {
     "number": 'int',
     "code": 'FindingCode',
@@ -267,6 +285,12 @@ DiffCounts = TypedDict("DiffCounts", {
     "changed_versions": 'int',
 })
 
+ComparedWeights = TypedDict("ComparedWeights", {
+    "compared": 'int',
+    "differing": 'int',
+    "unread": 'int',
+})
+
 GraphDiff = TypedDict("GraphDiff", {
     "graph": 'str',
     "scope": 'list[ScopeStep]',
@@ -293,6 +317,15 @@ DiffNode = TypedDict("DiffNode", {
     "attribute": 'NotRequired[str]',
     "before": 'NotRequired[str]',
     "after": 'NotRequired[str]',
+    "data": 'NotRequired[DataDifference]',
+})
+
+DataDifference = TypedDict("DataDifference", {
+    "elements": 'int',
+    "differing": 'int',
+    "first": 'NotRequired[int]',
+    "not_finite": 'int',
+    "largest_difference": 'float | None',
 })
 
 Edge = TypedDict("Edge", {
@@ -314,6 +347,7 @@ DiffValue = TypedDict("DiffValue", {
     "attribute": 'NotRequired[str]',
     "before": 'NotRequired[str]',
     "after": 'NotRequired[str]',
+    "data": 'NotRequired[DataDifference]',
 })
 
 ChangedNode = TypedDict("ChangedNode", {
@@ -325,6 +359,7 @@ ChangedNode = TypedDict("ChangedNode", {
     "attribute": 'NotRequired[str]',
     "before": 'str',
     "after": 'str',
+    "data": 'NotRequired[DataDifference]',
 })
 
 ChangedValue = TypedDict("ChangedValue", {
@@ -337,6 +372,7 @@ ChangedValue = TypedDict("ChangedValue", {
     "attribute": 'NotRequired[str]',
     "before": 'str',
     "after": 'str',
+    "data": 'NotRequired[DataDifference]',
 })
 
 ChangedVersion = TypedDict("ChangedVersion", {
@@ -472,5 +508,6 @@ Subject = TypedDict("Subject", {
 
 ExplainReportCondition = TypedDict("ExplainReportCondition", {
     "condition": 'str',
+    "text": 'str',
     "node": 'str',
 })

@@ -41,8 +41,9 @@ test("a provider, as on the command line", async () => {
       "json",
     ]);
     const report = await run(model, { target: "onnxruntime@1.22", provider: "cuda" });
-    assert.deepEqual([report, report.provider], [JSON.parse(printed), "cuda"]);
+    assert.deepEqual(report, JSON.parse(printed));
   }
+  assert.equal((await check(model, { provider: "cuda" })).provider, "cuda");
   await assert.rejects(check(model, { provider: "cdua" }), { code: "UNKNOT_INVALID_ARGUMENT", message: /cuda/ });
 });
 

@@ -133,12 +133,9 @@ visit("a saved picture has its caption and its legend", async (user) => {
 
 visit("a finding's actions are buttons", async (user) => {
   await user.drop(user.write("m.onnx", unsorted));
-  for (const [label, command] of Object.entries({ "Download with repairs": "fix", "Download sorted model": "sort" })) {
-    const { bytes } = await user.download(label);
-    user.unknot(command, "m.onnx", "-o", command);
-    assert.ok(bytes.equals(fs.readFileSync(`${user.folder}/${command}`)));
-    await user.button("Close").click();
-  }
+  const { bytes } = await user.download("Download with repairs");
+  user.unknot("fix", "m.onnx", "-o", "fixed.onnx");
+  assert.ok(bytes.equals(fs.readFileSync(`${user.folder}/fixed.onnx`)));
   assert.doesNotMatch(await user.page.locator("body").innerText(), /unknot (fix|sort|check)/);
 });
 

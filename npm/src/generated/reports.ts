@@ -1,7 +1,7 @@
 // Generated from src/ by `./dev generate`. Do not edit.
 // docs/json.md says what the fields mean. Later releases may add fields, codes and kinds.
 
-export type FindingCode = "unreadable" | "cycle" | "undefined-input" | "undefined-output" | "duplicate-definition" | "out-of-order" | "shadowed-name" | "duplicate-node-name" | "duplicate-function" | "recursive-function" | "undefined-function" | "missing-opset" | "malformed" | "malformed-input" | "invalid-name" | "control-before-data" | "frame-mismatch" | "dangling-colocation" | "external-data" | "byte-order-mark" | "domain-alias" | "ir-too-new" | "opset-too-new" | "unknown-op" | "missing-function" | "op-too-new" | "op-deprecated" | "opset-conflict" | "input-count" | "output-count" | "unknown-attribute" | "missing-attribute" | "attribute-type" | "attribute-value" | "tensor-size" | "untyped-io" | "type-not-allowed" | "type-mismatch" | "no-kernel" | "unknown-enum" | "output-port" | "variables" | "assets" | "weights" | "unsupported-op" | "subgraph-signature" | "call-signature" | "stale-type" | "input-shape" | "input-name" | "input-type" | "input-value" | "shape-mismatch" | "invalid-constant" | "stale-shape" | "fixed-size" | "cannot-convert" | "grappler-split-hoist" | "grappler-concat-hoist" | "tensorrt-loop-growing-value" | "tensorrt-loop-dynamic-shape" | "tensorrt-loop-scan-length" | "tensorrt-sequence-op" | "tensorrt-branch-shapes" | "tensorrt-empty-outputs";
+export type FindingCode = "unreadable" | "cycle" | "undefined-input" | "undefined-output" | "duplicate-definition" | "out-of-order" | "shadowed-name" | "duplicate-node-name" | "duplicate-function" | "recursive-function" | "undefined-function" | "missing-opset" | "malformed" | "malformed-input" | "invalid-name" | "control-before-data" | "frame-mismatch" | "dangling-colocation" | "external-data" | "byte-order-mark" | "domain-alias" | "ir-too-new" | "opset-too-new" | "unknown-op" | "missing-function" | "op-too-new" | "op-deprecated" | "opset-conflict" | "input-count" | "output-count" | "unknown-attribute" | "missing-attribute" | "attribute-type" | "attribute-value" | "tensor-size" | "untyped-io" | "type-not-allowed" | "type-mismatch" | "no-kernel" | "optimizer-fault" | "unknown-enum" | "output-port" | "variables" | "assets" | "no-signature" | "weights" | "unsupported-op" | "subgraph-signature" | "call-signature" | "stale-type" | "input-shape" | "input-name" | "input-type" | "input-value" | "shape-mismatch" | "invalid-constant" | "stale-shape" | "fixed-size" | "zeroed-tail" | "nan-constant" | "infinite-constant" | "negative-variance" | "quantization-scale" | "zero-divisor" | "zero-epsilon" | "float16-variance" | "cannot-convert" | "grappler-split-hoist" | "grappler-concat-hoist" | "tensorrt-loop-growing-value" | "tensorrt-loop-dynamic-shape" | "tensorrt-loop-scan-length" | "tensorrt-sequence-op" | "tensorrt-branch-shapes" | "tensorrt-empty-outputs" | "tensorrt-limit";
 
 export type Target = "onnx" | "onnxruntime" | "onnxruntime-node" | "onnxruntime-web" | "onnxruntime-web/webgpu" | "tensorflow" | "tensorrt" | "tfjs" | "transformers.js";
 
@@ -238,6 +238,24 @@ export interface ValueInfo {
   scope: ScopeStep[];
 }
 
+export interface TensorInfo {
+  name: string;
+  type: string | null;
+  shape: (number | string | null)[] | null;
+  declared?: boolean;
+  graph?: string;
+  scope: ScopeStep[];
+  unread?: string;
+  elements: number;
+  min: number | null;
+  max: number | null;
+  zeros: number;
+  nans: number;
+  infinities: number;
+  overflow_in_float16: number;
+  vanish_in_float16: number;
+}
+
 export interface ModelInfo {
   schema: 1;
   command: "info";
@@ -273,6 +291,7 @@ export interface ModelInfo {
   runtime_remark?: string;
   conditions: Condition[];
   values?: ValueInfo[];
+  tensors?: TensorInfo[];
 }
 
 export interface UnreadableInfo {
@@ -510,6 +529,12 @@ export interface DiffCounts {
   changed_versions: number;
 }
 
+export interface ComparedWeights {
+  compared: number;
+  differing: number;
+  unread: number;
+}
+
 export interface GraphDiff {
   graph: string;
   scope: ScopeStep[];
@@ -536,6 +561,15 @@ export interface DiffNode {
   attribute?: string;
   before?: string;
   after?: string;
+  data?: DataDifference;
+}
+
+export interface DataDifference {
+  elements: number;
+  differing: number;
+  first?: number;
+  not_finite: number;
+  largest_difference: number | null;
 }
 
 export interface Edge {
@@ -557,6 +591,7 @@ export interface DiffValue {
   attribute?: string;
   before?: string;
   after?: string;
+  data?: DataDifference;
 }
 
 export interface ChangedNode {
@@ -568,6 +603,7 @@ export interface ChangedNode {
   attribute?: string;
   before: string;
   after: string;
+  data?: DataDifference;
 }
 
 export interface ChangedValue {
@@ -580,6 +616,7 @@ export interface ChangedValue {
   attribute?: string;
   before: string;
   after: string;
+  data?: DataDifference;
 }
 
 export interface ChangedVersion {
@@ -609,6 +646,7 @@ export interface Comparison {
   before: string;
   after: string;
   result: string;
+  weights?: ComparedWeights;
   graphs: GraphDiff[];
   graph_count: number;
   added_edges: string[][];
@@ -803,6 +841,7 @@ export interface Subject {
 
 export interface ExplainReportCondition {
   condition: string;
+  text: string;
   node: string;
 }
 

@@ -19,6 +19,8 @@ export interface CheckRequest {
   ignore?: readonly FindingCode[];
   /** Findings to leave out: those of an earlier report or several, or their fingerprints. */
   baseline?: Baseline;
+  /** Read every weight too, for NaNs, infinities and lost data. */
+  weights?: boolean;
 }
 
 export interface InfoRequest {
@@ -30,6 +32,8 @@ export interface InfoRequest {
   inputs?: Readonly<Record<string, Shape>>;
   /** The sizes that will be fed, by the name of their dimension. */
   dims?: Readonly<Record<string, number | bigint>>;
+  /** Read every weight, and list each tensor with its range. */
+  weights?: boolean;
   /** List every value, with its type and shape. */
   values?: boolean;
 }
@@ -121,6 +125,8 @@ export interface BlameRequest {
   feed?: Readonly<Record<string, Tensor>>;
   /** Codes to leave out. The other findings keep their numbers. */
   ignore?: readonly FindingCode[];
+  /** Read every weight, and blame numbers that give NaN too. */
+  weights?: boolean;
 }
 
 export interface ExplainRequest {
@@ -139,6 +145,8 @@ export interface ExplainRequest {
 }
 
 export interface DiffRequest {
+  /** Without weights, only the graphs are compared. */
+  weights?: boolean;
 }
 
 export interface Commands {
@@ -154,15 +162,15 @@ export interface Commands {
 }
 
 export const OPTION_NAMES = {
-  check: ["target", "provider", "inputs", "dims", "only", "feed", "ignore", "baseline"],
-  info: ["target", "provider", "inputs", "dims", "values"],
+  check: ["target", "provider", "inputs", "dims", "only", "feed", "ignore", "baseline", "weights"],
+  info: ["target", "provider", "inputs", "dims", "weights", "values"],
   sort: ["order", "after", "rewrite"],
   fix: ["target", "provider", "inputs", "dims", "only", "guess", "rename"],
   convert: ["opset", "target", "provider", "inputs", "dims", "embedData", "externalData"],
   extract: ["target", "provider", "inputs", "dims", "only", "feed", "finding", "nodes", "from", "to", "types", "weights", "anonymize"],
-  blame: ["target", "provider", "inputs", "dims", "only", "feed", "ignore"],
+  blame: ["target", "provider", "inputs", "dims", "only", "feed", "ignore", "weights"],
   explain: ["target", "provider", "inputs", "dims", "only", "feed"],
-  diff: [],
+  diff: ["weights"],
 };
 
 /** In the order of `unknot_order`. */
