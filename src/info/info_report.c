@@ -4,8 +4,7 @@ static void map_size(uk_mapper *m, void *record) { uk_map_scalar(m, NULL, record
 
 static void map_type(uk_mapper *m, uk_type_record *self) {
   uk_map_nullable(m, "type", &self->type);
-  if (!m->to) self->has_shape = cJSON_IsArray(uk_json_get(m->from, "shape"));
-  if (self->has_shape)
+  if (uk_map_has_list(m, "shape", &self->has_shape))
     uk_map_list(m, "shape", &self->shape, sizeof *self->shape.at, map_size, false);
   else
     uk_map_nullable(m, "shape", &(const char *){NULL});
@@ -19,7 +18,7 @@ static void map_value(uk_mapper *m, void *record) {
   map_type(m, (uk_type_record *)self->type);
   if (uk_map_has(m, "graph", self->graph && self->graph->is_step)) {
     uk_map_graph(m, &self->graph);
-  } else if (m->to) {
+  } else if (uk_map_writes_list(m, "scope", "ScopeStep")) {
     uk_map_open(m, "scope", "[");
     uk_map_close(m, "]");
   }
