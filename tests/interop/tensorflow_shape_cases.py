@@ -18,13 +18,16 @@ ints, bools, strings, complexes = (partial(x, dtype=it) for it in (tf.int32, tf.
 
 
 def each(names: str, *inputs: Any, **attributes: Any) -> dict[str, Case]:
-    """A case for each operator. An input is the shape of a float placeholder, a function that makes one, or a constant."""
+    """A case for each operator. An input is the shape of a float placeholder, a function, or a constant."""
 
     def build(name: str) -> Any:
         values = [x(*it) if isinstance(it, tuple) else it() if callable(it) else it for it in inputs]
         return getattr(raw, name).__wrapped__(*values, **attributes)
 
-    return {f"{name}{attributes or ''}{[it for it in inputs if not callable(it)]}": partial(build, name) for name in names.split()}
+    return {
+        f"{name}{attributes or ''}{[it for it in inputs if not callable(it)]}": partial(build, name)
+        for name in names.split()
+    }
 
 
 def invertible(*shape: int) -> Case:
@@ -69,8 +72,8 @@ def variable(is_resource: bool) -> Any:
     if not is_resource:
         return raw.Assign(ref=raw.VariableV2(shape=[4, 3], dtype=tf.float32), value=x(4, 3)) @ x(3, 2)
     handle = raw.VarHandleOp(dtype=tf.float32, shape=[4, 3], shared_name="w")
-    value, weight, rows = x(4, 3), x(3, 2), ints(2, 5)
-    with tf.control_dependencies([raw.AssignVariableOp(resource=handle, value=value, validate_shape=True)]):
+    value, weight, rows = tf.ones([4, 3]), x(3, 2), ints(2, 5)
+    with tf.control_dependencies([raw.AssignVariableOp(resource=handle, value=value)]):
         read = raw.ReadVariableOp(resource=handle, dtype=tf.float32)
         return read @ weight, raw.ResourceGather(resource=handle, indices=rows, dtype=tf.float32)
 
@@ -147,7 +150,9 @@ OPERATORS = [
     each("SplitV", (2, 6), [4, 2], 1, num_split=2),
     each("Slice", (4, 5), [1, 2], [2, -1]),
     each("StridedSlice", (4, 5, 3), [1, -1], [3, -6], [1, -2]),
-    each("StridedSlice", (4, 5, 3), [0, 0, 1], [0, 0, 2], [1, 1, 1], new_axis_mask=1, ellipsis_mask=2, shrink_axis_mask=4),
+    each(
+        "StridedSlice", (4, 5, 3), [0, 0, 1], [0, 0, 2], [1, 1, 1], new_axis_mask=1, ellipsis_mask=2, shrink_axis_mask=4
+    ),
     each("StridedSlice", (4, 5, 3), [0, -4], [2, 0], [-1, -1], begin_mask=1, end_mask=2),
     each("ReverseV2", (2, 3), [1]),
     each("ReverseSequence", (2, 3), lambda: ints(2), seq_dim=1),

@@ -86,8 +86,16 @@ def real_shapes(graph_def: GraphDef, inputs: Shapes) -> Shapes | None:
         with tf.Graph().as_default() as graph, tf.compat.v1.Session(config=config) as session:
             tf.import_graph_def(graph_def, name="")
             tensors = [it for op in graph.get_operations() if not op.name.startswith(NOT_FETCHED) for it in op.outputs]
-            fed = {it: np.full(inputs[it.op.name], "" if it.dtype == tf.string else 1) for it in tensors if it.op.name in inputs}
-            wanted = {it.name: it for it in tensors if it.dtype not in (tf.resource, tf.variant) and not it.dtype._is_ref_dtype}
+            fed = {
+                it: np.full(inputs[it.op.name], "" if it.dtype == tf.string else 1)
+                for it in tensors
+                if it.op.name in inputs
+            }
+            wanted = {
+                it.name: it
+                for it in tensors
+                if it.dtype not in (tf.resource, tf.variant) and not it.dtype._is_ref_dtype
+            }
             return {name: list(np.shape(it)) for name, it in session.run(wanted, fed).items()}
     except (ValueError, tf.errors.OpError):
         return None
@@ -98,11 +106,15 @@ def evaluated(size: int | str | None, inputs: Shapes) -> int | None:
     return eval(size, names) if isinstance(size, str) else size
 
 
-def judge(unknot: str, graph: GraphDef, inputs: Shapes, feeds: bool, real: Shapes | None, tally: Counter[str]) -> list[str]:
+def judge(
+    unknot: str, graph: GraphDef, inputs: Shapes, feeds: bool, real: Shapes | None, tally: Counter[str]
+) -> list[str]:
     words = [word for name, shape in inputs.items() if feeds for word in ("--input", name, str(shape))]
     with tempfile.NamedTemporaryFile(suffix=".pb") as file:
         Path(file.name).write_bytes(graph.SerializeToString())
-        done = subprocess.run([unknot, "info", "--values", "--format", "json", *words, file.name], capture_output=True, check=False)
+        done = subprocess.run(
+            [unknot, "info", "--values", "--format", "json", *words, file.name], capture_output=True, check=False
+        )
     report = json.loads(done.stdout)
     errors = [it["message"] for it in report["findings"] if it["severity"] == "error"]
     has_sizes = feeds or all(dim.size >= 0 for node in placeholders(graph) for dim in node.attr["shape"].shape.dim)
@@ -114,7 +126,9 @@ def judge(unknot: str, graph: GraphDef, inputs: Shapes, feeds: bool, real: Shape
         if value["scope"] or value["name"] not in real or errors:
             continue
         shape, guess = real[value["name"]], value["shape"] and [evaluated(it, inputs) for it in value["shape"]]
-        if guess is not None and (len(guess) != len(shape) or any(g not in (None, s) for g, s in zip(guess, shape, strict=True))):
+        if guess is not None and (
+            len(guess) != len(shape) or any(g not in (None, s) for g, s in zip(guess, shape, strict=True))
+        ):
             faults.append(f"{value['name']} is {shape}, not {value['shape']}")
         tally["exact" if guess == shape else "not exact"] += has_sizes
     return faults

@@ -29,7 +29,8 @@ async function compare(file) {
   const report = JSON.parse(spawnSync(unknot, words, { maxBuffer: 1 << 28 }).stdout);
   await model.executeAsync(Object.fromEntries(model.inputs.map((it) => [it.name, tf.ones(shapeOf(it), it.dtype)])));
   const real = model.getIntermediateTensors();
-  const counts = { exact: 0, partial: 0, wrong: 0, errors: report.findings.filter((it) => it.severity === "error").length };
+  const errors = report.findings.filter((it) => it.severity === "error").length;
+  const counts = { exact: 0, partial: 0, wrong: 0, errors };
   for (const { name, shape, scope } of report.values) {
     const [node, port] = name.split(":");
     const actual = scope.length || node in model.weights ? undefined : real[node]?.[port]?.shape;

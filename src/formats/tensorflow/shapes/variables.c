@@ -45,10 +45,17 @@ static void assign(uk_context *ctx) {
   uk_set_shape(ctx, 0, validates ? assigned(ctx, input_shape(ctx, 0)) : input_shape(ctx, 1));
 }
 
-/* Unless it is told to validate, only the loader holds the value to the variable's shape. */
+/* Only the loader holds the value to the variable's shape. A kernel, even one that validates, takes any first value. */
 static void assign_resource(uk_context *ctx) {
-  bool is_plain = !uk_input(ctx, 1)->is_computed && uk_element_count(input_shape(ctx, 1)) != UINT64_MAX;
-  if (is_plain || flag(ctx, "validate_shape")) (void)assigned(ctx, variable_of(ctx));
+  uk_type value = input_shape(ctx, 1), variable = variable_of(ctx);
+  if (!uk_shapes_conflict(value, variable)) return;
+  if (!uk_input(ctx, 1)->is_computed && uk_element_count(value) != UINT64_MAX)
+    (void)assigned(ctx, variable);
+  else
+    uk_tolerate(ctx,
+                uk_format(ctx->scratch, "assigns %s to a variable of shape %s", uk_shape_text(ctx, value),
+                          uk_shape_text(ctx, variable)),
+                "gives the variable a shape that its readers do not expect");
 }
 
 static void update_resource(uk_context *ctx) { (void)assigned(ctx, variable_of(ctx)); }
