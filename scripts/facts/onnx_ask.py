@@ -2,10 +2,12 @@
 
 It runs in each release's own environment, so it needs only that package, and Python 3.9.
 usage: onnx_ask.py onnx | onnx_ask.py onnxruntime [NAME...]    where each NAME is an operator with a function body
+       onnx_ask.py load PROVIDER    creates sessions for onnx_builds.py, as onnx_load.cjs does
 """
 
 from __future__ import annotations
 
+import base64
 import itertools
 import json
 import math
@@ -182,18 +184,29 @@ def ask_onnx() -> Json:
     }
 
 
-def runtime_refusal(model: bytes) -> str:
+def runtime_refusal(model: bytes, provider: str = "cpu") -> str:
     """Why ONNX Runtime does not load a model, with no optimizer to help it; empty if it does."""
     import onnxruntime
 
     options = onnxruntime.SessionOptions()
     options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
-    options.log_severity_level, options.intra_op_num_threads = 4, 1
+    options.log_severity_level, options.intra_op_num_threads = 4 if provider == "cpu" else 1, 1
     try:
-        onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
+        providers = [f"{provider.upper()}ExecutionProvider"]
+        onnxruntime.InferenceSession(model, options, providers=providers, enable_fallback=False)
     except Exception as error:
         return str(error)
     return ""
+
+
+def serve(provider: str) -> None:
+    import onnxruntime
+
+    onnxruntime.set_default_logger_severity(4 if provider == "cpu" else 1)
+    for line in sys.stdin:
+        for request in json.loads(line):
+            print("error", json.dumps(runtime_refusal(base64.b64decode(request["model"]), provider)), flush=True)
+        print("done", flush=True)
 
 
 def newest(least: int, model: Callable[[int], bytes]) -> int:
@@ -250,21 +263,22 @@ def ask_runtime(functions: Sequence[str]) -> Json:
     limits = {domain: newest_opset(domain) for domain in DOMAINS}
     schemas = [describe(it, False) for it in state.get_all_operator_schema()]
     schemas = [it for it in schemas if it["since"] <= (limits[it["domain"]] or NO_LIMIT)]
-    kernels: dict[tuple[str, str], list[Any]] = {}
+    kernels: dict[tuple[str, str, str], list[Any]] = {}
     for kernel in state.get_all_opkernel_def():
-        if kernel.provider == "CPUExecutionProvider":
-            kernels.setdefault((kernel.domain, kernel.op_name), []).append(kernel)
+        kernels.setdefault((kernel.provider, kernel.domain, kernel.op_name), []).append(kernel)
 
     for schema in schemas:
         domain, name, since = schema["domain"], schema["name"], schema["since"]
         schema["any_attributes"] = takes_any_attribute(schema, runtime_refusal)
-        own = registered_kernels(schema, kernels.get((domain, name), []))
+        own = registered_kernels(schema, kernels.get(("CPUExecutionProvider", domain, name), []))
         schema["kernels"] = {since: own}
+        schema["cuda"] = registered_kernels(schema, kernels.get(("CUDAExecutionProvider", domain, name), []))
+        schema["expands"] = (domain, name) in RUNTIME_FUNCTIONS or (not domain and name in functions)
         if schema["deprecated"]:
             continue
-        if domain and (domain, name) in RUNTIME_FUNCTIONS:
+        if domain and schema["expands"]:
             schema["kernels"][since] = own + expansions(schema, {"": 17, domain: since})
-        elif not domain and (name in functions or (domain, name) in RUNTIME_FUNCTIONS):
+        elif schema["expands"]:
             later = [it["since"] for it in schemas if (it["domain"], it["name"]) == ("", name) and it["since"] > since]
             for opset in range(since, min(later, default=limits[""] + 1)):
                 schema["kernels"][opset] = own + expansions(schema, {"": opset})
@@ -272,4 +286,7 @@ def ask_runtime(functions: Sequence[str]) -> Json:
 
 
 if __name__ == "__main__":
-    json.dump(ask_onnx() if sys.argv[1] == "onnx" else ask_runtime(sys.argv[2:]), sys.stdout)
+    if sys.argv[1] == "load":
+        serve(sys.argv[2])
+    else:
+        json.dump(ask_onnx() if sys.argv[1] == "onnx" else ask_runtime(sys.argv[2:]), sys.stdout)

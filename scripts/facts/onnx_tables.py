@@ -5,6 +5,7 @@ import struct
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache
 from itertools import groupby
 
 from onnx_ask import DOMAINS, ELEMENTS, Json
@@ -49,6 +50,9 @@ GROUPS = {
 }
 NUMPY_NAMES = {"float": "float32", "double": "float64", "float4e2m1": "float4_e2m1fn", "float8e8m0": "float8_e8m0fnu"}
 
+HOST_OUTPUT_BIT = 31
+NO_KERNEL = '0, ""'
+
 Kernel = dict[str, frozenset[str]]
 
 
@@ -76,9 +80,14 @@ def element_text(element: str) -> str:
     return NUMPY_NAMES.get(element) or re.sub(r"^(float\d)e", r"\1_e", element)
 
 
+@cache
+def plain_spelling(text: str) -> str:
+    return re.sub(r",tensor\((\w+)\)", r",\1", text.replace(" ", ""))
+
+
 def type_set(types: Iterable[str]) -> frozenset[str]:
     """In one spelling: a schema has `map(int64, float)` where a kernel has `map(int64,tensor(float))`."""
-    return frozenset(re.sub(r",tensor\((\w+)\)", r",\1", it.replace(" ", "")) for it in types)
+    return frozenset(map(plain_spelling, types))
 
 
 def type_set_text(types: Iterable[str]) -> str:
@@ -184,14 +193,24 @@ def kernels_text(schema: Json, kernels: Sequence[Json]) -> str:
 
 
 def kernel_facts(answer: Json) -> Iterator[Fact]:
-    """A fact holds from its opset until the next one of that operator."""
-    last = None
+    """A fact holds from its opset until the next one of that operator. Before the first, there is no kernel."""
+    last: dict[tuple[str, str], str] = {}
     for it in sorted(answer["schemas"], key=lambda it: (it["domain"], it["name"], it["since"])):
-        for opset, kernels in it.get("kernels", {}).items():
-            text = kernels_text(it, kernels)
-            if (it["domain"], it["name"], text) != last and not it["deprecated"]:
-                yield Fact(DOMAINS.index(it["domain"]), it["name"], int(opset), f'"{text}"')
-            last = (it["domain"], it["name"], text)
+        for opset, kernels in it["kernels"].items():
+            text, key = kernels_text(it, kernels), (it["domain"], it["name"])
+            output = len(it["inputs"])
+            on_host = sum(1 << (HOST_OUTPUT_BIT if i == output else i) for i in it.get("on_host", []))
+            rest = f'{on_host if text else 0}, "{text}"'
+            if rest != last.get(key, NO_KERNEL) and not it["deprecated"]:
+                yield Fact(DOMAINS.index(it["domain"]), it["name"], int(opset), rest)
+                last[key] = rest
+
+
+def differing_facts(facts: Iterable[Fact], native: Iterable[Fact]) -> Iterator[Fact]:
+    """All the facts of each operator whose kernels are not those of the native library."""
+    own, others = set(facts), set(native)
+    for domain, name in {(it.domain, it.name) for it in own ^ others}:
+        yield from [it for it in own if (it.domain, it.name) == (domain, name)] or [Fact(domain, name, 1, NO_KERNEL)]
 
 
 def spans(holders: set[Release], releases: Sequence[Release], tool: int) -> list[str]:
@@ -225,4 +244,5 @@ def facts_in(table: str, column: int, minor: int) -> set[Fact]:
 
 def release_line(release: Release, answer: Json) -> str:
     opsets = ", ".join(str(answer["opsets"].get(domain, 0)) for domain in DOMAINS)
-    return f"ROW({['CHECKER', 'RUNTIME'][release.tool]}, {release.minor}, {answer['ir']}, {opsets})"
+    tool, is_partial = ["CHECKER", "RUNTIME"][release.tool], int(answer.get("is_partial", False))
+    return f"ROW({tool}, {release.minor}, {is_partial}, {answer['ir']}, {opsets})"

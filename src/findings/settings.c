@@ -41,7 +41,7 @@ static void read_target(uk_job *job, uk_settings *self, const unknot_check_optio
   unknot_target target = options->target;
   while (options->provider && !options->target && !uk_has_providers(target)) target++;
   if (options->provider && !uk_has_providers(target))
-    uk_fail(job, UNKNOT_INVALID_ARGUMENT, "%s has no providers: they are ONNX Runtime's", uk_targets[target].name);
+    uk_fail(job, UNKNOT_INVALID_ARGUMENT, "%s has no execution providers", uk_targets[target].name);
   uk_set_target(job, self, target,
                 options->target_version ? uk_parse_release(job, options->target_version) : (uk_tool_release){0},
                 options->provider ? uk_parse_provider(job, options->provider) : UK_PROVIDER_CPU);

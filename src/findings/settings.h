@@ -57,9 +57,13 @@ static inline uint32_t uk_tool_version(const uk_settings *self) {
 static inline const uk_target *uk_named_target(const uk_settings *self) {
   return &uk_targets[self->named ? self->named : self->target];
 }
-/* That target's version as a report gives it, "1.24", or NULL. */
+/* Whether that is a library in a release past those that are known, which may use a later tool. */
+static inline bool uk_is_newer_library(const uk_settings *self) {
+  return uk_named_target(self)->dependencies && self->named_release.version > uk_newest_version(self->named);
+}
+/* The named target's version as a report gives it, "1.24", or NULL. */
 const char *uk_show_named_version(uk_arena *arena, const uk_settings *self);
-/* As --target takes it: "onnxruntime-web@1.24.1". */
+/* As --target takes it, with any version and patch. */
 const char *uk_show_target(uk_arena *arena, const uk_settings *self);
 
 #endif

@@ -61,7 +61,7 @@ static uk_bytes normalized(uk_arena *arena, uk_bytes word) {
 uk_provider uk_parse_provider(uk_job *job, const char *text) {
   uk_arena *arena = uk_arena_new(job);
   uk_bytes name = normalized(arena, uk_bytes_of(text));
-  /* ONNX Runtime's own spelling is CUDAExecutionProvider. */
+  /* The runtime's own spelling is CUDAExecutionProvider. */
   size_t suffix = uk_bytes_find(name, "executionprovider");
   if (uk_bytes_are(uk_bytes_from(name, suffix), "executionprovider")) name.length = suffix;
   uk_provider provider = UK_PROVIDER_CPU;
@@ -109,8 +109,6 @@ static unknot_target target_named(uk_arena *arena, uk_bytes given) {
     uk_suggest(&meant, it->name);
     uk_print(&all, "%s%s", i == 1 ? "" : it[1].name ? ", " : " or ", it->name);
   }
-  if (uk_bytes_are(meant.word, "onnxruntime-gpu"))
-    uk_fail(arena->job, UNKNOT_INVALID_ARGUMENT, "onnxruntime-gpu is the target onnxruntime with the provider cuda");
   if (meant.best)
     uk_fail(arena->job, UNKNOT_INVALID_ARGUMENT, "there is no target \"%s\"; did you mean %s?", uk_show(arena, given),
             meant.best);

@@ -17,7 +17,8 @@ static const uk_dependency transformers_js[] = {
     {0},
 };
 
-#define RUNTIMES "1.17 1.18 1.19 1.20 1.21 1.22 1.24 1.26"
+#define RUNTIMES_FROM_17 "1.17 1.18 1.19 1.20 1.21 1.22 1.23 1.24 1.25 1.26 1.27 1.29 1.30 1.31"
+#define RUNTIMES "1.14 1.15 1.16 " RUNTIMES_FROM_17
 
 const uk_target uk_targets[] = {
     [UNKNOT_TARGET_NONE] = {.name = "", .title = "", .versions = ""},
@@ -32,7 +33,7 @@ const uk_target uk_targets[] = {
                                         .oldest = {V(1, 14), V(1, 17), V(1, 22)}},
     [UNKNOT_TARGET_ONNXRUNTIME_WEB] = {"onnxruntime-web", "onnxruntime-web", RUNTIMES, "ort-web",
                                        UNKNOT_TARGET_ONNXRUNTIME, UK_PACKAGE_WEB, .oldest = {V(1, 14), 0, V(1, 21)}},
-    [UNKNOT_TARGET_ONNXRUNTIME_WEB_WEBGPU] = {"onnxruntime-web/webgpu", "onnxruntime-web/webgpu", RUNTIMES,
+    [UNKNOT_TARGET_ONNXRUNTIME_WEB_WEBGPU] = {"onnxruntime-web/webgpu", "onnxruntime-web/webgpu", RUNTIMES_FROM_17,
                                               "ort-web/webgpu", UNKNOT_TARGET_ONNXRUNTIME, UK_PACKAGE_WEB_WEBGPU,
                                               .oldest = {V(1, 17), 0, V(1, 17)}},
     [UNKNOT_TARGET_TRANSFORMERS_JS] = {"transformers.js", "transformers.js",

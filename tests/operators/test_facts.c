@@ -32,18 +32,27 @@ TEST(every_schema_is_found_and_read) {
   }
 }
 
+static void assert_kernels_are_read(const uk_onnx_signature *signature, uk_onnx_kernel_entry entry) {
+  const uk_onnx_kernels *kernels = uk_onnx_read_kernels(sketch_arena(), signature, entry);
+  for (uint32_t k = 0; k < kernels->count * UK_ONNX_MAX_CONSTRAINTS; k++) {
+    const uk_onnx_type_set *set = kernels->at[k / UK_ONNX_MAX_CONSTRAINTS].types[k % UK_ONNX_MAX_CONSTRAINTS];
+    if (set) assert_types_are_read(set);
+  }
+}
+
 TEST(every_kernel_is_read) {
   uk_onnx_schemas all = uk_onnx_all_schemas();
   uint32_t count = 0;
   const uk_onnx_release *releases = uk_onnx_releases(UK_ONNX_RUNTIME, &count);
   for (const uk_onnx_schema *it = all.at; it < all.at + all.count; it++) {
+    const uk_onnx_signature *signature = uk_onnx_signature_of(sketch_arena(), it);
     for (uint32_t r = 0; r < count; r++) {
       if (!uk_onnx_span_has(it->known[UK_ONNX_RUNTIME], &releases[r])) continue;
-      const uk_onnx_kernels *kernels = uk_onnx_read_kernels(sketch_arena(), uk_onnx_signature_of(sketch_arena(), it),
-                                                            uk_onnx_kernel_text(it, it->since, &releases[r]));
-      for (uint32_t k = 0; k < kernels->count * UK_ONNX_MAX_CONSTRAINTS; k++) {
-        const uk_onnx_type_set *set = kernels->at[k / UK_ONNX_MAX_CONSTRAINTS].types[k % UK_ONNX_MAX_CONSTRAINTS];
-        if (set) assert_types_are_read(set);
+      for (uk_package package = UK_PACKAGE_NODE; package <= UK_PACKAGE_WEB_WEBGPU; package++) {
+        uk_provider provider = package == UK_PACKAGE_NODE ? UK_PROVIDER_CUDA : UK_PROVIDER_WEBGPU;
+        uk_onnx_runtime build = uk_onnx_runtime_of(&releases[r], package, provider);
+        assert_kernels_are_read(signature, uk_onnx_cpu_entry(it, it->since, &build));
+        assert_kernels_are_read(signature, uk_onnx_gpu_entry(it, it->since, &build));
       }
     }
   }
@@ -61,9 +70,9 @@ TEST(the_targets_list_the_known_releases) {
 }
 
 TEST(a_version_with_no_facts_takes_the_nearest_older) {
-  assert_int_equal(runtime(23)->minor, 22);
+  assert_int_equal(runtime(28)->minor, 27);
   assert_int_equal(runtime(24)->minor, 24);
-  assert_int_equal(runtime(4)->minor, 17);
+  assert_int_equal(runtime(4)->minor, 14);
   assert_ptr_equal(runtime(900), uk_onnx_find_release(UK_ONNX_RUNTIME, 0));
 }
 

@@ -1,7 +1,5 @@
 /* What a model says of itself. */
-#include "formats/onnx/onnx.h"
-#include "formats/onnx/operators/faults.h"
-#include "info/ops.h"
+#include "formats/onnx/deployment/deployment.h"
 
 #include <inttypes.h>
 
@@ -56,8 +54,7 @@ static void describe(uk_diagnosis *diagnosis, uk_description *self) {
   uk_arena *arena = diagnosis->arena;
   uk_model *model = diagnosis->model;
   read_header(arena, model, self);
-  const char *oldest = diagnosis->inference ? uk_onnx_oldest_runtime(diagnosis, &self->runtime_remark) : NULL;
-  if (oldest) self->oldest_runtime = uk_format(arena, "%s@%s", uk_targets[UNKNOT_TARGET_ONNXRUNTIME].name, oldest);
+  if (diagnosis->inference) uk_onnx_describe_deployment(diagnosis, self);
   UK_PUSH(arena, self->versions, numbered(arena, uk_bytes_of("IR"), model->ir_version));
   UK_EACH(i, model->scopes.at[0].first_opset, model->scopes.at[0].opset_count) {
     const uk_opset *opset = &model->opsets.at[i];

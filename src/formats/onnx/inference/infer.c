@@ -57,7 +57,8 @@ static void check_against_tools(uk_context *context, const uk_onnx_operator *op,
   for (uint32_t i = 0; i < by_checker.count; i++) {
     if (has_misfit(&by_runtime, by_checker.at[i])) continue;
     bool is_harmless = runtimes || (context->node->role == UK_ROLE_CONSTANT && context->output_count == 1);
-    unsigned refusal = is_inner_constant(context) ? UK_BY_BOTH : UK_BY_CHECKER | op->lacking;
+    bool has_no_value = context->node->role == UK_ROLE_CONSTANT && context->output_count != 1;
+    unsigned refusal = is_inner_constant(context) || has_no_value ? UK_BY_BOTH : UK_BY_CHECKER | op->lacking;
     report(context, by_checker.at[i], checkers, (refusal & op->judges) | (is_harmless ? UK_HARMLESS : 0));
   }
 }
@@ -74,7 +75,7 @@ static void check_encoding(uk_context *context) {
   if (!context->is_faulty) uk_onnx_check_attribute_tensors(context);
 }
 
-static void check_operator(uk_context *context, const uk_onnx_operator *op) {
+static void check_operator(uk_context *context, uk_onnx_operator *op) {
   context->version = op->signature->schema->since;
   check_against_tools(context, op, uk_onnx_find_form_misfits);
   if (!context->is_faulty && op->has_value_rules) uk_onnx_check_attribute_values(context, op);
@@ -92,14 +93,11 @@ static void check_operator(uk_context *context, const uk_onnx_operator *op) {
 static void infer_node(uk_context *context) {
   uk_onnx_state *state = context->state;
   if (context->attributes.count > 0) check_encoding(context);
-  /* The runtime copies a function's body into the graph, where the model's opsets hold. */
+  uint8_t *reach = &state->reaches[context->node->scope];
+  *reach = (uint8_t)UK_MIN(*reach, context->reach);
   int64_t own_opset = context->opset;
-  if (own_opset >= 0 && context->model->scopes.at[context->node->scope].root != 0) {
-    uk_onnx_domain domain = uk_onnx_domain_named(uk_name_bytes(context->model, context->node->domain));
-    if (domain != UK_ONNX_DOMAIN_COUNT && state->opsets[domain] >= 0) context->opset = state->opsets[domain];
-  }
-  if (context->diagnosis->settings.opset && !context->node->domain)
-    own_opset = context->opset = context->diagnosis->settings.opset;
+  context->opset = uk_onnx_opset_read(state, context->node, own_opset);
+  if (context->diagnosis->settings.opset && !context->node->domain) own_opset = context->opset;
   bool is_new = false;
   uk_onnx_operator *op = uk_onnx_resolve(state, context->node, context->opset, &is_new);
   if (is_new) op->infer = find_rule(context->model, context->node);
@@ -111,18 +109,17 @@ static void infer_node(uk_context *context) {
     if (!context->is_faulty) uk_onnx_infer_call(context, function);
     return;
   }
-  /* A missing import is a fault of the structure. A standard node then has no version to be held against. */
+  /* A missing import is a fault of the structure. The runtime then takes its newest opset, and others have none. */
+  if (context->opset < 0 && op->signature && uk_target_acts_as(&context->diagnosis->settings, UK_BY_RUNTIME))
+    own_opset = context->opset = op->opset;
   if (context->opset < 0 && (!op->signature || op->domain == UK_ONNX_STANDARD)) context->is_faulty = true;
   if (own_opset != context->opset && !context->is_faulty) uk_onnx_check_function_opset(context, op, own_opset);
   if (context->is_faulty) return;
   if (op->lacking) uk_onnx_report_unknown(context, op);
-  if (op->signature) {
+  if (op->signature)
     check_operator(context, op);
-    return;
-  }
-  if (op->domain != UK_ONNX_DOMAIN_COUNT && context->reach <= UK_MAY_RUN) state->runtimes &= uk_onnx_runtimes_with(op);
-  if (op->domain == UK_ONNX_DOMAIN_COUNT && context->reach <= UK_MAY_RUN) state->needs_plugin = true;
-  if (op->history.count == 0) uk_mark_unknown_operator(context);
+  else if (op->history.count == 0)
+    uk_mark_unknown_operator(context);
 }
 
 static void *begin(uk_diagnosis *diagnosis) {

@@ -7,11 +7,10 @@
 #include "formats/onnx/operators/kernel_limits.h"
 #include "formats/onnx/operators/kernels.h"
 
-/* An operator in the releases of the runtime that have it in one form. */
+/* An operator as one or more builds of the runtime have it. */
 typedef struct uk_onnx_variant {
-  uint32_t runtimes; /* bits by uk_onnx_runtime_bit */
   const uk_onnx_signature *signature;
-  const uk_onnx_kernels *kernels;
+  const uk_onnx_kernels *kernels, *gpu_kernels;
 } uk_onnx_variant;
 
 /* An operator at one opset. */
@@ -22,10 +21,11 @@ typedef struct uk_onnx_operator {
   uk_onnx_schemas history;
   const uk_onnx_signature *of_tool[UK_ONNX_TOOL_COUNT]; /* NULL where the tool has no such operator */
   const uk_onnx_signature *signature;                   /* the one of those that inference follows, or NULL */
-  unsigned lacking; /* uk_refusal: the tools that refuse the node for not having it */
-  unsigned judges;  /* uk_refusal: the tools whose facts reach this opset */
-  UK_LIST(uk_onnx_variant) variants;
-  const uk_onnx_variant *judged; /* that of the runtime that is asked, or NULL */
+  unsigned lacking;                          /* uk_refusal: the tools that refuse the node for not having it */
+  unsigned judges;                           /* uk_refusal: the tools whose facts reach this opset */
+  UK_LIST(const uk_onnx_variant *) variants; /* those that uk_onnx_variant_in has been asked for */
+  const uk_onnx_variant *judged;             /* that of the runtime that is asked, or NULL */
+  bool has_every_variant;
   bool has_value_rules;
   uk_onnx_limits limits;
   void (*infer)(uk_context *context); /* infer.c's to set */
@@ -34,15 +34,19 @@ typedef struct uk_onnx_operator {
 typedef struct uk_onnx_state {
   uk_diagnosis *diagnosis;
   const uk_onnx_release *releases[UK_ONNX_TOOL_COUNT]; /* those that are asked: the target, or the newest */
+  uk_onnx_runtime runtime;                             /* the latter, with its package and provider */
   int64_t opsets[UK_ONNX_DOMAIN_COUNT];                /* that the model imports, or -1 */
   const uk_onnx_signature **signatures;                /* by schema, once read */
   uk_name_marks by_name;                               /* an index into `operators`, plus one */
   UK_LIST(uk_onnx_operator *) operators;
   uk_onnx_operator custom;
+  uk_name_marks output_names;                     /* of the main graph */
   uk_name_marks function_names, function_domains; /* the scope of a function that has it, plus one */
   UK_LIST(uk_onnx_fault) faults;
-  uint32_t runtimes; /* as bits: the releases that load all that has been seen */
-  bool needs_plugin;
+  uint8_t *reaches;                             /* by scope: the uk_reach of its likeliest visit */
+  struct uk_onnx_forms *forms;                  /* see support.h */
+  const struct uk_session_graph *session_graph; /* these two are deployment/'s, once they are asked for */
+  const struct uk_onnx_placement *placement;
   uint64_t output_elements;                /* as bits: the element types that the main graph declares for its outputs */
   uint32_t initializers[UK_ELEMENT_COUNT]; /* how many there are of each */
   const bool *is_read;                     /* see uk_onnx_is_read */
@@ -54,11 +58,16 @@ uk_onnx_state *uk_onnx_new_state(uk_diagnosis *diagnosis);
 const uk_onnx_signature *uk_onnx_cached_signature(uk_onnx_state *self, const uk_onnx_schema *schema);
 /* `*is_new` tells whether this is the first node with that operator and opset. */
 uk_onnx_operator *uk_onnx_resolve(uk_onnx_state *self, const uk_node *node, int64_t opset, bool *is_new);
-uint32_t uk_onnx_runtime_bit(const uk_onnx_release *runtime);
-/* The releases that have the operator. */
-uint32_t uk_onnx_runtimes_with(const uk_onnx_operator *op);
-/* The oldest of a set of the runtime's releases, or NULL. */
-const uk_onnx_release *uk_onnx_oldest_of(uint32_t runtimes);
+/* The same for a node at the opset at which the runtime reads it. */
+uk_onnx_operator *uk_onnx_operator_of(uk_onnx_state *self, uint32_t node);
+/* The runtime copies a function's body into the graph, where the model's opsets hold. -1 if it is not imported. */
+int64_t uk_onnx_opset_read(const uk_onnx_state *self, const uk_node *node, int64_t own_opset);
+/* NULL if the runtime lacks the operator, or its opset. */
+const uk_onnx_variant *uk_onnx_variant_in(uk_onnx_state *self, uk_onnx_operator *op, const uk_onnx_runtime *runtime);
+/* Completes `variants` with those of every release, in the target's package. */
+void uk_onnx_ask_every_release(uk_onnx_state *self, uk_onnx_operator *op);
+/* Whether the facts are those of another release than the one that is asked for. */
+bool uk_onnx_stands_in(const uk_onnx_state *self);
 bool uk_onnx_is_read(uk_onnx_state *self, uk_ref definition);
 /* Reports a fault of the node, and records it. See uk_fault. */
 uk_finding *uk_onnx_report(uk_context *context, uk_onnx_fault fault, unsigned refusal, const char *words);
@@ -134,7 +143,9 @@ void uk_onnx_check_function_opset(uk_context *context, const uk_onnx_operator *o
 void uk_onnx_set_output_types(uk_context *context, const uk_onnx_signature *signature);
 /* After it. */
 void uk_onnx_check_output_types(uk_context *context, const uk_onnx_operator *op);
-void uk_onnx_check_kernels(uk_context *context, const uk_onnx_operator *op);
+void uk_onnx_check_kernels(uk_context *context, uk_onnx_operator *op);
+/* Whether the target has a GPU provider, with a kernel for the node. */
+bool uk_onnx_is_on_gpu(const uk_context *context, const uk_onnx_operator *op);
 
 /* ---- Checks of the model ---- */
 

@@ -19,7 +19,7 @@ static const uk_onnx_schema schemas[] = {
 };
 
 static const uk_onnx_release releases[] = {
-#define ROW(tool, minor, ir, ...) {UK_ONNX_##tool, minor, ir, {__VA_ARGS__}},
+#define ROW(tool, minor, is_partial, ir, ...) {UK_ONNX_##tool, minor, is_partial, ir, {__VA_ARGS__}},
 #include "formats/onnx/operators/facts/releases.inc"
 #undef ROW
 };

@@ -27,6 +27,7 @@ const char *uk_onnx_domain_name(uk_onnx_domain domain);
 /* Version 1.minor of a tool. */
 typedef struct uk_onnx_release {
   uint8_t tool, minor;
+  bool is_partial;                      /* it may have added to the runtime's own operators what the tables lack */
   uint8_t ir;                           /* the newest IR version that it takes */
   uint8_t opsets[UK_ONNX_DOMAIN_COUNT]; /* the newest opset of each domain; 0 if it sets no limit */
 } uk_onnx_release;

@@ -1,5 +1,5 @@
-/* IR versions and opsets that a release does not take, and the oldest runtime that takes the model. */
-#include "formats/onnx/operators/checks.h"
+/* IR versions and opsets that a release does not take. */
+#include "formats/onnx/operators/support.h"
 #include "infer/infer.h"
 
 static uint32_t ir_of_type(uk_type type) {
@@ -90,60 +90,70 @@ static void check_opset(uk_onnx_state *self, uint32_t scope, uint32_t index, uk_
   if (!is_used)
     finding->help = "Remove the import: no node is of that domain.";
   else if (changed)
-    finding->help = uk_format(
-        arena,
-        "Export the model with opset %u, or convert it with onnx.version_converter: %s is at its version of opset %u.",
-        limit, changed->name, changed->since);
+    finding->help = uk_format(arena, "Export the model with opset %u, or convert it: %s is at its version of opset %u.",
+                              limit, changed->name, changed->since);
   else
     finding->help = uk_format(arena, "Set the opset to %u: no operator here has changed since%s.", limit,
                               version > newest ? ", as far as is known" : "");
 }
 
-static void notice_stand_in(uk_onnx_state *self) {
-  uk_diagnosis *diagnosis = self->diagnosis;
-  uk_settings settings = diagnosis->settings;
-  if (!settings.version || (settings.target != UNKNOT_TARGET_ONNX && settings.target != UNKNOT_TARGET_ONNXRUNTIME))
-    return;
-  const uk_onnx_release *release =
-      self->releases[settings.target == UNKNOT_TARGET_ONNX ? UK_ONNX_CHECKER : UK_ONNX_RUNTIME];
-  uint32_t known = UK_VERSION_NUMBER(1, release->minor);
-  if (known == settings.version) return;
-  UK_PUSH(diagnosis->arena, diagnosis->notices,
-          uk_format(diagnosis->arena, "unknot has no facts of %s %s, so it used those of 1.%u, the %s.",
-                    uk_targets[settings.target].title, uk_show_version(diagnosis->arena, settings.version),
-                    release->minor, known < settings.version ? "nearest older release" : "oldest that it knows"));
+static void report_stand_in(uk_diagnosis *diagnosis, const char *asked, const char *used, const char *consequence) {
+  uk_finding *finding = uk_add_finding(diagnosis, UK_CODE_UNKNOWN_RELEASE, UNKNOT_NOTE, 0);
+  if (!finding) return;
+  finding->message = uk_format(diagnosis->arena, "unknot has no facts of %s, so it used those of %s", asked, used);
+  finding->help = consequence;
 }
 
-/* Each finding that a newer runtime would do away with names it. */
-static void name_oldest_runtime(uk_onnx_state *self) {
+static void check_release(uk_onnx_state *self) {
+  static const char *const softened = "What that release may have added is a warning here, and no error.";
   uk_diagnosis *diagnosis = self->diagnosis;
-  const uk_onnx_release *asked = self->releases[UK_ONNX_RUNTIME];
-  const uk_onnx_release *oldest = uk_onnx_oldest_of(self->runtimes & ~(uk_onnx_runtime_bit(asked) - 1));
-  if (!oldest || oldest == asked) return;
-  const char *note = uk_format(diagnosis->arena, "%s is the oldest known release that has all that this model needs.",
-                               uk_onnx_show_release(diagnosis->arena, oldest));
+  uk_arena *arena = diagnosis->arena;
+  const uk_settings *settings = &diagnosis->settings;
+  const uk_onnx_runtime *runtime = &self->runtime;
+  const char *asked = settings->version ? uk_format(arena, "%s %s", uk_named_target(settings)->title,
+                                                    uk_show_named_version(arena, settings))
+                                        : NULL;
+  const uk_onnx_release *checker = self->releases[UK_ONNX_CHECKER];
+  if (settings->target == UNKNOT_TARGET_ONNX && asked && settings->version != UK_VERSION_NUMBER(1, checker->minor))
+    report_stand_in(diagnosis, asked, uk_format(arena, "1.%u", checker->minor), "That release may judge otherwise.");
+  else if (runtime->gpu && UK_VERSION_NUMBER(1, runtime->gpu_minor) != uk_tool_version(settings))
+    report_stand_in(diagnosis,
+                    uk_format(arena, "the %s provider of ONNX Runtime %s", uk_providers[runtime->provider].title,
+                              uk_show_version(arena, uk_tool_version(settings))),
+                    uk_format(arena, "1.%u", runtime->gpu_minor),
+                    uk_format(arena, "%s It may place nodes otherwise.", softened));
+  else if (uk_onnx_stands_in(self))
+    report_stand_in(diagnosis, asked, uk_onnx_show_runtime(arena, runtime), softened);
+}
+
+static uk_finding *first_error(const uk_onnx_state *self) {
   for (uint32_t i = 0; i < self->faults.count; i++) {
     uk_finding *finding = self->faults.at[i].finding;
-    if (!finding || finding->severity != UNKNOT_ERROR || finding->code == UK_CODE_TENSOR_SIZE ||
-        finding->code == UK_CODE_UNTYPED_IO)
-      continue;
-    uk_add_note(diagnosis, finding, note);
-    return;
+    if (finding && finding->severity == UNKNOT_ERROR && finding->code != UK_CODE_TENSOR_SIZE &&
+        finding->code != UK_CODE_UNTYPED_IO)
+      return finding;
   }
+  return NULL;
+}
+
+/* An error that a newer runtime would do away with names it. */
+static void name_oldest_runtime(uk_onnx_state *self) {
+  uk_diagnosis *diagnosis = self->diagnosis;
+  uk_finding *finding = first_error(self);
+  if (!finding || diagnosis->settings.target != UNKNOT_TARGET_ONNXRUNTIME || !diagnosis->settings.version) return;
+  uk_onnx_runtime oldest = uk_onnx_oldest_runtime(self, self->runtime);
+  if (!oldest.release || oldest.release == self->runtime.release) return;
+  uk_add_note(diagnosis, finding,
+              uk_format(diagnosis->arena, "%s is the oldest known release that has all that this model needs.",
+                        uk_onnx_show_runtime(diagnosis->arena, &oldest)));
 }
 
 /* `reported` has a bit for each domain that has its finding. */
 static void check_opsets(uk_onnx_state *self, uint32_t scope, uint32_t *reported) {
   const uk_model *model = self->diagnosis->model;
-  uint32_t count = 0;
-  const uk_onnx_release *runtimes = uk_onnx_releases(UK_ONNX_RUNTIME, &count);
   UK_EACH(i, model->scopes.at[scope].first_opset, model->scopes.at[scope].opset_count) {
-    const uk_opset *it = &model->opsets.at[i];
-    uk_onnx_domain domain = uk_onnx_domain_named(uk_name_bytes(model, it->domain));
-    if (domain == UK_ONNX_DOMAIN_COUNT) continue;
-    for (uint32_t r = 0; r < count; r++)
-      if (runtimes[r].opsets[domain] && it->version > runtimes[r].opsets[domain]) self->runtimes &= ~(1U << r);
-    if (*reported >> domain & 1) continue;
+    uk_onnx_domain domain = uk_onnx_domain_named(uk_name_bytes(model, model->opsets.at[i].domain));
+    if (domain == UK_ONNX_DOMAIN_COUNT || *reported >> domain & 1) continue;
     uint32_t before = self->faults.count;
     check_opset(self, scope, i, domain);
     *reported |= (uint32_t)(self->faults.count > before) << domain;
@@ -152,30 +162,25 @@ static void check_opsets(uk_onnx_state *self, uint32_t scope, uint32_t *reported
 
 void uk_onnx_check_versions(uk_onnx_state *self) {
   const uk_model *model = self->diagnosis->model;
-  uint32_t count = 0;
-  const uk_onnx_release *runtimes = uk_onnx_releases(UK_ONNX_RUNTIME, &count);
-  for (uint32_t r = 0; r < count; r++)
-    if (model->ir_version > runtimes[r].ir) self->runtimes &= ~(1U << r);
   check_ir(self);
   uint32_t reported = 0;
   check_opsets(self, 0, &reported);
   for (uint32_t i = 0; i < model->functions.count; i++) check_opsets(self, model->functions.at[i].scope, &reported);
   name_oldest_runtime(self);
-  notice_stand_in(self);
+  check_release(self);
 }
 
-const char *uk_onnx_oldest_runtime(uk_diagnosis *diagnosis, const char **remark) {
-  const uk_onnx_state *self = uk_format_state(diagnosis->inference);
-  const uk_onnx_release *oldest = uk_onnx_oldest_of(self->runtimes);
-  if (!oldest) {
-    *remark = "No known release takes its versions and has a CPU kernel for every node.";
-    return NULL;
-  }
-  *remark = self->needs_plugin                        ? "Its custom operators need a plugin."
-            : oldest == uk_onnx_oldest_of(UINT32_MAX) ? "That is the oldest release that unknot knows."
-                                                      : NULL;
-  return uk_show_version(diagnosis->arena, UK_VERSION_NUMBER(1, oldest->minor));
-}
+const uk_rule uk_rule_unknown_release = {
+    .name = "unknown-release",
+    .summary = "The target is a release that unknot has no facts of.",
+    .meaning =
+        "unknot used the facts of the nearest older release, or else of the oldest. What the target may have added "
+        "since, such as an opset, an operator or a kernel, is reported as a warning and not as an error.",
+    .example = "unknot check model.onnx --target onnxruntime@1.99",
+    .cure = "Use a newer unknot, or try the model in the target itself.",
+    .level = UNKNOT_LEVEL_OPERATORS,
+    .format = &uk_onnx,
+};
 
 const uk_rule uk_rule_ir_too_new = {
     .name = "ir-too-new",
