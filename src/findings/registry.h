@@ -75,6 +75,14 @@ UK_RULE(ZERO_DIVISOR, zero_divisor)
 UK_RULE(ZERO_EPSILON, zero_epsilon)
 UK_RULE(FLOAT16_VARIANCE, float16_variance)
 
+/* where a model is deployed */
+UK_RULE(JS_IO_TYPE, js_io_type)
+UK_RULE(JS_SIZE, js_size)
+UK_RULE(JS_EXTERNAL_DATA, js_external_data)
+UK_RULE(CPU_FALLBACK, cpu_fallback)
+UK_RULE(GPU_FEATURE, gpu_feature)
+UK_RULE(UNKNOWN_RELEASE, unknown_release)
+
 /* what convert finds */
 UK_RULE(CANNOT_CONVERT, cannot_convert)
 

@@ -107,6 +107,8 @@ static void record_info(uk_job *job, void *argument) {
   info->producer = description->producer.length ? uk_report_bytes(report, description->producer) : NULL;
   info->oldest_runtime = text_or_null(report, description->oldest_runtime);
   info->runtime_remark = text_or_null(report, description->runtime_remark);
+  info->runtimes = uk_record_runtimes(report, &description->runtimes);
+  info->placement = uk_record_placement(&recorder, description->placement);
   info->functions = recorder.model->functions.count;
   record_properties(report, &info->versions, &description->versions);
   record_properties(report, &info->metadata, &description->metadata);
@@ -141,7 +143,10 @@ static void run_info(uk_job *job, void *argument) {
   unknot_info_options options = {0};
   uk_read_options(job, &options, sizeof options, call->options);
   uk_model *model = uk_model_use(job, call->model);
-  uk_settings settings = uk_settings_of(job, &(unknot_check_options){.inputs = options.inputs,
+  uk_settings settings = uk_settings_of(job, &(unknot_check_options){.target = options.target,
+                                                                     .target_version = options.target_version,
+                                                                     .provider = options.provider,
+                                                                     .inputs = options.inputs,
                                                                      .input_count = options.input_count,
                                                                      .dims = options.dims,
                                                                      .dim_count = options.dim_count});

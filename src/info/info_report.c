@@ -125,6 +125,8 @@ void uk_map_info_report(uk_mapper *m, void *record) {
   uk_map_object(m, "weights", &self->weights, map_weights);
   uk_map_nullable(m, "oldest_runtime", &self->oldest_runtime);
   UK_MAP_IF_SET(m, self, runtime_remark);
+  if (uk_map_has(m, "runtimes", self->runtimes.count > 0)) UK_MAP_LIST(m, self, runtimes, uk_map_runtime_row);
+  UK_MAP_POINTER(m, self, placement, uk_map_placement);
   UK_MAP_LIST(m, self, conditions, map_condition);
   if (uk_map_flag(m, "values", &self->has_values)) UK_MAP_LIST(m, self, values, map_made_value);
   UK_MAP_POINTER(m, self, cost, map_cost);

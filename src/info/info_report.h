@@ -3,6 +3,7 @@
 #define UK_INFO_INFO_REPORT_H
 
 #include "findings/record.h"
+#include "info/deployment.h"
 
 /* Values of one type and shape share it. */
 typedef struct uk_type_record {
@@ -82,6 +83,8 @@ typedef struct uk_info_report {
   uint32_t functions;
   uk_weights_record weights;
   UK_LIST(uk_condition_record) conditions;
+  uk_runtime_rows runtimes;
+  const uk_placement_record *placement; /* or NULL */
   bool has_values;
   UK_LIST(uk_value_record) values;
   uk_cost_record *cost; /* or NULL */

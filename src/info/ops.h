@@ -3,6 +3,7 @@
 #define UK_INFO_OPS_H
 
 #include "findings/diagnosis.h"
+#include "info/deployment.h"
 
 /* Two texts that belong together, as they stand in the file. */
 typedef struct uk_property {
@@ -32,10 +33,12 @@ typedef struct uk_description {
   /* The oldest release of the format's runtime that loads the model, as --target takes it; NULL if there is none, */
   const char *oldest_runtime;
   const char *runtime_remark; /* and a sentence that goes with that, as shown, or NULL */
+  uk_runtime_rows runtimes;
+  const uk_placement *placement; /* with the settings' provider, or NULL */
 } uk_description;
 
 typedef struct uk_info_ops {
-  /* Completes the description. Every level has run, with no target. */
+  /* Completes the description. Every level has run. */
   void (*describe)(uk_diagnosis *diagnosis, uk_description *description);
   const struct uk_work_ops *work;
 } uk_info_ops;

@@ -234,6 +234,66 @@ static void put_cost(uk_printer *out, const uk_cost_record *cost) {
   uk_write(out, UK_PLAIN, "\n");
 }
 
+static const char *show_copies(uk_arena *arena, uint32_t copies) {
+  return copies == 0 ? "no copy" : copies == 1 ? "1 copy" : uk_format(arena, "%s copies", uk_number(arena, copies));
+}
+
+static const char *show_releases(uk_arena *arena, const uk_runtime_row *row) {
+  if (!row->oldest) return uk_format(arena, "no: %s", uk_or(row->hindrance, "?"));
+  if (row->newest) return uk_format(arena, "%s to %s, then %s", row->oldest, row->newest, uk_or(row->hindrance, "?"));
+  if (!row->has_copies) return uk_format(arena, "from %s", row->oldest);
+  return uk_format(arena, "from %s, with %s in the newest", row->oldest,
+                   row->is_all_on_cpu ? "every node on the CPU" : show_copies(arena, row->copies));
+}
+
+static void put_runtimes(uk_printer *out, const uk_runtime_rows *rows) {
+  size_t targets = 0, providers = 0;
+  UK_EACH_RECORD(uk_runtime_row, row, *rows) {
+    targets = widen(targets, row->target);
+    providers = widen(providers, row->provider);
+  }
+  if (rows->count > 0) put_heading(out, "Runs in");
+  UK_EACH_RECORD(uk_runtime_row, row, *rows) {
+    put_cell(out, row == rows->at || strcmp(row->target, row[-1].target) != 0 ? row->target : " ", targets);
+    uk_write_name(out, UK_PLAIN, row->provider);
+    uk_write_padding(out, uk_width(row->provider), providers);
+    uk_write_line(out, "   ", row->hindrance ? UK_YELLOW : UK_PLAIN, show_releases(out->text.arena, row));
+  }
+}
+
+static void put_device(uk_printer *out, const uk_device_record *device) {
+  uk_arena *arena = out->text.arena;
+  for (uint32_t i = 0; i < device->features.count; i++)
+    uk_write_line(out, "  The device needs the feature ", UK_YELLOW, device->features.at[i]);
+  if (device->largest_buffer == 0) return;
+  bool fits = device->largest_buffer <= device->default_limit;
+  uk_write_line(out, "  ", fits ? UK_PLAIN : UK_YELLOW,
+                uk_format(arena, "The largest buffer of a known size has %s, %s the %s that every device binds",
+                          show_bytes(arena, device->largest_buffer), fits ? "within" : "more than",
+                          show_bytes(arena, device->default_limit)));
+}
+
+static void put_placement(uk_printer *out, const uk_placement_record *placement) {
+  uk_arena *arena = out->text.arena;
+  put_heading(out, "Placement");
+  uk_write_line(out, "  ", UK_PLAIN,
+                uk_format(arena, "With %s: %s once optimized, %s on the CPU, %s in each run", placement->provider,
+                          uk_counted(arena, placement->nodes, "node"), uk_number(arena, placement->on_cpu),
+                          show_copies(arena, placement->copies)));
+  uint32_t shown = UK_MIN(placement->fallbacks.count, SHOWN_ITEMS);
+  size_t column = 0;
+  for (uint32_t i = 0; i < shown; i++) column = widen(column, placement->fallbacks.at[i].op);
+  for (uint32_t i = 0; i < shown; i++) {
+    const uk_fallback_record *it = &placement->fallbacks.at[i];
+    put_cell(out, it->op, column);
+    uk_write_line(out, "", UK_PLAIN,
+                  uk_format(arena, "%s, %s: %s", uk_counted(arena, it->count, "node"), show_copies(arena, it->copies),
+                            it->reason));
+  }
+  put_rest(out, placement->fallbacks.count, shown);
+  if (placement->device) put_device(out, placement->device);
+}
+
 static void put_metadata(uk_printer *out, const uk_property_records *metadata) {
   uint32_t shown = UK_MIN(metadata->count, SHOWN_ITEMS);
   size_t column = 0;
@@ -286,6 +346,8 @@ void uk_text_info(uk_printer *out, const unknot_report *report) {
   put_conditions(out, info);
   put_operators(out, info);
   put_cost(out, info->cost);
+  put_runtimes(out, &info->runtimes);
+  if (info->placement) put_placement(out, info->placement);
   put_metadata(out, &info->metadata);
   put_values(out, info);
   uk_text_tensors(out, info);

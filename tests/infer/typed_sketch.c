@@ -90,15 +90,15 @@ static uk_bytes node(const char **at, const char *outputs, uk_text *functions) {
   return fields;
 }
 
-static uk_bytes imports(uint32_t tag) {
-  return JOIN(field(tag, number(ONNX_OPSET_VERSION, 17)),
+static uk_bytes imports(uint32_t tag, uint64_t opset) {
+  return JOIN(field(tag, number(ONNX_OPSET_VERSION, opset)),
               field(tag, JOIN(string(ONNX_OPSET_DOMAIN, "local"), number(ONNX_OPSET_VERSION, 1))),
               field(tag, JOIN(string(ONNX_OPSET_DOMAIN, "custom"), number(ONNX_OPSET_VERSION, 1))));
 }
 
 static void function(const char **at, uk_text *functions) {
   uk_bytes fields = JOIN(string(ONNX_FUNCTION_NAME, word(at, " ")), string(ONNX_FUNCTION_DOMAIN, "local"),
-                         imports(ONNX_FUNCTION_OPSET));
+                         imports(ONNX_FUNCTION_OPSET, 17));
   while (!take(at, '{')) fields = JOIN(fields, field(ONNX_FUNCTION_DEFAULT, attribute(at, functions)));
   uk_put_bytes_field(functions, ONNX_MODEL_FUNCTION, JOIN(fields, statements(at, true, functions)));
 }
@@ -130,9 +130,12 @@ static uk_bytes statements(const char **at, bool is_function, uk_text *functions
 
 const unknot_source *typed_sketch(const char *sketch) {
   uk_text functions = {.arena = sketch_arena()};
+  uint64_t opset = 17;
+  if (uk_bytes_start(uk_bytes_of(sketch), "opset "))
+    assert_true(uk_bytes_decimal(uk_bytes_from(uk_take_part(&sketch, ';'), strlen("opset ")), &opset));
   uk_bytes graph = field(ONNX_MODEL_GRAPH, statements(&sketch, false, &functions));
   return source_of(JOIN(number(ONNX_MODEL_IR_VERSION, 8), string(ONNX_MODEL_PRODUCER, "sketch"),
-                        imports(ONNX_MODEL_OPSET), graph, uk_text_bytes(&functions)));
+                        imports(ONNX_MODEL_OPSET, opset), graph, uk_text_bytes(&functions)));
 }
 
 unknot_check_options sketch_options(const char *flags) {
@@ -145,6 +148,8 @@ unknot_check_options sketch_options(const char *flags) {
     const char *value = word(&flags, " ");
     if (strcmp(name, "target") == 0)
       assert_int_equal(unknot_target_parse(value, &options.target, &options.target_version, NULL), UNKNOT_OK);
+    else if (strcmp(name, "provider") == 0)
+      options.provider = value;
     else if (strcmp(name, "only") == 0)
       options.only = strcmp(value, "types") == 0 ? UNKNOT_LEVEL_TYPES : UNKNOT_LEVEL_OPERATORS;
     else if (strcmp(name, "feed") == 0)

@@ -1,4 +1,5 @@
-/* ONNX models with types, constants and attributes, at opset 17. Statements end with ';', and words with a space:
+/* ONNX models with types, constants and attributes, at opset 17 unless they begin with "opset 20;".
+ * Statements end with ';', and words with a space:
  *
  *   input x float32[batch,?,3]; output y float32; info h float16[2];     without brackets, the rank is unknown
  *   init s int64[2] 1,-1; init w float32[3,4];                           without values, zeros

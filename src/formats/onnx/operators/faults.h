@@ -55,8 +55,4 @@ uint32_t uk_onnx_input_for_attribute(const uk_onnx_signature *signature, uk_byte
  * main graph or function `root` and its subgraphs. Their meaning may still differ. It reads every node again. */
 uint64_t uk_onnx_valid_opsets(const uk_inference *inference, uint32_t root, uk_onnx_domain domain);
 
-/* The oldest release of ONNX Runtime whose IR versions, opsets, operators and kernels cover the model: "1.17", or NULL.
- * `*remark` is NULL, or says what else it needs, or why there is none. Call it after inference with no target. */
-const char *uk_onnx_oldest_runtime(uk_diagnosis *diagnosis, const char **remark);
-
 #endif

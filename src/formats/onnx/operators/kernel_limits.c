@@ -37,8 +37,8 @@ static const char *doubt(const uk_context *context, const uk_onnx_limit *limit) 
 void uk_onnx_check_kernel_limits(uk_context *context, const uk_onnx_operator *op) {
 
   const uk_settings *settings = &context->diagnosis->settings;
-  const uk_onnx_limit *limit =
-      uk_onnx_limit_met(context, op->limits, settings->provider, uk_onnx_runtime_version(settings));
+  uk_provider provider = uk_onnx_is_on_gpu(context, op) ? settings->provider : UK_PROVIDER_CPU;
+  const uk_onnx_limit *limit = uk_onnx_limit_met(context, op->limits, provider, uk_onnx_runtime_version(settings));
   if (!limit) return;
   const char *why_not = doubt(context, limit);
   uk_finding *finding =

@@ -77,9 +77,10 @@ const char *uk_onnx_opset_is_pinned(const uk_model *model) {
   return "The opset cannot be changed safely, since a function has a graph as the default of an attribute.";
 }
 
-static bool any_has_kernel(const uk_onnx_draft *draft, const uk_onnx_operator *op) {
+static bool any_has_kernel(const uk_onnx_draft *draft, uk_onnx_operator *op) {
+  uk_onnx_ask_every_release(draft->survey->state, op);
   for (uint32_t i = 0; i < op->variants.count; i++)
-    if (uk_onnx_draft_has_kernel(draft, &op->variants.at[i])) return true;
+    if (uk_onnx_draft_has_kernel(draft, op->variants.at[i])) return true;
   return false;
 }
 

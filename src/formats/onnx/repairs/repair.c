@@ -1,4 +1,4 @@
-#include "formats/onnx/repairs/repairs.h"
+#include "formats/onnx/deployment/deployment.h"
 
 void uk_onnx_leave(uk_onnx_proposals *self, uk_finding *finding) {
   if (finding) UK_PUSH(self->survey.arena, self->unrepaired, finding);
@@ -24,6 +24,7 @@ void uk_onnx_propose_repairs(uk_diagnosis *diagnosis) {
   uk_onnx_propose_attribute_types(&self);
   uk_onnx_propose_imports(&self);
   uk_onnx_propose_opsets(&self);
+  uk_onnx_propose_placement(&self);
   uk_onnx_propose_ir_version(&self);
   uk_onnx_propose_element_types(&self);
   propose_for_shapes(&self);
