@@ -27,6 +27,7 @@ static UK_ALWAYS_INLINE int64_t bits_of(double number) {
 static UK_ALWAYS_INLINE uk_distance estimate(const double *a, const double *b, size_t count) {
   int64_t largest = 0;
   uint64_t differing = 0;
+  UK_IN_VECTORS
   for (size_t i = 0; i < count; i++) {
     int64_t size = bits_of(a[i] - b[i]) & INT64_MAX;
     largest = UK_MAX(largest, size);

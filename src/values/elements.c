@@ -73,17 +73,22 @@ static UK_ALWAYS_INLINE float half_value(uint32_t half) {
 }
 
 /* The types that whole models are stored in. Returns false for any other. */
-static UK_ALWAYS_INLINE bool decode_floats(uk_element element, const char *bytes, size_t count, double *numbers) {
+static UK_ALWAYS_INLINE bool decode_floats(uk_element element, const char *restrict bytes, size_t count,
+                                           double *restrict numbers) {
   typedef UK_UNALIGNED(float) single;
   typedef UK_UNALIGNED(uint16_t) half;
-  if (element == UK_FLOAT32)
+  if (element == UK_FLOAT32) {
+    UK_IN_VECTORS
     for (size_t i = 0; i < count; i++) numbers[i] = ((const single *)bytes)[i];
-  else if (element == UK_FLOAT16)
+  } else if (element == UK_FLOAT16) {
+    UK_IN_VECTORS
     for (size_t i = 0; i < count; i++) numbers[i] = half_value(((const half *)bytes)[i]);
-  else if (element == UK_BFLOAT16)
+  } else if (element == UK_BFLOAT16) {
+    UK_IN_VECTORS
     for (size_t i = 0; i < count; i++) numbers[i] = float_of((uint32_t)((const half *)bytes)[i] << 16);
-  else
+  } else {
     return false;
+  }
   return true;
 }
 

@@ -13,6 +13,12 @@
 #define UK_HAS_WIDE_VECTORS false
 #define UK_WIDE_VECTORS
 #endif
+/* WebAssembly is built for size, which leaves a loop alone unless it has this before it. */
+#ifdef __wasm_simd128__
+#define UK_IN_VECTORS _Pragma("clang loop vectorize(enable)")
+#else
+#define UK_IN_VECTORS
+#endif
 #define UK_ALWAYS_INLINE inline __attribute__((always_inline))
 
 /* A number that may lie at any address in a file's bytes. */

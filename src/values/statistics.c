@@ -80,7 +80,7 @@ typedef struct outline {
     uint##bits##_t size_bits = (uint##bits##_t)out->size_bits, least = UINT##bits##_MAX, greatest = 0;                 \
     int##bits##_t tiny = (int##bits##_t)out->tiny, lowest = INT##bits##_MAX, highest = INT##bits##_MIN;                \
     counter zeros = 0, others = 0;                                                                                     \
-    for (size_t i = 0; i < count; i++) {                                                                               \
+    UK_IN_VECTORS for (size_t i = 0; i < count; i++) {                                                                 \
       uint##bits##_t code = ((const element *)bytes)[i];                                                               \
       int##bits##_t number = (int##bits##_t)code, size = (int##bits##_t)(code & size_bits);                            \
       least = UK_MIN(least, code);                                                                                     \
@@ -107,6 +107,7 @@ static UK_ALWAYS_INLINE void outline_packed(uint32_t width, const char *bytes, s
   unsigned top = 0xff00U >> width;
   for (uint32_t place = 0; place < 8 / width; place++) {
     uint8_t factor = (uint8_t)(1 << place * width);
+    UK_IN_VECTORS
     for (size_t i = 0; i < length; i++) spread[place * length + i] = (char)((uint8_t)(bytes[i] * factor) & top);
   }
   out->size_bits <<= 8 - width;

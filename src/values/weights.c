@@ -82,10 +82,10 @@ const uk_weight *uk_weight_of(const uk_weights *self, uk_ref definition) {
 }
 
 const char *uk_show_position(uk_arena *arena, uk_type type, uint64_t index) {
-  if (type.kind == UK_SPARSE_TENSOR) return uk_format(arena, "stored value %" PRIu64, index);
+  uint64_t stride = uk_element_count(type);
+  if (type.kind == UK_SPARSE_TENSOR || stride == UINT64_MAX) return uk_format(arena, "stored value %" PRIu64, index);
   if (type.element == UK_COMPLEX64 || type.element == UK_COMPLEX128) index /= 2;
   uk_text text = {.arena = arena};
-  uint64_t stride = uk_element_count(type);
   for (uint32_t i = 0; i < type.rank && stride > 0; i++) {
     stride /= (uint64_t)type.dims[i];
     uk_print(&text, "%s%" PRIu64, i > 0 ? "," : "", index / stride);

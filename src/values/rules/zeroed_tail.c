@@ -65,7 +65,9 @@ static bool has_lost_data(const side_file *self, const uk_weight *weight, uk_ext
     return stored >= SHORTEST_TAIL && count_long_axes(weight->type) > 1 &&
            is_multiplied(self->survey, weight->definition, 0);
   uint64_t lost = (uint64_t)((double)all->count * (double)zeroed / (double)stored);
-  uint64_t row = weight->type.rank > 1 ? all->count / (uint64_t)weight->type.dims[0] : 1;
+  uint64_t row = weight->type.rank > 1 && uk_element_count(weight->type) == all->count
+                     ? all->count / (uint64_t)weight->type.dims[0]
+                     : 1;
   bool is_dense = all->zeros <= lost + (all->count - lost) / 4;
   /* Padding is whole rows, and few of them. */
   return is_dense && (lost > all->count / PADDING_SHARE || (lost % row >= RAGGED && lost % row + RAGGED <= row) ||
@@ -126,7 +128,7 @@ const uk_rule uk_rule_zeroed_tail = {
     .meaning = "Some downloaders reserve the whole file and then fill it, so one that was cut off has the right size. "
                "The model loads and gives nonsense. Zeros that only cover biases, zero points or a few rows of padding "
                "are not reported. Side files are read only with `--weights`.",
-    .example = "model.onnx.data    # 2.1 GB, of which the last 700 MB are zeros",
+    .example = "model.data    # 2.1 GB, of which the last 700 MB are zeros",
     .cure = "Fetch the file again, and compare its checksum with the original's.",
     .level = UNKNOT_LEVEL_VALUES,
     .check = check_tails,
