@@ -6,6 +6,7 @@ from pathlib import Path
 from random import Random
 
 import models
+
 import wire
 
 SIDE, TENSOR_BYTES, TENSORS = 1024, 4 << 20, 240

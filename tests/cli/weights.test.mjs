@@ -15,7 +15,9 @@ const node = (name, op, type, ...inputs) =>
   `node { name: "${name}" op: "${op}" ${inputs.map((input) => `input: "${input}"`).join(" ")}
     attr { key: "${op === "Placeholder" ? "dtype" : "T"}" value { type: ${type} } } }`;
 const product = (dims, data) =>
-  node("x", "Placeholder", "DT_FLOAT") + constant("w", "DT_FLOAT", dims, data) + node("y", "MatMul", "DT_FLOAT", "x", "w");
+  node("x", "Placeholder", "DT_FLOAT") +
+  constant("w", "DT_FLOAT", dims, data) +
+  node("y", "MatMul", "DT_FLOAT", "x", "w");
 
 scenario("a TensorFlow constant is read however it is written", (box) => {
   const numbers = [1, 2, ...Array(30).fill(Number.NaN)];
@@ -27,7 +29,10 @@ scenario("a TensorFlow constant is read however it is written", (box) => {
   });
   for (const name of ["raw.pbtxt", "list.pbtxt", "short.pbtxt"]) {
     assert.deepEqual(codes(box.json("check", name).report), []);
-    assert.match(box.run("check", name, "--weights").stdout, /"w" holds 30 NaNs, the first at \[0,2\], so y \(MatMul\)/);
+    assert.match(
+      box.run("check", name, "--weights").stdout,
+      /"w" holds 30 NaNs, the first at \[0,2\], so y \(MatMul\)/,
+    );
     assert.equal(box.json("diff", "raw.pbtxt", name).report.result, "identical");
   }
   const [{ data }] = box.json("diff", "zeros.pbtxt", "short.pbtxt").report.graphs[0].changed_nodes;

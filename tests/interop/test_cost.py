@@ -24,7 +24,9 @@ def every_value(model, feed):
     names = [name for node in model.graph.node for name in node.output]
     del exposed.graph.output[:]
     exposed.graph.output.extend(map(helper.make_empty_tensor_value_info, names))
-    return feed | dict(zip(names, onnxruntime.InferenceSession(exposed.SerializeToString()).run(None, feed), strict=True))
+    return feed | dict(
+        zip(names, onnxruntime.InferenceSession(exposed.SerializeToString()).run(None, feed), strict=True)
+    )
 
 
 NETWORK = """g (float[n,3,h,8] x) => (float[n,?,?,5] y) {
@@ -84,5 +86,7 @@ class Cost(InteropTest):
             }
             values = session.run(results, {x: np.ones((2, 8, 8, 3))})
         cost = cost_of(graph.as_graph_def(), "--input", "x", "2x8x8x3")
-        self.assertEqual({r["op"]: r["multiply_adds"] for r in cost["operators"]}, {k: v.sum() for k, v in values.items()})
+        self.assertEqual(
+            {r["op"]: r["multiply_adds"] for r in cost["operators"]}, {k: v.sum() for k, v in values.items()}
+        )
         self.assertEqual(cost["output_bytes"], sum(value.nbytes for value in values.values()))

@@ -15,7 +15,9 @@ MASK = np.array([[1, 1, 0, 1], [1, 0, 0, 1]])
 
 def model_of(nodes, constants, inputs="float[2,4] x", output="float[2,4] y", opset=18):
     """`inputs` may name one of the constants, which is then a default."""
-    model = parser.parse_model(f'<ir_version: 10, opset_import: ["" : {opset}]> g ({inputs}) => ({output}) {{ {nodes} }}')
+    model = parser.parse_model(
+        f'<ir_version: 10, opset_import: ["" : {opset}]> g ({inputs}) => ({output}) {{ {nodes} }}'
+    )
     model.graph.initializer.extend(numpy_helper.from_array(np.asarray(v), name) for name, v in constants.items())
     return model
 
@@ -55,7 +57,10 @@ FAULTS = {
     "a floor": (
         "zero-epsilon",
         True,
-        half("n = ReduceL2(x, axes) c = Clip(n, eps) s = Shape(x) e = Expand(c, s) y = Div(x, e)", {"eps": f16(0), **AXES}),
+        half(
+            "n = ReduceL2(x, axes) c = Clip(n, eps) s = Shape(x) e = Expand(c, s) y = Div(x, e)",
+            {"eps": f16(0), **AXES},
+        ),
     ),
     "a reciprocal": (
         "zero-epsilon",
@@ -79,18 +84,29 @@ FAULTS = {
     "a filled mask": (
         "infinite-constant",
         True,
-        model_of("s = Shape(x) f = ConstantOfShape<value=float[1] {-inf}>(s) b = Mul(f, m) y = Add(x, b)", {}, "float[2,4] x, float[2,4] m"),
+        model_of(
+            "s = Shape(x) f = ConstantOfShape<value=float[1] {-inf}>(s) b = Mul(f, m) y = Add(x, b)",
+            {},
+            "float[2,4] x, float[2,4] m",
+        ),
     ),
     "plus infinity in a softmax": (
         "infinite-constant",
         False,
         model_of("s = Add(x, b) y = Softmax(s)", {"b": f32([0, INF, 0, 0])}),
     ),
-    "an infinite weight": ("infinite-constant", False, model_of(WIDE, {"w": with_element((4, 16), (2, 7), -INF), **BACK})),
+    "an infinite weight": (
+        "infinite-constant",
+        False,
+        model_of(WIDE, {"w": with_element((4, 16), (2, 7), -INF), **BACK}),
+    ),
     "an infinite bias": (
         "infinite-constant",
         False,
-        model_of("h = Gemm(x, w, b) y = MatMul(h, back)", {"w": np.ones((4, 16), f32), "b": with_element(16, 3, -INF), **BACK}),
+        model_of(
+            "h = Gemm(x, w, b) y = MatMul(h, back)",
+            {"w": np.ones((4, 16), f32), "b": with_element(16, 3, -INF), **BACK},
+        ),
     ),
     "a NaN": ("nan-constant", False, model_of("y = Add(x, c)", {"c": f32(NAN)})),
     "a NaN in a node": ("nan-constant", False, model_of("c = Constant<value_float=nan>() y = Mul(x, c)", {})),
@@ -120,12 +136,17 @@ IDIOMS = {
     "a variance that rounding made negative": model_of(
         "y = BatchNormalization(x, g, b, mean, v)", {**BATCH, "v": f32([1, -1e-9, 1, 1])}
     ),
-    "a safe division": model_of("d = Div(x, c) z = Equal(c, zero) y = Where(z, x, d)", {"c": f32([1, 0, 1, 1]), "zero": f32(0)}),
+    "a safe division": model_of(
+        "d = Div(x, c) z = Equal(c, zero) y = Where(z, x, d)", {"c": f32([1, 0, 1, 1]), "zero": f32(0)}
+    ),
     "a chosen mask": model_of("s = Where(m, x, neg) y = Softmax(s)", {"neg": f32(-INF)}, CHOSEN),
-    "an added mask": model_of("s = Add(x, b) t = Mul(s, two) y = Softmax(t)", {"b": f32([0, -INF, 0, 0]), "two": f32(2)}),
+    "an added mask": model_of(
+        "s = Add(x, b) t = Mul(s, two) y = Softmax(t)", {"b": f32([0, -INF, 0, 0]), "two": f32(2)}
+    ),
     "a subtracted mask": model_of("s = Sub(x, b) y = Softmax(s)", {"b": f32([0, INF, 0, 0])}),
     "a causal table": model_of(
-        "b = Slice(table, starts, ends) s = Add(x, b) y = Softmax(s)", {"table": CAUSAL, "starts": [0, 0], "ends": [2, 4]}
+        "b = Slice(table, starts, ends) s = Add(x, b) y = Softmax(s)",
+        {"table": CAUSAL, "starts": [0, 0], "ends": [2, 4]},
     ),
     "ones times minus infinity": model_of(
         "n = Shape(x) o = ConstantOfShape<value=float[1] {1}>(n) f = Mul(o, neg) s = Where(m, x, f) y = Softmax(s)",
@@ -178,7 +199,10 @@ class Warnings(InteropTest):
             self.assertEqual(self.warnings(model, "--weights"), [])
 
     def test_a_guess_leaves_a_shared_constant_to_its_other_readers(self):
-        model = half(RMS.replace("y =", "n =") + " z = Equal(x, eps) y = Where(z, one, n)", {"eps": f16(0), "one": f16(1), **AXES})
+        model = half(
+            RMS.replace("y =", "n =") + " z = Equal(x, eps) y = Where(z, one, n)",
+            {"eps": f16(0), "one": f16(1), **AXES},
+        )
         model.graph.output.append(helper.make_tensor_value_info("n", onnx.TensorProto.FLOAT16, [2, 4]))
         written, report = self.write("fix", model.SerializeToString(), "--guess", "zero-epsilon")
         self.assertTrue(report["changed"])
@@ -186,7 +210,9 @@ class Warnings(InteropTest):
 
     def test_a_bad_scale_loses_the_values(self):
         def quantized(scale):
-            return model_of("q = QuantizeLinear(x, s, z) y = DequantizeLinear(q, s, z)", {"s": f32(scale), "z": np.uint8(0)})
+            return model_of(
+                "q = QuantizeLinear(x, s, z) y = DequantizeLinear(q, s, z)", {"s": f32(scale), "z": np.uint8(0)}
+            )
 
         np.testing.assert_array_equal(run(quantized(0.5)), ROWS)
         self.assertEqual(self.warnings(quantized(0.5)), [])
@@ -249,7 +275,18 @@ class Warnings(InteropTest):
 
 FLOATS = [np.float64, f32, f16, ml_dtypes.bfloat16, ml_dtypes.float8_e4m3fn, ml_dtypes.float8_e4m3fnuz]
 FLOATS += [ml_dtypes.float8_e5m2, ml_dtypes.float8_e5m2fnuz, ml_dtypes.float8_e8m0fnu, ml_dtypes.float4_e2m1fn]
-INTEGERS = [np.int8, np.uint8, np.int16, np.uint16, np.int32, np.uint32, np.int64, np.uint64, ml_dtypes.int4, ml_dtypes.uint4]
+INTEGERS = [
+    np.int8,
+    np.uint8,
+    np.int16,
+    np.uint16,
+    np.int32,
+    np.uint32,
+    np.int64,
+    np.uint64,
+    ml_dtypes.int4,
+    ml_dtypes.uint4,
+]
 
 
 def any_bits(dtype, count, seed):
@@ -278,7 +315,11 @@ class Numbers(InteropTest):
     def forms(self, name, arrays):
         tensors = [numpy_helper.from_array(array, key) for key, array in arrays.items()]
         lists = [as_list(tensor) for tensor in tensors]
-        return [self.save(f"{name}-raw", tensors), self.save(f"{name}-list", lists), self.save(f"{name}-apart", tensors, True)]
+        return [
+            self.save(f"{name}-raw", tensors),
+            self.save(f"{name}-list", lists),
+            self.save(f"{name}-apart", tensors, True),
+        ]
 
     def test_statistics_agree_with_numpy_in_every_type_and_form(self):
         arrays = {np.dtype(t).name: any_bits(t, 20001, 1) for t in FLOATS + INTEGERS}
@@ -339,7 +380,10 @@ class Numbers(InteropTest):
             sparse = helper.make_sparse_tensor(
                 numpy_helper.from_array(f32([1]), "sparse"), numpy_helper.from_array(np.array([index]), "at"), [4]
             )
-            onnx.save(helper.make_model(helper.make_graph([tree], "g", [], [], [words], sparse_initializer=[sparse])), self.scratch / name)
+            onnx.save(
+                helper.make_model(helper.make_graph([tree], "g", [], [], [words], sparse_initializer=[sparse])),
+                self.scratch / name,
+            )
             return self.scratch / name
 
         first = save("first")
