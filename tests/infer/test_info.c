@@ -28,7 +28,7 @@ TEST(every_value_has_a_type_a_shape_and_a_scope) {
   const cJSON *report = sketch_json(info_of(typed_sketch(MODEL), "", true));
   assert_string_equal(sketch_show(uk_json_get(report, "values"), "name"),
                       "[x,c,free,w,one,row,rows,h,longer,found,items,plugged,y,a,b]");
-  assert_string_equal(value_of(report, "h"), "{name:h,type:float32,shape:[(batch*seq)//8,4],scope:[]}");
+  assert_string_equal(value_of(report, "h"), "{name:h,type:float32,shape:[(batch*seq)//8,4],scope:[],op:MatMul}");
   assert_holds(value_of(report, "c"), "shape:[]");
   assert_holds(value_of(report, "longer"), "shape:[null]");
   assert_holds(value_of(report, "found"), "shape:[2,null]");
