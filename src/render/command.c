@@ -27,7 +27,7 @@ static void put_option(uk_text *line, const char *name, const char *value) {
   put_word(line, value);
 }
 
-/* "model.fixed.onnx" for "model.onnx", and "saved.fixed" for "saved/". */
+/* "model.fixed.pb" for "model.pb", and "saved.fixed" for "saved/". */
 static const char *output_for(uk_arena *arena, const char *file, const char *mark) {
   size_t length = strlen(file);
   while (length > 1 && file[length - 1] == '/') length--;

@@ -66,6 +66,11 @@ TEST(naming_some_inputs_is_enough_at_any_length) {
   assert_says(POSITIONS, "x=4000", "seq is at most 3,999");
 }
 
+TEST(sizes_of_one_name_that_differ_are_named_as_that) {
+  assert_says(DECODER, "ids=1 key=5 value=4", "value has a size of 4 on axis 0");
+  assert_says(DECODER, "ids=1 key=5 value=4", "The model calls that dimension past, which is 5 in key.");
+}
+
 TEST(a_fault_for_every_size_is_not_put_down_to_the_feed) {
   assert_found("input x float32[batch,3]; init w float32[4,4]; y = MatMul x,w;", "x=2x3", "shape-mismatch");
 }
@@ -118,6 +123,7 @@ int main(void) {
       SKETCH_TEST(a_pool_may_take_an_input_that_is_smaller_than_its_window),
       SKETCH_TEST(a_failing_feed_names_its_input_and_the_nearest_sizes),
       SKETCH_TEST(naming_some_inputs_is_enough_at_any_length),
+      SKETCH_TEST(sizes_of_one_name_that_differ_are_named_as_that),
       SKETCH_TEST(a_fault_for_every_size_is_not_put_down_to_the_feed),
       SKETCH_TEST(types_and_indices_are_held_against_the_model),
       SKETCH_TEST(a_whole_feed_has_every_input_and_no_other),

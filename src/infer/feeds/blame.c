@@ -13,10 +13,22 @@ typedef struct blame {
   const uk_inference *fed, *open;
   uk_assignment sizes; /* of the open walk's symbols */
   uk_ref *inputs;      /* by atom: the input that gives it its size */
+  uk_dimension odd;    /* one that is fed another size than an earlier one of its name, if `input` is set */
+  const char *odd_help;
   uk_contract *contract;
   uk_ids broken; /* clauses */
   bool *is_told; /* by place in `broken` */
 } blame;
+
+static void note_odd_size(blame *self, uk_ref input, uint32_t axis, size_t atom) {
+  const uk_model *model = self->fed->model;
+  self->odd = (uk_dimension){.input = uk_definition_name(model, input), .axis = axis};
+  self->odd_help =
+      uk_format(self->scratch, "The model calls that dimension %s, which is %s in %s. Feed both the same size.",
+                uk_show_name(self->scratch, model, self->open->sizes->atoms.at[atom].name),
+                uk_number(self->scratch, (uint64_t)self->sizes.values[atom]),
+                uk_show_name(self->scratch, model, uk_definition_name(model, self->inputs[atom])));
+}
 
 /* Returns false if two dimensions that share a symbol are fed different sizes. */
 static bool assign_sizes(blame *self, unsigned premises) {
@@ -33,7 +45,10 @@ static bool assign_sizes(blame *self, unsigned premises) {
       if (!atom || atom->kind > UK_ATOM_AXIS) return false; /* a name such as "past + 1" is a claim to be checked too */
       size_t id = (size_t)(atom - self->open->sizes->atoms.at);
       bool is_new = !uk_size_is_known(self->sizes.values[id]);
-      agrees &= is_new || self->sizes.values[id] == fed.dims[axis];
+      if (agrees && !is_new && self->sizes.values[id] != fed.dims[axis]) {
+        note_odd_size(self, inputs.at[i], axis, id);
+        agrees = false;
+      }
       if (is_new || (!uk_is_fed(self->fed, self->inputs[id]) && uk_is_fed(self->fed, inputs.at[i])))
         self->inputs[id] = inputs.at[i];
       self->sizes.values[id] = fed.dims[axis];
@@ -176,6 +191,18 @@ static uint32_t condition_for(const blame *self, uint32_t node) {
   return found;
 }
 
+/* Where sizes of one name differ, that says more than any formula over them. */
+static bool blame_odd_size(blame *self, uk_finding *finding, uk_ids suspects) {
+  UK_EACH(i, 0, self->odd.input ? suspects.count : 0) {
+    const uk_atom *atom = &self->open->sizes->atoms.at[suspects.at[i]];
+    if (atom->input != self->odd.input || atom->axis != self->odd.axis) continue;
+    reword(self, finding, (uk_ids){suspects.at + i, 1, 1}, false);
+    finding->help = uk_format(self->diagnosis->arena, "%s", self->odd_help);
+    return true;
+  }
+  return false;
+}
+
 /* Returns false if the finding only repeats an earlier one. */
 static bool blame_feed(blame *self, uk_finding *finding) {
   uint32_t node = finding->sites.at->node, place = condition_for(self, node);
@@ -184,6 +211,10 @@ static bool blame_feed(blame *self, uk_finding *finding) {
       place == UK_NONE ? (uk_relation){0} : self->contract->clauses.at[self->broken.at[place]].relation;
   uk_ids suspects = place == UK_NONE ? symbols_read_by(self, node) : suspects_of(self, relation);
   if (suspects.count == 0) return true;
+  if (blame_odd_size(self, finding, suspects)) {
+    if (place != UK_NONE) self->is_told[place] = true;
+    return true;
+  }
   /* A size that can have only one value was built in, and the cure may lie in the model. */
   bool is_built_in = relation.kind == UK_EQUAL && place != UK_NONE && uk_size_is_number(relation.b);
   bool keeps_help = is_built_in || finding->fixable || finding->has_guess;
