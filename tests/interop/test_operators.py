@@ -7,11 +7,17 @@ from pathlib import Path
 from random import Random
 
 import onnx
-from consumers import CHECKER, RUNTIME, check_fully, errors, loads, reports, verdicts
+from consumers import CHECKER, RUNTIME, check_fully, errors, loads, reports, session, verdicts
 from damage import EDITS, MODELS, damaged
 from operator_cases import CASES
 from peers import ask
 from support import ROOT, InteropTest, seeds
+
+
+def run_recorded(path):
+    loaded = session(str(path), True)
+    tensors = (onnx.load_tensor(file) for file in sorted(path.parent.glob("test_data_set_0/input_*.pb")))
+    loaded.run(None, {it.name: onnx.numpy_helper.to_array(tensor) for it, tensor in zip(loaded.get_inputs(), tensors)})
 
 
 class Operators(InteropTest):
@@ -51,7 +57,8 @@ class Operators(InteropTest):
                 if errors(plain):
                     self.assertFalse(ask(check_fully, str(path)).ok, errors(plain))
                 if loads(str(path)):
-                    self.assertEqual(errors(for_runtime), [])
+                    if errors(for_runtime):  # then a kernel's limit must fail the run, with the recorded inputs
+                        self.assertIn("Non-zero status code", ask(run_recorded, path).refusal or "")
                 else:
                     refused += 1
                     found += bool(errors(for_runtime))
