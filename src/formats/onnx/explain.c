@@ -16,5 +16,5 @@ static const uk_rule_note notes[] = {
     {0},
 };
 
-const uk_explain_ops uk_onnx_explain = {{uk_onnx_loading_messages, uk_onnx_shape_messages, uk_onnx_tool_messages},
-                                        notes};
+const uk_explain_ops uk_onnx_explain = {
+    {uk_onnx_loading_messages, uk_onnx_shape_messages, uk_onnx_tool_messages, uk_onnx_deployment_messages}, notes};

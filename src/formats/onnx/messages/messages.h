@@ -4,6 +4,7 @@
 
 #include "explain/ops.h"
 
-extern const uk_known_message uk_onnx_loading_messages[], uk_onnx_shape_messages[], uk_onnx_tool_messages[];
+extern const uk_known_message uk_onnx_loading_messages[], uk_onnx_shape_messages[], uk_onnx_tool_messages[],
+    uk_onnx_deployment_messages[];
 
 #endif
