@@ -4,7 +4,7 @@
 #define TEST(name) static void name(void **state __attribute__((unused)))
 
 #define RESIZE                                                                                                         \
-  "input x float32[1,3,8,8]; output y float32[1,3,16,16]; init s float32[4] 1,1,2,2; a = Relu x; b = Resize a,_,s;"    \
+  "input x float32[1,3,8,8]; output y float32[?,?,?,?]; init s float32[4] 1,1,2,2; a = Relu x; b = Resize a,_,s;"      \
   "y = Sigmoid b;"
 #define CUDA_22 "target=ort@1.22 provider=cuda"
 #define WEBGPU "target=ort@1.31 provider=webgpu"
@@ -23,7 +23,7 @@ static const cJSON *info_of(const char *sketch, const char *flags) {
 }
 
 static const char *placement_of(const char *sketch, const char *flags) {
-  return sketch_show(info_of(sketch, flags), "placement");
+  return sketch_show(uk_json_get(info_of(sketch, flags), "placement"), NULL);
 }
 
 static const char *refusal_of(const char *target, const char *provider) {
@@ -94,7 +94,7 @@ TEST(the_webgpu_import_is_a_smaller_build) {
   assert_string_equal(sketch_codes(wide, "target=transformers.js@4.0"), "no-kernel");
   assert_holds(sketch_text(wide, "target=onnxruntime-web/webgpu@1.25"), "The default import of onnxruntime-web has");
   assert_holds(
-      sketch_show(info_of(wide, ""), "runtimes"),
+      sketch_show(uk_json_get(info_of(wide, ""), "runtimes"), NULL),
       "target:onnxruntime-web/webgpu,provider:cpu,oldest:1.17,newest:1.24,hindrance:no kernel for Add on float64");
 }
 
@@ -125,7 +125,7 @@ TEST(a_round_trip_is_a_warning_that_names_the_cure) {
 }
 
 TEST(a_fallback_at_either_end_is_a_note) {
-  const char *last = "opset 20; input x float32[1,3,8,8]; output y float32[1,3,16,16]; init s float32[4] 1,1,2,2;"
+  const char *last = "opset 20; input x float32[1,3,8,8]; output y float32[?,?,?,?]; init s float32[4] 1,1,2,2;"
                      "a = Relu x; y = Resize a,_,s;";
   assert_holds(sketch_text(last, CUDA_22),
                "note[cpu-fallback]: 1 node has no CUDA kernel and runs on the CPU, which costs 1 copy");
@@ -137,8 +137,8 @@ TEST(fix_takes_the_opset_with_fewest_copies) {
   unknot_report *report = NULL;
   assert_int_equal(unknot_fix(sketch_read(typed_sketch("opset 20;" RESIZE)), &options, &report, NULL), UNKNOT_OK);
   const cJSON *json = sketch_json(report);
-  assert_string_equal(sketch_show(json, "findings"), "[]");
-  assert_holds(sketch_show(json, "changes"), "18");
+  assert_string_equal(sketch_show(uk_json_get(json, "findings"), NULL), "[]");
+  assert_holds(sketch_show(uk_json_get(json, "changes"), NULL), "18");
 }
 
 TEST(arithmetic_on_shapes_stays_on_the_cpu_and_costs_nothing) {

@@ -5,7 +5,7 @@
 enum { SMALL_CONSTANT = 100 }; /* elements that do not keep a node on the GPU */
 
 typedef struct form_answer {
-  bool is_asked, is_taken;
+  bool is_asked, is_taken, falls_back;
   uint32_t on_host;
   uint32_t fallback; /* plus one, once it has one */
 } form_answer;
@@ -47,8 +47,12 @@ bool uk_onnx_gpu_takes(const uk_onnx_node_form *form, const uk_onnx_runtime *run
 
 static form_answer *answer_for(const placing *self, const uk_session_node *node) {
   form_answer *answer = &self->answers[node->form - self->graph->state->forms->list.at];
-  if (!answer->is_asked) answer->is_taken = uk_onnx_gpu_takes(node->form, self->runtime, self->opset, &answer->on_host);
+  if (answer->is_asked) return answer;
   answer->is_asked = true;
+  answer->is_taken = uk_onnx_gpu_takes(node->form, self->runtime, self->opset, &answer->on_host);
+  /* A node that the CPU cannot run either is another finding's. */
+  answer->falls_back =
+      !answer->is_taken && uk_onnx_supports(&node->form->context, node->form->op, self->runtime) > UK_ONNX_LACKS_KERNEL;
   return answer;
 }
 
@@ -109,8 +113,7 @@ static void place_node(placing *self, uint32_t index) {
       answer->is_taken && !(made.is_shape_data && prefers_cpu(self, node, answer));
   self->result.nodes++;
   self->result.on_cpu += !is_on_gpu;
-  /* An operator that the runtime does not know is a plugin's, which may run anywhere. */
-  if (!answer->is_taken && node->form->op->signature) {
+  if (answer->falls_back) {
     made.cause = fallback_of(self, node, answer);
     UK_PUSH(self->arena, self->result.fallbacks.at[made.cause - 1].nodes, node->node);
   }

@@ -3,5 +3,5 @@
 ROW(NODE, 14,18, "ints,uints,float32,string,bool,float64", "ints,uints,float32,string,bool,float64")
 ROW(NODE, 19,31, "floats,ints,uints,string,bool", "floats,ints,uints,string,bool")
 ROW(WEB, 14,14, "ints,uints,float32,string,bool,float64", "ints,uints,float32,string,bool,float64")
-ROW(WEB, 17,19, "ints,uints,float32,string,bool,float64", "floats,ints,uints,string,bool")
+ROW(WEB, 17,19, "floats,ints,uints,string,bool", "floats,ints,uints,string,bool")
 ROW(WEB, 22,31, "floats,ints,uints,string,bool,uint4,int4", "floats,ints,uints,string,bool")
