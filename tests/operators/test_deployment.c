@@ -176,7 +176,7 @@ TEST(webgpu_says_what_the_device_needs) {
   const char *half = "input x float16[9000,9000]; output y float16[9000,9000]; y = Sigmoid x;";
   assert_holds(placement_of(half, WEBGPU),
                "device:{features:[shader-f16],largest_buffer:162000000,default_limit:134217728}");
-  assert_holds(sketch_text(half, WEBGPU), "bindings of only 128 MiB");
+  assert_holds(sketch_show(check_sketch(half, WEBGPU), NULL), "bindings of only 128 MiB");
   assert_string_equal(sketch_codes("input x float32[9,9]; output y float32[9,9]; y = Sigmoid x;", WEBGPU), "");
 }
 
