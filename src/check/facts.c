@@ -4,10 +4,6 @@
 
 bool uk_model_is_companion(const unknot_model *self) { return self->unreadable.is_companion; }
 
-const char *uk_model_format_name(const unknot_model *self) {
-  return self->unreadable.message ? "unknown" : self->container->name;
-}
-
 uint32_t uk_model_node_count(const unknot_model *self) { return self->unreadable.message ? 0 : self->nodes.count; }
 
 const char *const *uk_model_side_files(const unknot_model *self, size_t *count) {

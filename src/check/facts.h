@@ -6,8 +6,6 @@
 
 /* Whether the file is no model, but one that usually lies beside models: a fingerprint, a tensor, a label map. */
 bool uk_model_is_companion(const unknot_model *self);
-/* Its container's name, or "unknown". */
-const char *uk_model_format_name(const unknot_model *self);
 /* The nodes of every graph. */
 uint32_t uk_model_node_count(const unknot_model *self);
 /* The distinct external-data locations that stay within the model's folder, normalised. The model owns them. */

@@ -24,7 +24,7 @@ static int compare_mentions(const void *left, const void *right) {
 
 static uint32_t node_of(const uk_model *model, mention it) {
   return it.kind == READ        ? uk_reader(model, it.index)
-         : it.kind == COLOCATED ? model->colocations.at[it.index].node
+         : it.kind == COLOCATED ? model->node_references.at[it.index].node
                                 : UK_NONE;
 }
 
@@ -112,9 +112,9 @@ static mentions gather(uk_diagnosis *self, uk_arena *scratch) {
     if (uk_value_uses(value) && value->name && value->definition == UK_NONE)
       collect(self, scratch, &list, (mention){0, value->name, RETURNED, v});
   }
-  for (uint32_t c = 0; c < model->colocations.count; c++)
-    if (model->colocations.at[c].definition == UK_NONE)
-      collect(self, scratch, &list, (mention){0, model->colocations.at[c].name, COLOCATED, c});
+  for (uint32_t c = 0; c < model->node_references.count; c++)
+    if (model->node_references.at[c].definition == UK_NONE)
+      collect(self, scratch, &list, (mention){0, model->node_references.at[c].name, COLOCATED, c});
   UK_SORT(list, compare_mentions);
   return list;
 }

@@ -85,7 +85,7 @@ static const char *obstacle_to(const uk_storage *storage) {
   uk_cursor fields = storage->fields;
   for (uk_field field; uk_next(&fields, &field);)
     if (uk_field_lists(fields.source, &field, storage->tag)) return NULL;
-  return UK_MISFIT_DATA;
+  return UK_VIOLATION_DATA;
 }
 
 /* `written` are the messages that hold all of the data, or NULL if some lies elsewhere. */

@@ -62,6 +62,16 @@ typedef struct uk_finding {
   uint64_t fingerprint; /* 0 until it is asked for: see findings/fingerprint.h */
 } uk_finding;
 
+/* One of the faults that a finding counts, in typed parts, for the repairs and checks that come after inference. */
+typedef struct uk_fault_record {
+  unsigned kind; /* the format's own, which says what the next two count */
+  uint32_t index, other;
+  uint32_t node;                        /* UK_NONE for a fault outside the nodes */
+  uk_name attribute;                    /* the name of the node's attribute that `index` counts, or 0 */
+  const struct uk_signature *signature; /* the format's definition that the node was held against, or NULL */
+  uk_finding *finding;                  /* shared by repeats of one fault; NULL if it is not listed */
+} uk_fault_record;
+
 /* What one rule learns of a scope and others need. */
 typedef struct uk_scope_facts {
   bool is_cyclic;
@@ -81,6 +91,7 @@ typedef struct uk_diagnosis {
   const char *limit;              /* what was and was not checked, if more than the structure; as shown */
   UK_LIST(const char *) notices;  /* remarks on the check itself, such as the version whose facts stood in */
   UK_LIST(uk_finding *) findings;
+  UK_LIST(uk_fault_record) faults;                 /* in the order in which they were found */
   uint32_t counts[UK_CODE_COUNT][UNKNOT_NOTE + 1]; /* by severity, whether listed or not */
   UK_LIST(uk_repair) repairs;                      /* for every finding, whether listed or not */
   uk_scope_facts *scopes;

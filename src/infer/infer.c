@@ -73,6 +73,7 @@ uk_inference *uk_walk_aside(const uk_inference *self, uk_arena *arena, uk_premis
 static uk_diagnosis *restore(uk_diagnosis *self, const uk_diagnosis *saved) {
   *self = *saved;
   DETACH(self->arena, self->findings);
+  DETACH(self->arena, self->faults);
   DETACH(self->arena, self->repairs);
   DETACH(self->arena, self->notices);
   return self;

@@ -97,8 +97,8 @@ struct uk_inference {
   uint64_t kept_sizes; /* dimensions and elements */
   UK_LIST(struct uk_call) calls;
   uk_table call_table;
-  struct uk_precedent *precedents;
-  uint64_t exceptions; /* faults, and looks at where an input comes from: a visit with either is no precedent */
+  struct uk_memo *memos;
+  uint64_t exceptions; /* faults, and looks at where an input comes from: a visit with either is no memo */
 
   uk_premises premises;
   unsigned assumed;           /* those that some fact rests on */

@@ -12,7 +12,7 @@ typedef struct uk_infer_ops {
   const char *unsqueeze; /* the operator that adds an axis, for advice */
   /* Its declarations are held against what is inferred (stale-type, stale-shape), and fill in what is not. */
   bool checks_declarations;
-  /* If not 0, a node of the main graph may take the outputs of an earlier one that is like it: see precedents.h. This
+  /* If not 0, a node of the main graph may take the outputs of an earlier one that is like it: see memos.h. This
    * is the tag of the fields that hold its attributes. Only for a binary format whose rules
    * look beyond a node's facts and attributes only to report a fault, or through uk_input_definition. */
   uint32_t attribute_tag;

@@ -1,6 +1,6 @@
 /* Visits each node after those that it reads, and keeps what the format's rules make of it. */
 #include "infer/inference.h"
-#include "infer/precedents.h"
+#include "infer/memos.h"
 
 enum {
   POLL_INTERVAL = 4096,
@@ -130,7 +130,7 @@ static void feed_placeholder(uk_context *context) {
     context->outputs[0] = uk_fed_fact(context->inference, context->frame, definition, context->outputs[0].type);
 }
 
-static void keep_outputs(uk_context *context, uk_precedent *precedent) {
+static void keep_outputs(uk_context *context, uk_memo *memo) {
   uk_inference *self = context->inference;
   if (context->node->output_count == 0) return;
   uk_fact marks = inherited_marks(context);
@@ -140,7 +140,7 @@ static void keep_outputs(uk_context *context, uk_precedent *precedent) {
     settle_output(context, fact, &marks);
     bool is_like_input = context->input_count > 0 && uk_same_fact(fact, context->inputs[0]);
     const uk_fact *kept = is_like_input ? context->inputs[0] : uk_keep_fact(self, fact);
-    if (precedent && precedent->holds) precedent->outputs[i] = kept;
+    if (memo && memo->holds) memo->outputs[i] = kept;
     uk_define_value(self, context->frame, context->node, i, kept);
   }
 }
@@ -187,7 +187,7 @@ uk_context uk_replay_node(uk_inference *self, uk_frame frame, uint32_t index, co
   return context;
 }
 
-static void infer_node(uk_inference *self, uk_frame *frame, uint32_t index, uk_precedent *precedent) {
+static void infer_node(uk_inference *self, uk_frame *frame, uint32_t index, uk_memo *memo) {
   const uk_node *node = &self->model->nodes.at[index];
   uint64_t before = side_effects(self);
   uk_context context = context_of(self, frame, index);
@@ -196,10 +196,10 @@ static void infer_node(uk_inference *self, uk_frame *frame, uint32_t index, uk_p
   self->ops->node(&context);
   feed_placeholder(&context);
   if (node->owns_graphs && !frame->is_trial) enter_other_subgraphs(&context);
-  if (precedent)
-    precedent->holds =
+  if (memo)
+    memo->holds =
         side_effects(self) == before && context.output_count == node->output_count && node->role != UK_ROLE_PLACEHOLDER;
-  keep_outputs(&context, precedent);
+  keep_outputs(&context, memo);
   self->work += 1 + (uint64_t)node->input_count + context.output_count + context.attributes.count;
   uk_arena_clear(frame->scratch);
 }
@@ -209,12 +209,12 @@ static void visit(uk_inference *self, uk_frame *frame, uint32_t index) {
   UK_FETCH_AHEAD(self->model->nodes, index);
   bool may_repeat = frame->scope == 0 && self->ops->attribute_tag && !self->diagnosis->settings.input_hook;
   if (may_repeat && self->ops->may_repeat) may_repeat = self->ops->may_repeat(self->state, index);
-  uk_precedent *precedent = may_repeat ? uk_find_precedent(self, node) : NULL;
-  if (!precedent || !precedent->holds) {
-    infer_node(self, frame, index, precedent);
+  uk_memo *memo = may_repeat ? uk_find_memo(self, node) : NULL;
+  if (!memo || !memo->holds) {
+    infer_node(self, frame, index, memo);
     return;
   }
-  for (uint32_t i = 0; i < node->output_count; i++) uk_define_value(self, frame, node, i, precedent->outputs[i]);
+  for (uint32_t i = 0; i < node->output_count; i++) uk_define_value(self, frame, node, i, memo->outputs[i]);
   if (self->declarations) uk_arena_clear(frame->scratch);
 }
 

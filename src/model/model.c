@@ -99,7 +99,7 @@ int64_t uk_opset_version(const uk_model *self, uint32_t scope, uk_name domain) {
   const uk_scope *importer = &self->scopes.at[self->scopes.at[scope].root];
   if (importer->kind != UK_SCOPE_FUNCTION) importer = &self->scopes.at[importer->main];
   /* Opsets came with IR 3: before it, version 1 of the standard operators is implied. */
-  int64_t version = self->ir_version < 3 && domain == 0 ? 1 : -1;
+  int64_t version = self->implied_opset && domain == 0 ? self->implied_opset : -1;
   UK_EACH(i, importer->first_opset, importer->opset_count) {
     if (self->opsets.at[i].domain == domain) version = UK_MAX(self->opsets.at[i].version, 0);
   }

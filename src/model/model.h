@@ -133,11 +133,11 @@ typedef struct uk_clash {
   uint32_t owner; /* shadowing: the node in the earlier one's scope that encloses the later, or UK_NONE */
 } uk_clash;
 
-/* An attribute that names a function, or a node to be colocated with. */
+/* An attribute that names a function, or another node. */
 typedef struct uk_reference {
   uint32_t node;
   uk_name name, attribute;
-  uk_ref definition; /* of a colocation */
+  uk_ref definition; /* of a node */
 } uk_reference;
 
 typedef struct uk_opset {
@@ -171,13 +171,6 @@ typedef struct uk_external {
   uk_external_fault fault;
 } uk_external;
 
-/* An entry of a training step's initialization_binding or update_binding. */
-typedef struct uk_binding {
-  uint32_t step;
-  bool is_update;
-  uk_name key, value;
-} uk_binding;
-
 typedef struct uk_function_key {
   uint32_t main;
   uk_name name, domain, overload;
@@ -209,15 +202,13 @@ struct unknot_model {
   UK_LIST(uk_value) values;
   uint64_t weight; /* of all the above, towards the size limits */
 
-  const void *details; /* whatever else the format's reader keeps */
-  int64_t ir_version;
+  const void *details;   /* whatever else the format's reader keeps */
+  int64_t implied_opset; /* of the standard domain, where it is not imported; or 0 */
   UK_LIST(uk_opset) opsets;
-  uk_ids spelled_out;                     /* the nodes that give the standard domain by its name */
   UK_LIST(uk_function_key) default_calls; /* the operators in default graphs; `scope` is the function that has one */
   UK_LIST(uk_external) externals;
   UK_LIST(const char *) side_files;
-  UK_LIST(uk_binding) bindings;
-  UK_LIST(uk_reference) calls, colocations;
+  UK_LIST(uk_reference) calls, node_references;
 
   /* Filled by uk_model_resolve, as is every `definition`. */
   UK_LIST(uk_capture) captures; /* by scope */

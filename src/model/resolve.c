@@ -8,7 +8,7 @@ typedef struct resolver {
   uk_ref *bound;
   uint32_t owners[UK_MAX_NESTING + 1]; /* by depth: the node that the walk is inside */
   uk_pairs hidden;                     /* names, and the outer definitions that inner ones now hide */
-  uint32_t next_colocation;
+  uint32_t next_reference;
 } resolver;
 
 /* An input may have an initializer of its name, which is its default value. */
@@ -99,11 +99,11 @@ static void resolve_node(resolver *self, uint32_t n) {
     uint32_t producer = uk_producer(model, use->definition);
     if (producer != UK_NONE && use->kind != UK_USE_LOOP_BACK) connect(self, node->scope, n, u, producer);
   }
-  /* Scopes that have colocations do not nest, so they are resolved in the order in which those were read. */
-  for (; self->next_colocation < model->colocations.count; self->next_colocation++) {
-    uk_reference *colocation = &model->colocations.at[self->next_colocation];
-    if (colocation->node != n) break;
-    colocation->definition = self->bound[colocation->name];
+  /* Scopes that have such references do not nest, so they are resolved in the order in which those were read. */
+  for (; self->next_reference < model->node_references.count; self->next_reference++) {
+    uk_reference *reference = &model->node_references.at[self->next_reference];
+    if (reference->node != n) break;
+    reference->definition = self->bound[reference->name];
   }
 }
 

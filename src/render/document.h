@@ -9,9 +9,8 @@ const char *uk_document_opening(uk_arena *arena, unknot_format format);
 const char *uk_document_separator(unknot_format format);
 const char *uk_document_closing(unknot_format format);
 
-/* As unknot_report_write and unknot_report_render, without the opening and the closing. */
+/* As unknot_report_write, without the opening and the closing. */
 unknot_status uk_report_write_part(const unknot_report *self, unknot_format format, uk_sink *write, void *context,
                                    unknot_error *error);
-unknot_status uk_report_render_part(const unknot_report *self, unknot_format format, char **text, unknot_error *error);
 
 #endif

@@ -95,10 +95,6 @@ unknot_status unknot_report_render(const unknot_report *self, unknot_format form
   return uk_run(render, &(render_call){.report = self, .format = format, .text = text}, error);
 }
 
-unknot_status uk_report_render_part(const unknot_report *self, unknot_format format, char **text, unknot_error *error) {
-  return uk_run(render, &(render_call){.report = self, .format = format, .is_part = true, .text = text}, error);
-}
-
 unknot_status unknot_json_render(const char *json, size_t length, unknot_format format, char **text,
                                  unknot_error *error) {
   render_call call = {.saved = cJSON_ParseWithLength(json, length), .format = format, .text = text};

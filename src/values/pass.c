@@ -219,7 +219,7 @@ void uk_pass_add(uk_pass *self, const uk_storage *storages, uint32_t key) {
   else if (is_large(self, storages))
     put_off(self, storages, key);
   else
-    hand_over(self, key, read_in_order(self, storages) ? NULL : UK_MISFIT_DATA);
+    hand_over(self, key, read_in_order(self, storages) ? NULL : UK_VIOLATION_DATA);
   uk_arena_clear(self->scratch);
 }
 

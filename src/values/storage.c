@@ -67,7 +67,7 @@ void uk_store_in_field(uk_storage *self, uk_arena *arena, uk_cursor fields, uint
   if (self->obstacle) return;
   if (self->holds_strings || !uk_find_last(fields, tag, &field) ||
       length_of(fields.source, &field) != uk_storage_size(self)) {
-    self->obstacle = UK_MISFIT_DATA;
+    self->obstacle = UK_VIOLATION_DATA;
   } else if (fields.source->text) {
     self->form = UK_IN_STRINGS;
     self->fields = fields;

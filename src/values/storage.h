@@ -62,7 +62,7 @@ void uk_store_in_field(uk_storage *self, uk_arena *arena, uk_cursor fields, uint
 void uk_store_in_list(uk_storage *self, uk_arena *arena, uk_cursor fields, uint32_t tag);
 void uk_store_in_side_file(uk_storage *self, uk_arena *arena, uk_stored_file file, uint64_t offset);
 
-#define UK_MISFIT_DATA "its data does not fit its shape"
+#define UK_VIOLATION_DATA "its data does not fit its shape"
 
 /* Whether a field holds items of the repeated field `tag`: packed, one by one or as text. */
 bool uk_field_lists(const uk_source *source, const uk_field *field, uint32_t tag);

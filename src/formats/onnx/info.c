@@ -55,7 +55,7 @@ static void describe(uk_diagnosis *diagnosis, uk_description *self) {
   uk_model *model = diagnosis->model;
   read_header(arena, model, self);
   if (diagnosis->inference) uk_onnx_describe_deployment(diagnosis, self);
-  UK_PUSH(arena, self->versions, numbered(arena, uk_bytes_of("IR"), model->ir_version));
+  UK_PUSH(arena, self->versions, numbered(arena, uk_bytes_of("IR"), uk_onnx_ir_version(model)));
   UK_EACH(i, model->scopes.at[0].first_opset, model->scopes.at[0].opset_count) {
     const uk_opset *opset = &model->opsets.at[i];
     UK_PUSH(

@@ -18,6 +18,23 @@ extern const struct uk_convert_ops uk_onnx_convert;
 extern const struct uk_explain_ops uk_onnx_explain;
 extern const struct uk_extract_ops uk_onnx_extract;
 
+/* An entry of a training step's initialization_binding or update_binding. */
+typedef struct uk_onnx_training_binding {
+  uint32_t step;
+  bool is_update;
+  uk_name key, value;
+} uk_onnx_training_binding;
+
+/* The model's `details`. */
+typedef struct uk_onnx_details {
+  int64_t ir_version;
+  UK_LIST(uk_onnx_training_binding) bindings;
+  uk_ids spelled_out; /* the nodes that give the standard domain by its name */
+} uk_onnx_details;
+
+static inline const uk_onnx_details *uk_onnx_details_of(const uk_model *model) { return model->details; }
+static inline int64_t uk_onnx_ir_version(const uk_model *model) { return uk_onnx_details_of(model)->ir_version; }
+
 void uk_onnx_read(uk_model *model);
 
 /* A name and the field that holds it; all zero if there is none. */

@@ -5,6 +5,7 @@
 
 typedef struct reader {
   uk_model *model;
+  uk_onnx_details *details;
   uk_name constant, standard_domain;
   uint32_t scope;
 } reader;
@@ -125,7 +126,7 @@ static void read_node(reader *self, const uk_field *message) {
   }
   if (node->domain == self->standard_domain) {
     node->domain = 0;
-    UK_PUSH(model->arena, model->spelled_out, model->nodes.count);
+    UK_PUSH(model->arena, self->details->spelled_out, model->nodes.count);
   }
   if (node->op == self->constant && !node->domain) node->role = UK_ROLE_CONSTANT;
   uk_add_node(model, node);
@@ -228,7 +229,8 @@ static void read_function(reader *self, uk_cursor cursor) {
   }
 }
 
-static void read_training_step(uk_model *model, const uk_field *message, uint32_t step) {
+static void read_training_step(const reader *self, const uk_field *message, uint32_t step) {
+  uk_model *model = self->model;
   uk_cursor cursor = uk_open(&model->source, message, NULL);
   uk_scope graph = {.span = message->span, .position = step, .owner = UK_NONE};
   bool has_initialization = false, has_algorithm = false;
@@ -238,11 +240,11 @@ static void read_training_step(uk_model *model, const uk_field *message, uint32_
     has_algorithm |= field.tag == ONNX_TRAINING_ALGORITHM && field.value.end > field.value.start;
     if (field.tag != ONNX_TRAINING_INITIALIZATION_BINDING && field.tag != ONNX_TRAINING_UPDATE_BINDING) continue;
     uk_cursor pair = uk_enter(&cursor, &field);
-    uk_binding binding = {.step = step, .is_update = field.tag == ONNX_TRAINING_UPDATE_BINDING};
+    uk_onnx_training_binding binding = {.step = step, .is_update = field.tag == ONNX_TRAINING_UPDATE_BINDING};
     binding.key = uk_intern(&model->names, uk_find_bytes(pair, ONNX_PAIR_KEY));
     binding.value = uk_intern(&model->names, uk_find_bytes(pair, ONNX_PAIR_VALUE));
     uk_add_weight(model, 1);
-    UK_PUSH(model->arena, model->bindings, binding);
+    UK_PUSH(model->arena, self->details->bindings, binding);
   }
   graph.kind = UK_SCOPE_INITIALIZATION;
   graph.part_tag = ONNX_TRAINING_INITIALIZATION;
@@ -262,9 +264,9 @@ static void read_model_fields(reader *self) {
   uint32_t steps = 0;
   uk_cursor cursor = uk_open_file(&model->source, NULL);
   for (uk_field field; uk_next(&cursor, &field);) {
-    if (field.tag == ONNX_MODEL_IR_VERSION) model->ir_version = (int64_t)field.varint;
+    if (field.tag == ONNX_MODEL_IR_VERSION) self->details->ir_version = (int64_t)field.varint;
     if (field.tag == ONNX_MODEL_OPSET) read_opset(self, &field);
-    if (field.tag == ONNX_MODEL_TRAINING) read_training_step(model, &field, steps++);
+    if (field.tag == ONNX_MODEL_TRAINING) read_training_step(self, &field, steps++);
     if (field.tag != ONNX_MODEL_FUNCTION) continue;
     function.span = field.span;
     uk_add_scope(model, function);
@@ -273,10 +275,12 @@ static void read_model_fields(reader *self) {
 }
 
 void uk_onnx_read(uk_model *model) {
-  reader self = {.model = model};
+  reader self = {.model = model, .details = UK_NEW(model->arena, uk_onnx_details, 1)};
+  model->details = self.details;
   self.constant = uk_intern(&model->names, uk_bytes_of("Constant"));
   self.standard_domain = uk_intern(&model->names, uk_bytes_of("ai.onnx"));
   read_model_fields(&self);
+  model->implied_opset = self.details->ir_version < 3;
   for (; self.scope < model->scopes.count; self.scope++) {
     uk_begin_scope(model, self.scope);
     uk_parts parts = uk_parts_of(model, self.scope);

@@ -89,7 +89,7 @@ static void read_list(uk_tf_reader *self, uk_cursor cursor, uk_name attribute, u
     uk_bytes text = uk_field_bytes(&model->source, &field);
     if (!uk_bytes_start(text, UK_TF_COLOCATION_PREFIX)) continue;
     uk_name name = uk_intern(&model->names, uk_bytes_from(text, strlen(UK_TF_COLOCATION_PREFIX)));
-    UK_PUSH(model->arena, model->colocations, (uk_reference){model->nodes.count, name, attribute, UK_NONE});
+    UK_PUSH(model->arena, model->node_references, (uk_reference){model->nodes.count, name, attribute, UK_NONE});
   }
 }
 

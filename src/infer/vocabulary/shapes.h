@@ -104,7 +104,7 @@ static inline uk_type shape_from(const uk_size *dims, uint32_t rank) {
 uk_type uk_need_rank(uk_context *ctx, uint32_t input, const char *role, uint32_t least, uint32_t most);
 /* Holds an input against a shape. The result has that shape's rank, and the better known of each two sizes. */
 uk_type uk_need_shape(uk_context *ctx, uint32_t input, const char *role, uk_type wanted);
-/* For what the runtime takes on trust: a misfit is tolerated. */
+/* For what the runtime takes on trust: a violation is tolerated. */
 void uk_prefer_shape(uk_context *ctx, uint32_t input, const char *role, uk_type wanted);
 /* An input has that many elements, in any shape. */
 void uk_need_volume(uk_context *ctx, uint32_t input, const char *role, uk_size count);

@@ -41,7 +41,7 @@ static void linear_attention(uk_context *ctx) {
   uk_set_shape(ctx, 1, uk_need_shape(ctx, 3, "a past state", DIMS(q.batch, v.count, q.size, v.size)));
 }
 
-const uk_onnx_entry uk_onnx_attention_rules[] = {
+const uk_onnx_entry uk_onnx_attention_shapes[] = {
     {ONNX_AI, "Attention", attention},
     {ONNX_AI, "LinearAttention", linear_attention},
     {ONNX_PREVIEW, "FlexAttention", flex_attention},

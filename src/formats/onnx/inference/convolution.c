@@ -137,7 +137,7 @@ static void columns_to_image(uk_context *ctx) {
   uk_set_shape(ctx, 0, uk_concat_dims(ctx, DIMS(dim(x, 0), channels), list_shape(image)));
 }
 
-const uk_onnx_entry uk_onnx_convolution_rules[] = {
+const uk_onnx_entry uk_onnx_convolution_shapes[] = {
     {ONNX_AI, "CausalConvWithState", causal_conv},
     {ONNX_AI, "Col2Im", columns_to_image},
     {ONNX_AI, "Conv", conv},

@@ -155,7 +155,7 @@ static void murmur_hash(uk_context *ctx) {
   uk_same_shape(ctx);
 }
 
-const uk_onnx_entry uk_onnx_elementwise_rules[] = {
+const uk_onnx_entry uk_onnx_elementwise_shapes[] = {
     {ONNX_AI,
      "Acos Acosh Asin Asinh Atan Atanh BitwiseNot Celu Cos Cosh Elu Erf Exp Gelu HardSigmoid HardSwish IsInf IsNaN "
      "LeakyRelu Log Mish Selu Shrink Sigmoid Sin Sinh Softplus Softsign Swish Tan Tanh ThresholdedRelu Affine "

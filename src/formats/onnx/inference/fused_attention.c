@@ -159,7 +159,7 @@ static void decoder_attention(uk_context *ctx) {
     uk_set_shape(ctx, i, DIMS(dim(query, 1), count, ANY, quotient(ctx, dim(query, 2), count)));
 }
 
-const uk_onnx_entry uk_onnx_fused_attention_rules[] = {
+const uk_onnx_entry uk_onnx_fused_attention_shapes[] = {
     {ONNX_AI, "DisentangledAttention_TRT", uk_same_shape},
     {ONNX_MICROSOFT, "Attention DecoderMaskedSelfAttention", fused_attention},
     {ONNX_MICROSOFT, "DecoderAttention", decoder_attention},

@@ -100,7 +100,7 @@ static void given_tensor_fill(uk_context *ctx) {
   if (uk_attribute_named(ctx, "shape")) uk_set_shape(ctx, 0, list_shape(uk_attribute_list(ctx, "shape")));
 }
 
-const uk_onnx_entry uk_onnx_generator_rules[] = {
+const uk_onnx_entry uk_onnx_generator_shapes[] = {
     {ONNX_AI, "Bernoulli RandomNormalLike RandomUniformLike", random_like},
     {ONNX_AI, "Constant", constant},
     {ONNX_AI, "ConstantOfShape", constant_of_shape},

@@ -89,7 +89,7 @@ static void from_blocks(uk_context *ctx) {
   uk_set_shape(ctx, 0, uk_image_shape(ctx, image));
 }
 
-const uk_onnx_entry uk_onnx_image_rules[] = {
+const uk_onnx_entry uk_onnx_image_shapes[] = {
     {ONNX_AI, "AffineGrid", affine_grid},
     {ONNX_AI, "EfficientNMS_TRT", suppress_to_fixed_count},
     {ONNX_AI, "GridSample", grid_sample},

@@ -145,7 +145,7 @@ static void reverse_sequence(uk_context *ctx) {
   uk_set_shape(ctx, 0, x);
 }
 
-const uk_onnx_entry uk_onnx_indexing_rules[] = {
+const uk_onnx_entry uk_onnx_indexing_shapes[] = {
     {ONNX_AI, "Compress", compress},
     {ONNX_AI, "Gather", gather},
     {ONNX_AI, "GatherElements", gather_elements},

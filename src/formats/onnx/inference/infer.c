@@ -5,7 +5,7 @@
 #include "formats/onnx/rules/rules.h"
 #include "infer/ops.h"
 
-typedef void misfit_finder(const uk_context *context, const uk_onnx_signature *signature, uk_onnx_misfits *found);
+typedef void violation_finder(const uk_context *context, const uk_onnx_signature *signature, uk_onnx_violations *found);
 
 static uk_shape_function *find_rule(const uk_model *model, const uk_node *node) {
   static const struct {
@@ -20,19 +20,21 @@ static uk_shape_function *find_rule(const uk_model *model, const uk_node *node) 
   return uk_onnx_find_shape_function(uk_name_bytes(model, node->domain), uk_name_bytes(model, node->op));
 }
 
-static void report(uk_context *context, uk_onnx_misfit misfit, const uk_onnx_signature *signature, unsigned refusal) {
-  uk_onnx_fault fault = {.kind = misfit.kind, .index = misfit.index, .other = misfit.other, .signature = signature};
-  if (misfit.kind <= UK_ONNX_EMPTY_OUTPUT)
+static void report(uk_context *context, uk_onnx_violation violation, const uk_onnx_signature *signature,
+                   unsigned refusal) {
+  uk_fault_record fault = {
+      .kind = violation.kind, .index = violation.index, .other = violation.other, .signature = signature};
+  if (violation.kind <= UK_ONNX_EMPTY_OUTPUT)
     uk_onnx_report_count(context, fault, refusal);
-  else if (misfit.kind <= UK_ONNX_MISSING_ATTRIBUTE)
+  else if (violation.kind <= UK_ONNX_MISSING_ATTRIBUTE)
     uk_onnx_report_attribute(context, fault, refusal);
   else
     uk_onnx_report_type(context, fault, refusal);
 }
 
-static bool has_misfit(const uk_onnx_misfits *found, uk_onnx_misfit misfit) {
+static bool has_violation(const uk_onnx_violations *found, uk_onnx_violation violation) {
   for (uint32_t i = 0; i < found->count; i++)
-    if (found->at[i].kind == misfit.kind && found->at[i].index == misfit.index) return true;
+    if (found->at[i].kind == violation.kind && found->at[i].index == violation.index) return true;
   return false;
 }
 
@@ -43,29 +45,29 @@ static bool is_inner_constant(const uk_context *context) {
 }
 
 /* Holds the node against each tool's version of the operator. They are nearly always the same one. */
-static void check_against_tools(uk_context *context, const uk_onnx_operator *op, misfit_finder *find) {
+static void check_against_tools(uk_context *context, const uk_onnx_operator *op, violation_finder *find) {
   const uk_onnx_signature *checkers = op->of_tool[UK_ONNX_CHECKER], *runtimes = op->of_tool[UK_ONNX_RUNTIME];
-  uk_onnx_misfits by_checker, by_runtime;
+  uk_onnx_violations by_checker, by_runtime;
   by_checker.count = by_runtime.count = 0;
   if (runtimes) find(context, runtimes, &by_runtime);
   if (checkers == runtimes && by_runtime.count == 0) return;
   if (checkers) find(context, checkers, &by_checker);
   for (uint32_t i = 0; i < by_runtime.count; i++) {
     unsigned refusal = UK_BY_RUNTIME | op->lacking | (by_checker.count > 0 ? UK_BY_CHECKER : 0);
-    report(context, by_runtime.at[i], runtimes, refusal & op->judges);
+    report(context, by_runtime.at[i], runtimes, refusal & op->covered_by);
   }
   for (uint32_t i = 0; i < by_checker.count; i++) {
-    if (has_misfit(&by_runtime, by_checker.at[i])) continue;
+    if (has_violation(&by_runtime, by_checker.at[i])) continue;
     bool is_harmless = runtimes || (context->node->role == UK_ROLE_CONSTANT && context->output_count == 1);
     bool has_no_value = context->node->role == UK_ROLE_CONSTANT && context->output_count != 1;
     unsigned refusal = is_inner_constant(context) || has_no_value ? UK_BY_BOTH : UK_BY_CHECKER | op->lacking;
-    report(context, by_checker.at[i], checkers, (refusal & op->judges) | (is_harmless ? UK_HARMLESS : 0));
+    report(context, by_checker.at[i], checkers, (refusal & op->covered_by) | (is_harmless ? UK_HARMLESS : 0));
   }
 }
 
 /* What both tools ask of the attributes of any node. */
 static void check_encoding(uk_context *context) {
-  uk_onnx_misfits found = {0};
+  uk_onnx_violations found = {0};
   uk_onnx_find_garbled_attributes(context, &found);
   for (uint32_t i = 0; i < found.count; i++) {
     bool is_read_anyway = context->node->role == UK_ROLE_CONSTANT && !is_inner_constant(context) &&
@@ -77,10 +79,10 @@ static void check_encoding(uk_context *context) {
 
 static void check_operator(uk_context *context, uk_onnx_operator *op) {
   context->version = op->signature->schema->since;
-  check_against_tools(context, op, uk_onnx_find_form_misfits);
+  check_against_tools(context, op, uk_onnx_find_form_violations);
   if (!context->is_faulty && op->has_value_rules) uk_onnx_check_attribute_values(context, op);
   if (!context->is_faulty && context->diagnosis->settings.level < UNKNOT_LEVEL_TYPES) return;
-  if (!context->is_faulty) check_against_tools(context, op, uk_onnx_find_type_misfits);
+  if (!context->is_faulty) check_against_tools(context, op, uk_onnx_find_type_violations);
   if (!context->is_faulty) {
     uk_onnx_set_output_types(context, op->signature);
     if (op->infer) op->infer(context);
@@ -135,7 +137,7 @@ static void end(uk_diagnosis *diagnosis, void *state) {
   uk_onnx_check_versions(state);
 }
 
-static bool defaults_can_be_fed(const uk_model *model) { return model->ir_version >= 4; }
+static bool defaults_can_be_fed(const uk_model *model) { return uk_onnx_ir_version(model) >= 4; }
 
 static const char *show_signature(uk_arena *arena, uk_model *model, uint32_t node) {
   const uk_onnx_schema *schema = uk_onnx_schema_of(model, node);

@@ -113,7 +113,7 @@ static void distances(uk_context *ctx) {
   uk_set_shape(ctx, 0, DIMS(dim(a, 0), dim(b, 0)));
 }
 
-const uk_onnx_entry uk_onnx_matrix_rules[] = {
+const uk_onnx_entry uk_onnx_matrix_shapes[] = {
     {ONNX_AI, "Det", determinant},
     {ONNX_AI, "Einsum", einsum},
     {ONNX_AI, "Gemm", gemm},

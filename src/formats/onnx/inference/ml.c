@@ -130,7 +130,7 @@ static void zip_map(uk_context *ctx) {
   uk_output_fact(ctx, 0)->type = (uk_type){.kind = UK_SEQUENCE, .item = types};
 }
 
-const uk_onnx_entry uk_onnx_ml_rules[] = {
+const uk_onnx_entry uk_onnx_ml_shapes[] = {
     {ONNX_ML, "ArrayFeatureExtractor", extract_features},
     {ONNX_ML, "Binarizer Imputer Normalizer", uk_same_shape},
     {ONNX_ML, "CastMap", cast_map},

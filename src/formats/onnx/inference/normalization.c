@@ -124,7 +124,7 @@ static void mean_variance_norm(uk_context *ctx) {
   uk_same_shape(ctx);
 }
 
-const uk_onnx_entry uk_onnx_normalization_rules[] = {
+const uk_onnx_entry uk_onnx_normalization_shapes[] = {
     {ONNX_AI, "BatchNormalization", batch_norm},
     {ONNX_AI, "GroupNormalization", group_norm},
     {ONNX_AI, "InstanceNormalization", instance_norm},

@@ -36,7 +36,7 @@ static void unpool(uk_context *ctx) {
                uk_has_input(ctx, 2) ? list_shape(uk_vector_input(ctx, 2, "output_shape")) : uk_image_shape(ctx, image));
 }
 
-const uk_onnx_entry uk_onnx_pooling_rules[] = {
+const uk_onnx_entry uk_onnx_pooling_shapes[] = {
     {ONNX_AI, "AveragePool LpPool MaxPool", pool},
     {ONNX_AI, "GlobalAveragePool GlobalLpPool GlobalMaxPool", global_pool},
     {ONNX_AI, "MaxUnpool", unpool},

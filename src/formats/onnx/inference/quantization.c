@@ -119,7 +119,7 @@ static void from_block_floats(uk_context *ctx) {
   uk_set_shape(ctx, 0, list_shape(uk_input_list(ctx, 1, "shape")));
 }
 
-const uk_onnx_entry uk_onnx_quantization_rules[] = {
+const uk_onnx_entry uk_onnx_quantization_shapes[] = {
     {ONNX_AI, "DequantizeLinear", dequantize},
     {ONNX_AI, "DynamicQuantizeLinear", dynamic_quantize},
     {ONNX_AI, "QuantizeLinear", quantize},

@@ -51,7 +51,7 @@ static void quantized_lstm(uk_context *ctx) {
   uk_prefer_shape(ctx, 2, "a recurrence weight", DIMS(sizes.directions, sizes.hidden, times(ctx, sizes.hidden, 4)));
 }
 
-const uk_onnx_entry uk_onnx_recurrent_rules[] = {
+const uk_onnx_entry uk_onnx_recurrent_shapes[] = {
     {ONNX_AI, "GRU", gru},
     {ONNX_AI, "GRUUnit", uk_same_shape},
     {ONNX_AI, "LSTM", lstm},

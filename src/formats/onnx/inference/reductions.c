@@ -68,7 +68,7 @@ static void softmax(uk_context *ctx) {
 
 static void all_finite(uk_context *ctx) { uk_set_shape(ctx, 0, SCALAR); }
 
-const uk_onnx_entry uk_onnx_reduction_rules[] = {
+const uk_onnx_entry uk_onnx_reduction_shapes[] = {
     {ONNX_AI, "ArgMax ArgMin", arg_extreme},
     {ONNX_AI, "CumProd", cumulative_product},
     {ONNX_AI, "CumSum", cumulative_sum},

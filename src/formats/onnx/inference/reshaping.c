@@ -81,7 +81,7 @@ static void unfold_tensor(uk_context *ctx) {
   uk_set_shape(ctx, 0, uk_concat_dims(ctx, uk_with_dim(ctx, x, axis, count), DIMS(size)));
 }
 
-const uk_onnx_entry uk_onnx_reshaping_rules[] = {
+const uk_onnx_entry uk_onnx_reshaping_shapes[] = {
     {ONNX_AI, "DepthToSpace", depth_to_space},
     {ONNX_AI, "Expand", expand},
     {ONNX_AI, "Flatten", flatten},

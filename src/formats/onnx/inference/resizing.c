@@ -130,7 +130,7 @@ static void blocked_upsample(uk_context *ctx) {
                     times(ctx, dim(x, 3), item(scales, 3, ANY))));
 }
 
-const uk_onnx_entry uk_onnx_resizing_rules[] = {
+const uk_onnx_entry uk_onnx_resizing_shapes[] = {
     {ONNX_AI, "Resize", resize},
     {ONNX_AI, "Upsample", upsample},
     {ONNX_NCHWC, "Upsample", blocked_upsample},

@@ -1,12 +1,12 @@
 #include "formats/onnx/inference/rules.h"
 
 static const uk_onnx_entry *const families[] = {
-    uk_onnx_attention_rules, uk_onnx_convolution_rules,   uk_onnx_elementwise_rules, uk_onnx_fused_attention_rules,
-    uk_onnx_generator_rules, uk_onnx_image_rules,         uk_onnx_indexing_rules,    uk_onnx_matrix_rules,
-    uk_onnx_ml_rules,        uk_onnx_normalization_rules, uk_onnx_pooling_rules,     uk_onnx_quantization_rules,
-    uk_onnx_recurrent_rules, uk_onnx_reduction_rules,     uk_onnx_reshaping_rules,   uk_onnx_resizing_rules,
-    uk_onnx_sequence_rules,  uk_onnx_signal_rules,        uk_onnx_slicing_rules,     uk_onnx_text_rules,
-    uk_onnx_training_rules,  uk_onnx_transformer_rules};
+    uk_onnx_attention_shapes, uk_onnx_convolution_shapes,   uk_onnx_elementwise_shapes, uk_onnx_fused_attention_shapes,
+    uk_onnx_generator_shapes, uk_onnx_image_shapes,         uk_onnx_indexing_shapes,    uk_onnx_matrix_shapes,
+    uk_onnx_ml_shapes,        uk_onnx_normalization_shapes, uk_onnx_pooling_shapes,     uk_onnx_quantization_shapes,
+    uk_onnx_recurrent_shapes, uk_onnx_reduction_shapes,     uk_onnx_reshaping_shapes,   uk_onnx_resizing_shapes,
+    uk_onnx_sequence_shapes,  uk_onnx_signal_shapes,        uk_onnx_slicing_shapes,     uk_onnx_text_shapes,
+    uk_onnx_training_shapes,  uk_onnx_transformer_shapes};
 
 static const char *const domains[] = {[ONNX_AI] = "",
                                       [ONNX_ML] = "ai.onnx.ml",

@@ -192,7 +192,7 @@ static void optional_has(uk_context *ctx) {
   set_scalar(ctx, !uk_has_input(ctx, 0) ? 0 : kind == UK_OPTIONAL || kind == UK_NO_TYPE ? ANY : 1);
 }
 
-const uk_onnx_entry uk_onnx_sequence_rules[] = {
+const uk_onnx_entry uk_onnx_sequence_shapes[] = {
     {ONNX_AI, "ConcatFromSequence", concat_from_sequence},
     {ONNX_AI, "Optional", optional},
     {ONNX_AI, "OptionalGetElement", optional_get},

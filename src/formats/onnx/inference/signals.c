@@ -65,7 +65,7 @@ static void inverse_real_fft(uk_context *ctx) {
                    DIMS(uk_int_attribute(ctx, "onesided", 1) ? times(ctx, minus(ctx, dim(x, -2), 1), 2) : dim(x, -2))));
 }
 
-const uk_onnx_entry uk_onnx_signal_rules[] = {
+const uk_onnx_entry uk_onnx_signal_shapes[] = {
     {ONNX_AI, "BlackmanWindow HammingWindow HannWindow", window},
     {ONNX_AI, "DFT", dft},
     {ONNX_AI, "MelWeightMatrix", mel_weights},

@@ -131,7 +131,7 @@ static void crop(uk_context *ctx) {
   uk_set_shape(ctx, 0, DIMS(dim(x, 0), dim(x, 1), item(scale, 0, height), item(scale, 1, width)));
 }
 
-const uk_onnx_entry uk_onnx_slicing_rules[] = {
+const uk_onnx_entry uk_onnx_slicing_shapes[] = {
     {ONNX_AI, "CenterCropPad", center_crop_pad},
     {ONNX_AI, "Concat", concat},
     {ONNX_AI, "Crop", crop},

@@ -26,7 +26,7 @@ static void embed_words(uk_context *ctx) {
   uk_set_shape(ctx, 0, DIMS(dim(input_shape(ctx, 0), 0), dim(input_shape(ctx, 1), 0)));
 }
 
-const uk_onnx_entry uk_onnx_text_rules[] = {
+const uk_onnx_entry uk_onnx_text_shapes[] = {
     {ONNX_AI, "RegexFullMatch", uk_same_shape},
     {ONNX_AI, "StringNormalizer", normalize},
     {ONNX_AI, "StringSplit", tokenize},

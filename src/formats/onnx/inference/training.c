@@ -30,7 +30,7 @@ static void optimizer(uk_context *ctx) {
   for (uint32_t i = 0; i < ctx->output_count; i++) copy_type(ctx, i, 2 + (i < tensors ? i : i + tensors));
 }
 
-const uk_onnx_entry uk_onnx_training_rules[] = {
+const uk_onnx_entry uk_onnx_training_shapes[] = {
     {ONNX_AI, "NegativeLogLikelihoodLoss SoftmaxCrossEntropyLoss", loss},
     {ONNX_TRAINING, "Adagrad Adam Momentum", optimizer},
     {ONNX_TRAINING, "Gradient", gradient},

@@ -110,7 +110,7 @@ static void bifurcation(uk_context *ctx) {
 
 static void time_warping(uk_context *ctx) { uk_set_shape(ctx, 0, DIMS(2, uk_size_fresh(ctx->sizes, ANY))); }
 
-const uk_onnx_entry uk_onnx_transformer_rules[] = {
+const uk_onnx_entry uk_onnx_transformer_shapes[] = {
     {ONNX_AI, "RotaryEmbedding", rotary_embedding},
     {ONNX_MICROSOFT, "BeamSearch WhisperBeamSearch", beam_search},
     {ONNX_MICROSOFT, "BifurcationDetector", bifurcation},

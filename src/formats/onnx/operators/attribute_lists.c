@@ -87,7 +87,7 @@ static column find_column(const uk_context *context, uk_bytes alternatives) {
 }
 
 static void report_missing(uk_context *context, const uk_onnx_operator *op, uk_bytes alternatives, unsigned refusal) {
-  uk_onnx_fault fault = {.kind = UK_ONNX_MISSING_ATTRIBUTE, .index = UK_NONE, .signature = op->signature};
+  uk_fault_record fault = {.kind = UK_ONNX_MISSING_ATTRIBUTE, .index = UK_NONE, .signature = op->signature};
   uk_text names = {.arena = context->scratch};
   while (alternatives.length > 0) {
     uk_bytes name = uk_onnx_take_until(&alternatives, '|');

@@ -73,7 +73,7 @@ bool uk_onnx_has_value_rules(const uk_onnx_schema *schema) {
 
 uk_finding *uk_onnx_report_value(uk_context *context, const uk_onnx_operator *op, const uk_attribute *attribute,
                                  unsigned refusal, const char *words) {
-  uk_onnx_fault fault = {.kind = UK_ONNX_ATTRIBUTE_VALUE, .index = UK_NONE, .signature = op->signature};
+  uk_fault_record fault = {.kind = UK_ONNX_ATTRIBUTE_VALUE, .index = UK_NONE, .signature = op->signature};
   if (attribute) fault.index = (uint32_t)(attribute - context->attributes.at), fault.attribute = attribute->name;
   return uk_onnx_report(context, fault, uk_onnx_if_judged(op, refusal), words);
 }
@@ -136,7 +136,7 @@ static void check_constant(uk_context *context, const uk_onnx_operator *op) {
     count +=
         uk_onnx_attribute_named(op->signature, uk_name_bytes(context->model, context->attributes.at[i].name)) != NULL;
   if (context->attributes.count == 0) {
-    uk_onnx_fault fault = {.kind = UK_ONNX_MISSING_ATTRIBUTE, .index = UK_NONE, .signature = op->signature};
+    uk_fault_record fault = {.kind = UK_ONNX_MISSING_ATTRIBUTE, .index = UK_NONE, .signature = op->signature};
     uk_fault_help(context, uk_onnx_report(context, fault, UK_BY_BOTH, "has no value"),
                   "Add the attribute value, a tensor.");
   } else if (count > 1) {
@@ -175,8 +175,8 @@ static void check_activation_count(uk_context *context, const uk_onnx_operator *
 static void check_operands(uk_context *context, const uk_onnx_operator *op) {
   for (uint32_t i = 0; i < context->node->input_count; i++) {
     if (context->model->uses.at[context->node->first_input + i].name) continue;
-    uk_onnx_report_count(context, (uk_onnx_fault){.kind = UK_ONNX_EMPTY_INPUT, .index = i, .signature = op->signature},
-                         UK_AT_RUN);
+    uk_onnx_report_count(
+        context, (uk_fault_record){.kind = UK_ONNX_EMPTY_INPUT, .index = i, .signature = op->signature}, UK_AT_RUN);
     return;
   }
 }
@@ -218,10 +218,10 @@ static void check_split(uk_context *context, const uk_onnx_operator *op) {
     return;
   }
   const uk_onnx_attribute *missing = uk_onnx_attribute_named(op->signature, uk_bytes_of("num_outputs"));
-  uk_onnx_fault fault = {.kind = UK_ONNX_MISSING_ATTRIBUTE,
-                         .index = (uint32_t)(missing - op->signature->attributes.at),
-                         .signature = op->signature};
-  uk_finding *finding = uk_onnx_report(context, fault, is_noticed ? op->judges : IGNORED,
+  uk_fault_record fault = {.kind = UK_ONNX_MISSING_ATTRIBUTE,
+                           .index = (uint32_t)(missing - op->signature->attributes.at),
+                           .signature = op->signature};
+  uk_finding *finding = uk_onnx_report(context, fault, is_noticed ? op->covered_by : IGNORED,
                                        "has neither the input split nor the attribute num_outputs");
   uk_fault_note(context, finding, "Before opset 18 that meant equal parts.");
   uk_fault_help(context, finding, "Set num_outputs to %u.", context->output_count);

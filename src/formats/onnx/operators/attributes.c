@@ -36,9 +36,9 @@ static uint32_t next_opset(const uk_onnx_schema *schema) {
   return history.at[i].since;
 }
 
-static uk_finding *report_moved(uk_context *context, uk_onnx_fault fault, unsigned refusal) {
+static uk_finding *report_moved(uk_context *context, uk_fault_record fault, unsigned refusal) {
   uk_arena *scratch = context->scratch;
-  uk_bytes moved[UK_ONNX_MAX_MISFITS] = {0};
+  uk_bytes moved[UK_ONNX_MAX_VIOLATIONS] = {0};
   uint32_t count = 0;
   for (uint32_t i = 0; i < context->attributes.count && count < UK_COUNT(moved); i++) {
     uk_bytes name = uk_name_bytes(context->model, context->attributes.at[i].name);
@@ -79,7 +79,7 @@ static void help_with_name(uk_context *context, uk_finding *finding, const uk_on
                   "Remove the attribute. If it was meant to have an effect, the node may have the wrong operator.");
 }
 
-static uk_finding *report_unknown(uk_context *context, uk_onnx_fault fault, unsigned refusal,
+static uk_finding *report_unknown(uk_context *context, uk_fault_record fault, unsigned refusal,
                                   const uk_attribute *given) {
   uk_arena *scratch = context->scratch;
   const uk_onnx_schema *schema = fault.signature->schema;
@@ -109,7 +109,8 @@ static uk_finding *report_unknown(uk_context *context, uk_onnx_fault fault, unsi
   return finding;
 }
 
-static uk_finding *report_kind(uk_context *context, uk_onnx_fault fault, unsigned refusal, const uk_attribute *given) {
+static uk_finding *report_kind(uk_context *context, uk_fault_record fault, unsigned refusal,
+                               const uk_attribute *given) {
   uk_arena *scratch = context->scratch;
   const uk_onnx_attribute *defined =
       uk_onnx_attribute_named(fault.signature, uk_name_bytes(context->model, given->name));
@@ -127,7 +128,7 @@ static uk_finding *report_kind(uk_context *context, uk_onnx_fault fault, unsigne
   return finding;
 }
 
-static uk_finding *report_missing(uk_context *context, uk_onnx_fault fault, unsigned refusal) {
+static uk_finding *report_missing(uk_context *context, uk_fault_record fault, unsigned refusal) {
   const uk_onnx_attribute *defined = &fault.signature->attributes.at[fault.index];
   uk_finding *finding =
       uk_onnx_report(context, fault, refusal,
@@ -137,7 +138,7 @@ static uk_finding *report_missing(uk_context *context, uk_onnx_fault fault, unsi
   return finding;
 }
 
-static void report_garbled(uk_context *context, uk_onnx_fault fault, unsigned refusal, const uk_attribute *given) {
+static void report_garbled(uk_context *context, uk_fault_record fault, unsigned refusal, const uk_attribute *given) {
   uk_arena *scratch = context->scratch;
   const char *name = uk_show_name(scratch, context->model, given->name),
              *kind = show_kind(scratch, given->kind, given->is_list);
@@ -159,7 +160,7 @@ static void report_garbled(uk_context *context, uk_onnx_fault fault, unsigned re
   uk_fault_help(context, uk_onnx_report(context, fault, refusal, words), "%s", help);
 }
 
-void uk_onnx_report_attribute(uk_context *context, uk_onnx_fault fault, unsigned refusal) {
+void uk_onnx_report_attribute(uk_context *context, uk_fault_record fault, unsigned refusal) {
   const uk_attribute *given = fault.kind == UK_ONNX_MISSING_ATTRIBUTE ? NULL : &context->attributes.at[fault.index];
   uk_finding *finding = NULL;
   fault.attribute = given ? given->name : 0;

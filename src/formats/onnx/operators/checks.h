@@ -22,7 +22,7 @@ typedef struct uk_onnx_operator {
   const uk_onnx_signature *of_tool[UK_ONNX_TOOL_COUNT]; /* NULL where the tool has no such operator */
   const uk_onnx_signature *signature;                   /* the one of those that inference follows, or NULL */
   unsigned lacking;                          /* uk_refusal: the tools that refuse the node for not having it */
-  unsigned judges;                           /* uk_refusal: the tools whose facts reach this opset */
+  unsigned covered_by;                       /* uk_refusal: the tools whose facts reach this opset */
   UK_LIST(const uk_onnx_variant *) variants; /* those that uk_onnx_variant_in has been asked for */
   const uk_onnx_variant *judged;             /* that of the runtime that is asked, or NULL */
   bool has_every_variant;
@@ -42,10 +42,9 @@ typedef struct uk_onnx_state {
   uk_onnx_operator custom;
   uk_name_marks output_names;                     /* of the main graph */
   uk_name_marks function_names, function_domains; /* the scope of a function that has it, plus one */
-  UK_LIST(uk_onnx_fault) faults;
-  uint8_t *reaches;                             /* by scope: the uk_reach of its likeliest visit */
-  struct uk_onnx_forms *forms;                  /* see support.h */
-  const struct uk_session_graph *session_graph; /* these two are deployment/'s, once they are asked for */
+  uint8_t *reaches;                               /* by scope: the uk_reach of its likeliest visit */
+  struct uk_onnx_forms *forms;                    /* see support.h */
+  const struct uk_session_graph *session_graph;   /* these two are deployment/'s, once they are asked for */
   const struct uk_onnx_placement *placement;
   uint64_t output_elements;                /* as bits: the element types that the main graph declares for its outputs */
   uint32_t initializers[UK_ELEMENT_COUNT]; /* how many there are of each */
@@ -70,24 +69,24 @@ void uk_onnx_ask_every_release(uk_onnx_state *self, uk_onnx_operator *op);
 bool uk_onnx_stands_in(const uk_onnx_state *self);
 bool uk_onnx_is_read(uk_onnx_state *self, uk_ref definition);
 /* Reports a fault of the node, and records it. See uk_fault. */
-uk_finding *uk_onnx_report(uk_context *context, uk_onnx_fault fault, unsigned refusal, const char *words);
+uk_finding *uk_onnx_report(uk_context *context, uk_fault_record fault, unsigned refusal, const char *words);
 /* The same outside the nodes, with its whole message. NULL past `--only`. */
-uk_finding *uk_onnx_report_in_scope(uk_onnx_state *self, uk_onnx_fault fault, unsigned refusal, uint32_t scope,
+uk_finding *uk_onnx_report_in_scope(uk_onnx_state *self, uk_fault_record fault, unsigned refusal, uint32_t scope,
                                     const char *message);
 
-/* ---- misfits.c: how a node differs from a signature ---- */
+/* ---- violations.c: how a node differs from a signature ---- */
 
-enum { UK_ONNX_MAX_MISFITS = 8 };
+enum { UK_ONNX_MAX_VIOLATIONS = 8 };
 
-typedef struct uk_onnx_misfit {
+typedef struct uk_onnx_violation {
   uk_onnx_fault_kind kind;
   uint32_t index, other;
-} uk_onnx_misfit;
+} uk_onnx_violation;
 
-typedef struct uk_onnx_misfits {
+typedef struct uk_onnx_violations {
   uint32_t count;
-  uk_onnx_misfit at[UK_ONNX_MAX_MISFITS];
-} uk_onnx_misfits;
+  uk_onnx_violation at[UK_ONNX_MAX_VIOLATIONS];
+} uk_onnx_violations;
 
 /* The type that each type parameter stands for at a node. */
 typedef struct uk_onnx_binding {
@@ -95,9 +94,11 @@ typedef struct uk_onnx_binding {
 } uk_onnx_binding;
 
 /* These read the context's model, node, attributes and inputs, and nothing else of it. */
-void uk_onnx_find_garbled_attributes(const uk_context *context, uk_onnx_misfits *found);
-void uk_onnx_find_form_misfits(const uk_context *context, const uk_onnx_signature *signature, uk_onnx_misfits *found);
-void uk_onnx_find_type_misfits(const uk_context *context, const uk_onnx_signature *signature, uk_onnx_misfits *found);
+void uk_onnx_find_garbled_attributes(const uk_context *context, uk_onnx_violations *found);
+void uk_onnx_find_form_violations(const uk_context *context, const uk_onnx_signature *signature,
+                                  uk_onnx_violations *found);
+void uk_onnx_find_type_violations(const uk_context *context, const uk_onnx_signature *signature,
+                                  uk_onnx_violations *found);
 /* Whether neither of those two finds any. */
 bool uk_onnx_fits(const uk_context *context, const uk_onnx_signature *signature);
 /* By the first input of each parameter whose type is known, or else by such an output. */
@@ -107,9 +108,9 @@ uk_onnx_binding uk_onnx_bind(const uk_context *context, const uk_onnx_signature 
 
 /* For the tools that lack the operator. */
 void uk_onnx_report_unknown(uk_context *context, const uk_onnx_operator *op);
-void uk_onnx_report_count(uk_context *context, uk_onnx_fault fault, unsigned refusal);
-void uk_onnx_report_attribute(uk_context *context, uk_onnx_fault fault, unsigned refusal);
-void uk_onnx_report_type(uk_context *context, uk_onnx_fault fault, unsigned refusal);
+void uk_onnx_report_count(uk_context *context, uk_fault_record fault, unsigned refusal);
+void uk_onnx_report_attribute(uk_context *context, uk_fault_record fault, unsigned refusal);
+void uk_onnx_report_type(uk_context *context, uk_fault_record fault, unsigned refusal);
 
 /* ---- Checks of one node ---- */
 
@@ -125,7 +126,7 @@ static inline const uk_attribute *uk_onnx_given(const uk_context *context, const
 
 /* Past the opsets that the runtime's facts reach, nobody is known to refuse a value. */
 static inline unsigned uk_onnx_if_judged(const uk_onnx_operator *op, unsigned refusal) {
-  return op->judges & UK_BY_RUNTIME ? refusal : refusal & UK_HARMLESS;
+  return op->covered_by & UK_BY_RUNTIME ? refusal : refusal & UK_HARMLESS;
 }
 /* An attribute-value. `attribute` may be NULL. */
 uk_finding *uk_onnx_report_value(uk_context *context, const uk_onnx_operator *op, const uk_attribute *attribute,

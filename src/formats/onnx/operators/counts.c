@@ -28,7 +28,7 @@ static const uk_onnx_attribute *find_later_input(uk_context *context, const uk_o
   return NULL;
 }
 
-static uk_finding *report_input_count(uk_context *context, uk_onnx_fault fault, unsigned refusal) {
+static uk_finding *report_input_count(uk_context *context, uk_fault_record fault, unsigned refusal) {
   uk_arena *scratch = context->scratch;
   const uk_onnx_parameters *inputs = &fault.signature->inputs;
   uint32_t count = context->node->input_count, since = 0;
@@ -52,7 +52,7 @@ static uk_finding *report_input_count(uk_context *context, uk_onnx_fault fault, 
   return finding;
 }
 
-static uk_finding *report_output_count(uk_context *context, uk_onnx_fault fault, unsigned refusal) {
+static uk_finding *report_output_count(uk_context *context, uk_fault_record fault, unsigned refusal) {
   uk_arena *scratch = context->scratch;
   const uk_onnx_parameters *outputs = &fault.signature->outputs;
   uint32_t count = context->node->output_count;
@@ -69,7 +69,7 @@ static uk_finding *report_output_count(uk_context *context, uk_onnx_fault fault,
   return finding;
 }
 
-void uk_onnx_report_count(uk_context *context, uk_onnx_fault fault, unsigned refusal) {
+void uk_onnx_report_count(uk_context *context, uk_fault_record fault, unsigned refusal) {
   uk_finding *finding = NULL;
   if (fault.kind == UK_ONNX_INPUT_COUNT) {
     finding = report_input_count(context, fault, refusal);

@@ -1,4 +1,4 @@
-/* What the checks of operators found, as records for the jobs that come after inference. */
+/* What the checks of operators found, as the kinds of its uk_fault_record. */
 #ifndef UK_FORMATS_ONNX_OPERATORS_FAULTS_H
 #define UK_FORMATS_ONNX_OPERATORS_FAULTS_H
 
@@ -35,18 +35,6 @@ typedef enum uk_onnx_fault_kind {
   UK_ONNX_IR_TOO_NEW,     /* the newest that is taken, and the oldest that has all that the model uses */
   UK_ONNX_OPSET_TOO_NEW   /* one of the model's opsets, and the newest version that is taken */
 } uk_onnx_fault_kind;
-
-typedef struct uk_onnx_fault {
-  uk_onnx_fault_kind kind;
-  uint32_t index, other;
-  uint32_t node;                      /* UK_NONE for a fault outside the nodes */
-  uk_name attribute;                  /* the name of the node's attribute that `index` counts, or 0 */
-  const uk_onnx_signature *signature; /* the version that the node was held against, or NULL */
-  uk_finding *finding;                /* shared by repeats of one fault; NULL if it is not listed */
-} uk_onnx_fault;
-
-/* In the order that they were found: one for each node that a finding counts. */
-const uk_onnx_fault *uk_onnx_faults(const uk_inference *inference, uint32_t *count);
 
 /* The input of `signature` that took the place of an attribute of an earlier version, or UK_NONE. */
 uint32_t uk_onnx_input_for_attribute(const uk_onnx_signature *signature, uk_bytes attribute);

@@ -42,8 +42,8 @@ void uk_onnx_check_kernel_limits(uk_context *context, const uk_onnx_operator *op
   if (!limit) return;
   const char *why_not = doubt(context, limit);
   uk_finding *finding =
-      uk_onnx_report(context, (uk_onnx_fault){.kind = UK_ONNX_KERNEL_LIMIT, .signature = op->signature},
-                     (why_not ? UK_BY_NOBODY : op->judges & UK_BY_RUNTIME) | UK_HARMLESS,
+      uk_onnx_report(context, (uk_fault_record){.kind = UK_ONNX_KERNEL_LIMIT, .signature = op->signature},
+                     (why_not ? UK_BY_NOBODY : op->covered_by & UK_BY_RUNTIME) | UK_HARMLESS,
                      uk_format(context->scratch, "has %s, which ONNX Runtime%s does not take", limit->what,
                                limit->providers == CPU ? "'s CPU kernel" : ""));
   for (uint32_t i = 0; finding && i < UK_MIN(context->input_count, 32U); i++)

@@ -27,7 +27,7 @@ static uk_finding *report_none(uk_context *context, const uk_onnx_operator *op, 
                                const uk_onnx_runtime *runtime) {
   uk_arena *scratch = context->scratch;
   int64_t other = opset_with_kernel(op, runtime);
-  uk_onnx_fault fault = {.kind = UK_ONNX_NO_KERNEL, .signature = op->judged->signature};
+  uk_fault_record fault = {.kind = UK_ONNX_NO_KERNEL, .signature = op->judged->signature};
   const char *when = other ? uk_format(scratch, " at opset %d", (int)op->opset) : "";
   uk_finding *finding = uk_onnx_report(context, fault, refusal,
                                        uk_format(scratch, "has no %s kernel in %s%s", show_providers(scratch, runtime),
@@ -60,7 +60,7 @@ static uk_finding *report_types(uk_context *context, const uk_onnx_variant *vari
     if (!uk_onnx_set_admits(&taken, binding.types[i])) culprit = i, types.count = 0;
     uk_print(&types, "%s%s", types.count ? " with " : "", uk_onnx_show_plain(scratch, binding.types[i]));
   }
-  uk_onnx_fault fault = {.kind = UK_ONNX_NO_KERNEL, .signature = signature};
+  uk_fault_record fault = {.kind = UK_ONNX_NO_KERNEL, .signature = signature};
   uk_finding *finding =
       uk_onnx_report(context, fault, refusal,
                      uk_format(scratch, "has no %s kernel for %s in %s", show_providers(scratch, runtime),

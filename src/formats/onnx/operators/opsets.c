@@ -88,7 +88,7 @@ uint64_t uk_onnx_valid_opsets(const uk_inference *inference, uint32_t root, uk_o
 }
 
 /* Whether a fault is of the main graph's standard operators, and another opset could do away with it. */
-static bool may_be_of_opset(const uk_model *model, const uk_onnx_fault *fault) {
+static bool may_be_of_opset(const uk_model *model, const uk_fault_record *fault) {
   if (fault->node == UK_NONE || !fault->finding || fault->finding->severity != UNKNOT_ERROR) return false;
   const uk_node *node = &model->nodes.at[fault->node];
   bool is_of_form = fault->kind >= UK_ONNX_OP_TOO_NEW && fault->kind <= UK_ONNX_ATTRIBUTE_KIND;
@@ -98,9 +98,9 @@ static bool may_be_of_opset(const uk_model *model, const uk_onnx_fault *fault) {
 
 void uk_onnx_explain_opsets(uk_onnx_state *self) {
   uk_diagnosis *diagnosis = self->diagnosis;
-  const uk_onnx_fault *first = NULL;
-  for (uint32_t i = 0; i < self->faults.count; i++) {
-    const uk_onnx_fault *fault = &self->faults.at[i];
+  const uk_fault_record *first = NULL;
+  for (uint32_t i = 0; i < self->diagnosis->faults.count; i++) {
+    const uk_fault_record *fault = &self->diagnosis->faults.at[i];
     if (may_be_of_opset(diagnosis->model, fault) && (!first || fault->finding->code < first->finding->code))
       first = fault;
   }
@@ -128,10 +128,10 @@ void uk_onnx_check_function_opset(uk_context *context, const uk_onnx_operator *o
                        *other = uk_onnx_schema_at(op->history, op->opset, NULL);
   if ((own ? own->since : 0) == (other ? other->since : 0)) return;
   bool loads = fits_schema(context, other), is_cause = !loads && fits_schema(context, own);
-  uk_onnx_fault fault = {.kind = UK_ONNX_OPSET_CONFLICT,
-                         .signature = own ? uk_onnx_cached_signature(context->state, own) : NULL};
+  uk_fault_record fault = {.kind = UK_ONNX_OPSET_CONFLICT,
+                           .signature = own ? uk_onnx_cached_signature(context->state, own) : NULL};
   uk_finding *finding = uk_onnx_report(
-      context, fault, is_cause ? op->judges : (op->judges & UK_BY_CHECKER) | UK_HARMLESS,
+      context, fault, is_cause ? op->covered_by : (op->covered_by & UK_BY_CHECKER) | UK_HARMLESS,
       uk_format(context->scratch, "differs between opset %lld, which its function imports, and the model's %lld",
                 (long long)own_opset, (long long)op->opset));
   if (loads)

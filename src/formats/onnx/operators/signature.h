@@ -38,7 +38,7 @@ typedef struct uk_onnx_attribute {
   uk_bytes default_text; /* 1, 1e-05, NOTSET or 0,2,3 */
 } uk_onnx_attribute;
 
-typedef struct uk_onnx_signature {
+typedef struct uk_signature {
   const uk_onnx_schema *schema;
   uk_onnx_parameters inputs, outputs;
   UK_LIST(uk_onnx_constraint) constraints;

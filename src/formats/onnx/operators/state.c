@@ -46,7 +46,7 @@ uk_onnx_state *uk_onnx_new_state(uk_diagnosis *diagnosis) {
   self->runtime = uk_onnx_runtime_of(self->releases[UK_ONNX_RUNTIME], settings.package, settings.provider);
   self->signatures = UK_NEW(arena, const uk_onnx_signature *, uk_onnx_all_schemas().count);
   self->by_name.arena = self->output_names.arena = self->function_names.arena = self->function_domains.arena = arena;
-  self->custom = (uk_onnx_operator){.domain = UK_ONNX_DOMAIN_COUNT, .lacking = UK_BY_RUNTIME, .judges = UK_BY_BOTH};
+  self->custom = (uk_onnx_operator){.domain = UK_ONNX_DOMAIN_COUNT, .lacking = UK_BY_RUNTIME, .covered_by = UK_BY_BOTH};
   self->reaches =
       memset(UK_NEW(arena, uint8_t, diagnosis->model->scopes.count), UK_NEVER_CALLED, diagnosis->model->scopes.count);
   for (uk_onnx_domain domain = UK_ONNX_STANDARD; domain < UK_ONNX_DOMAIN_COUNT; domain++) {
@@ -122,8 +122,8 @@ static void look_up(uk_onnx_state *self, uk_onnx_operator *op, const uk_node *no
   uint32_t newest = uk_onnx_newest_opset(op->domain);
   /* The runtime has schemas for some of TensorRT's plugins, only to pass them on to it. */
   if (uk_bytes_find(name, "_TRT") == name.length) op->history = uk_onnx_history(op->domain, name);
-  op->judges = op->opset > newest ? UK_BY_NOBODY : UK_BY_BOTH;
-  if (self->diagnosis->settings.target == UNKNOT_TARGET_ONNX) op->judges |= UK_BY_CHECKER;
+  op->covered_by = op->opset > newest ? UK_BY_NOBODY : UK_BY_BOTH;
+  if (self->diagnosis->settings.target == UNKNOT_TARGET_ONNX) op->covered_by |= UK_BY_CHECKER;
   op->of_tool[UK_ONNX_CHECKER] = signature_in(self, op, checker);
   op->of_tool[UK_ONNX_RUNTIME] = signature_in(self, op, runtime);
   /* An opset that the runtime does not take is one fault. Its nodes are held against what a later release would have.
@@ -228,18 +228,18 @@ static unsigned unless_added(const uk_onnx_state *self, uk_onnx_fault_kind kind,
   return refusal & UK_HARMLESS;
 }
 
-uk_finding *uk_onnx_report(uk_context *context, uk_onnx_fault fault, unsigned refusal, const char *words) {
+uk_finding *uk_onnx_report(uk_context *context, uk_fault_record fault, unsigned refusal, const char *words) {
   uk_onnx_state *self = context->state;
   uk_onnx_domain domain = uk_onnx_domain_named(uk_name_bytes(context->model, context->node->domain));
   refusal = unless_added(self, fault.kind, domain, refusal);
   uk_finding *finding = uk_fault(context, codes[fault.kind], refusal, "%s", words);
   fault.node = context->index;
   fault.finding = context->finding;
-  if (context->is_new_fault) UK_PUSH(self->diagnosis->arena, self->faults, fault);
+  if (context->is_new_fault) UK_PUSH(self->diagnosis->arena, self->diagnosis->faults, fault);
   return finding;
 }
 
-uk_finding *uk_onnx_report_in_scope(uk_onnx_state *self, uk_onnx_fault fault, unsigned refusal, uint32_t scope,
+uk_finding *uk_onnx_report_in_scope(uk_onnx_state *self, uk_fault_record fault, unsigned refusal, uint32_t scope,
                                     const char *message) {
   uk_diagnosis *diagnosis = self->diagnosis;
   uk_code code = codes[fault.kind];
@@ -248,12 +248,6 @@ uk_finding *uk_onnx_report_in_scope(uk_onnx_state *self, uk_onnx_fault fault, un
   refusal = unless_added(self, fault.kind, UK_ONNX_STANDARD, refusal);
   fault.finding = uk_add_finding(diagnosis, code, uk_severity_of(diagnosis, refusal), scope);
   if (fault.finding) fault.finding->message = message;
-  UK_PUSH(diagnosis->arena, self->faults, fault);
+  UK_PUSH(diagnosis->arena, self->diagnosis->faults, fault);
   return fault.finding;
-}
-
-const uk_onnx_fault *uk_onnx_faults(const uk_inference *inference, uint32_t *count) {
-  const uk_onnx_state *self = uk_format_state(inference);
-  *count = self->faults.count;
-  return self->faults.at;
 }

@@ -93,7 +93,9 @@ const char *uk_onnx_version_hindrance(const uk_onnx_state *state, const uk_onnx_
     if (domain != UK_ONNX_DOMAIN_COUNT && release->opsets[domain] && it->version > release->opsets[domain])
       return uk_format(arena, "opset %lld of %s", (long long)it->version, uk_onnx_domain_name(domain));
   }
-  return model->ir_version > release->ir ? uk_format(arena, "IR version %lld", (long long)model->ir_version) : NULL;
+  return uk_onnx_ir_version(model) > release->ir
+             ? uk_format(arena, "IR version %lld", (long long)uk_onnx_ir_version(model))
+             : NULL;
 }
 
 static const char *node_hindrance(uk_arena *arena, const uk_onnx_node_form *form, const uk_onnx_runtime *runtime) {

@@ -85,7 +85,8 @@ static verdict judge(uk_arena *arena, uk_model *model, const uk_tensor *tensor) 
   uint64_t count = uk_element_count(type);
   if (type.kind != UK_TENSOR) return (verdict){0};
   if (!type.element) {
-    bool may_be_newer = type.has_strange_element && model->ir_version > uk_onnx_find_release(UK_ONNX_CHECKER, 0)->ir;
+    bool may_be_newer =
+        type.has_strange_element && uk_onnx_ir_version(model) > uk_onnx_find_release(UK_ONNX_CHECKER, 0)->ir;
     unsigned refusal = may_be_newer ? UK_BY_NOBODY : UK_BY_BOTH;
     return (verdict){type.has_strange_element ? "has a data_type that is no known type" : "has no data_type", NULL,
                      rewrite, refusal, refusal};
@@ -119,7 +120,7 @@ static void check_initializer(uk_onnx_state *self, uk_arena *scratch, uint32_t v
   bool is_read = value->paired || uk_onnx_is_read(self, v | UK_VALUE_BIT);
   const char *name = uk_show_name(arena, model, value->name),
              *type = uk_show_type(arena, &model->names, tensor.type, NULL, NULL);
-  uk_finding *finding = uk_onnx_report_in_scope(self, (uk_onnx_fault){.kind = UK_ONNX_TENSOR_SIZE, .index = v},
+  uk_finding *finding = uk_onnx_report_in_scope(self, (uk_fault_record){.kind = UK_ONNX_TENSOR_SIZE, .index = v},
                                                 is_read ? it.if_read : it.if_unread, value->scope,
                                                 uk_format(arena, "the initializer %s %s", name, it.words));
   if (!finding) return;
@@ -153,11 +154,11 @@ void uk_onnx_check_attribute_tensors(uk_context *context) {
     bool is_unread = context->node->role == UK_ROLE_CONSTANT && context->node->output_count == 1 &&
                      !uk_onnx_is_read(context->state, context->node->first_output);
     unsigned refusal = is_unread ? it.if_unread : it.if_read;
-    uk_finding *finding =
-        uk_onnx_report(context, (uk_onnx_fault){.kind = UK_ONNX_TENSOR_SIZE, .index = i, .attribute = attribute->name},
-                       refusal | (it.if_read == UK_BY_CHECKER ? UK_HARMLESS : 0),
-                       uk_format(context->scratch, "has a tensor in its attribute %s that %s",
-                                 uk_show_name(context->scratch, context->model, attribute->name), it.words));
+    uk_finding *finding = uk_onnx_report(
+        context, (uk_fault_record){.kind = UK_ONNX_TENSOR_SIZE, .index = i, .attribute = attribute->name},
+        refusal | (it.if_read == UK_BY_CHECKER ? UK_HARMLESS : 0),
+        uk_format(context->scratch, "has a tensor in its attribute %s that %s",
+                  uk_show_name(context->scratch, context->model, attribute->name), it.words));
     uk_fault_note(context, finding, "The tensor is %s.", uk_type_text(context, attribute->tensors->type));
     if (it.note) uk_fault_note(context, finding, "%s", it.note);
     uk_fault_help(context, finding, "%s", it.help);

@@ -40,7 +40,7 @@ static void help_to_convert(uk_context *context, uk_finding *finding, uint32_t i
     uk_fault_help(context, finding, "Insert a Cast of %s to %s, or make it that type where it comes from.", name, type);
 }
 
-static uk_finding *report_not_allowed(uk_context *context, uk_onnx_fault fault, unsigned refusal) {
+static uk_finding *report_not_allowed(uk_context *context, uk_fault_record fault, unsigned refusal) {
   uk_arena *scratch = context->scratch;
   const uk_onnx_parameter *parameter = uk_onnx_parameter_at(&fault.signature->inputs, fault.index);
   const uk_onnx_type_set *allowed = &fault.signature->constraints.at[parameter->constraint].types;
@@ -123,7 +123,7 @@ static void tell_story(uk_context *context, uk_finding *finding, uint32_t odd, u
   }
 }
 
-static void report_mismatch(uk_context *context, uk_onnx_fault fault, unsigned refusal) {
+static void report_mismatch(uk_context *context, uk_fault_record fault, unsigned refusal) {
   uk_arena *scratch = context->scratch;
   const uk_onnx_signature *signature = fault.signature;
   uint32_t first = fault.other, second = fault.index, sharing = 0;
@@ -156,7 +156,7 @@ static void report_mismatch(uk_context *context, uk_onnx_fault fault, unsigned r
   help_to_convert(context, finding, fault.index, input_type(context, fault.other));
 }
 
-void uk_onnx_report_type(uk_context *context, uk_onnx_fault fault, unsigned refusal) {
+void uk_onnx_report_type(uk_context *context, uk_fault_record fault, unsigned refusal) {
   if (fault.kind == UK_ONNX_TYPE_MISMATCH) {
     report_mismatch(context, fault, refusal);
     return;
@@ -188,8 +188,8 @@ void uk_onnx_check_output_types(uk_context *context, const uk_onnx_operator *op)
     if (!parameter || !uk_onnx_is_known(type)) continue;
     const uk_onnx_type_set *allowed = &signature->constraints.at[parameter->constraint].types;
     if (uk_onnx_set_admits(allowed, type)) continue;
-    uk_onnx_fault fault = {.kind = UK_ONNX_OUTPUT_TYPE, .index = i, .signature = signature};
-    uk_finding *finding = uk_onnx_report(context, fault, (op->judges & UK_BY_CHECKER) | UK_HARMLESS,
+    uk_fault_record fault = {.kind = UK_ONNX_OUTPUT_TYPE, .index = i, .signature = signature};
+    uk_finding *finding = uk_onnx_report(context, fault, (op->covered_by & UK_BY_CHECKER) | UK_HARMLESS,
                                          uk_format(context->scratch, "may not make %s at opset %lld",
                                                    uk_onnx_show_plain(context->scratch, type), (long long)op->opset));
     if (!finding) return;

@@ -10,7 +10,7 @@ static uk_bytes op_name(const uk_context *context) { return uk_name_bytes(contex
 
 static void report_too_new(uk_context *context, const uk_onnx_operator *op, unsigned refusal, uint32_t since) {
   uk_arena *scratch = context->scratch;
-  uk_onnx_fault fault = {.kind = UK_ONNX_OP_TOO_NEW, .index = since, .signature = op->signature};
+  uk_fault_record fault = {.kind = UK_ONNX_OP_TOO_NEW, .index = since, .signature = op->signature};
   uk_finding *finding = uk_onnx_report(context, fault, refusal,
                                        uk_format(scratch, "needs opset %u of %s, and version %lld is imported", since,
                                                  uk_onnx_domain_name(op->domain), (long long)op->opset));
@@ -46,7 +46,7 @@ static const char *successor_of(const char *name) {
 
 static void report_deprecated(uk_context *context, const uk_onnx_operator *op, unsigned refusal,
                               const uk_onnx_schema *removal) {
-  uk_onnx_fault fault = {.kind = UK_ONNX_OP_DEPRECATED, .index = removal->since, .signature = op->signature};
+  uk_fault_record fault = {.kind = UK_ONNX_OP_DEPRECATED, .index = removal->since, .signature = op->signature};
   uk_finding *finding = uk_onnx_report(context, fault, refusal,
                                        uk_format(context->scratch, "is deprecated in opset %lld of %s",
                                                  (long long)op->opset, uk_onnx_domain_name(op->domain)));
@@ -64,8 +64,8 @@ static void report_deprecated(uk_context *context, const uk_onnx_operator *op, u
 static void report_other_release(uk_context *context, const uk_onnx_operator *op, unsigned refusal,
                                  const uk_onnx_release *asked, const uk_onnx_release *other) {
   uk_arena *scratch = context->scratch;
-  uk_onnx_fault fault = {.kind = other->minor > asked->minor ? UK_ONNX_OP_TOO_NEW : UK_ONNX_OP_DEPRECATED,
-                         .index = (uint32_t)op->opset};
+  uk_fault_record fault = {.kind = other->minor > asked->minor ? UK_ONNX_OP_TOO_NEW : UK_ONNX_OP_DEPRECATED,
+                           .index = (uint32_t)op->opset};
   uk_finding *finding =
       uk_onnx_report(context, fault, refusal, uk_format(scratch, "is not in %s", uk_onnx_show_release(scratch, asked)));
   uk_fault_help(context, finding,
@@ -102,7 +102,7 @@ static bool report_version(uk_context *context, const uk_onnx_operator *op, unsi
 
 static void report_private(uk_context *context, const uk_onnx_operator *op, unsigned refusal) {
   bool is_runtimes = op->of_tool[UK_ONNX_RUNTIME] != NULL;
-  uk_onnx_fault fault = {.kind = UK_ONNX_UNKNOWN_OP, .signature = op->signature};
+  uk_fault_record fault = {.kind = UK_ONNX_UNKNOWN_OP, .signature = op->signature};
   uk_finding *finding =
       uk_onnx_report(context, fault, refusal,
                      is_runtimes ? "is an operator of ONNX Runtime's own, though in the standard domain"
@@ -126,7 +126,7 @@ static bool report_missing_function(uk_context *context, const uk_onnx_operator 
                       uk_bytes_among(domain, "local this __main__");
   if (!namesake && !has_siblings && !is_exporters && !node->variant) return false;
   uk_finding *finding =
-      uk_onnx_report(context, (uk_onnx_fault){.kind = UK_ONNX_MISSING_FUNCTION}, refusal,
+      uk_onnx_report(context, (uk_fault_record){.kind = UK_ONNX_MISSING_FUNCTION}, refusal,
                      uk_format(context->scratch, "calls a function of %s that the model does not hold",
                                show_domain(context, node->domain)));
   if (namesake) {
@@ -218,7 +218,7 @@ static void report_stranger(uk_context *context, const uk_onnx_operator *op, uns
   bool is_custom = op->domain == UK_ONNX_DOMAIN_COUNT;
   if (plugin && target != UNKNOT_TARGET_ONNX && target != UNKNOT_TARGET_ONNXRUNTIME) refusal = UK_BY_NOBODY;
   uk_finding *finding =
-      uk_onnx_report(context, (uk_onnx_fault){.kind = UK_ONNX_UNKNOWN_OP}, refusal,
+      uk_onnx_report(context, (uk_fault_record){.kind = UK_ONNX_UNKNOWN_OP}, refusal,
                      uk_format(context->scratch,
                                !is_custom ? "is not an operator of %s"
                                : plugin   ? "is a custom operator of %s, which a plugin must supply"
@@ -241,7 +241,7 @@ static void report_stranger(uk_context *context, const uk_onnx_operator *op, uns
 }
 
 void uk_onnx_report_unknown(uk_context *context, const uk_onnx_operator *op) {
-  unsigned refusal = (op->lacking & op->judges) | (op->signature ? UK_HARMLESS : 0);
+  unsigned refusal = (op->lacking & op->covered_by) | (op->signature ? UK_HARMLESS : 0);
   uk_onnx_tool tool = op->lacking & UK_BY_RUNTIME ? UK_ONNX_RUNTIME : UK_ONNX_CHECKER;
   if (op->history.count > 0 && report_version(context, op, refusal, tool)) return;
   if (op->signature)

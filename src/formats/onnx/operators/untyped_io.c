@@ -38,14 +38,15 @@ static const char *help_for(uk_diagnosis *diagnosis, const uk_value *value, plac
   return "Declare its element type and shape, as onnx.helper.make_tensor_value_info does.";
 }
 
-static uk_finding *report(uk_onnx_state *self, uk_onnx_fault fault, place where, gap lack) {
+static uk_finding *report(uk_onnx_state *self, uk_fault_record fault, place where, gap lack) {
   static const char *const lacks[GAP_COUNT] = {"", "no type", "no element type",
                                                "an element type that is no known type", "no shape"};
   static const char *const places[PLACE_COUNT] = {"input", "input", "output", "value_info of"};
   uk_diagnosis *diagnosis = self->diagnosis;
   const uk_model *model = diagnosis->model;
   const uk_value *value = &model->values.at[fault.index];
-  bool may_be_newer = lack == STRANGE_ELEMENT && model->ir_version > uk_onnx_find_release(UK_ONNX_CHECKER, 0)->ir;
+  bool may_be_newer =
+      lack == STRANGE_ELEMENT && uk_onnx_ir_version(model) > uk_onnx_find_release(UK_ONNX_CHECKER, 0)->ir;
   unsigned refusal = may_be_newer ? UK_BY_NOBODY : refusal_of(value, where, lack);
   uk_finding *finding =
       uk_onnx_report_in_scope(self, fault, refusal, value->scope,
@@ -79,13 +80,13 @@ void uk_onnx_check_declared_types(uk_onnx_state *self) {
     if (!refusal_of(value, where, lack)) continue;
 
     uk_finding **finding = &findings[value->scope != 0][where][lack];
-    uk_onnx_fault fault = {.kind = lack == NO_SHAPE ? UK_ONNX_UNRANKED_VALUE : UK_ONNX_UNTYPED_VALUE,
-                           .index = v,
-                           .node = UK_NONE,
-                           .finding = *finding};
+    uk_fault_record fault = {.kind = lack == NO_SHAPE ? UK_ONNX_UNRANKED_VALUE : UK_ONNX_UNTYPED_VALUE,
+                             .index = v,
+                             .node = UK_NONE,
+                             .finding = *finding};
     if (*finding) {
       (*finding)->count = UK_MAX((*finding)->count, 1) + 1;
-      UK_PUSH(diagnosis->arena, self->faults, fault);
+      UK_PUSH(diagnosis->arena, self->diagnosis->faults, fault);
     } else {
       *finding = report(self, fault, where, lack);
     }

@@ -39,13 +39,13 @@ uint32_t uk_onnx_ir_needed(const uk_onnx_state *self) {
 static void check_ir(uk_onnx_state *self) {
   uk_diagnosis *diagnosis = self->diagnosis;
   uk_arena *arena = diagnosis->arena;
-  long long ir = diagnosis->model->ir_version;
+  long long ir = uk_onnx_ir_version(diagnosis->model);
   bool is_checkers = diagnosis->settings.target == UNKNOT_TARGET_ONNX;
   const uk_onnx_release *release = self->releases[is_checkers ? UK_ONNX_CHECKER : UK_ONNX_RUNTIME];
   if (ir <= release->ir) return;
   /* With no target this is a warning even past every known release, since a later one may take it. */
   uint32_t needed = uk_onnx_ir_needed(self);
-  uk_onnx_fault fault = {.kind = UK_ONNX_IR_TOO_NEW, .index = release->ir, .other = (uint32_t)UK_MIN(needed, ir)};
+  uk_fault_record fault = {.kind = UK_ONNX_IR_TOO_NEW, .index = release->ir, .other = (uint32_t)UK_MIN(needed, ir)};
   uk_finding *finding =
       uk_onnx_report_in_scope(self, fault, is_checkers ? UK_BY_CHECKER : UK_BY_RUNTIME, 0,
                               uk_format(arena, "the model has IR version %lld, and %s takes at most %u", ir,
@@ -70,7 +70,7 @@ static void check_opset(uk_onnx_state *self, uint32_t scope, uint32_t index, uk_
   uint32_t limit = runtime->opsets[domain], newest = uk_onnx_newest_opset(domain);
   if (!limit || version <= limit) return;
   uk_finding *finding = uk_onnx_report_in_scope(
-      self, (uk_onnx_fault){.kind = UK_ONNX_OPSET_TOO_NEW, .index = index, .other = limit}, UK_BY_RUNTIME, scope,
+      self, (uk_fault_record){.kind = UK_ONNX_OPSET_TOO_NEW, .index = index, .other = limit}, UK_BY_RUNTIME, scope,
       uk_format(arena, "the %s imports opset %lld of %s, and %s takes at most %u", scope ? "function" : "model",
                 version, uk_onnx_domain_name(domain), uk_onnx_show_release(arena, runtime), limit));
   if (!finding) return;
@@ -127,8 +127,8 @@ static void check_release(uk_onnx_state *self) {
 }
 
 static uk_finding *first_error(const uk_onnx_state *self) {
-  for (uint32_t i = 0; i < self->faults.count; i++) {
-    uk_finding *finding = self->faults.at[i].finding;
+  for (uint32_t i = 0; i < self->diagnosis->faults.count; i++) {
+    uk_finding *finding = self->diagnosis->faults.at[i].finding;
     if (finding && finding->severity == UNKNOT_ERROR && finding->code != UK_CODE_TENSOR_SIZE &&
         finding->code != UK_CODE_UNTYPED_IO)
       return finding;
@@ -154,9 +154,9 @@ static void check_opsets(uk_onnx_state *self, uint32_t scope, uint32_t *reported
   UK_EACH(i, model->scopes.at[scope].first_opset, model->scopes.at[scope].opset_count) {
     uk_onnx_domain domain = uk_onnx_domain_named(uk_name_bytes(model, model->opsets.at[i].domain));
     if (domain == UK_ONNX_DOMAIN_COUNT || *reported >> domain & 1) continue;
-    uint32_t before = self->faults.count;
+    uint32_t before = self->diagnosis->faults.count;
     check_opset(self, scope, i, domain);
-    *reported |= (uint32_t)(self->faults.count > before) << domain;
+    *reported |= (uint32_t)(self->diagnosis->faults.count > before) << domain;
   }
 }
 

@@ -107,7 +107,7 @@ static void drop_listed_initializers(uk_round *round) {
 
 static void match_ir_version(uk_conversion *self, int64_t opset) {
   uk_model *model = self->draft.model;
-  int64_t old = model->ir_version, needed = uk_onnx_ir_needed(uk_format_state(self->diagnosis->inference));
+  int64_t old = uk_onnx_ir_version(model), needed = uk_onnx_ir_needed(uk_format_state(self->diagnosis->inference));
   int64_t version = UK_MAX(UK_MIN(old, needed), uk_onnx_ir_of_opset(UK_ONNX_STANDARD, opset));
   if (version == old) return;
   uk_round round = uk_conversion_round(self);

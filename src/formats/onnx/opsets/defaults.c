@@ -11,7 +11,7 @@ static bool is_switched_off(const uk_onnx_schema *schema, uk_bytes name, const u
 }
 
 /* The attribute of such a fault, in the scratch arena; else NULL. */
-static const uk_attribute *default_of(uk_onnx_survey *survey, const uk_onnx_fault *fault) {
+static const uk_attribute *default_of(uk_onnx_survey *survey, const uk_fault_record *fault) {
   if (fault->kind != UK_ONNX_UNKNOWN_ATTRIBUTE || !fault->signature) return NULL;
   uk_arena_clear(survey->scratch);
   uk_attributes attributes = uk_node_attributes(survey->scratch, survey->model, fault->node);
@@ -32,7 +32,7 @@ static const uk_attribute *default_of(uk_onnx_survey *survey, const uk_onnx_faul
   return is_defined ? given : NULL;
 }
 
-bool uk_onnx_holds_default(uk_onnx_survey *survey, const uk_onnx_fault *fault) { return default_of(survey, fault); }
+bool uk_onnx_holds_default(uk_onnx_survey *survey, const uk_fault_record *fault) { return default_of(survey, fault); }
 
 /* Each subject is a node, and its detail the attribute. */
 static void drop_attributes(uk_round *round, const uk_repair *repairs, uint32_t count) {
@@ -52,7 +52,7 @@ const uk_repair_kind uk_repair_drop_default = {.apply = drop_attributes};
 
 void uk_onnx_propose_dropping_defaults(uk_onnx_proposals *self) {
   for (uint32_t i = 0; i < self->fault_count; i++) {
-    const uk_onnx_fault *fault = &self->faults[i];
+    const uk_fault_record *fault = &self->faults[i];
     const uk_attribute *given = default_of(&self->survey, fault);
     if (given) {
       uk_attribute *kept = UK_NEW(self->diagnosis->arena, uk_attribute, 1);
@@ -60,7 +60,7 @@ void uk_onnx_propose_dropping_defaults(uk_onnx_proposals *self) {
       uk_add_detailed_repair(self->diagnosis, &uk_repair_drop_default, UK_CODE_UNKNOWN_ATTRIBUTE, fault->node, kept);
       uk_offer_repair(self->diagnosis, fault->finding, "drops it, since it has its default");
     } else if (fault->kind == UK_ONNX_UNKNOWN_ATTRIBUTE && fault->signature->schema->domain > UK_ONNX_ML) {
-      uk_onnx_leave(self, fault->finding);
+      uk_onnx_mark_unfixable(self, fault->finding);
     }
   }
 }

@@ -6,7 +6,7 @@
 #include "formats/onnx/repairs/repairs.h"
 
 /* Whether a fault is of such an attribute. */
-bool uk_onnx_holds_default(uk_onnx_survey *survey, const uk_onnx_fault *fault);
+bool uk_onnx_holds_default(uk_onnx_survey *survey, const uk_fault_record *fault);
 void uk_onnx_propose_dropping_defaults(uk_onnx_proposals *self);
 
 #endif

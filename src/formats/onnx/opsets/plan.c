@@ -17,7 +17,7 @@ uk_onnx_plan *uk_onnx_plan_new(uk_onnx_survey *survey, uk_onnx_domain domain) {
   const uk_diagnosis *diagnosis = survey->state->diagnosis;
   uk_name name = domain ? uk_names_find(&model->names, uk_bytes_of(uk_onnx_domain_name(domain))) : 0;
   int64_t opset = name == UK_NONE ? -1 : uk_opset_version(model, 0, name);
-  if (opset < 1 || model->ir_version < 3) return NULL;
+  if (opset < 1 || uk_onnx_ir_version(model) < 3) return NULL;
   uk_onnx_plan *plan = UK_NEW(diagnosis->arena, uk_onnx_plan, 1);
   *plan = (uk_onnx_plan){.domain = domain,
                          .name = name,

@@ -76,7 +76,7 @@ static const char *take_steps(const journey *self, uk_onnx_draft *draft, int64_t
     return uk_format(survey->scratch, "was removed in opset %u", goal->since);
   const char *reason = uk_onnx_carry(draft, history, from, self->goal.opset);
   if (!reason && self->depth > 0)
-    reason = goal ? uk_onnx_misfit_of(draft, uk_onnx_cached_signature(survey->state, goal)) : "does not exist there";
+    reason = goal ? uk_onnx_violation_of(draft, uk_onnx_cached_signature(survey->state, goal)) : "does not exist there";
   return reason || !self->goal.needs_kernels ? reason : lacks_kernel(draft, self->goal.opset);
 }
 

@@ -72,7 +72,7 @@ void uk_onnx_carry_out(uk_round *round, const uk_onnx_plan *plan, uk_code code) 
 }
 
 void uk_onnx_set_ir_version(uk_round *round, int64_t version, uk_code code) {
-  int64_t old = round->model->ir_version;
+  int64_t old = uk_onnx_ir_version(round->model);
   uk_text field = {.arena = round->arena};
   uk_onnx_put_number(&field, ONNX_MODEL_IR_VERSION, version);
   uk_onnx_replace_fields(round, uk_open_file(&round->model->source, NULL), ONNX_MODEL_IR_VERSION,

@@ -28,7 +28,7 @@ static uk_context context_of(const uk_onnx_draft *draft) {
                       .output_count = draft->output_count};
 }
 
-static const char *misfit_of_attributes(const uk_onnx_draft *draft, const uk_onnx_signature *signature) {
+static const char *violation_of_attributes(const uk_onnx_draft *draft, const uk_onnx_signature *signature) {
   for (uint32_t i = 0; i < draft->attributes.count; i++) {
     const uk_onnx_setting *given = &draft->attributes.at[i];
     const uk_onnx_attribute *defined = uk_onnx_attribute_named(signature, given->name);
@@ -45,11 +45,11 @@ static const char *misfit_of_attributes(const uk_onnx_draft *draft, const uk_onn
   return lacks_one ? "lacks an attribute that is required there" : NULL;
 }
 
-static const char *misfit_of_types(const uk_onnx_draft *draft, const uk_onnx_signature *signature) {
+static const char *violation_of_types(const uk_onnx_draft *draft, const uk_onnx_signature *signature) {
   uk_arena *scratch = draft->survey->scratch;
   uk_context context = context_of(draft);
-  uk_onnx_misfits found = {0};
-  uk_onnx_find_type_misfits(&context, signature, &found);
+  uk_onnx_violations found = {0};
+  uk_onnx_find_type_violations(&context, signature, &found);
   if (found.count > 0)
     return uk_format(scratch, "does not take %s there",
                      uk_onnx_show_plain(scratch, uk_onnx_plain(context.inputs[found.at->index]->type)));
@@ -62,7 +62,7 @@ static const char *misfit_of_types(const uk_onnx_draft *draft, const uk_onnx_sig
   return NULL;
 }
 
-const char *uk_onnx_misfit_of(const uk_onnx_draft *draft, const uk_onnx_signature *signature) {
+const char *uk_onnx_violation_of(const uk_onnx_draft *draft, const uk_onnx_signature *signature) {
   const uk_onnx_parameters *inputs = &signature->inputs;
   uint32_t outputs = draft->output_count;
   if (draft->inputs.count > inputs->most) return "has an input that it does not take there";
@@ -72,8 +72,8 @@ const char *uk_onnx_misfit_of(const uk_onnx_draft *draft, const uk_onnx_signatur
     if (is_required && !uk_draft_has_input(draft, i))
       return uk_format(draft->survey->scratch, "needs its input %.*s there", UK_BYTES(inputs->at[i].name));
   }
-  const char *reason = misfit_of_attributes(draft, signature);
-  return reason ? reason : misfit_of_types(draft, signature);
+  const char *reason = violation_of_attributes(draft, signature);
+  return reason ? reason : violation_of_types(draft, signature);
 }
 
 bool uk_onnx_draft_has_kernel(const uk_onnx_draft *draft, const uk_onnx_variant *variant) {
@@ -198,7 +198,7 @@ const char *uk_onnx_carry(uk_onnx_draft *draft, uk_onnx_schemas history, int64_t
     return uk_format(survey->scratch, "was removed in opset %u", goal->since);
   if (!goal || !goal->known[UK_ONNX_CHECKER].last) return "does not exist there";
   /* A node with some other fault is carried along with it. */
-  bool was_valid = !uk_onnx_misfit_of(draft, uk_onnx_cached_signature(survey->state, now));
+  bool was_valid = !uk_onnx_violation_of(draft, uk_onnx_cached_signature(survey->state, now));
   for (int64_t opset = from; opset != to;) {
     opset += from < to ? 1 : -1;
     const uk_onnx_schema *next = uk_onnx_version_at(history, opset);
@@ -214,7 +214,7 @@ const char *uk_onnx_carry(uk_onnx_draft *draft, uk_onnx_schemas history, int64_t
   for (uint32_t i = 0; i < draft->inputs.count; i++)
     if (draft->inputs.at[i].literal && to < 9 && !uk_onnx_can_add_constant(survey->model, draft->node))
       return "needs a constant that this IR version and opset cannot hold";
-  return was_valid ? uk_onnx_misfit_of(draft, uk_onnx_cached_signature(survey->state, goal)) : NULL;
+  return was_valid ? uk_onnx_violation_of(draft, uk_onnx_cached_signature(survey->state, goal)) : NULL;
 }
 
 bool uk_onnx_differs(const uk_onnx_draft *draft, uk_onnx_schemas history, int64_t from, int64_t to) {

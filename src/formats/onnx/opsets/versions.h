@@ -14,7 +14,7 @@ uk_element uk_onnx_data_element(const uk_onnx_draft *draft);
 const uk_onnx_schema *uk_onnx_version_at(uk_onnx_schemas history, int64_t opset);
 
 /* Why the draft is not a valid node of that version. */
-const char *uk_onnx_misfit_of(const uk_onnx_draft *draft, const uk_onnx_signature *signature);
+const char *uk_onnx_violation_of(const uk_onnx_draft *draft, const uk_onnx_signature *signature);
 /* Whether a release of the runtime can compute the draft. */
 bool uk_onnx_draft_has_kernel(const uk_onnx_draft *draft, const uk_onnx_variant *variant);
 /* Rewrites a draft that is written for opset `from` as it would be written for `to`. */

@@ -43,12 +43,12 @@ void uk_onnx_propose_attribute_types(uk_onnx_proposals *self) {
   uint32_t node = UK_NONE;
   bool is_complete = false;
   for (uint32_t i = 0; i < self->fault_count; i++) {
-    const uk_onnx_fault *fault = &self->faults[i];
+    const uk_fault_record *fault = &self->faults[i];
     if (fault->kind != UK_ONNX_ATTRIBUTE_UNTYPED) continue;
     if (fault->node != node) is_complete = propose_for_node(self, node = fault->node);
     if (is_complete)
       uk_offer_repair(self->diagnosis, fault->finding, "does that");
     else
-      uk_onnx_leave(self, fault->finding);
+      uk_onnx_mark_unfixable(self, fault->finding);
   }
 }

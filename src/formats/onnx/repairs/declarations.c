@@ -127,7 +127,7 @@ static void propose(uk_onnx_proposals *self, uint32_t index, uk_code code, uk_fi
     uk_add_repair(self->diagnosis, &uk_repair_renew_declaration, code, index);
     uk_offer_repair(self->diagnosis, finding, is_info ? "removes it" : "declares what the graph makes");
   } else {
-    uk_onnx_leave(self, finding);
+    uk_onnx_mark_unfixable(self, finding);
   }
   uk_arena_clear(self->survey.scratch);
 }
@@ -137,7 +137,7 @@ void uk_onnx_propose_declarations(uk_onnx_proposals *self) {
   const uk_stale_declaration *stale = uk_stale_declarations(self->survey.inference, &count);
   for (uint32_t i = 0; i < count; i++) propose(self, stale[i].value, stale[i].code, stale[i].finding, false);
   for (uint32_t i = 0; i < self->fault_count; i++) {
-    const uk_onnx_fault *fault = &self->faults[i];
+    const uk_fault_record *fault = &self->faults[i];
     if (fault->kind == UK_ONNX_UNTYPED_VALUE || fault->kind == UK_ONNX_UNRANKED_VALUE)
       propose(self, fault->index, UK_CODE_UNTYPED_IO, fault->finding, fault->kind == UK_ONNX_UNRANKED_VALUE);
   }

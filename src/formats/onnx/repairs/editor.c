@@ -25,7 +25,7 @@ uk_onnx_editor uk_onnx_editor_new(uk_round *round) {
 /* Before IR version 4, an initializer had to be an input too. */
 static bool takes_initializers(const uk_model *model, uint32_t node) {
   const uk_scope *scope = &model->scopes.at[model->nodes.at[node].scope];
-  return model->ir_version >= 4 && model->scopes.at[scope->root].kind != UK_SCOPE_FUNCTION;
+  return uk_onnx_ir_version(model) >= 4 && model->scopes.at[scope->root].kind != UK_SCOPE_FUNCTION;
 }
 
 bool uk_onnx_can_add_constant(const uk_model *model, uint32_t node) {

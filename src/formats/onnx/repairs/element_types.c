@@ -75,7 +75,7 @@ static void convert_inputs(uk_round *round, const uk_repair *repairs, uint32_t c
 const uk_repair_kind uk_repair_widen = {.apply = convert_inputs},
                      uk_repair_guess_type = {.apply = convert_inputs, .is_guess = true};
 
-static uk_onnx_type_clash clash_of(uk_onnx_proposals *self, const uk_onnx_fault *fault) {
+static uk_onnx_type_clash clash_of(uk_onnx_proposals *self, const uk_fault_record *fault) {
   const uk_node *node = &self->survey.model->nodes.at[fault->node];
   const uk_fact **inputs = UK_NEW(self->survey.scratch, const uk_fact *, node->input_count);
   UK_EACH_USE(u, node) inputs[u - node->first_input] = uk_proven_use(self->survey.inference, u);
@@ -99,11 +99,11 @@ static void offer_guess(uk_onnx_proposals *self, const uk_onnx_type_clash *clash
                                  uk_element_name(element), uk_element_name(clash->preferred)));
 }
 
-static void propose(uk_onnx_proposals *self, const uk_onnx_fault *fault) {
+static void propose(uk_onnx_proposals *self, const uk_fault_record *fault) {
   uk_diagnosis *diagnosis = self->diagnosis;
   uk_onnx_type_clash clash = clash_of(self, fault);
   uk_onnx_retyping retyping = uk_onnx_settle_clash(&self->survey, &clash);
-  if (!retyping.element || retyping.is_guess) uk_onnx_leave(self, fault->finding);
+  if (!retyping.element || retyping.is_guess) uk_onnx_mark_unfixable(self, fault->finding);
   if (!retyping.element) return;
   uk_element *asked = UK_NEW(diagnosis->arena, uk_element, 1);
   *asked = clash.preferred ? clash.preferred : retyping.element;
@@ -117,7 +117,7 @@ static void propose(uk_onnx_proposals *self, const uk_onnx_fault *fault) {
 
 void uk_onnx_propose_element_types(uk_onnx_proposals *self) {
   for (uint32_t i = 0; i < self->fault_count; i++) {
-    const uk_onnx_fault *fault = &self->faults[i];
+    const uk_fault_record *fault = &self->faults[i];
     if (fault->kind != UK_ONNX_INPUT_TYPE && fault->kind != UK_ONNX_TYPE_MISMATCH) continue;
     /* A change of opset that is under way may allow the type. */
     if (self->opsets[UK_ONNX_STANDARD] && fault->finding && fault->finding->fixable) continue;

@@ -137,7 +137,7 @@ static void propose_import(uk_onnx_proposals *self, const domains *known, uk_fin
   uint32_t importer = model->scopes.at[root].kind == UK_SCOPE_FUNCTION ? root : 0;
   int64_t version = version_to_import(&self->survey, known, importer, finding->value);
   bool is_custom = uk_onnx_domain_named(uk_name_bytes(model, finding->value)) == UK_ONNX_DOMAIN_COUNT;
-  if (model->ir_version < 3 || (!version && !is_custom)) return;
+  if (uk_onnx_ir_version(model) < 3 || (!version && !is_custom)) return;
   uk_opset *import = UK_NEW(diagnosis->arena, uk_opset, 1);
   *import = (uk_opset){.domain = finding->value, .version = UK_MAX(version, 1)};
   uk_add_detailed_repair(diagnosis, version ? &uk_repair_add_import : &uk_repair_guess_import, finding->code, importer,
@@ -188,7 +188,7 @@ static bool will_fit(const uk_onnx_proposals *self, uint32_t limit) {
 
 void uk_onnx_propose_ir_version(uk_onnx_proposals *self) {
   for (uint32_t i = 0; i < self->fault_count; i++) {
-    const uk_onnx_fault *fault = &self->faults[i];
+    const uk_fault_record *fault = &self->faults[i];
     if (fault->kind != UK_ONNX_IR_TOO_NEW) continue;
     if (fault->other <= fault->index) {
       uk_add_repair(self->diagnosis, &uk_repair_set_ir_version, UK_CODE_IR_TOO_NEW, fault->other);

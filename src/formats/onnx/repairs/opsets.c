@@ -10,7 +10,7 @@ enum {
 
 /* A fault that a conversion would cure. */
 typedef struct motive {
-  const uk_onnx_fault *fault;
+  const uk_fault_record *fault;
   bool is_local; /* converting its node is enough */
 } motive;
 
@@ -38,7 +38,7 @@ static uint64_t valid_forms(search *self, const uk_onnx_draft *draft, uk_onnx_sc
     const uk_onnx_schema *schema = uk_onnx_version_at(history, opset);
     if (schema != tried)
       fits = schema && schema->known[UK_ONNX_CHECKER].last && !(schema->flags & UK_ONNX_DEPRECATED) &&
-             !uk_onnx_misfit_of(draft, uk_onnx_cached_signature(self->survey->state, schema));
+             !uk_onnx_violation_of(draft, uk_onnx_cached_signature(self->survey->state, schema));
     tried = schema;
     forms |= (uint64_t)fits << opset;
   }
@@ -54,7 +54,7 @@ static int64_t nearest_form(const search *self, uint64_t forms, int64_t start) {
 
 /* The opset that a faulty node is written for: the nearest at which it is valid, if it means the same at all of those.
  * A wrong type alone does not show that it was written for another than its own. 0 if there is none. */
-static int64_t find_form(search *self, const uk_onnx_fault *fault, int64_t own) {
+static int64_t find_form(search *self, const uk_fault_record *fault, int64_t own) {
   uk_onnx_schemas history = uk_onnx_history_of(self->survey->model, self->plan, fault->node);
   uk_onnx_draft draft = uk_onnx_draft_of(self->survey, fault->node);
   uint64_t forms = valid_forms(self, &draft, history);
@@ -63,7 +63,7 @@ static int64_t find_form(search *self, const uk_onnx_fault *fault, int64_t own) 
   return form && !uk_onnx_differs_among(&draft, history, form, forms) ? form : 0;
 }
 
-static bool may_be_of_form(const uk_model *model, const uk_onnx_fault *fault) {
+static bool may_be_of_form(const uk_model *model, const uk_fault_record *fault) {
   switch (fault->kind) {
   case UK_ONNX_INPUT_COUNT: /* an input that is missing may have been lost, even if it is optional elsewhere */
     return model->nodes.at[fault->node].input_count > fault->signature->inputs.most;
@@ -86,9 +86,11 @@ static bool can_reach_any(search *self, uint32_t node, int64_t own) {
 }
 
 /* A warning alone does not change the opset of a model that works. */
-static bool is_error(const uk_onnx_fault *fault) { return fault->finding && fault->finding->severity == UNKNOT_ERROR; }
+static bool is_error(const uk_fault_record *fault) {
+  return fault->finding && fault->finding->severity == UNKNOT_ERROR;
+}
 
-static void consider_kernel(search *self, const uk_onnx_fault *fault, int64_t own) {
+static void consider_kernel(search *self, const uk_fault_record *fault, int64_t own) {
   uk_name op = self->survey->model->nodes.at[fault->node].op;
   if (!is_error(fault) || uk_name_marked(&self->hopeless, op)) return;
   self->plan->lacks_kernel[fault->node] = true;
@@ -98,10 +100,10 @@ static void consider_kernel(search *self, const uk_onnx_fault *fault, int64_t ow
   }
   self->plan->lacks_kernel[fault->node] = false;
   uk_name_mark(&self->hopeless, op, 1);
-  uk_onnx_leave(self->proposals, fault->finding);
+  uk_onnx_mark_unfixable(self->proposals, fault->finding);
 }
 
-static void consider_form(search *self, const uk_onnx_fault *fault, int64_t own) {
+static void consider_form(search *self, const uk_fault_record *fault, int64_t own) {
   int64_t form = find_form(self, fault, own);
   bool is_local = false, is_curable = false;
   if (form && form != own) {
@@ -113,11 +115,11 @@ static void consider_form(search *self, const uk_onnx_fault *fault, int64_t own)
   if (is_curable)
     UK_PUSH(self->survey->arena, self->motives, (motive){fault, is_local});
   else if (fault->kind != UK_ONNX_INPUT_TYPE) /* which a conversion of the input may cure */
-    uk_onnx_leave(self->proposals, fault->finding);
+    uk_onnx_mark_unfixable(self->proposals, fault->finding);
   if (!is_curable && fault->kind == UK_ONNX_INPUT_TYPE) self->plan->written_for[fault->node] = 0;
 }
 
-static void consider(search *self, const uk_onnx_fault *fault) {
+static void consider(search *self, const uk_fault_record *fault) {
   const uk_model *model = self->survey->model;
   if (fault->kind == UK_ONNX_OPSET_TOO_NEW && model->opsets.at[fault->index].domain == self->plan->name &&
       is_error(fault))
@@ -175,7 +177,7 @@ static bool is_in_doubt(search *self, uint64_t forms) {
 
 static bool suits_motives(search *self, int64_t opset) {
   for (uint32_t i = 0; i < self->motives.count; i++) {
-    const uk_onnx_fault *fault = self->motives.at[i].fault;
+    const uk_fault_record *fault = self->motives.at[i].fault;
     if (fault->node != UK_NONE && fault->kind != UK_ONNX_OPSET_CONFLICT && obstacle(self, fault->node, opset))
       return false;
   }
@@ -257,7 +259,7 @@ static void propose_conversions(search *self) {
                        plan->to == plan->from ? "function" : "model", (long long)plan->to);
   }
   for (uint32_t i = 0, previous = UK_NONE; i < self->motives.count; i++) {
-    const uk_onnx_fault *fault = self->motives.at[i].fault;
+    const uk_fault_record *fault = self->motives.at[i].fault;
     bool is_local = is_safe && !plan->to && self->motives.at[i].is_local;
     if (is_local && fault->node != previous)
       uk_add_detailed_repair(diagnosis, &uk_repair_convert_node,
@@ -266,7 +268,7 @@ static void propose_conversions(search *self) {
     if (is_local || plan->to)
       uk_offer_repair(diagnosis, fault->finding, effect);
     else if (fault->kind != UK_ONNX_INPUT_TYPE)
-      uk_onnx_leave(self->proposals, fault->finding);
+      uk_onnx_mark_unfixable(self->proposals, fault->finding);
   }
 }
 

@@ -1,6 +1,6 @@
 #include "formats/onnx/deployment/deployment.h"
 
-void uk_onnx_leave(uk_onnx_proposals *self, uk_finding *finding) {
+void uk_onnx_mark_unfixable(uk_onnx_proposals *self, uk_finding *finding) {
   if (finding) UK_PUSH(self->survey.arena, self->unrepaired, finding);
 }
 
@@ -20,7 +20,8 @@ void uk_onnx_propose_repairs(uk_diagnosis *diagnosis) {
   uk_onnx_propose_moves(diagnosis);
   if (!diagnosis->inference) return;
   uk_onnx_proposals self = {.diagnosis = diagnosis, .survey = uk_onnx_survey_new(diagnosis)};
-  self.faults = uk_onnx_faults(diagnosis->inference, &self.fault_count);
+  self.faults = diagnosis->faults.at;
+  self.fault_count = diagnosis->faults.count;
   uk_onnx_propose_attribute_types(&self);
   uk_onnx_propose_imports(&self);
   uk_onnx_propose_opsets(&self);

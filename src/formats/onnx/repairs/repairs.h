@@ -35,7 +35,7 @@ uk_element uk_onnx_element_of(uk_onnx_survey *self, uk_ref use);
 typedef struct uk_onnx_proposals {
   uk_diagnosis *diagnosis;
   uk_onnx_survey survey;
-  const uk_onnx_fault *faults;
+  const uk_fault_record *faults;
   uint32_t fault_count;
   UK_LIST(uk_finding *) unrepaired;     /* each stands for a fault that stays, whatever becomes of its others */
   int64_t opsets[UK_ONNX_DOMAIN_COUNT]; /* the model's, once repaired; 0 for no change, and -1 for no import */
@@ -43,7 +43,7 @@ typedef struct uk_onnx_proposals {
 
 void uk_onnx_propose_repairs(uk_diagnosis *diagnosis);
 /* Notes that one of a finding's faults has no safe repair. Takes NULL. */
-void uk_onnx_leave(uk_onnx_proposals *self, uk_finding *finding);
+void uk_onnx_mark_unfixable(uk_onnx_proposals *self, uk_finding *finding);
 
 /* Needs no inference. */
 void uk_onnx_propose_moves(uk_diagnosis *diagnosis);

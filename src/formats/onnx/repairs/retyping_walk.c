@@ -90,9 +90,9 @@ static void convert_inputs(uk_input_hook *hook, uk_context *context) {
   if (!signature) return;
   uk_arena_clear(self->survey->scratch);
   read_converted(self, context);
-  uk_onnx_misfits found;
+  uk_onnx_violations found;
   found.count = 0;
-  uk_onnx_find_type_misfits(context, signature, &found);
+  uk_onnx_find_type_violations(context, signature, &found);
   for (uint32_t i = 0; i < found.count; i++)
     settle(self, context,
            (uk_onnx_type_clash){.node = context->index,

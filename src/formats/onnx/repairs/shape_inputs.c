@@ -47,7 +47,7 @@ const uk_repair_kind uk_repair_flatten_sizes = {.apply = flatten_rows};
 void uk_onnx_propose_flat_sizes(uk_onnx_proposals *self, uk_finding *finding, uint32_t node) {
   uk_onnx_literal row;
   if (!has_row(&self->survey, node, &row)) {
-    if (finding->fixable) uk_onnx_leave(self, finding);
+    if (finding->fixable) uk_onnx_mark_unfixable(self, finding);
     return;
   }
   uk_add_repair(self->diagnosis, &uk_repair_flatten_sizes, finding->code, node);

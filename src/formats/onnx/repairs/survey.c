@@ -13,7 +13,8 @@ uk_onnx_survey uk_onnx_survey_new(const uk_diagnosis *diagnosis) {
     uk_name_mark(&self.contested, uk_definition_name(model, model->duplicates.at[i].later), 1);
   for (uint32_t i = 0; i < model->shadows.count; i++)
     uk_name_mark(&self.contested, uk_definition_name(model, model->shadows.at[i].later), 1);
-  for (uint32_t i = 0; i < model->bindings.count; i++) uk_name_mark(&self.contested, model->bindings.at[i].key, 1);
+  for (uint32_t i = 0; i < uk_onnx_details_of(model)->bindings.count; i++)
+    uk_name_mark(&self.contested, uk_onnx_details_of(model)->bindings.at[i].key, 1);
   return self;
 }
 
@@ -26,7 +27,8 @@ bool uk_onnx_is_fixed(uk_onnx_survey *self, uk_ref definition, uk_tensor *tensor
   uk_model *model = self->model;
   if (definition == UK_NONE || uk_name_marked(&self->contested, uk_definition_name(model, definition))) return false;
   const uk_value *value = uk_ref_value(model, definition);
-  if (value && value->paired && (model->ir_version >= 4 || model->scopes.at[value->scope].kind != UK_SCOPE_MAIN))
+  if (value && value->paired &&
+      (uk_onnx_ir_version(model) >= 4 || model->scopes.at[value->scope].kind != UK_SCOPE_MAIN))
     return false;
   return uk_constant_of(self->scratch, model, definition, tensor) && tensor->type.kind == UK_TENSOR;
 }

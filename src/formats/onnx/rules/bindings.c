@@ -35,7 +35,8 @@ static uk_pairs gather(uk_diagnosis *self, bool outputs) {
   return names;
 }
 
-static void report(uk_diagnosis *self, uk_code code, const uk_binding *binding, uk_name name, const char *fault) {
+static void report(uk_diagnosis *self, uk_code code, const uk_onnx_training_binding *binding, uk_name name,
+                   const char *fault) {
   uk_finding *finding = uk_add_finding(self, code, UNKNOT_WARNING, 0);
   if (!finding) return;
   finding->value = name;
@@ -49,11 +50,11 @@ static void report(uk_diagnosis *self, uk_code code, const uk_binding *binding, 
 
 void uk_check_onnx_bindings(uk_diagnosis *self) {
   const uk_model *model = self->model;
-  if (model->bindings.count == 0) return;
+  if (uk_onnx_details_of(model)->bindings.count == 0) return;
   uk_pairs initializers = gather(self, false), outputs = gather(self, true);
   uk_name_marks initialized = {.arena = self->arena}, updated = {.arena = self->arena};
-  for (uint32_t i = 0; i < model->bindings.count; i++) {
-    const uk_binding *binding = &model->bindings.at[i];
+  for (uint32_t i = 0; i < uk_onnx_details_of(model)->bindings.count; i++) {
+    const uk_onnx_training_binding *binding = &uk_onnx_details_of(model)->bindings.at[i];
     if (!declares(&initializers, binding->key, IN_MAIN) &&
         !declares(&initializers, binding->key, place_in(binding->step, true)))
       report(self, UK_CODE_UNDEFINED_INPUT, binding, binding->key, "is no initializer");

@@ -66,7 +66,7 @@ static void require_inputs(uk_diagnosis *self, uint32_t s, uk_name_marks *inputs
                  : uk_format(self->arena, "and %s more are not also inputs", uk_number(self->arena, count - 1));
   uk_finding *finding = malformed(self, s, who_skips_checker(s),
                                   uk_format(self->arena, "initializer %s %s, as IR version %d demands",
-                                            uk_quote(self, first), others, (int)model->ir_version),
+                                            uk_quote(self, first), others, (int)uk_onnx_ir_version(model)),
                                   "List every initializer as an input too, or raise ir_version to 4.");
   if (!finding) return;
   finding->value = first;
@@ -96,14 +96,14 @@ static void forbid_defaults(uk_diagnosis *self, uint32_t s) {
 
 void uk_check_onnx_declarations(uk_diagnosis *self) {
   const uk_model *model = self->model;
-  if (model->ir_version <= 0)
+  if (uk_onnx_ir_version(model) <= 0)
     malformed(self, 0, UK_NO_CONSUMER, "the model has no ir_version",
               "Set ir_version to that of the ONNX release that wrote the model.");
   uk_name_marks inputs = {.arena = uk_arena_new(self->arena->job)};
   for (uint32_t s = 0; s < model->scopes.count; s++) {
     check_names(self, s);
-    if (model->ir_version > 0 && model->ir_version < 4) require_inputs(self, s, &inputs);
-    if (model->ir_version >= 4 && model->scopes.at[s].kind == UK_SCOPE_SUBGRAPH) forbid_defaults(self, s);
+    if (uk_onnx_ir_version(model) > 0 && uk_onnx_ir_version(model) < 4) require_inputs(self, s, &inputs);
+    if (uk_onnx_ir_version(model) >= 4 && model->scopes.at[s].kind == UK_SCOPE_SUBGRAPH) forbid_defaults(self, s);
   }
   uk_arena_free(inputs.arena);
 }

@@ -10,8 +10,8 @@ static void drop_fields(uk_round *round, uk_span holder, uint32_t tag) {
 static void respell(uk_round *round, const uk_repair *repairs, uint32_t count) {
   (void)count;
   const uk_model *model = round->model;
-  for (uint32_t i = 0; i < model->spelled_out.count; i++)
-    drop_fields(round, model->nodes.at[model->spelled_out.at[i]].span, ONNX_NODE_DOMAIN);
+  for (uint32_t i = 0; i < uk_onnx_details_of(model)->spelled_out.count; i++)
+    drop_fields(round, model->nodes.at[uk_onnx_details_of(model)->spelled_out.at[i]].span, ONNX_NODE_DOMAIN);
   for (uint32_t i = 0; i < model->opsets.count; i++)
     if (model->opsets.at[i].is_spelled_out) drop_fields(round, model->opsets.at[i].span, ONNX_OPSET_DOMAIN);
   if (uk_count_change(round))
@@ -40,7 +40,7 @@ static spelling spelling_of(const uk_model *model, const uk_scope *importer) {
 
 /* The checker finds the import wanting only when it comes to a standard node. */
 static bool checker_refuses(const uk_model *model, uk_ids importers) {
-  bool is_refused = model->spelled_out.count > 0 || importers.count > 1 || importers.at[0] != 0;
+  bool is_refused = uk_onnx_details_of(model)->spelled_out.count > 0 || importers.count > 1 || importers.at[0] != 0;
   for (uint32_t n = 0; n < model->nodes.count && !is_refused; n++) is_refused = !model->nodes.at[n].domain;
   return is_refused;
 }
@@ -55,12 +55,12 @@ static void check_domains(uk_diagnosis *self) {
     fixable &=
         !import.has_two_versions && (model->scopes.at[s].kind != UK_SCOPE_FUNCTION || model->scopes.at[s].domain);
   }
-  if (importers.count + model->spelled_out.count == 0) return;
+  if (importers.count + uk_onnx_details_of(model)->spelled_out.count == 0) return;
   if (fixable) uk_add_repair(self, &uk_repair_respell_domain, UK_CODE_DOMAIN_ALIAS, 0);
   bool is_refused = checker_refuses(model, importers),
        is_error = is_refused && uk_target_is_among(self, UK_THE_CHECKER);
   uk_finding *finding = uk_add_finding(self, UK_CODE_DOMAIN_ALIAS, is_error ? UNKNOT_ERROR : UNKNOT_WARNING, 0);
-  finding->count = importers.count + model->spelled_out.count;
+  finding->count = importers.count + uk_onnx_details_of(model)->spelled_out.count;
   finding->fixable = fixable;
   finding->message =
       uk_format(self->arena, "the standard domain is spelled \"ai.onnx\", which onnx.checker 1.21 refuses%s",
@@ -72,8 +72,8 @@ static void check_domains(uk_diagnosis *self) {
               "spellings.");
   for (uint32_t i = 0; i < importers.count; i++)
     uk_add_declaration(self, finding, importers.at[i], "opset_import spells it so");
-  for (uint32_t i = 0; i < model->spelled_out.count; i++)
-    uk_add_site(self, finding, model->spelled_out.at[i], "spells it so");
+  for (uint32_t i = 0; i < uk_onnx_details_of(model)->spelled_out.count; i++)
+    uk_add_site(self, finding, uk_onnx_details_of(model)->spelled_out.at[i], "spells it so");
 }
 
 const uk_rule uk_rule_domain_alias = {

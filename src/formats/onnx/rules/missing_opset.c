@@ -57,7 +57,7 @@ static void check_importer(uk_diagnosis *self, const uk_pair *scopes, uint32_t c
 /* Imports came with IR version 3, and an older model is valid without any. */
 static void check_old_model(uk_diagnosis *self) {
   const uk_model *model = self->model;
-  if (model->ir_version < 1 || model->ir_version > 2 || model->scopes.at[0].opset_count > 0) return;
+  if (uk_onnx_ir_version(model) < 1 || uk_onnx_ir_version(model) > 2 || model->scopes.at[0].opset_count > 0) return;
   bool is_refused = uk_target_is_among(self, UK_THE_CHECKER | UK_THE_RUNTIME);
   uk_finding *finding = uk_add_finding(self, UK_CODE_MISSING_OPSET, is_refused ? UNKNOT_ERROR : UNKNOT_WARNING, 0);
   finding->message = "the model is older than opsets, and imports none";

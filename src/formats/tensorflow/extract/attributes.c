@@ -123,12 +123,12 @@ static bool keeps_colocation(const uk_emitter *self, const uk_reference *colocat
 }
 
 #define EACH_COLOCATION(c, model, n)                                                                                   \
-  for (uint32_t c = uk_first_reference((model)->colocations.at, (model)->colocations.count, n);                        \
-       (c) < (model)->colocations.count && (model)->colocations.at[c].node == (n); (c)++)
+  for (uint32_t c = uk_first_reference((model)->node_references.at, (model)->node_references.count, n);                \
+       (c) < (model)->node_references.count && (model)->node_references.at[c].node == (n); (c)++)
 
 bool uk_tf_loses_colocations(const uk_emitter *self, uint32_t node) {
   EACH_COLOCATION(c, self->model, node) {
-    if (!keeps_colocation(self, &self->model->colocations.at[c])) return true;
+    if (!keeps_colocation(self, &self->model->node_references.at[c])) return true;
   }
   return false;
 }
@@ -136,15 +136,15 @@ bool uk_tf_loses_colocations(const uk_emitter *self, uint32_t node) {
 static void emit_colocations(uk_emitter *self, uint32_t node) {
   const uk_model *model = self->model;
   bool keeps_any = false;
-  EACH_COLOCATION(c, model, node) keeps_any |= keeps_colocation(self, &model->colocations.at[c]);
+  EACH_COLOCATION(c, model, node) keeps_any |= keeps_colocation(self, &model->node_references.at[c]);
   if (!keeps_any) return;
   open_attribute opened = begin_attribute(self, "_class");
   uk_opening list = uk_emit_open(self, TF_ATTR_LIST, "list");
   EACH_COLOCATION(c, model, node) {
-    if (!keeps_colocation(self, &model->colocations.at[c])) continue;
+    if (!keeps_colocation(self, &model->node_references.at[c])) continue;
     uk_text text = {.arena = self->plan->arena};
     uk_put(&text, UK_TF_COLOCATION_PREFIX);
-    uk_append(&text, uk_emitted_name(self, UK_ALIAS_NODE, uk_name_bytes(model, model->colocations.at[c].name)));
+    uk_append(&text, uk_emitted_name(self, UK_ALIAS_NODE, uk_name_bytes(model, model->node_references.at[c].name)));
     uk_emit_string(self, TF_ATTR_STRING, "s", uk_text_bytes(&text));
   }
   uk_emit_close(self, list);

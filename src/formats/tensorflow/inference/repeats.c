@@ -1,4 +1,4 @@
-/* Which nodes may take the outputs of an earlier one that is like them: see infer/precedents.h. */
+/* Which nodes may take the outputs of an earlier one that is like them: see infer/memos.h. */
 #include "formats/tensorflow/inference/inference.h"
 
 bool uk_tf_is_repeatable(const uk_tf_known *known, uk_bytes op) {

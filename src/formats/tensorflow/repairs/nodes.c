@@ -76,14 +76,14 @@ static void repair_nodes(uk_round *self, const uk_repair *repairs, uint32_t coun
       move_control_last(self, repairs[i]);
       continue;
     }
-    const uk_reference *colocation = &model->colocations.at[repairs[i].subject];
+    const uk_reference *colocation = &model->node_references.at[repairs[i].subject];
     uk_name_mark(&dangling, colocation->name, colocation->node + 1);
     if (uk_count_change(self))
       uk_log_change(self, "drop-colocation", repairs[i].code, model->nodes.at[colocation->node].scope,
                     uk_format(self->arena, "dropped the colocation of %s with %s",
                               uk_show_node_and_op(self->arena, model, colocation->node),
                               uk_quote_name(self->arena, model, colocation->name)));
-    if (i + 1 == count || model->colocations.at[repairs[i + 1].subject].node != colocation->node)
+    if (i + 1 == count || model->node_references.at[repairs[i + 1].subject].node != colocation->node)
       drop_colocations(self, colocation->node, &dangling);
   }
 }

@@ -10,7 +10,7 @@ uk_finding *uk_add_dangling_colocation(uk_diagnosis *self, const uk_ids *colocat
   if (!finding) return NULL;
   finding->fixable = true;
   finding->message = uk_format(self->arena, "a _class attribute names %s, which is no node",
-                               uk_quote(self, self->model->colocations.at[colocations->at[0]].name));
+                               uk_quote(self, self->model->node_references.at[colocations->at[0]].name));
   finding->help = "Pruning a graph leaves these behind. The repair drops the entry, which only constrains placement.";
   uk_add_note(self, finding,
               in_function ? "TensorFlow's importer refuses this in a main graph, but not in a function body."

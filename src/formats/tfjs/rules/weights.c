@@ -68,7 +68,7 @@ static void report_size(uk_diagnosis *self, const uk_tfjs_group *group, uint64_t
 
 static void check_shards(uk_diagnosis *self, const uk_tfjs_details *details) {
   enum { PADDING = 4 };
-  uk_finding *absent = NULL, *misfit = NULL;
+  uk_finding *absent = NULL, *violation = NULL;
   uint64_t *sizes = UK_NEW(self->arena, uint64_t, details->groups.count + 1), had = 0, needed = 0;
   bool is_unseen = false, is_exact = true;
   for (uint32_t i = 0; i < details->groups.count; i++) {
@@ -84,9 +84,9 @@ static void check_shards(uk_diagnosis *self, const uk_tfjs_details *details) {
   for (uint32_t i = 0; i < details->groups.count; i++) {
     const uk_tfjs_group *group = &details->groups.at[i];
     if (sizes[i] != UINT64_MAX && (sizes[i] < group->bytes || (sizes[i] > group->bytes && !group->is_inexact)))
-      report_size(self, group, sizes[i], &misfit);
+      report_size(self, group, sizes[i], &violation);
   }
-  say_count(self, misfit, "more group");
+  say_count(self, violation, "more group");
 }
 
 static void report_constants(uk_diagnosis *self, const uk_ids *nodes, unknot_severity severity) {

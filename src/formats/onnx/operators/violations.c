@@ -3,17 +3,17 @@
 
 enum { COMPARED_ATTRIBUTES = 64 }; /* a node with more is searched for repeats among its first ones only */
 
-static void add(uk_onnx_misfits *found, uk_onnx_fault_kind kind, uint32_t index, uint32_t other) {
-  if (found->count < UK_ONNX_MAX_MISFITS) found->at[found->count++] = (uk_onnx_misfit){kind, index, other};
+static void add(uk_onnx_violations *found, uk_onnx_fault_kind kind, uint32_t index, uint32_t other) {
+  if (found->count < UK_ONNX_MAX_VIOLATIONS) found->at[found->count++] = (uk_onnx_violation){kind, index, other};
 }
 
-void uk_onnx_find_garbled_attributes(const uk_context *context, uk_onnx_misfits *found) {
+void uk_onnx_find_garbled_attributes(const uk_context *context, uk_onnx_violations *found) {
   for (uint32_t i = 0; i < context->attributes.count; i++) {
     const uk_attribute *it = &context->attributes.at[i];
     bool lacks_message = !it->is_list && !it->reference && it->kind >= UK_ATTRIBUTE_TENSOR && !it->filled;
     if (!it->name || (it->filled & ~UK_ATTRIBUTE_BIT(it->kind, it->is_list)) || lacks_message)
       add(found, UK_ONNX_ATTRIBUTE_GARBLED, i, 0);
-    else if (!it->states_kind && context->model->ir_version >= 2)
+    else if (!it->states_kind && uk_onnx_ir_version(context->model) >= 2)
       add(found, UK_ONNX_ATTRIBUTE_UNTYPED, i, 0);
   }
 }
@@ -47,9 +47,9 @@ uint32_t uk_onnx_input_for_attribute(const uk_onnx_signature *signature, uk_byte
 
 /* Returns whether some of them are inputs in this version. */
 static bool find_given_attributes(const uk_context *context, const uk_onnx_signature *signature,
-                                  uk_onnx_misfits *found) {
+                                  uk_onnx_violations *found) {
   bool has_moved = false;
-  for (uint32_t i = 0; i < context->attributes.count && found->count < UK_ONNX_MAX_MISFITS; i++) {
+  for (uint32_t i = 0; i < context->attributes.count && found->count < UK_ONNX_MAX_VIOLATIONS; i++) {
     const uk_attribute *it = &context->attributes.at[i];
     uk_bytes name = uk_name_bytes(context->model, it->name);
     const uk_onnx_attribute *defined = uk_onnx_attribute_named(signature, name);
@@ -72,7 +72,7 @@ static bool find_given_attributes(const uk_context *context, const uk_onnx_signa
 }
 
 static void find_missing_attributes(const uk_context *context, const uk_onnx_signature *signature,
-                                    uk_onnx_misfits *found) {
+                                    uk_onnx_violations *found) {
   for (uint32_t i = 0; i < signature->attributes.count; i++) {
     bool is_missing = signature->attributes.at[i].is_required;
     for (uint32_t j = 0; is_missing && j < context->attributes.count; j++)
@@ -93,7 +93,7 @@ static bool fits_batch_normalization(const uk_context *context, const uk_onnx_si
   return count == (uk_int_attribute(context, "training_mode", 0) ? signature->outputs.count : 1);
 }
 
-static void find_outputs(const uk_context *context, const uk_onnx_signature *signature, uk_onnx_misfits *found) {
+static void find_outputs(const uk_context *context, const uk_onnx_signature *signature, uk_onnx_violations *found) {
   const uk_node *node = context->node;
   const uk_onnx_parameters *outputs = &signature->outputs;
   if (node->output_count < outputs->least || node->output_count > outputs->most ||
@@ -113,7 +113,8 @@ static bool is_empty(const uk_context *context, uint32_t input) {
          (context->inputs[input]->is_absent && context->reach == UK_ALWAYS_RUNS);
 }
 
-void uk_onnx_find_form_misfits(const uk_context *context, const uk_onnx_signature *signature, uk_onnx_misfits *found) {
+void uk_onnx_find_form_violations(const uk_context *context, const uk_onnx_signature *signature,
+                                  uk_onnx_violations *found) {
   const uk_node *node = context->node;
   const uk_onnx_parameters *inputs = &signature->inputs;
   /* An attribute in the place of an input, or the other way round, is one fault and not two. */
@@ -127,7 +128,8 @@ void uk_onnx_find_form_misfits(const uk_context *context, const uk_onnx_signatur
   find_outputs(context, signature, found);
 }
 
-void uk_onnx_find_type_misfits(const uk_context *context, const uk_onnx_signature *signature, uk_onnx_misfits *found) {
+void uk_onnx_find_type_violations(const uk_context *context, const uk_onnx_signature *signature,
+                                  uk_onnx_violations *found) {
   uint32_t first[UK_ONNX_MAX_CONSTRAINTS]; /* the input that binds each parameter */
   uint32_t faulty = 0;                     /* bits by parameter: one fault of each is enough */
   memset(first, 0xff, sizeof first);
@@ -149,9 +151,9 @@ void uk_onnx_find_type_misfits(const uk_context *context, const uk_onnx_signatur
 }
 
 bool uk_onnx_fits(const uk_context *context, const uk_onnx_signature *signature) {
-  uk_onnx_misfits found = {0};
-  uk_onnx_find_form_misfits(context, signature, &found);
-  if (found.count == 0) uk_onnx_find_type_misfits(context, signature, &found);
+  uk_onnx_violations found = {0};
+  uk_onnx_find_form_violations(context, signature, &found);
+  if (found.count == 0) uk_onnx_find_type_violations(context, signature, &found);
   return found.count == 0;
 }
 
