@@ -96,8 +96,11 @@ class InfoFields:
     weights: records.Weights = required()
     oldest_runtime: str | None = required()
     runtime_remark: str | None = optional()
+    runtimes: list[records.Runtime] | None = optional()
+    placement: records.Placement | None = optional()
     conditions: list[records.Condition] = required()
     values: list[records.ValueInfo] | None = optional()
+    cost: records.Cost | None = optional()
     tensors: list[records.TensorInfo] | None = optional()
 
 

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Literal, TypedDict
 if TYPE_CHECKING:
     from typing_extensions import NotRequired
 
-FindingCode = Literal["unreadable", "cycle", "undefined-input", "undefined-output", "duplicate-definition", "out-of-order", "shadowed-name", "duplicate-node-name", "duplicate-function", "recursive-function", "undefined-function", "missing-opset", "malformed", "malformed-input", "invalid-name", "control-before-data", "frame-mismatch", "dangling-colocation", "external-data", "byte-order-mark", "domain-alias", "ir-too-new", "opset-too-new", "unknown-op", "missing-function", "op-too-new", "op-deprecated", "opset-conflict", "input-count", "output-count", "unknown-attribute", "missing-attribute", "attribute-type", "attribute-value", "tensor-size", "untyped-io", "type-not-allowed", "type-mismatch", "no-kernel", "optimizer-fault", "unknown-enum", "output-port", "variables", "assets", "no-signature", "weights", "unsupported-op", "subgraph-signature", "call-signature", "stale-type", "input-shape", "input-name", "input-type", "input-value", "shape-mismatch", "invalid-constant", "stale-shape", "fixed-size", "zeroed-tail", "nan-constant", "infinite-constant", "negative-variance", "quantization-scale", "zero-divisor", "zero-epsilon", "float16-variance", "cannot-convert", "grappler-split-hoist", "grappler-concat-hoist", "tensorrt-loop-growing-value", "tensorrt-loop-dynamic-shape", "tensorrt-loop-scan-length", "tensorrt-sequence-op", "tensorrt-branch-shapes", "tensorrt-empty-outputs", "tensorrt-limit"]
+FindingCode = Literal["unreadable", "cycle", "undefined-input", "undefined-output", "duplicate-definition", "out-of-order", "shadowed-name", "duplicate-node-name", "duplicate-function", "recursive-function", "undefined-function", "missing-opset", "malformed", "malformed-input", "invalid-name", "control-before-data", "frame-mismatch", "dangling-colocation", "external-data", "byte-order-mark", "domain-alias", "ir-too-new", "opset-too-new", "unknown-op", "missing-function", "op-too-new", "op-deprecated", "opset-conflict", "input-count", "output-count", "unknown-attribute", "missing-attribute", "attribute-type", "attribute-value", "tensor-size", "untyped-io", "type-not-allowed", "type-mismatch", "no-kernel", "optimizer-fault", "unknown-enum", "output-port", "variables", "assets", "no-signature", "weights", "unsupported-op", "subgraph-signature", "call-signature", "stale-type", "input-shape", "input-name", "input-type", "input-value", "shape-mismatch", "invalid-constant", "stale-shape", "fixed-size", "zeroed-tail", "nan-constant", "infinite-constant", "negative-variance", "quantization-scale", "zero-divisor", "zero-epsilon", "float16-variance", "js-io-type", "js-size", "js-external-data", "cpu-fallback", "gpu-feature", "unknown-release", "cannot-convert", "grappler-split-hoist", "grappler-concat-hoist", "tensorrt-loop-growing-value", "tensorrt-loop-dynamic-shape", "tensorrt-loop-scan-length", "tensorrt-sequence-op", "tensorrt-branch-shapes", "tensorrt-empty-outputs", "tensorrt-limit"]
 
 Target = Literal["onnx", "onnxruntime", "onnxruntime-node", "onnxruntime-web", "onnxruntime-web/webgpu", "tensorflow", "tensorrt", "tfjs", "transformers.js"]
 
@@ -206,6 +206,39 @@ WeightTotals = TypedDict("WeightTotals", {
     "bytes": 'int',
 })
 
+Runtime = TypedDict("Runtime", {
+    "target": 'str',
+    "provider": 'str',
+    "oldest": 'str | None',
+    "newest": 'NotRequired[str]',
+    "hindrance": 'NotRequired[str]',
+    "copies": 'NotRequired[int]',
+    "is_all_on_cpu": 'NotRequired[bool]',
+})
+
+Placement = TypedDict("Placement", {
+    "provider": 'str',
+    "nodes": 'int',
+    "on_cpu": 'int',
+    "copies": 'int',
+    "fallbacks": 'list[Fallback]',
+    "device": 'NotRequired[Device]',
+})
+
+Fallback = TypedDict("Fallback", {
+    "op": 'str',
+    "count": 'int',
+    "copies": 'int',
+    "reason": 'str',
+    "nodes": 'list[str]',
+})
+
+Device = TypedDict("Device", {
+    "features": 'list[str]',
+    "largest_buffer": 'int',
+    "default_limit": 'int',
+})
+
 Condition = TypedDict("Condition", {
     "condition": 'str',
     "text": 'NotRequired[str]',
@@ -220,6 +253,26 @@ ValueInfo = TypedDict("ValueInfo", {
     "declared": 'NotRequired[bool]',
     "graph": 'NotRequired[str]',
     "scope": 'list[ScopeStep]',
+    "op": 'NotRequired[str]',
+})
+
+Cost = TypedDict("Cost", {
+    "input_bytes": 'int',
+    "output_bytes": 'float | None',
+    "peak_bytes": 'int',
+    "peak_node": 'NotRequired[str]',
+    "largest": 'NotRequired[ValueInfo]',
+    "largest_bytes": 'int',
+    "unmeasured_values": 'int',
+    "multiply_adds": 'int',
+    "operators": 'list[CostOperator]',
+    "uncounted_nodes": 'int',
+    "has_loops": 'bool',
+})
+
+CostOperator = TypedDict("CostOperator", {
+    "op": 'str',
+    "multiply_adds": 'int',
 })
 
 TensorInfo = TypedDict("TensorInfo", {

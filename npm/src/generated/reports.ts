@@ -1,7 +1,7 @@
 // Generated from src/ by `./dev generate`. Do not edit.
 // docs/json.md says what the fields mean. Later releases may add fields, codes and kinds.
 
-export type FindingCode = "unreadable" | "cycle" | "undefined-input" | "undefined-output" | "duplicate-definition" | "out-of-order" | "shadowed-name" | "duplicate-node-name" | "duplicate-function" | "recursive-function" | "undefined-function" | "missing-opset" | "malformed" | "malformed-input" | "invalid-name" | "control-before-data" | "frame-mismatch" | "dangling-colocation" | "external-data" | "byte-order-mark" | "domain-alias" | "ir-too-new" | "opset-too-new" | "unknown-op" | "missing-function" | "op-too-new" | "op-deprecated" | "opset-conflict" | "input-count" | "output-count" | "unknown-attribute" | "missing-attribute" | "attribute-type" | "attribute-value" | "tensor-size" | "untyped-io" | "type-not-allowed" | "type-mismatch" | "no-kernel" | "optimizer-fault" | "unknown-enum" | "output-port" | "variables" | "assets" | "no-signature" | "weights" | "unsupported-op" | "subgraph-signature" | "call-signature" | "stale-type" | "input-shape" | "input-name" | "input-type" | "input-value" | "shape-mismatch" | "invalid-constant" | "stale-shape" | "fixed-size" | "zeroed-tail" | "nan-constant" | "infinite-constant" | "negative-variance" | "quantization-scale" | "zero-divisor" | "zero-epsilon" | "float16-variance" | "cannot-convert" | "grappler-split-hoist" | "grappler-concat-hoist" | "tensorrt-loop-growing-value" | "tensorrt-loop-dynamic-shape" | "tensorrt-loop-scan-length" | "tensorrt-sequence-op" | "tensorrt-branch-shapes" | "tensorrt-empty-outputs" | "tensorrt-limit";
+export type FindingCode = "unreadable" | "cycle" | "undefined-input" | "undefined-output" | "duplicate-definition" | "out-of-order" | "shadowed-name" | "duplicate-node-name" | "duplicate-function" | "recursive-function" | "undefined-function" | "missing-opset" | "malformed" | "malformed-input" | "invalid-name" | "control-before-data" | "frame-mismatch" | "dangling-colocation" | "external-data" | "byte-order-mark" | "domain-alias" | "ir-too-new" | "opset-too-new" | "unknown-op" | "missing-function" | "op-too-new" | "op-deprecated" | "opset-conflict" | "input-count" | "output-count" | "unknown-attribute" | "missing-attribute" | "attribute-type" | "attribute-value" | "tensor-size" | "untyped-io" | "type-not-allowed" | "type-mismatch" | "no-kernel" | "optimizer-fault" | "unknown-enum" | "output-port" | "variables" | "assets" | "no-signature" | "weights" | "unsupported-op" | "subgraph-signature" | "call-signature" | "stale-type" | "input-shape" | "input-name" | "input-type" | "input-value" | "shape-mismatch" | "invalid-constant" | "stale-shape" | "fixed-size" | "zeroed-tail" | "nan-constant" | "infinite-constant" | "negative-variance" | "quantization-scale" | "zero-divisor" | "zero-epsilon" | "float16-variance" | "js-io-type" | "js-size" | "js-external-data" | "cpu-fallback" | "gpu-feature" | "unknown-release" | "cannot-convert" | "grappler-split-hoist" | "grappler-concat-hoist" | "tensorrt-loop-growing-value" | "tensorrt-loop-dynamic-shape" | "tensorrt-loop-scan-length" | "tensorrt-sequence-op" | "tensorrt-branch-shapes" | "tensorrt-empty-outputs" | "tensorrt-limit";
 
 export type Target = "onnx" | "onnxruntime" | "onnxruntime-node" | "onnxruntime-web" | "onnxruntime-web/webgpu" | "tensorflow" | "tensorrt" | "tfjs" | "transformers.js";
 
@@ -222,6 +222,39 @@ export interface WeightTotals {
   bytes: number;
 }
 
+export interface Runtime {
+  target: string;
+  provider: string;
+  oldest: string | null;
+  newest?: string;
+  hindrance?: string;
+  copies?: number;
+  is_all_on_cpu?: boolean;
+}
+
+export interface Placement {
+  provider: string;
+  nodes: number;
+  on_cpu: number;
+  copies: number;
+  fallbacks: Fallback[];
+  device?: Device;
+}
+
+export interface Fallback {
+  op: string;
+  count: number;
+  copies: number;
+  reason: string;
+  nodes: string[];
+}
+
+export interface Device {
+  features: string[];
+  largest_buffer: number;
+  default_limit: number;
+}
+
 export interface Condition {
   condition: string;
   text?: string;
@@ -236,6 +269,26 @@ export interface ValueInfo {
   declared?: boolean;
   graph?: string;
   scope: ScopeStep[];
+  op?: string;
+}
+
+export interface Cost {
+  input_bytes: number;
+  output_bytes: number | null;
+  peak_bytes: number;
+  peak_node?: string;
+  largest?: ValueInfo;
+  largest_bytes: number;
+  unmeasured_values: number;
+  multiply_adds: number;
+  operators: CostOperator[];
+  uncounted_nodes: number;
+  has_loops: boolean;
+}
+
+export interface CostOperator {
+  op: string;
+  multiply_adds: number;
 }
 
 export interface TensorInfo {
@@ -289,8 +342,11 @@ export interface ModelInfo {
   weights: Weights;
   oldest_runtime: string | null;
   runtime_remark?: string;
+  runtimes?: Runtime[];
+  placement?: Placement;
   conditions: Condition[];
   values?: ValueInfo[];
+  cost?: Cost;
   tensors?: TensorInfo[];
 }
 
