@@ -76,6 +76,11 @@ TEST(sizes_that_do_not_run_are_refused_with_their_condition) {
   repaired it = with_input(model, "[batch,6]");
   assert_null(it.model);
   assert_holds(it.text, "m % 4 == 0");
+  const char *branch =
+      X "input k bool[]; init t int64[2] -1,4; y = If k then_branch={ a = Reshape x,t; output a float32; } "
+        "else_branch={ b = Flatten x; output b float32; }; output y float32[?,?];";
+  assert_non_null(with_batch(branch, 2).model);
+  assert_holds(with_batch(branch, 1).text, "a branch or a loop that may be entered cannot run");
 }
 
 TEST(a_size_is_freed_if_the_model_runs_with_others) {

@@ -15,7 +15,7 @@ from pathlib import Path
 
 from .conversions import try_convert
 from .tools import as_flags, tool
-from .trial import trial
+from .trial import running_reference, trial
 
 BATCH = 500
 PATIENCE_S = 120
@@ -53,7 +53,11 @@ def run_batch(arguments, seeds):
         worker.join()
         if worker.exitcode > 0:
             sys.exit(f"The hunt itself failed at seed {left[0]}.")
-        if left:
+        if left and running_reference.value:
+            counts["sound models that crash ONNX Runtime"] += 1
+            running_reference.value = False
+            left.pop(0)
+        elif left:
             lines.append(f"{left.pop(0)}: the trial crashed or hung")
     return {"seeds": [seeds.start, seeds.stop], "counts": counts, "differences": lines}
 

@@ -50,6 +50,11 @@ class Patient:
         return [tensor for tensor in stored if tensor.name in names and tensor.data_type == INT64]
 
 
+def appended(items, item):
+    items.append(item)
+    return True
+
+
 def unsorted(p):
     graph = p.choose(p.graphs())
     nodes = [onnx.NodeProto.FromString(node.SerializeToString()) for node in graph.node]
@@ -62,11 +67,11 @@ def unsorted(p):
 def copied_node(p):
     graph = p.choose(p.graphs())
     node = p.choose([it for it in graph.node if it.op_type not in ("If", "Loop", "Scan", "Dropout") and not it.domain])
-    return node is not None and graph.node.append(node) is None
+    return node is not None and appended(graph.node, node)
 
 
 def copied_function(p):
-    return bool(p.model.functions) and p.model.functions.append(p.choose(p.model.functions)) is None
+    return bool(p.model.functions) and appended(p.model.functions, p.choose(p.model.functions))
 
 
 def repeated_node_name(p):
@@ -158,7 +163,9 @@ def narrow_constant(p):
 
 def row_of_sizes(p):
     tensor = p.choose(p.constants({"Reshape": slice(1, 2)}))
-    return tensor is not None and tensor.dims.insert(0, 1) is None
+    if tensor is not None:
+        tensor.dims.insert(0, 1)
+    return tensor is not None
 
 
 def older_form(p):
@@ -171,12 +178,14 @@ def older_form(p):
 
 def later_default(p):
     node = p.choose(p.nodes(lambda it: LATER_DEFAULTS.get(it.op_type, [0])[0] > p.sample.shop.opset))
-    return node is not None and node.attribute.append(helper.make_attribute(*LATER_DEFAULTS[node.op_type][1:])) is None
+    return node is not None and appended(node.attribute, helper.make_attribute(*LATER_DEFAULTS[node.op_type][1:]))
 
 
 def untyped_attribute(p):
     node = p.choose(p.nodes(lambda it: it.attribute and it.attribute[0].type == onnx.AttributeProto.INT))
-    return node is not None and node.attribute[0].ClearField("type") is None
+    if node is not None:
+        node.attribute[0].ClearField("type")
+    return node is not None
 
 
 def newer_operator(p):
@@ -206,7 +215,7 @@ def missing_import(p):
 
 def unused_import(p):
     is_free = all(it.domain != "ai.onnx.training" for it in p.model.opset_import)
-    return is_free and p.model.opset_import.append(helper.make_opsetid("ai.onnx.training", 9)) is None
+    return is_free and appended(p.model.opset_import, helper.make_opsetid("ai.onnx.training", 9))
 
 
 def newest_ir_version(p):

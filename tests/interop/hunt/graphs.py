@@ -64,6 +64,7 @@ class Graph:
         self.shop, self.random, self.opset = shop, shop.random, shop.opset
         self.visible, self.depth, self.in_function = list(visible), depth, in_function
         self.nodes, self.initializers = [], []
+        self.ends = []  # values that are outputs, and that no step reads
 
     def inner(self):
         return Graph(self.shop, self.visible, self.depth + 1, self.in_function)

@@ -107,7 +107,7 @@ class Sample:
 
 def outputs_of(g, made):
     """The last value, some others, and sometimes a shape, which a runtime takes from a declaration if it can."""
-    outputs = [value for value in made[:-1] if g.random.random() < 0.5] + made[-1:]
+    outputs = [value for value in made[:-1] if g.random.random() < 0.5] + g.ends + made[-1:]
     for value in outputs[-2:]:
         if value.rank and g.random.random() < 0.5:
             outputs.append(g.op("Shape", [value], [value.rank], INT64))

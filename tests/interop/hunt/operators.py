@@ -5,6 +5,7 @@ from .sizes import TO_THE_END
 
 UNARY = {"Neg": 7, "Abs": 7, "Relu": 7, "Sigmoid": 7, "Tanh": 7, "Identity": 7, "LeakyRelu": 7, "HardSigmoid": 7}
 UNARY |= {"Elu": 7, "Softplus": 7, "Erf": 9, "HardSwish": 14, "Mish": 18, "Gelu": 20}
+BOUNDS = {"min": -0.5, "max": 1.0}
 
 
 def maybe(g, value):
@@ -40,7 +41,11 @@ def cast(g, x):
 
 
 def clip(g, x):
-    return g.op("Clip", [x], min=maybe(g, -0.5), max=maybe(g, 1.0))
+    """ONNX Runtime runs a chain of float16 nodes in float32, where the limit of a missing bound would stay finite."""
+    if x.element == HALF and g.depth == 0 and g.random.random() < 0.5:
+        g.ends.append(g.op("Clip", [x], **{name: maybe(g, it) for name, it in BOUNDS.items()}))
+        return None
+    return g.op("Clip", [x], **{name: it if x.element == HALF else maybe(g, it) for name, it in BOUNDS.items()})
 
 
 def select(g, x):
@@ -222,7 +227,7 @@ def normalize_groups(g, x):
     """Before opset 21 the scale has a number for each group, and from then on for each channel."""
     if g.opset < 18 or not x.rank or x.rank < 3 or x.element != FLOAT:
         return None
-    if g.opset >= 21 and not isinstance(x.dims[1], int):
+    if x.dims[1] % 2 if isinstance(x.dims[1], int) else g.opset >= 21:
         return None
     count = x.dims[1] if g.opset >= 21 else 2
     return g.op("GroupNormalization", [x, g.weight([count]), g.weight([count])], num_groups=2, epsilon=0.01)

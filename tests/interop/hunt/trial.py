@@ -3,6 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass, field
 from functools import cache
+from multiprocessing import RawValue
 from random import Random
 
 import onnx
@@ -16,6 +17,9 @@ from .runtime import Run, differences
 
 RUNTIMES = ["1.14", "1.15", "1.16", "1.17", "1.18", "1.19", "1.20", "1.21", "1.22", "1.24"]
 CHECKERS = ["1.16", "1.18", "1.19", "1.21"]
+
+# For the process that forked this one: a crash while it is set is ONNX Runtime's, on a model that unknot never touched.
+running_reference = RawValue("b")
 
 
 def every_target(random):
@@ -55,7 +59,9 @@ class Reference:
 
     def __init__(self, model, arrays, tolerance):
         self.model, self.feeds, self.tolerance = model, arrays, tolerance
+        running_reference.value = True
         self.run = Run(model, arrays, optimize=True)
+        running_reference.value = False
         self.plain = cache(lambda: Run(model, arrays, optimize=False))
 
     def differences(self, model, kinds=None):

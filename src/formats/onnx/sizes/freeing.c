@@ -2,10 +2,16 @@
 #include "check/check.h"
 #include "formats/onnx/sizes/sizes.h"
 
-/* A fault that keeps a model from running, or that would in a branch or a loop that may be entered. */
 static bool is_failure(const uk_finding *finding) {
   return finding->severity == UNKNOT_ERROR || finding->code == UK_CODE_SHAPE_MISMATCH ||
          finding->code == UK_CODE_INVALID_CONSTANT;
+}
+
+uint64_t uk_onnx_count_failures(const uk_diagnosis *diagnosis) {
+  uint64_t count = 0;
+  for (uint32_t i = 0; i < diagnosis->findings.count; i++)
+    if (is_failure(diagnosis->findings.at[i])) count += UK_MAX(diagnosis->findings.at[i]->count, 1);
+  return count;
 }
 
 /* The numbers that are being tried, one for each size that is freed. */
@@ -23,9 +29,7 @@ static uk_diagnosis *diagnose(const trials *self) {
 
 static uint64_t count_failures(const trials *self) {
   uk_diagnosis *trial = diagnose(self);
-  uint64_t count = 0;
-  for (uint32_t i = 0; i < trial->findings.count; i++)
-    if (is_failure(trial->findings.at[i])) count += UK_MAX(trial->findings.at[i]->count, 1);
+  uint64_t count = uk_onnx_count_failures(trial);
   uk_arena_free(trial->arena);
   return count;
 }
@@ -73,8 +77,12 @@ static void refuse_pinned(const trials *tried, const uk_onnx_freed_size *freed, 
     if (cause->sites.at[i].node != UK_NONE)
       uk_add_site(self->diagnosis, finding, cause->sites.at[i].node, cause->sites.at[i].label);
   for (uint32_t i = 0; i < cause->operands.count; i++) uk_add_operand(self->diagnosis, finding, cause->operands.at[i]);
-  uk_add_note(self->diagnosis, finding,
-              uk_format(arena, "With %s = %lld, %s.", name, (long long)other, failure->message));
+  if (failure->code != UK_CODE_INPUT_SHAPE)
+    uk_add_note(self->diagnosis, finding,
+                uk_format(arena, "With %s = %lld, %s.", name, (long long)other, failure->message));
+  else if (failure->notes.count > 0)
+    uk_add_note(self->diagnosis, finding,
+                uk_format(arena, "With %s = %lld: %s", name, (long long)other, failure->notes.at[0]));
   finding->help = uk_format(arena,
                             "Export the model again with %s dynamic, or make the constant that holds the size follow "
                             "the input, as -1 does in a new shape.",

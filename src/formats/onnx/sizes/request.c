@@ -138,6 +138,6 @@ uk_onnx_new_inputs uk_onnx_read_new_inputs(uk_arena *arena, uk_model *model, con
     if (!place) fail_on_input(arena, model, all, asked->inputs[i].name);
     read_shape(arena, model, &all.at[place - 1], &asked->inputs[i]);
   }
-  read_dims(arena, model, all, asked);
+  if (asked->dim_count > 0) read_dims(arena, model, all, asked);
   return all;
 }

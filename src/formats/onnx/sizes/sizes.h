@@ -16,6 +16,9 @@ typedef UK_LIST(uk_onnx_new_input) uk_onnx_new_inputs;
 /* Reads the options. Fails with UNKNOT_INVALID_ARGUMENT on a name that the model lacks, and on what is no shape. */
 uk_onnx_new_inputs uk_onnx_read_new_inputs(uk_arena *arena, uk_model *model, const uk_settings *asked);
 
+/* Of the faults that keep a model from running, or that would in a branch or a loop that may be entered. */
+uint64_t uk_onnx_count_failures(const uk_diagnosis *diagnosis);
+
 /* A name that stands where an input had a number. */
 typedef struct uk_onnx_freed_size {
   const char *name;

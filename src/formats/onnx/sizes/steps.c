@@ -115,6 +115,14 @@ static const char *remark_on_open_input(uk_arena *arena, const uk_model *model, 
   return NULL;
 }
 
+static void refuse_broken_subgraph(uk_conversion *self) {
+  uk_finding *finding =
+      uk_conversion_refuse(self, 0, "with these sizes, a branch or a loop that may be entered cannot run");
+  if (finding)
+    finding->help = "The warning shows where. Choose sizes that suit it too: once they are fixed, a runtime checks "
+                    "every subgraph when it loads the model.";
+}
+
 /* Returns whether the work changed anything. */
 static bool take_round(uk_conversion *self, void (*work)(uk_round *round)) {
   if (self->is_refused) return false;
@@ -136,10 +144,12 @@ void uk_onnx_convert_inputs(uk_conversion *self) {
   freed_sizes freed = list_freed(arena, self->draft.model, inputs);
   const char *conditions = show_conditions(arena, self),
              *remark = remark_on_open_input(arena, self->draft.model, inputs);
+  uint64_t failures = uk_onnx_count_failures(self->diagnosis);
   if (!releases && gives_only_numbers(inputs)) check_as_feeds(self);
   if (!self->is_refused) declare_inputs(self, inputs, releases);
   uk_finding *first = self->is_refused && self->diagnosis->findings.count ? self->diagnosis->findings.at[0] : NULL;
   if (first && first->code != UK_CODE_INPUT_SHAPE && conditions) uk_add_note(self->diagnosis, first, conditions);
+  if (!self->is_refused && uk_onnx_count_failures(self->diagnosis) > failures) refuse_broken_subgraph(self);
   if (!self->is_refused) uk_onnx_check_freed_sizes(self, freed.at, freed.count);
   if (self->is_refused) return;
   if (remark) uk_report_add_notice(self->log.report, UNKNOT_NOTE, remark);
