@@ -52,6 +52,13 @@ static bool complete(const uk_round *round, uk_type *declared, uk_ref definition
   return is_changed;
 }
 
+/* Before opset 11, a runtime takes a size that one branch of an If declares for that of both. */
+static bool is_in_old_subgraph(const uk_model *model, uint32_t value) {
+  enum { WITH_OTHER_SHAPES = 11 };
+  uint32_t scope = model->values.at[value].scope;
+  return model->scopes.at[scope].kind == UK_SCOPE_SUBGRAPH && uk_opset_version(model, scope, 0) < WITH_OTHER_SHAPES;
+}
+
 void uk_onnx_complete_declarations(uk_round *round) {
   uk_model *model = round->model;
   uk_arena *arena = round->arena;
@@ -59,7 +66,7 @@ void uk_onnx_complete_declarations(uk_round *round) {
   for (uint32_t v = 0; v < model->values.count; v++) {
     uk_ref definition = subject_of(model, v);
     uk_type type = definition == UK_NONE ? (uk_type){0} : uk_declared_type(arena, model, v);
-    if (!complete(round, &type, definition)) continue;
+    if (is_in_old_subgraph(model, v) || !complete(round, &type, definition)) continue;
     uk_onnx_declare(round, v, type);
     const uk_value *value = &model->values.at[v];
     if (value->kind != UK_VALUE_OUTPUT || value->scope != 0)
