@@ -86,6 +86,8 @@ static uk_size slice_axis(uk_context *ctx, uk_size size, uk_cut cut, uk_size *fi
   } else if (is_below(step, 0)) {
     *first = slice_bound(ctx, cut.start, size, cut.starts_inside ? 0 : -1, minus(ctx, size, 1));
     span = minus(ctx, *first, slice_bound(ctx, cut.end, size, -1, minus(ctx, size, 1)));
+    if (cut.starts_inside && !is_at_most(ctx, 1, size))
+      span = uk_size_min(ctx->sizes, span, size); /* it may be empty */
     step = step == INT64_MIN ? INT64_MAX : minus(ctx, 0, step);
   }
   return uk_size_ceil_div(ctx->sizes, uk_size_max(ctx->sizes, span, 0), step);

@@ -103,7 +103,8 @@ bool uk_write_old_resize(uk_recipe *r) {
   return true;
 }
 
-/* Padding that counts towards an average is zeros before it. */
+/* Padding that counts towards an average is zeros before it. They are negative ones, since ONNX Runtime's optimizer
+ * would fuse a Pad of plain zeros back into the pool, where they would no longer count. */
 bool uk_write_padded_pool(uk_recipe *r) {
   const uk_attribute *pads = uk_setting(r, "pads", UK_ATTRIBUTE_INT);
   if (!pads || r->from >= 19 || !uk_int_setting(r, "count_include_pad", 0) || uk_int_setting(r, "ceil_mode", 0) ||
@@ -113,7 +114,7 @@ bool uk_write_padded_pool(uk_recipe *r) {
   uk_term all =
       JOIN(INTS(0, 0), uk_integers(r, pads->integers, half), INTS(0, 0), uk_integers(r, pads->integers + half, half));
   uk_onnx_draft *node = uk_again(r);
-  uk_draft_set_input(node, 0, OP("Pad", uk_given(r, 0), all));
+  uk_draft_set_input(node, 0, OP("Pad", uk_given(r, 0), all, uk_like(r, -0.0, uk_given(r, 0))));
   uk_draft_drop(node, uk_bytes_of("pads"));
   uk_draft_drop(node, uk_bytes_of("count_include_pad"));
   *r->outputs = uk_output_of(node, 0);

@@ -75,13 +75,16 @@ const char *uk_if_no_negative_indices(const uk_onnx_step *step) {
   return uk_step_integer(step, "axis", 0, -1) >= -1 || step->is_raising ? NULL : uk_step_needs_newer(step, "its axis");
 }
 
-/* Before, both branches had to give one shape. The outputs show that, unless they are known to be those of one. */
+/* Before, both branches had to give one shape. The outputs show that, unless they are known to be those of one. A size
+ * on which the branches differ depends on the data. */
 const char *uk_if_same_branches(const uk_onnx_step *step) {
   bool is_decided = uk_step_holds_only(step, 0, 0, 1);
   for (uint32_t i = 0; !step->is_raising && i < step->draft->output_count; i++) {
     uk_type type = step->draft->outputs[i].type;
     bool is_one = !is_decided && type.kind == UK_TENSOR && type.has_rank;
-    for (uint32_t d = 0; is_one && d < type.rank; d++) is_one = type.dims[d] != UK_SIZE_UNKNOWN;
+    for (uint32_t d = 0; is_one && d < type.rank; d++)
+      is_one = type.dims[d] != UK_SIZE_UNKNOWN &&
+               !uk_size_depends_on_data(uk_proven_sizes(step->draft->survey->inference), type.dims[d]);
     if (!is_one) return uk_step_needs_newer(step, "branches whose shapes may differ");
   }
   return NULL;
