@@ -16,6 +16,7 @@ from .precision import mixed_precision
 from .runtime import Run, differences
 
 RUNTIMES = ["1.14", "1.15", "1.16", "1.17", "1.18", "1.19", "1.20", "1.21", "1.22", "1.24"]
+WITH_OLD_LABEL_ENCODER = ("@1.14", "@1.15", "@1.16", "@2.17")
 CHECKERS = ["1.16", "1.18", "1.19", "1.21"]
 
 # For the process that forked this one: a crash while it is set is ONNX Runtime's, on a model that unknot never touched.
@@ -161,6 +162,10 @@ def try_fix(tool, subject, reference, random, outcome):
     faults.damage_rest(patient)
     outcome.counts.update(f"fault {name}" for name in patient.faults)
     given, targets = patient.model.SerializeToString(), every_target(random)
+    if (
+        "missing_import" in patient.faults
+    ):  # these would read the domain at an older version, which means something else
+        targets = [it for it in targets if not it.get("target", "").endswith(WITH_OLD_LABEL_ENCODER)]
     fed = [{"inputs": shapes_of(reference.feeds[kind])} for kind in random.sample(["ordinary", "ones"], 2)]
     seen = {given}
     for options in [*targets, fed[0], {**random.choice(targets), **fed[1]}]:
