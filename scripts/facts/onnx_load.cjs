@@ -27,7 +27,13 @@ async function createSessions({ requests, provider }) {
     intraOpNumThreads: 1,
   };
   /** @type {Record<string, new (length: number) => unknown>} */
-  const arrays = { float32: Float32Array, float64: Float64Array, int8: Int8Array, int16: Int16Array, int32: Int32Array };
+  const arrays = {
+    float32: Float32Array,
+    float64: Float64Array,
+    int8: Int8Array,
+    int16: Int16Array,
+    int32: Int32Array,
+  };
   Object.assign(arrays, { uint16: Uint16Array, uint32: Uint32Array, int64: BigInt64Array, uint64: BigUint64Array });
   Object.assign(arrays, { float16: scope.Float16Array ?? Uint16Array, bfloat16: Uint16Array });
   /** @param {string} type */

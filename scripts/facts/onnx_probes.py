@@ -28,7 +28,7 @@ NO_OPERATOR = re.compile("No Op registered|not a registered function/op|is depre
 # The attribute that gives an output its type.
 TYPE_ATTRIBUTES = {"Cast": "to", "BitCast": "to", "ConstantOfShape": "value", "EyeLike": "dtype"}
 # Attributes without which inference refuses the node.
-NEEDED = {"Einsum": {"equation": "i"}, "BitShift": {"direction": "LEFT"}}
+NEEDED: dict[str, Json] = {"Einsum": {"equation": "i"}, "BitShift": {"direction": "LEFT"}}
 NEEDED |= {"GroupNorm": {"activation": 0}, "MatMulNBits": {"K": 16, "bits": 4, "block_size": 16}}
 
 
@@ -58,8 +58,8 @@ def attribute(name: str, kind: int, held: int | str | bytes = 1) -> bytes:
     number = {1: 2, 2: 3, 3: 4, 4: 5, 5: 6, 6: 7, 7: 8, 8: 9, 13: 14}.get(kind, 3)
     if kind in (1, 6):
         return field(5, field(1, name) + bytes([number << 3 | 5]) + struct.pack("<f", 1) + field(20, kind))
-    fallback = {3: "a", 8: "a", 4: tensor("float"), 13: type_proto("tensor(float)")}.get(kind, 1)
-    return field(5, field(1, name) + field(number, fallback if held == 1 else held) + field(20, kind))
+    plain: dict[int, int | str | bytes] = {3: "a", 8: "a", 4: tensor("float"), 13: type_proto("tensor(float)")}
+    return field(5, field(1, name) + field(number, plain.get(kind, 1) if held == 1 else held) + field(20, kind))
 
 
 def node(name: str, domain: str, op: str, inputs: Iterable[str], outputs: Iterable[str], rest: bytes = b"") -> bytes:
@@ -176,7 +176,7 @@ def choices_of(schema: Json) -> dict[str, list[str]]:
 
 def seeds_of(choices: dict[str, list[str]], kernels: Sequence[Json]) -> list[dict[str, str]]:
     """Likely combinations: of the commonest types, and of those of each kernel that some build is known to have."""
-    seeds = []
+    seeds: list[dict[str, str]] = []
     for kernel, order in itertools.product([{}, *kernels], [FAVOURITES, FAVOURITES[1:]]):
         narrowed = {
             name: [it for it in types if it in type_set(kernel.get(name, types))] for name, types in choices.items()
@@ -245,7 +245,8 @@ class Prober:
 
     def have_kernels(self, loader: Loader, likely: Iterable[Probe], others: Iterable[Probe]) -> dict[int, bool]:
         """By the id of each probe. The likely ones are first tried together, which is much faster."""
-        found, single = {}, list(others)
+        found: dict[int, bool] = {}
+        single = list(others)
         by_opset: dict[tuple[str, int], list[Probe]] = defaultdict(list)
         for probe in likely:
             (by_opset[probe.schema["domain"], probe.opset] if id(probe) in self.loading else single).append(probe)

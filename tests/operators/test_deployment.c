@@ -105,6 +105,17 @@ TEST(javascript_has_only_some_types) {
   assert_string_equal(sketch_codes(brain, "target=onnxruntime-node"), "js-io-type");
 }
 
+TEST(the_web_fails_on_a_range_up_to_a_fixed_rank) {
+#define AXES(shape)                                                                                                    \
+  "input x float32" shape                                                                                              \
+  "; output y int64[?]; init a int64[] 0; init b int64[] 1; s = Shape x; n = Size s; y = Range a,n,b;"
+  assert_string_equal(sketch_codes(AXES("[3,4]"), "target=onnxruntime-web@1.24"), "optimizer-fault");
+  assert_string_equal(sketch_codes(AXES("[3,4]"), "target=onnxruntime-web@1.23"), "");
+  assert_string_equal(sketch_codes(AXES("[3,4]"), "target=ort"), "");
+  assert_string_equal(sketch_codes(AXES("[1,2]"), "target=onnxruntime-web"), "");
+  assert_string_equal(sketch_codes(AXES("[n,4]"), "target=onnxruntime-web x=3x4"), "");
+}
+
 TEST(a_node_that_only_cuda_has_is_no_fault) {
   const char *brain = "input x bfloat16[2]; output y bfloat16[2]; y = Add x,x;";
   assert_string_equal(sketch_codes(brain, "target=ort@1.22"), "no-kernel");
@@ -188,6 +199,7 @@ int main(void) {
       SKETCH_TEST(what_a_newer_release_may_have_added_is_a_warning),
       SKETCH_TEST(the_webgpu_import_is_a_smaller_build),
       SKETCH_TEST(javascript_has_only_some_types),
+      SKETCH_TEST(the_web_fails_on_a_range_up_to_a_fixed_rank),
       SKETCH_TEST(a_node_that_only_cuda_has_is_no_fault),
       SKETCH_TEST(a_round_trip_is_a_warning_that_names_the_cure),
       SKETCH_TEST(a_fallback_at_either_end_is_a_note),

@@ -124,7 +124,13 @@ typedef struct choice {
   uk_onnx_placement placement;
 } choice;
 
-/* Nothing is copied where nothing runs on the GPU, so an opset must also keep as many nodes there. */
+static uint32_t count_fallbacks(const uk_onnx_placement *placement) {
+  uint32_t count = 0;
+  for (uint32_t i = 0; i < placement->fallbacks.count; i++) count += placement->fallbacks.at[i].nodes.count;
+  return count;
+}
+
+/* Nothing is copied where nothing runs on the GPU, so an opset must also leave no more nodes without a kernel. */
 static choice choose_opset(uk_onnx_proposals *self, const uk_onnx_placement *present) {
   const uk_onnx_state *state = self->survey.state;
   const uk_session_graph *graph = uk_onnx_graph_at_load(self->diagnosis);
@@ -133,7 +139,7 @@ static choice choose_opset(uk_onnx_proposals *self, const uk_onnx_placement *pre
   UK_EACH_OPSET(opset, own, 1, state->runtime.release->opsets[UK_ONNX_STANDARD]) {
     if (opset == own || best.placement.copies == 0) continue;
     uk_onnx_placement other = uk_onnx_place(self->survey.arena, graph, &state->runtime, opset);
-    if (other.copies >= best.placement.copies || other.on_cpu > present->on_cpu) continue;
+    if (other.copies >= best.placement.copies || count_fallbacks(&other) > count_fallbacks(present)) continue;
     const uk_onnx_plan *plan = uk_onnx_plan_opset(&self->survey, opset);
     if (plan) best = (choice){plan, other};
   }
