@@ -1,15 +1,16 @@
 /* optimizer-fault: one finding for each pattern, with all the nodes that have it. */
 #include "formats/onnx/optimizer/optimizer.h"
 
-static const uk_onnx_optimizer_fault *const faults[] = {&uk_onnx_relu_clip_fault, &uk_onnx_layer_norm_fault,
-                                                        &uk_onnx_outer_scale_fault, &uk_onnx_outer_blocks_fault,
-                                                        &uk_onnx_outer_zero_point_fault};
+static const uk_onnx_optimizer_fault *const faults[] = {&uk_onnx_relu_clip_fault,        &uk_onnx_layer_norm_fault,
+                                                        &uk_onnx_outer_scale_fault,      &uk_onnx_outer_blocks_fault,
+                                                        &uk_onnx_outer_zero_point_fault, &uk_onnx_rank_range_fault};
 
 static bool is_in_force(const uk_onnx_optimizer_fault *fault, const uk_settings *settings) {
   uint32_t version = uk_onnx_runtime_version(settings);
   return version >= UK_VERSION_NUMBER(1, fault->since) &&
          (!fault->until || version < UK_VERSION_NUMBER(1, fault->until)) &&
-         (!fault->is_cpu_only || settings->provider == UK_PROVIDER_CPU);
+         (!fault->is_cpu_only || settings->provider == UK_PROVIDER_CPU) &&
+         (!fault->is_browser_only || uk_is_in_browser(settings));
 }
 
 static const char *show_releases(uk_arena *arena, const uk_onnx_optimizer_fault *fault) {

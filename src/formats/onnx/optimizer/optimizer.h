@@ -19,7 +19,7 @@ typedef struct uk_onnx_optimizer_fault {
   const char *op; /* of the node that the finding points at */
   bool (*matches)(uk_onnx_matcher *matcher, uint32_t node);
   uint8_t since, until; /* minor versions: the first with the fault, and the first without; 0 for an open end */
-  bool is_cpu_only;
+  bool is_cpu_only, is_browser_only;
   const char *what;    /* follows the node */
   const char *message; /* the runtime's own; NULL if it loads the model, and computes something else */
   const char *pass;    /* as disabled_optimizers takes it */
@@ -31,7 +31,7 @@ typedef struct uk_onnx_optimizer_fault {
 } uk_onnx_optimizer_fault;
 
 extern const uk_onnx_optimizer_fault uk_onnx_relu_clip_fault, uk_onnx_layer_norm_fault, uk_onnx_outer_scale_fault,
-    uk_onnx_outer_blocks_fault, uk_onnx_outer_zero_point_fault;
+    uk_onnx_outer_blocks_fault, uk_onnx_outer_zero_point_fault, uk_onnx_rank_range_fault;
 
 /* All of these take UK_NONE, and give false or UK_NONE. `ops` are standard operators, with spaces between. */
 bool uk_onnx_node_is(const uk_model *model, uint32_t node, const char *ops);
