@@ -159,6 +159,34 @@ void uk_onnx_convert_inputs(uk_conversion *self) {
   uk_conversion_advance(self, &round);
 }
 
+/* Before opset 11, the branches of an If must give one shape. They are neighbours among the children of its graph. */
+static void refuse_unequal_branches(uk_conversion *self) {
+  enum { WITH_OTHER_SHAPES = 11 };
+  const uk_model *model = self->draft.model;
+  const uk_inference *inference = self->diagnosis->inference;
+  for (uint32_t s = 0; s < model->scopes.count && !self->is_refused; s++) {
+    const uk_scope *a = &model->scopes.at[s],
+                   *b = a->next_sibling == UK_NONE ? NULL : &model->scopes.at[a->next_sibling];
+    if (!b || a->owner == UK_NONE || a->owner != b->owner || uk_opset_version(model, s, 0) >= WITH_OTHER_SHAPES)
+      continue;
+    uint32_t other = b->first_value, end = b->first_value + b->value_count;
+    bool differ = false;
+    UK_EACH_VALUE(v, a) {
+      while (other < end && model->values.at[other].kind != UK_VALUE_OUTPUT) other++;
+      if (model->values.at[v].kind != UK_VALUE_OUTPUT || other == end) continue;
+      differ |= uk_shapes_conflict(uk_proven(inference, model->values.at[v].definition)->type,
+                                   uk_proven(inference, model->values.at[other++].definition)->type);
+    }
+    if (!differ) continue;
+    uk_arena *arena = self->diagnosis->arena;
+    uk_finding *finding =
+        uk_conversion_refuse(self, a->parent,
+                             uk_format(arena, "with these sizes, the branches of %s give different shapes",
+                                       uk_show_node_and_op(arena, model, a->owner)));
+    if (finding) finding->help = "They may do so from opset 11 on. Convert the model to that first.";
+  }
+}
+
 void uk_onnx_settle_sizes(uk_conversion *self) {
   if (!is_asked_for(self)) return;
   for (bool may_fold = true; may_fold;) {
@@ -168,4 +196,5 @@ void uk_onnx_settle_sizes(uk_conversion *self) {
     may_fold |= take_round(self, uk_onnx_inline_branches);
   }
   (void)take_round(self, uk_onnx_complete_declarations);
+  refuse_unequal_branches(self);
 }
