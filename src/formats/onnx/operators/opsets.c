@@ -58,8 +58,10 @@ void uk_onnx_note_other_versions(uk_context *context, uk_finding *finding, const
                   show_nearest_run(context->scratch, valid, context->opset, schema->domain, &is_lower));
 }
 
-static uint64_t valid_for_all(uk_onnx_state *state, const uk_inference *inference, uint32_t root,
-                              uk_onnx_domain domain) {
+/* A node that is valid nowhere has some other fault, which tells nothing of the opset that its model was written for.
+ */
+static uint64_t valid_for_all(uk_onnx_state *state, const uk_inference *inference, uint32_t root, uk_onnx_domain domain,
+                              bool passes_over_broken) {
   uk_model *model = state->diagnosis->model;
   uk_arena *scratch = uk_arena_new(model->arena->job);
   uint64_t valid = ((uint64_t)2 << uk_onnx_newest_opset(domain)) - 2;
@@ -77,14 +79,16 @@ static uint64_t valid_for_all(uk_onnx_state *state, const uk_inference *inferenc
                           .attributes = uk_node_attributes(scratch, model, n),
                           .inputs = inputs,
                           .input_count = node->input_count};
-    valid = valid_opsets(&context, uk_onnx_history(domain, uk_name_bytes(model, node->op)), valid);
+    uk_onnx_schemas history = uk_onnx_history(domain, uk_name_bytes(model, node->op));
+    uint64_t left = valid_opsets(&context, history, valid);
+    if (left || !passes_over_broken || valid_opsets(&context, history, UINT64_MAX)) valid = left;
   }
   uk_arena_free(scratch);
   return valid;
 }
 
 uint64_t uk_onnx_valid_opsets(const uk_inference *inference, uint32_t root, uk_onnx_domain domain) {
-  return valid_for_all(uk_format_state(inference), inference, root, domain);
+  return valid_for_all(uk_format_state(inference), inference, root, domain, true);
 }
 
 /* Whether a fault is of the main graph's standard operators, and another opset could do away with it. */
@@ -106,7 +110,7 @@ void uk_onnx_explain_opsets(uk_onnx_state *self) {
   }
   if (!first) return;
   int64_t opset = uk_opset_version(diagnosis->model, 0, 0);
-  uint64_t valid = valid_for_all(self, diagnosis->inference, 0, UK_ONNX_STANDARD);
+  uint64_t valid = valid_for_all(self, diagnosis->inference, 0, UK_ONNX_STANDARD, false);
   if (!valid || opset < 0 || opset > uk_onnx_newest_opset(UK_ONNX_STANDARD) || valid >> opset & 1) return;
   bool is_lower = false;
   const char *run = show_nearest_run(diagnosis->arena, valid, opset, UK_ONNX_STANDARD, &is_lower);
