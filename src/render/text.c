@@ -49,17 +49,20 @@ void uk_text_tally(uk_printer *out, const unknot_report *report) {
   put_size(out, report);
 }
 
-/* All notes on one line: the first, and how many more there are. */
+/* All notes on one line: the one that says how far the verdict holds, or else the first, and how many more there are.
+ */
 static void put_notes(uk_printer *out, const unknot_report *report) {
   size_t count = report->counts[UNKNOT_NOTE];
   uk_arena *arena = out->text.arena;
+  const uk_finding_record *shown = NULL;
   UK_EACH_RECORD(uk_finding_record, finding, report->findings) {
-    if (finding->severity != UNKNOT_NOTE) continue;
-    const char *more =
-        count > 1 ? uk_format(arena, " (--format json lists all %s)", uk_counted(arena, count, "note")) : "";
-    uk_write_line(out, "  ", UK_DIM, uk_format(arena, "note[%s]: %s%s", finding->code, finding->message, more));
-    return;
+    bool limits_verdict = strcmp(finding->code, uk_code_name(UK_CODE_UNKNOWN_RELEASE)) == 0;
+    if (finding->severity == UNKNOT_NOTE && (!shown || limits_verdict)) shown = finding;
   }
+  if (!shown) return;
+  const char *more =
+      count > 1 ? uk_format(arena, " (--format json lists all %s)", uk_counted(arena, count, "note")) : "";
+  uk_write_line(out, "  ", UK_DIM, uk_format(arena, "note[%s]: %s%s", shown->code, shown->message, more));
 }
 
 static void put_soundness(uk_printer *out, const unknot_report *report) {

@@ -187,3 +187,22 @@ scenario("a model without large tensors gets no side file, and is told so", (box
   assert.match(notices[0].message, /no side file/);
   assert.deepEqual([box.list(), box.read("out.onnx")], [["m.onnx", "out.onnx"], box.read("m.onnx")]);
 });
+
+scenario("for a browser, side files are given as an option that JavaScript reads back", (box) => {
+  const location = 'poids "é".bin';
+  box.write({ "m.onnx": holding([external("w", 2, location)]), [location]: Buffer.alloc(8) });
+  const { findings } = box.json("check", "m.onnx", "--target", "onnxruntime-web").report;
+  const [, path] = findings.find(({ code }) => code === "js-external-data").help.match(/path: (".*?"), data/);
+  assert.equal(JSON.parse(path), location);
+});
+
+scenario("weights past WebAssembly's memory stop a model only in a browser", (box) => {
+  const codes = (floats, target) => {
+    box.write({ "m.onnx": holding([external("w", floats, "w.bin")]), "w.bin": "" });
+    fs.truncateSync(box.path("w.bin"), 4 * floats);
+    return box.json("check", "m.onnx", "--target", target).report.findings.map(({ code }) => code);
+  };
+  assert.ok(codes(2 ** 30 + 1, "onnxruntime-web").includes("js-size"));
+  assert.ok(!codes(2 ** 29, "onnxruntime-web").includes("js-size"));
+  assert.ok(!codes(2 ** 30 + 1, "onnxruntime-node").includes("js-size"));
+});

@@ -31,7 +31,7 @@ TEST(options_from_an_older_header_get_defaults) {
   unknot_check_options older = {.struct_size = offsetof(unknot_check_options, ignore), .ignore_count = 99};
   assert_int_equal(check_with(FAULTY, older, &report), UNKNOT_OK);
   assert_int_equal(uk_json_number(sketch_json(report), "ignored"), 0);
-  assert_string_equal(uk_json_string(sketch_json(report), "level"), "shapes");
+  assert_string_equal(uk_json_string(sketch_json(report), "level"), "values");
   assert_int_equal(unknot_check(NULL, NULL, &report, NULL), UNKNOT_INVALID_ARGUMENT);
 }
 

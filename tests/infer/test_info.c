@@ -51,7 +51,7 @@ TEST(the_summary_says_what_the_model_is) {
                       "[{condition:batch*seq % 8 == 0,text:batch*seq is a multiple of 8,node:rows,op:Reshape}]");
   const char *plain = "input x float32[1]; y = Relu x; output y float32[1];";
   assert_string_equal(uk_json_string(sketch_json(info_of(typed_sketch(plain), "", false)), "oldest_runtime"),
-                      "onnxruntime@1.17");
+                      "onnxruntime@1.14");
 }
 
 TEST(a_saved_report_renders_as_the_live_one) {

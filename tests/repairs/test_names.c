@@ -12,7 +12,7 @@ static repaired rename_in(const unknot_source *source, const char *from, const c
 TEST(a_name_is_bound_to_its_only_near_miss) {
   const unknot_source *model = typed_sketch(X "hidden = Relu x; y = Add hiden,hiden;");
   assert_unchanged(model, "", NULL);
-  assert_holds(advice(model, ""), "'unknot fix --guess undefined-input' puts that name in its place.");
+  assert_holds(advice(model, ""), "a guess puts that name in its place.");
   repaired it = repair(model, "", "undefined-input");
   assert_holds(it.model, "y = Add hidden,hidden");
   assert_string_equal(it.changes, "rebind?");

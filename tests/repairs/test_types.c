@@ -69,7 +69,7 @@ TEST(a_missed_constant_is_converted_on_request) {
   const unknot_source *model =
       typed_sketch("input x float16[2]; init c float32[] " ONE_AND_A_HALF "; y = Add x,c; output y float16[2];");
   assert_unchanged(model, "", NULL);
-  assert_holds(advice(model, ""), "'unknot fix --guess type-mismatch' makes that conversion.");
+  assert_holds(advice(model, ""), "a guess makes that conversion.");
   repaired it = repair(model, "", "type-mismatch");
   assert_string_equal(it.model, "opset 17; c float16[] = 1.5; y = Add x,c; output y float16[2]");
   assert_string_equal(it.changes, "convert-constant?");

@@ -15,8 +15,7 @@ static const char *help_for(const uk_model *model, const uk_value *value, uk_typ
       value->kind == UK_VALUE_OUTPUT && value->definition != UK_NONE ? uk_producer(model, value->definition) : UK_NONE;
   if (producer != UK_NONE && uk_name_is(model, model->nodes.at[producer].op, "ZipMap"))
     return "Export the classifier with options={\"zipmap\": False}, which returns the probabilities as a tensor. Or "
-           "name "
-           "only the other outputs in session.run.";
+           "name only the other outputs in session.run.";
   return uk_type_has_item(type) ? "Export the model with tensors as its inputs and outputs."
                                 : "Give it a type that JavaScript has, such as float32, with a Cast inside the model.";
 }
@@ -52,12 +51,10 @@ static void check_terminals(uk_diagnosis *self) {
 /* As a JavaScript string that is safe to show. */
 static void put_literal(uk_text *text, uk_bytes bytes) {
   uk_put(text, "\"");
-  for (size_t i = 0; i < bytes.length;) {
-    size_t plain = uk_printable_prefix(uk_bytes_from(bytes, i)), end = i;
-    while (end < i + plain && bytes.at[end] != '"' && bytes.at[end] != '\\') end++;
-    uk_append(text, (uk_bytes){bytes.at + i, end - i});
-    if (end < bytes.length) uk_print(text, "\\x%02x", (unsigned char)bytes.at[end]);
-    i = end + 1;
+  for (size_t start = 0, end = 0; start < bytes.length; start = ++end) {
+    while (end < bytes.length && bytes.at[end] != '"' && bytes.at[end] != '\\') end++;
+    uk_put_escaped(text, (uk_bytes){bytes.at + start, end - start});
+    if (end < bytes.length) uk_print(text, "\\%c", bytes.at[end]);
   }
   uk_put(text, "\"");
 }
