@@ -102,6 +102,15 @@ TEST(else_the_constant_that_pins_it_is_named) {
   assert_null(with_input("input x float32[1,3]; y = custom.Op x; output y float32[1,3];", "[n,3]").model);
 }
 
+TEST(a_size_is_not_fixed_where_that_would_empty_a_backward_slice) {
+#define REVERSED(axis, end)                                                                                            \
+  X "init back int64[1] -1; init axis int64[1] " axis "; init end int64[1] " end                                       \
+    "; y = Slice x,back,end,axis,back; output y float32[?,?,?];"
+  assert_holds(with_batch(REVERSED("0", "9223372036854775807"), 5).left, "cannot-convert");
+  assert_string_equal(with_batch(REVERSED("0", "-9223372036854775807"), 5).left, "");
+  assert_string_equal(with_batch(REVERSED("1", "9223372036854775807"), 5).left, "");
+}
+
 TEST(what_is_no_shape_of_that_input_is_an_invalid_argument) {
   const char *const shapes[] = {"", "[1,2]", "[-1,2,3]", "[?,2,3]", "1x2x", "[1,2,3", "int64[1,2,3]", "feed.npy"};
   for (size_t i = 0; i < UK_COUNT(shapes); i++) {
@@ -127,6 +136,7 @@ int main(void) {
       SKETCH_TEST(sizes_that_do_not_run_are_refused_with_their_condition),
       SKETCH_TEST(a_size_is_freed_if_the_model_runs_with_others),
       SKETCH_TEST(else_the_constant_that_pins_it_is_named),
+      SKETCH_TEST(a_size_is_not_fixed_where_that_would_empty_a_backward_slice),
       SKETCH_TEST(what_is_no_shape_of_that_input_is_an_invalid_argument),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
