@@ -87,6 +87,25 @@ TEST(a_size_with_the_name_of_another_is_stale) {
   assert_found(JOINED("a = MatMul x,w;", "seq"), "target=onnxruntime x=1x4 past=0x4", "");
   /* No buffer is free to be reused. */
   assert_found(JOINED("a = Identity x;", "seq"), "target=onnxruntime x=1x4 past=9x4", "stale-shape?");
+  /* Nor is one whose sizes are equal under other names, or one that a node may still read. */
+  assert_found(JOINED("input z float32[1,4]; a = MatMul z,w;", "seq"), "target=onnxruntime x=1x4 past=9x4",
+               "stale-shape?");
+  assert_found(JOINED("a = MatMul x,w; o = MatMul a,w; output o float32[?,4];", "seq"),
+               "target=onnxruntime x=1x4 past=9x4", "stale-shape?");
+}
+
+TEST(an_empty_input_of_a_concat_says_nothing_of_the_other_sizes) {
+  assert_proven("input p float32[1,past]; input x float32[n,3]; y = Concat p,x axis=1;", "", "float32[?,?]");
+  assert_proven("input p float32[n,past]; input x float32[2,3]; y = Concat p,x axis=1;", "", "float32[2,?]");
+  assert_proven("input p float32[2,past]; input x float32[2,seq]; y = Concat p,x axis=1;", "", "float32[2,?]");
+  assert_found("input p float32[1,0]; input x float32[n,3]; y = Concat p,x axis=1;", "", "");
+}
+
+TEST(an_index_that_is_expanded_to_nothing_is_not_used) {
+#define EXPANDED(count)                                                                                                \
+  "input i int64[1]; init table float32[5,2]; init s int64[1] " count "; e = Expand i,s; y = Gather table,e;"
+  assert_found(EXPANDED("0"), "i=int64[1]=[9]", "");
+  assert_found(EXPANDED("2"), "i=int64[1]=[9]", "input-value");
 }
 
 int main(void) {
@@ -98,6 +117,8 @@ int main(void) {
       SKETCH_TEST(no_error_rests_on_a_size_being_positive),
       SKETCH_TEST(a_node_all_of_whose_branches_fail_is_an_error),
       SKETCH_TEST(a_size_with_the_name_of_another_is_stale),
+      SKETCH_TEST(an_empty_input_of_a_concat_says_nothing_of_the_other_sizes),
+      SKETCH_TEST(an_index_that_is_expanded_to_nothing_is_not_used),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

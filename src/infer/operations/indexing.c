@@ -19,6 +19,7 @@ static void need_last_index(uk_context *ctx, uk_type data, uint32_t axis, const 
 
 /* Of the numbers, only the extremes are checked, so that the message gives the worst. */
 void uk_need_indices(uk_context *ctx, uk_type data, uint32_t axis, const uk_fact *indices) {
+  if (volume(ctx, shape_of(indices->type)) == 0) return;
   if (indices->indices.input && !uk_expect_indices(ctx, indices->indices.input - 1, dim(data, axis))) return;
   need_last_index(ctx, data, axis, indices);
   if (indices->integers && indices->count > 0 && !uk_size_is_number(indices->integers[indices->count - 1]))

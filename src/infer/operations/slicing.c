@@ -19,6 +19,22 @@ static void concat_content(uk_context *ctx, uk_input_range inputs, uint32_t axis
   uk_set_content(ctx, 0, content);
 }
 
+static bool has_elements(uk_context *ctx, uk_type shape) {
+  for (uint32_t i = 0; i < shape.rank; i++)
+    if (uk_size_at_most(ctx->sizes, 1, shape.dims[i]) != UK_YES) return false;
+  return true;
+}
+
+/* A runtime may pass over an empty input, whatever its other sizes. So a size of the result is sure only if every
+ * input has it, or one that has elements. */
+static bool is_sure_size(uk_context *ctx, uk_input_range inputs, uint32_t axis, uk_size size) {
+  bool is_shared = true;
+  for (uint32_t i = inputs.first; i < inputs.end; i += inputs.step) is_shared &= dim(input_shape(ctx, i), axis) == size;
+  for (uint32_t i = inputs.first; i < inputs.end && !is_shared; i += inputs.step)
+    if (dim(input_shape(ctx, i), axis) == size && has_elements(ctx, input_shape(ctx, i))) return true;
+  return is_shared;
+}
+
 void uk_concat(uk_context *ctx, uk_input_range inputs, uk_size stated_axis) {
   uk_type model = UNRANKED;
   for (uint32_t i = inputs.first; i < inputs.end && (!model.has_rank || volume(ctx, model) == 0); i += inputs.step)
@@ -32,6 +48,7 @@ void uk_concat(uk_context *ctx, uk_input_range inputs, uk_size stated_axis) {
   for (uint32_t i = inputs.first; i < inputs.end && !has_failed(ctx); i += inputs.step) {
     uk_type shape = input_shape(ctx, i);
     total = plus(ctx, total, dim(shape, axis));
+    if (shape.rank == model.rank && dim(shape, axis) == 0 && volume(ctx, model) != 0) continue; /* it adds nothing */
     bool fits = !shape.has_rank || shape.rank == model.rank;
     for (uint32_t j = 0; j < shape.rank && fits; j++) fits = j == axis || uk_expect_same(ctx, &dims[j], shape.dims[j]);
     if (fits) continue;
@@ -39,6 +56,9 @@ void uk_concat(uk_context *ctx, uk_input_range inputs, uk_size stated_axis) {
     SHAPE_FAULT(ctx, "cannot join %s and %s along axis %u: %s", uk_shape_text(ctx, model), uk_shape_text(ctx, shape),
                 axis, shape.rank == model.rank ? "their other sizes must be equal" : "their ranks differ");
   }
+  for (uint32_t j = 0; j < model.rank; j++)
+    if (j != axis && !is_sure_size(ctx, inputs, j, dims[j]) && !uk_assume(ctx->inference, UK_SIMPLY_EMPTY))
+      dims[j] = uk_size_fresh(ctx->sizes, ANY);
   dims[axis] = total;
   uk_set_shape(ctx, 0, shape_from(dims, model.rank));
   if (inputs.step != 1) return;
