@@ -33,8 +33,8 @@ const madeBy = (line, code, file = "decoder.py") => ({
 });
 
 /** @param {object} graph */
-function model(graph) {
-  const bytes = proto.onnx.ModelProto.encode({ irVersion: 8, opsetImport: [{ version: 17 }], graph }).finish();
+function model(graph, version = 17, irVersion = 8) {
+  const bytes = proto.onnx.ModelProto.encode({ irVersion, opsetImport: [{ version }], graph }).finish();
   return Buffer.from(bytes).toString("base64");
 }
 
@@ -133,8 +133,30 @@ function builtInBatch() {
   });
 }
 
+/** CUDA in ONNX Runtime 1.22 has Resize only up to opset 18. */
+function upscaler() {
+  const graph = {
+    name: "upscaler",
+    input: [typed("image", FLOAT, ["batch", 3, 8, 8])],
+    output: [typed("larger", FLOAT, ["batch", 3, 16, 16])],
+    initializer: [
+      zeros("widen", FLOAT, [4, 3, 1, 1]),
+      { name: "scales", dataType: FLOAT, dims: [4], floatData: [1, 1, 2, 2] },
+      zeros("narrow", FLOAT, [3, 4, 1, 1]),
+    ],
+    node: [
+      node("Conv", "encode", ["image", "widen"], "features"),
+      node("Resize", "upsample", ["features", "", "scales"], "enlarged"),
+      node("Conv", "decode", ["enlarged", "narrow"], "larger"),
+    ],
+  };
+  return model(graph, 20, 9);
+}
+
+/** @param {string} path */
+const encoded = (path) => fs.readFileSync(new URL(`../${path}`, import.meta.url)).toString("base64");
 /** @param {string} name */
-const fixture = (name) => fs.readFileSync(new URL(`../tests/fixtures/${name}`, import.meta.url)).toString("base64");
+const fixture = (name) => encoded(`tests/fixtures/${name}`);
 
 const STAGES = ["00_input.pb", "01_constant_folding.pb", "02_dependency_optimizer.pb", "03_placement.pb"];
 
@@ -156,6 +178,23 @@ export const examples = [
     format: "ONNX",
     sketch: [`M8 10h20v6H8zM8 19h20v6H8zM8 28h20v6H8zM32 22h12${dot(50, 22)}M55 22h9`, "M68 19h20v6H68z"],
     files: { "head.onnx": builtInBatch() },
+  },
+  {
+    title: "A mask that is too short",
+    format: "ONNX",
+    sketch: [
+      "M8 8h80v10H8zM24 8v10M40 8v10M56 8v10M72 8v10",
+      "M8 26h16v10H8zM30 31h4M40 31h4M50 31h4M60 31h4M70 31h4M80 31h4",
+    ],
+    preset: { sizes: { dims: { seq: 1, past: 31, total: 1 } } },
+    files: { "decoder_with_cache.onnx": encoded("examples/decoder.onnx") },
+  },
+  {
+    title: "A node that leaves the GPU",
+    format: "ONNX",
+    sketch: [`${dot(16, 12)}${dot(80, 12)}M4 23h88`, `${dot(48, 34)}M21 15l22 16M53 31l22-16`],
+    preset: { tool: { target: "onnxruntime@1.22", provider: "cuda" } },
+    files: { "upscaler.onnx": upscaler() },
   },
   {
     title: "A cycle hidden in a Loop body",
@@ -185,6 +224,7 @@ export const examples = [
   {
     title: "An optimizer that breaks it",
     format: "Four stages",
+    preset: { tab: "timeline" },
     sketch: [`${dot(12, 22)}${dot(36, 22)}${dot(84, 22)}M17 22h14M41 22h12M67 22h12`, "M55.5 17.5l9 9M64.5 17.5l-9 9"],
     files: Object.fromEntries(STAGES.map((name) => [name, fixture(`pipelines/pipeline_stale_control/${name}`)])),
   },

@@ -2,6 +2,8 @@
 #include "infer/ops.h"
 #include "view/outputs.h"
 
+#include <inttypes.h>
+
 enum { FIRST_ROWS = 100, FIRST_READERS = 10 };
 
 /* Adds what stands at the other end of an edge. */
@@ -91,6 +93,62 @@ static void list_graphs(uk_page *page, uint32_t item) {
   }
 }
 
+/* Its type, and its elements if there are few enough to be read. */
+static const char *show_tensor(uk_arena *arena, uk_model *model, const uk_tensor *tensor) {
+  uk_text text = {.arena = arena};
+  uk_put(&text, uk_show_type(arena, &model->names, tensor->type, NULL, NULL));
+  uk_content content = uk_content_of(arena, model, tensor);
+  bool is_list = tensor->type.rank > 0;
+  UK_EACH(i, 0, content.count) {
+    uk_put(&text, i > 0 ? ", " : is_list ? " = [" : " = ");
+    if (content.integers)
+      uk_print(&text, "%" PRId64, content.integers[i]);
+    else
+      uk_put(&text, uk_show_float(arena, content.floats[i]));
+  }
+  if (is_list && content.count > 0) uk_put(&text, "]");
+  return uk_text_string(&text);
+}
+
+static const char *show_list(uk_arena *arena, const uk_model *model, const uk_attribute *list) {
+  uk_text text = {.arena = arena};
+  UK_EACH(i, 0, list->count) {
+    uk_attribute one = *list;
+    one.is_list = false;
+    switch (list->kind) {
+    case UK_ATTRIBUTE_INT:
+    case UK_ATTRIBUTE_BOOL: one.integers += i; break;
+    case UK_ATTRIBUTE_FLOAT: one.floats += i; break;
+    case UK_ATTRIBUTE_STRING:
+    case UK_ATTRIBUTE_FUNCTION: one.strings += i; break;
+    case UK_ATTRIBUTE_TYPE:
+    case UK_ATTRIBUTE_SHAPE: one.types += i; break;
+    default: one.tensors += i;
+    }
+    uk_print(&text, "%s%s", i > 0 ? ", " : "[", uk_show_attribute(arena, model, &one));
+  }
+  uk_put(&text, "]");
+  return uk_text_string(&text);
+}
+
+/* Whether it is a plain number that stands for an element type, as a Cast's is. */
+static bool names_element(const uk_model *model, const uk_attribute *attribute) {
+  bool is_named_so = uk_name_is(model, attribute->name, "to") || uk_name_is(model, attribute->name, "dtype") ||
+                     uk_name_is(model, attribute->name, "output_dtype");
+  return is_named_so && model->format->names_values && attribute->kind == UK_ATTRIBUTE_INT &&
+         *attribute->integers > 0 && *attribute->integers <= UK_INT2;
+}
+
+/* In full, where a message would shorten it. */
+static const char *show_attribute(uk_arena *arena, uk_model *model, const uk_attribute *attribute) {
+  if (attribute->reference || !attribute->integers || attribute->count == 0)
+    return uk_show_attribute(arena, model, attribute);
+  if (attribute->is_list) return show_list(arena, model, attribute);
+  if (attribute->kind == UK_ATTRIBUTE_TENSOR) return show_tensor(arena, model, attribute->tensors);
+  if (!names_element(model, attribute)) return uk_show_attribute(arena, model, attribute);
+  return uk_format(arena, "%s (%d)", uk_element_name((uk_element)*attribute->integers), (int)*attribute->integers);
+}
+
 static void list_attributes(uk_page *page, uint32_t item) {
   if (item & UK_VALUE_BIT) return;
   uk_arena *arena = page->question->arena;
@@ -100,7 +158,7 @@ static void list_attributes(uk_page *page, uint32_t item) {
     cJSON *row = uk_page_next(page);
     if (!row) continue;
     uk_json_add_string(arena, row, "name", uk_show_name(arena, model, attributes.at[a].name));
-    uk_json_add_string(arena, row, "value", uk_show_attribute(arena, model, &attributes.at[a]));
+    uk_json_add_string(arena, row, "value", show_attribute(arena, model, &attributes.at[a]));
   }
 }
 

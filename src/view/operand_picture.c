@@ -1,5 +1,6 @@
 /* The picture of a finding about types or shapes: the way of each value from its origin to where they clash. */
 #include "infer/infer.h"
+#include "model/attribute.h"
 #include "view/picture.h"
 
 enum { RUN_ENDS = 2, MOST_VISITS = 200000 };
@@ -93,7 +94,9 @@ void uk_draw_operands(uk_picture *self, const uk_finding *finding, uint32_t clas
   UK_EACH(i, 0, finding->operands.count) {
     const uk_operand *operand = &finding->operands.at[i];
     if (operand->definition == UK_NONE) continue;
-    uint32_t v = uk_feature(self, uk_draw_item(self, uk_item_defining(model, operand->definition)), clash == UK_NONE);
+    /* A stored tensor that takes part is where the fault begins, unlike one that only gives a value its type. */
+    bool is_faulty = clash == UK_NONE || uk_constant_of(self->arena, self->model, operand->definition, &(uk_tensor){0});
+    uint32_t v = uk_feature(self, uk_draw_item(self, uk_item_defining(model, operand->definition)), is_faulty);
     if (clash == UK_NONE && !self->vertices.at[v].remark) self->vertices.at[v].remark = operand->type;
   }
   if (clash == UK_NONE) return;

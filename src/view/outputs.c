@@ -64,6 +64,19 @@ static uk_view_outputs ports_of(uk_arena *arena, uk_view *view, uint32_t node) {
   return outputs;
 }
 
+/* Of an input and its default, the one that readers are resolved to. */
+static uk_ref read_twin(uk_view *view, uint32_t item) {
+  const uk_model *model = view->model;
+  const uk_value *own = uk_ref_value(model, item);
+  if (!own->paired) return item;
+  UK_EACH_VALUE(v, &model->scopes.at[own->scope]) {
+    const uk_value *twin = &model->values.at[v];
+    if (twin->paired && twin->name == own->name && uk_view_reader_count(view, v | UK_VALUE_BIT) > 0)
+      return v | UK_VALUE_BIT;
+  }
+  return item;
+}
+
 uk_view_outputs uk_outputs_of(uk_arena *arena, uk_view *view, uint32_t item) {
   const uk_model *model = view->model;
   bool is_node = !(item & UK_VALUE_BIT);
@@ -72,6 +85,6 @@ uk_view_outputs uk_outputs_of(uk_arena *arena, uk_view *view, uint32_t item) {
   if (is_node)
     UK_EACH_OUTPUT(o, &model->nodes.at[item]) UK_PUSH(arena, outputs, whole_output(arena, view, o));
   else if (uk_value_defines(uk_ref_value(model, item)))
-    UK_PUSH(arena, outputs, whole_output(arena, view, item));
+    UK_PUSH(arena, outputs, whole_output(arena, view, read_twin(view, item)));
   return outputs;
 }

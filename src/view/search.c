@@ -43,36 +43,77 @@ static uk_name matching_value(const uk_model *model, const uk_node *node, uk_byt
   return 0;
 }
 
-static void search_node(uk_page *page, uint32_t n, uk_bytes search, bool has_index) {
+/* What a search names exactly. */
+typedef struct exact_name {
+  uk_name whole, node; /* as typed, and without a port, a '^' or an operator; UK_NONE if the model has no such name */
+  uint32_t index;      /* after a '#', or UK_NONE */
+  uk_bytes op;         /* before it */
+} exact_name;
+
+static uk_name name_in(const uk_model *model, uk_bytes text) {
+  return text.length > 0 ? uk_names_find(&model->names, text) : UK_NONE;
+}
+
+static exact_name exact_name_of(const uk_model *model, const char *search) {
+  uk_bytes whole = uk_bytes_of(search), node = {whole.at, uk_bytes_find(whole, " (")};
+  if (!model->format->names_values) {
+    if (uk_bytes_start(node, "^")) node = uk_bytes_from(node, 1);
+    node.length = uk_bytes_find(node, ":");
+  }
+  exact_name self = {.whole = name_in(model, whole), .node = name_in(model, node), .index = UK_NONE};
+  const char *mark = strrchr(search, '#');
+  size_t digits = mark ? strspn(mark + 1, "0123456789") : 0;
+  if (digits == 0 || digits > 9 || mark[1 + digits]) return self;
+  self.index = 0;
+  for (size_t i = 1; i <= digits; i++) self.index = 10 * self.index + (uint32_t)(mark[i] - '0');
+  self.op = (uk_bytes){search, (size_t)(mark - search)};
+  return self;
+}
+
+static bool names_node(const uk_model *model, const exact_name *exact, uint32_t n) {
+  const uk_node *node = &model->nodes.at[n];
+  if (node->name == exact->whole || node->name == exact->node) return true;
+  UK_EACH_OUTPUT(o, node) if (model->outputs.at[o].name == exact->whole) return true;
+  return exact->index == uk_node_index(model, n) && (exact->op.length == 0 || name_in(model, exact->op) == node->op);
+}
+
+static void search_node(uk_page *page, uint32_t n, uk_bytes search, bool is_exact) {
   uk_arena *arena = page->question->arena;
   const uk_model *model = page->question->model;
   const uk_node *node = &model->nodes.at[n];
   const char *verb = NULL;
-  bool is_match = holds(uk_name_bytes(model, node->name), search) || holds(uk_name_bytes(model, node->op), search) ||
-                  (has_index && !node->name && holds(uk_node_label(arena, model, n), search));
+  bool is_match = holds(uk_name_bytes(model, node->name), search) || holds(uk_name_bytes(model, node->op), search);
   uk_name value = is_match ? 0 : matching_value(model, node, search, &verb);
-  cJSON *row = is_match || value ? uk_page_next(page) : NULL;
+  cJSON *row = is_exact || is_match || value ? uk_page_next(page) : NULL;
   if (!row) return;
   uk_json_add_item(page->question, row, n);
   if (value)
     uk_json_add_string(arena, row, "label", uk_format(arena, "%s %s", verb, uk_show_name(arena, model, value)));
 }
 
-static void search_items(const uk_question *question) {
-  const uk_model *model = question->model;
-  uk_page page = uk_page_asked(question);
-  uk_bytes search = uk_bytes_of(question->search);
+/* Lists either the items that are named exactly, or the other matches. */
+static void list_matches(uk_page *page, const exact_name *exact, bool wants_exact) {
+  const uk_model *model = page->question->model;
+  uk_bytes search = uk_bytes_of(page->question->search);
   UK_EACH(v, 0, model->values.count) {
     const uk_value *value = &model->values.at[v];
-    if (!uk_value_defines(value) && !uk_value_uses(value)) continue;
+    if ((!uk_value_defines(value) && !uk_value_uses(value)) || (value->name == exact->whole) != wants_exact) continue;
     bool is_match = holds(uk_name_bytes(model, value->name), search) ||
                     holds(uk_name_bytes(model, value->text), search) ||
                     holds(uk_name_bytes(model, value->label), search);
-    cJSON *row = is_match ? uk_page_next(&page) : NULL;
-    if (row) uk_json_add_item(question, row, v | UK_VALUE_BIT);
+    cJSON *row = is_match ? uk_page_next(page) : NULL;
+    if (row) uk_json_add_item(page->question, row, v | UK_VALUE_BIT);
   }
-  bool has_index = strchr(question->search, '#') != NULL;
-  UK_EACH(n, 0, model->nodes.count) search_node(&page, n, search, has_index);
+  UK_EACH(n, 0, model->nodes.count) {
+    if (names_node(model, exact, n) == wants_exact) search_node(page, n, search, wants_exact);
+  }
+}
+
+static void search_items(const uk_question *question) {
+  uk_page page = uk_page_asked(question);
+  exact_name exact = exact_name_of(question->model, question->search);
+  list_matches(&page, &exact, true);
+  list_matches(&page, &exact, false);
   uk_page_end(&page);
 }
 

@@ -18,20 +18,6 @@ static uk_ids inputs_of(uk_arena *arena, const uk_model *model) {
   return inputs;
 }
 
-static void keep_own_inputs(uk_arena *arena, const uk_model *model, unknot_check_options *options) {
-  if (options->input_count == 0) return;
-  uk_ids own = inputs_of(arena, model);
-  unknot_input *kept = UK_NEW(arena, unknot_input, options->input_count);
-  size_t count = 0;
-  for (size_t i = 0; i < options->input_count; i++) {
-    bool is_own = false;
-    UK_EACH(k, 0, own.count) is_own |= uk_name_is(model, uk_definition_name(model, own.at[k]), options->inputs[i].name);
-    if (is_own) kept[count++] = options->inputs[i];
-  }
-  options->inputs = kept;
-  options->input_count = count;
-}
-
 typedef struct opening {
   uk_model *model;
   unknot_check_options options;
@@ -43,9 +29,8 @@ static void open_view(uk_job *job, void *argument) {
   uk_arena *arena = uk_arena_new(job);
   uk_view *self = UK_NEW(arena, uk_view, 1);
   *self = (uk_view){.arena = arena, .model = uk_model_use(job, call->model), .ordered_scope = UK_NONE};
-  keep_own_inputs(arena, self->model, &call->options);
   uk_report_hand_over(uk_check(job, self->model, &call->options, &self->diagnosis), &self->report);
-  self->diagnosis->settings.input_count = 0; /* their text is the caller's */
+  self->diagnosis->settings.input_count = self->diagnosis->settings.dim_count = 0; /* their text is the caller's */
   uk_arena_keep(self->diagnosis->arena);
   uk_arena_keep(arena);
   *call->view = self;
@@ -78,6 +63,11 @@ static void add_input(const uk_question *question, cJSON *row, uk_ref definition
   uk_json_add_bytes(arena, row, "name",
                     uk_name_bytes(question->model, uk_definition_name(question->model, definition)));
   uk_json_add_string(arena, row, "type", uk_show_type(arena, &question->model->names, type, NULL, NULL));
+  cJSON *names = uk_json_add_array(arena, row, "dims");
+  UK_EACH(axis, 0, uk_type_is_tensor(type) ? type.rank : 0) {
+    if (uk_size_kind_of(type.dims[axis]) == UK_SIZE_IS_NAME)
+      uk_json_add_bytes(arena, names, NULL, uk_name_bytes(question->model, uk_size_index(type.dims[axis])));
+  }
 }
 
 static void summarize(const uk_question *question) {

@@ -8,7 +8,7 @@
 
 typedef struct uk_view uk_view;
 
-/* Checks a model, which must outlive the view. Shapes for inputs that it does not have are passed over. */
+/* Checks a model, which must outlive the view. */
 unknot_status uk_view_new(unknot_model *model, const unknot_check_options *options, uk_view **view,
                           unknot_error *error);
 void uk_view_free(uk_view *self);
@@ -17,7 +17,8 @@ unknot_report *uk_view_take_report(uk_view *self);
 
 /* The rest fail with UNKNOT_UNREADABLE if that is the check's verdict. */
 
-/* The inputs that can be given a shape, and what there is to say of a target that found nothing. */
+/* The inputs and the named dimensions that can be given a size, and what there is to say of a target that found
+ * nothing. */
 unknot_status uk_view_summarize(uk_view *self, unknot_report **answer, unknot_error *error);
 
 /* Pictures. `reveal` counts up from 0, and each step folds less away, until the picture says `can_reveal: false`.
@@ -55,7 +56,8 @@ unknot_status uk_view_list_scopes(uk_view *self, const char *search, uint32_t fi
 /* A scope's nodes in their stable order, or if it has a cycle, as the file lists them. */
 unknot_status uk_view_list_order(uk_view *self, uint32_t scope, uint32_t first, uint32_t count, unknot_report **answer,
                                  unknot_error *error);
-/* The items of any scope that have `search` in their name, their operator or the name of one of their values. */
+/* The items of any scope that have `search` in their name, their operator or the name of one of their values. First
+ * come those that it names exactly, in any way that a report does: "split:0", "^init", "#148" or "add (Add)". */
 unknot_status uk_view_search(uk_view *self, const char *search, uint32_t first, uint32_t count, unknot_report **answer,
                              unknot_error *error);
 

@@ -30,6 +30,8 @@ visit("each example has its verdict", async (user) => {
     [/out of order/, ["unsorted"], ".link.faulty"],
     [/float16 missed/, ["invalid"], ".link.faulty"],
     [/batch size/, ["ok"], ".link.faulty"],
+    [/mask/, ["invalid"], ".vertex.faulty"],
+    [/leaves the GPU/, ["ok"], ".vertex.on-cpu"],
     [/control cycle/, ["invalid"], ".link.control.faulty"],
     [/while loop/, ["ok"], ".link.loop-back"],
   ];

@@ -10,8 +10,9 @@ import { fixture, program, root } from "../cli/support.mjs";
 import { startFirefox, until } from "./firefox.mjs";
 
 const FIND = "return [...document.querySelectorAll(arguments[0])].find((it) => it.textContent.includes(arguments[1]))";
+const CONTROL = "\uE009";
 
-test("Firefox checks a model, draws it, fixes it, and follows the runtime and the shapes", async (t) => {
+test("Firefox checks a model, draws it, fixes it, copies its report, and follows the runtime and the shapes", async (t) => {
   const folder = fs.mkdtempSync(path.join(os.tmpdir(), "unknot-web-"));
   const { send, close } = await startFirefox(folder);
   t.after(async () => {
@@ -45,6 +46,14 @@ test("Firefox checks a model, draws it, fixes it, and follows the runtime and th
   await click("#target option", "ONNX Runtime");
   await sees(".facts", "checked for ONNX Runtime");
   await click("button", "Input shapes");
-  await type("#shapes input", "2,3,8,8");
+  await type("#shapes .inputs", "2,3,8,8");
   await sees('[data-verdict="invalid"] .surface .type', "float32[2,4,4,4]");
+
+  await click(".banner button", "Copy Markdown");
+  await sees(".toast", "Copied");
+  await click("[role=tab]", "Error message");
+  await type("#results textarea", `${CONTROL}v`);
+  const pasted = () =>
+    send("ExecuteScript", { script: "return document.querySelector('#results textarea').value", args: [] });
+  assert.match(await until("the paste", pasted), /^### unknot report.*Checked for ONNX Runtime/s);
 });

@@ -53,7 +53,7 @@ visit("a sound model opens on its info, and a node shows its attributes and its 
   await user.drop(
     user.write("m.onnx", model([node("LeakyRelu", "leak", ["x"], "y", [floatAttribute("alpha", 0.25)])], ends)),
   );
-  await user.sees(".info", /Oldest runtimeONNX Runtime 1\.17.*xfloat32\[batch,4\].*LeakyRelu1/);
+  await user.sees(".info", /Oldest runtimeONNX Runtime 1\.14.*xfloat32\[batch,4\].*LeakyRelu1/);
   assert.deepEqual(await user.drawn(".plate .type"), ["float32[batch,4]", "float32[batch,4]"]);
   await user.page.locator(".vertex", { hasText: "leak" }).click();
   await user.sees(".inspector .attributes", "alpha0.25");
@@ -78,7 +78,7 @@ visit("a pasted error is kept, is held against the open model, and leads to its 
   await user.sees(".explanation", "ONNX Runtime");
   await user.button(/float16 missed/).click();
   await user.sees(".causes .finding", "add_floor");
-  assert.deepEqual(await user.drawn(".vertex.faulty .name"), ["add_floor"]);
+  assert.deepEqual(await user.drawn(".vertex.faulty .name"), ["add_floor", "floor"]);
   await user.tab("Graph").click();
   await user.page.getByLabel("Runtime").selectOption("ONNX Runtime");
   await user.sees(".facts", "checked for");

@@ -40,12 +40,17 @@ class Visitor {
 
   /** Drags files or folders in from outside, through the browser's own drag and drop. */
   async drop(...files) {
+    const old = await this.page.locator("#results > *").elementHandles();
+    await this.release(...files);
+    await old[0]?.waitForElementState("hidden");
+  }
+
+  /** The same, without waiting for the last results to go. */
+  async release(...files) {
     const session = await this.page.context().newCDPSession(this.page);
     const data = { items: [], files, dragOperationsMask: 1 };
-    const old = await this.page.locator("#results > *").elementHandles();
     for (const type of ["dragEnter", "dragOver", "drop"])
       await session.send("Input.dispatchDragEvent", { type, x: 40, y: 300, data });
-    await old[0]?.waitForElementState("hidden");
   }
 
   /** Chooses files in the picker that a button opens. */

@@ -1,5 +1,5 @@
 // The page's end of the Worker. Cancelling ends the Worker; the next call starts another on the same files.
-import type { Failure, Progress, Reply, Request, Settings, Workload } from "./protocol.js";
+import type { Entry, Failure, Progress, Reply, Request } from "./protocol.js";
 import type { Service } from "./worker/service.js";
 
 /** worker/main.ts, bundled, and the WebAssembly module, gzipped and in base 64. */
@@ -32,12 +32,13 @@ async function compileModule(): Promise<WebAssembly.Module> {
   return WebAssembly.compile(await new Response(unzipped).arrayBuffer());
 }
 
+const compiled = compileModule();
+const script = URL.createObjectURL(new Blob([WORKER_SCRIPT], { type: "text/javascript" }));
+
 export class Client {
-  readonly #module = compileModule();
-  readonly #script = URL.createObjectURL(new Blob([WORKER_SCRIPT], { type: "text/javascript" }));
   readonly #pending = new Map<number, { resolve(result: unknown): void; reject(error: Error): void }>();
   readonly #listener: Listener;
-  #workload: Workload = { entries: [], settings: { target: undefined, inputs: {} } };
+  #entries: Entry[] = [];
   #worker: Promise<Worker> | undefined;
   #lastId = 0;
 
@@ -45,17 +46,15 @@ export class Client {
     this.#listener = listener;
   }
 
-  /** Cancels what is in progress, and frees the memory of the last workload. */
-  load(workload: Workload): void {
+  /** Cancels what is in progress, and frees the memory of the last entries. */
+  load(entries: Entry[]): void {
     this.cancel();
-    this.#workload = workload;
+    this.#entries = entries;
   }
 
-  /** Keeps the model that is in memory, unless the Worker is still busy with the last settings. */
-  configure(settings: Settings): void {
-    this.#workload = { ...this.#workload, settings };
+  /** Cancels what is in progress. If nothing is, the model stays in memory. */
+  interrupt(): void {
     if (this.#pending.size > 0) this.cancel();
-    else if (this.#worker) this.call("configure", settings);
   }
 
   cancel(reason: Error = new Cancelled()): void {
@@ -74,7 +73,7 @@ export class Client {
     ...args: Parameters<Service[Method]>
   ): Promise<ReturnType<Service[Method]>> {
     const id = ++this.#lastId;
-    this.#worker ??= this.#start(this.#workload);
+    this.#worker ??= this.#start(this.#entries);
     this.#worker
       .then((worker) => worker.postMessage({ id, method, args } satisfies Request))
       .catch((error) => this.cancel(error));
@@ -82,12 +81,12 @@ export class Client {
     return new Promise((resolve, reject) => this.#pending.set(id, { resolve, reject }));
   }
 
-  async #start(workload: Workload): Promise<Worker> {
-    const module = await this.#module;
-    const worker = new Worker(this.#script);
+  async #start(entries: Entry[]): Promise<Worker> {
+    const module = await compiled;
+    const worker = new Worker(script);
     worker.onmessage = ({ data }) => this.#receive(data);
     worker.onerror = ({ message }) => this.cancel(new Error(message ?? "the browser did not start a Worker"));
-    worker.postMessage({ module, workload } satisfies Request);
+    worker.postMessage({ module, entries } satisfies Request);
     return worker;
   }
 

@@ -2,7 +2,10 @@
 import { App } from "./app.js";
 import { Cancelled, Failed } from "./client.js";
 import { byId, fill, h } from "./dom.js";
+import { Drops } from "./drops.js";
 import { acceptDrops, entriesOfPicker } from "./intake.js";
+import type { Dropped } from "./protocol.js";
+import type { Preset } from "./ui/context.js";
 import { exampleList } from "./ui/examples.js";
 import { askForError, errorBox } from "./ui/explain.js";
 import { showDialog, toast } from "./ui/overlays.js";
@@ -12,15 +15,22 @@ import { connectTargetMenus } from "./ui/target-menu.js";
 declare const NOTICES: string;
 
 const app = new App();
+const drops = new Drops(app);
 
-acceptDrops((entries) => (entries.length > 0 ? app.take(entries) : toast("There is no file in what was dropped.")));
+function open(dropped: Dropped[], preset?: Preset): void {
+  drops.cancel();
+  app.open(dropped, preset);
+}
+
+acceptDrops((listing) => drops.take(listing));
+window.addEventListener("popstate", () => drops.cancel());
 
 const picker = byId<HTMLInputElement>("picker");
 let isAdding = false;
 picker.addEventListener("change", () => {
   const entries = entriesOfPicker(picker.files ?? []);
   picker.value = "";
-  if (entries.length > 0) app.take(entries, isAdding);
+  if (entries.length > 0) drops.take(async () => entries, isAdding);
   isAdding = false;
 });
 for (const opener of document.querySelectorAll("[data-pick]")) {
@@ -31,15 +41,15 @@ for (const opener of document.querySelectorAll("[data-pick]")) {
   });
 }
 
-byId("home").addEventListener("click", () => app.open([]));
-connectTargetMenus((target) => app.configure({ target }));
-byId("cancel").addEventListener("click", () => app.client.cancel());
+byId("home").addEventListener("click", () => open([]));
+connectTargetMenus((change) => app.configure(change));
+byId("cancel").addEventListener("click", () => {
+  drops.cancel();
+  app.client.cancel();
+});
 byId("explain").addEventListener("click", () => askForError(app));
 byId("notices").addEventListener("click", () => showDialog("Third-party licences", h("pre", {}, NOTICES)));
-fill(
-  byId("examples"),
-  exampleList((entries) => app.open(entries, entries.length > 1 ? "timeline" : "files")),
-);
+fill(byId("examples"), exampleList(open));
 const showErrorBox = () => byId("start").hidden || fill(byId("error-box"), errorBox(app));
 new MutationObserver(showErrorBox).observe(byId("start"), { attributeFilter: ["hidden"] });
 showErrorBox();

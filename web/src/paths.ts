@@ -9,6 +9,8 @@ export function baseName(path: string): string {
   return path.slice(path.lastIndexOf("/") + 1);
 }
 
+export const isEmptyFolder = (path: string) => path.endsWith("/");
+
 /** The last part, split before its extension. */
 export function splitName(path: string): [stem: string, extension: string] {
   const name = baseName(path);

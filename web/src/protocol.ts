@@ -1,7 +1,18 @@
 // What passes between the page and its Worker. The answers of src/view are described here.
-import type { Edge, FindingCode, Report, Severity, SourceLine, Verdict } from "../../npm/src/generated/reports.js";
+import type {
+  Edge,
+  FindingCode,
+  ModelFormat,
+  Report,
+  Severity,
+  SourceLine,
+  Verdict,
+} from "../../npm/src/generated/reports.js";
 
-/** A file that was dropped or chosen. `path` has '/' between its parts, and only a folder's files have several. */
+/**
+ * A file that was dropped or chosen. `path` has '/' between its parts, and only a folder's files have several. One that
+ * ends in '/' stands for an empty folder.
+ */
 export interface Dropped {
   path: string;
   file: File;
@@ -10,19 +21,40 @@ export interface Dropped {
 /** Files that came together are one `batch`, and a model's side files are looked for in its own. */
 export interface Entry extends Dropped {
   batch: number;
+  /** Set if it was dropped after its model, to join it. `folder` is one that came whole with it, or is empty. */
+  joined?: { folder: string };
+}
+
+/** What is to load the models. */
+export interface Tool {
+  /** A tool, and after "@" its version. */
+  target?: string;
+  provider?: string;
+}
+
+/** What one model will be fed. */
+export interface Sizes {
+  /** Shapes as they were typed, by the name of their input. */
+  inputs?: Record<string, string>;
+  dims?: Record<string, number>;
+}
+
+/** What is set for one model alone. */
+export interface ModelSettings extends Sizes {
+  weights?: boolean;
 }
 
 export interface Settings {
-  /** A tool, and after "@" its version. */
-  target: string | undefined;
-  /** Shapes as they were typed, by the name of their input. A model takes those that it has. */
-  inputs: Record<string, string>;
+  tool: Tool;
+  /** By entry. */
+  models: Map<number, ModelSettings>;
 }
 
-/** Everything that a Worker needs, so that a new one can take over from one that was cancelled. */
-export interface Workload {
-  entries: Entry[];
-  settings: Settings;
+/** A model with the options of one check, which decide what the numbers of its findings mean. */
+export interface Checked {
+  /** Its place among the entries. */
+  entry: number;
+  options: Tool & ModelSettings;
 }
 
 /** A file that a model needs beside it. */
@@ -40,16 +72,17 @@ export interface Failure {
 }
 
 /** An entry that is a model, or was meant as one. */
-export interface Input {
-  /** Its place among the entries. */
-  entry: number;
+export interface Input extends Checked {
+  batch: number;
+  lastModified: number;
   path: string;
   /** The path, or the folder of a model that is one. */
   name: string;
   verdict: Verdict;
+  warnings: number;
   sideFiles: SideFile[];
-  /** The names of the inputs that it has taken a shape for. */
-  fed: string[];
+  feeds: Feed[];
+  format?: ModelFormat;
   /** Whether the core can repair it, or extract from it. */
   isWritable?: boolean;
   /** Why it could not be checked. */
@@ -66,6 +99,8 @@ export interface Survey {
 export interface Feed {
   name: string;
   type: string;
+  /** The names among its dimensions. */
+  dims: string[];
 }
 
 export interface Summary {
@@ -178,6 +213,8 @@ export interface Vertex {
   faulty?: true;
   /** Its fault is only a warning. */
   warned?: true;
+  /** Where it runs, if the GPU provider has no kernel for it. */
+  placement?: string;
 }
 
 export interface Link {
@@ -248,7 +285,7 @@ export interface Progress {
   total: number;
 }
 
-export type Request = { module: WebAssembly.Module; workload: Workload } | Call;
+export type Request = { module: WebAssembly.Module; entries: Entry[] } | Call;
 
 export interface Call {
   id: number;

@@ -83,15 +83,22 @@ function drawPlate(link: PlacedLink): SVGGElement | undefined {
 }
 
 function drawVertex(vertex: PlacedVertex, id: number, canReveal: boolean): SVGGElement {
-  const { kind, title, name, remark, context, faulty, warned, item } = vertex;
+  const { kind, title, name, remark, context, faulty, warned, item, placement } = vertex;
   const isButton = item !== undefined;
-  const words = [title, name, remark, kind === "fold" && (canReveal ? "show more" : "show the details")]
+  const words = [title, name, remark, placement, kind === "fold" && (canReveal ? "show more" : "show the details")]
     .filter(Boolean)
     .join(", ");
   return svg(
     "g",
     {
-      class: classes("vertex", kind, context && "context", faulty && "faulty", warned && "warned"),
+      class: classes(
+        "vertex",
+        kind,
+        context && "context",
+        faulty && "faulty",
+        warned && "warned",
+        placement && "on-cpu",
+      ),
       "data-vertex": id,
       role: isButton ? "button" : "img",
       // A dimmed node is reached from the details of its neighbour, which keeps the number of tab stops down.

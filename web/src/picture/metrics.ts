@@ -1,5 +1,5 @@
 // The sizes that laying out and drawing a picture must agree on.
-import type { Line } from "../protocol.js";
+import type { Line, Rectangle } from "../protocol.js";
 
 const SANS = '-apple-system, BlinkMacSystemFont, "Segoe UI", Inter, Roboto, "Helvetica Neue", Arial, sans-serif';
 const MONO = 'ui-monospace, "SF Mono", Menlo, Consolas, "DejaVu Sans Mono", "Liberation Mono", monospace';
@@ -20,4 +20,15 @@ export const BOX_TAB = 22;
 
 export function heightOf(lines: readonly Line[]): number {
   return lines.reduce((sum, { style }) => sum + FONTS[style].height, 0);
+}
+
+export function boundsOf(extents: readonly Rectangle[], margin: number): Rectangle {
+  let [left, top, right, bottom] = [Infinity, Infinity, -Infinity, -Infinity];
+  for (const { x, y, width, height } of extents) {
+    [left, top] = [Math.min(left, x - margin), Math.min(top, y - margin)];
+    [right, bottom] = [Math.max(right, x + width + margin), Math.max(bottom, y + height + margin)];
+  }
+  return extents.length > 0
+    ? { x: left, y: top, width: right - left, height: bottom - top }
+    : { x: 0, y: 0, width: 1, height: 1 };
 }

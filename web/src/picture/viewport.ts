@@ -1,8 +1,8 @@
 // Pans and zooms a drawing, by mouse, touch and keyboard.
 import type { Point, Rectangle } from "../protocol.js";
 
-/** At `legible`, the smallest text is 9 pixels high. */
-const SCALES = { least: 0.03, legible: 0.82, fitted: 1.25, most: 4 };
+/** At `legible`, the smallest text is 9 pixels high. Down to `overview`, a node's title can still be read. */
+const SCALES = { least: 0.03, overview: 0.5, legible: 0.82, fitted: 1.25, most: 4 };
 const FIT_MARGIN = { x: 16, y: 50 };
 /** A pointer that moves less than this many pixels has clicked. */
 const CLICK_SLACK = 4;
@@ -17,10 +17,19 @@ const ARROWS: Record<string, Point> = {
 const centreOf = ({ x, y, width, height }: Rectangle) => ({ x: x + width / 2, y: y + height / 2 });
 const clamp = (value: number, least: number, most: number) => Math.min(Math.max(value, least), most);
 
+export interface Content {
+  element: SVGGElement;
+  bounds: Rectangle;
+  /** What to keep in view. */
+  focus: Rectangle;
+  /** What the picture is about, which is worth smaller text. */
+  gist?: Rectangle;
+}
+
 export class Viewport {
   readonly #surface: SVGSVGElement;
   readonly #pointers = new Map<number, Point>();
-  #content: { element: SVGGElement; bounds: Rectangle; focus: Rectangle } | undefined;
+  #content: Content | undefined;
   #origin = { x: 0, y: 0 };
   #scale = 1;
   #travel = 0;
@@ -43,12 +52,19 @@ export class Viewport {
     new ResizeObserver(() => this.#isUntouched && this.#begin()).observe(surface);
   }
 
-  /** Shows all of `bounds`, or if that would be too small to read, the part around `focus`. */
-  show(element: SVGGElement, bounds: Rectangle, focus: Rectangle): void {
-    this.#surface.replaceChildren(element);
-    this.#content = { element, bounds, focus };
+  /** Shows all of it, or if that would be too small to read, its gist, or else the part around its focus. */
+  show(content: Content): void {
+    this.#surface.replaceChildren(content.element);
+    this.#content = content;
     this.#isUntouched = true;
     this.#begin();
+  }
+
+  /** Shows another drawing at the same scale, with its part `now` where the last had `before`. */
+  replace(content: Content, before: Rectangle, now: Rectangle): void {
+    this.#surface.replaceChildren(content.element);
+    this.#content = content;
+    this.#pan({ x: (before.x - now.x) * this.#scale, y: (before.y - now.y) * this.#scale });
   }
 
   fit(): void {
@@ -74,7 +90,7 @@ export class Viewport {
 
   /** Sets what to keep in view when the surface changes size. */
   setFocus(part: Rectangle): void {
-    if (this.#content) this.#content.focus = part;
+    if (this.#content) Object.assign(this.#content, { focus: part, gist: undefined });
     this.bringIntoView(part);
   }
 
@@ -90,9 +106,11 @@ export class Viewport {
 
   #begin(): void {
     if (!this.#content) return;
-    const { bounds, focus } = this.#content;
-    const scale = Math.max(this.#fittingScale(bounds), SCALES.legible);
-    const [middle, wanted] = [centreOf(bounds), centreOf(focus)];
+    const { bounds, focus, gist } = this.#content;
+    const whole = gist && this.#fittingScale(gist) >= SCALES.overview ? gist : undefined;
+    const least = Math.min(whole ? this.#fittingScale(whole) : Infinity, SCALES.legible);
+    const scale = Math.max(this.#fittingScale(bounds), least);
+    const [middle, wanted] = [centreOf(bounds), centreOf(whole ?? focus)];
     const slackX = Math.max(bounds.width - (this.#area.width - 2 * FIT_MARGIN.x) / scale, 0) / 2;
     const slackY = Math.max(bounds.height - (this.#area.height - 2 * FIT_MARGIN.y) / scale, 0) / 2;
     const x = clamp(wanted.x, middle.x - slackX, middle.x + slackX);

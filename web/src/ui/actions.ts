@@ -3,24 +3,26 @@ import type { Action } from "../../../npm/src/generated/reports.js";
 import type { Child } from "../dom.js";
 import type { Input } from "../protocol.js";
 import type { Context } from "./context.js";
+import { downloadConverted } from "./convert.js";
 import { offerGuesses } from "./guesses.js";
 import { button } from "./parts.js";
-import { downloadConverted, downloadFix, downloadSorted } from "./repair.js";
+import { downloadFix, downloadSorted } from "./repair.js";
 import { chooseTab } from "./tabs.js";
-import { titleOf } from "./target-menu.js";
+import { titleOfTool } from "./target-menu.js";
 
 interface Shortcut {
   label: string;
-  run?(): unknown;
+  run(): unknown;
 }
 
-/** `tool` is the title of the action's target, if that is another than the present one. */
+/** `input` has the action's options, and `tool` is the title of their target, if that is another than the page's. */
 function shortcutFor(context: Context, input: Input, action: Action, tool?: string): Shortcut | undefined {
   const { command, guess, opset } = action;
+  const { target, provider } = input.options;
   const forTool = tool ? ` for ${tool}` : "";
   switch (command) {
     case "check":
-      return tool ? { label: `Check for ${tool}` } : undefined;
+      return tool ? { label: `Check for ${tool}`, run: () => context.configure({ target, provider }) } : undefined;
     case "info":
       return { label: "Show the model's info", run: () => chooseTab("info") };
     case "sort":
@@ -39,14 +41,10 @@ function shortcutFor(context: Context, input: Input, action: Action, tool?: stri
   }
 }
 
-/** Nothing for one that needs a provider, which the page has no setting for. */
 export function actionButton(context: Context, input: Input, action: Action): Child {
-  const target = action.target === context.settings.target ? undefined : action.target;
-  const shortcut = !action.provider && shortcutFor(context, input, action, target && titleOf(target));
-  if (!shortcut) return undefined;
-  const run = () => {
-    if (target) context.configure({ target });
-    return shortcut.run?.();
-  };
-  return button(shortcut.label, run, undefined, "small");
+  const { target = input.options.target, provider = action.target ? undefined : input.options.provider } = action;
+  const options = { ...input.options, target, provider };
+  const tool = titleOfTool(options);
+  const shortcut = shortcutFor(context, { ...input, options }, action, tool === titleOfTool(context.tool) ? "" : tool);
+  return shortcut && button(shortcut.label, shortcut.run, undefined, "small");
 }

@@ -2,10 +2,11 @@
 import type { Notice, Verdict } from "../../../npm/src/generated/reports.js";
 import { Cancelled, Failed } from "../client.js";
 import { type Child, fill, h } from "../dom.js";
+import { sentence } from "../wording.js";
 import { type IconName, icon } from "./icons.js";
-import { button, pick, sentence } from "./parts.js";
+import { button, pick } from "./parts.js";
 
-export const VERDICT_ICONS: Record<Verdict, IconName> = {
+const VERDICT_ICONS: Record<Verdict, IconName> = {
   ok: "ok",
   unsorted: "unsorted",
   invalid: "error",

@@ -1,13 +1,14 @@
 // What differs between two files.
-import type { Comparison, GraphDiff } from "../../../npm/src/generated/reports.js";
+import type { ChangedValue, Comparison, DataDifference, GraphDiff } from "../../../npm/src/generated/reports.js";
 import { Failed } from "../client.js";
 import { type Child, h, makeCurrent } from "../dom.js";
 import { withoutSharedFolders } from "../paths.js";
 import type { Input } from "../protocol.js";
+import { counted, number, sentence } from "../wording.js";
 import { banner, present } from "./banner.js";
 import type { Context } from "./context.js";
 import { longList, withArrowKeys } from "./lists.js";
-import { iconButton, name, number, select, sentence } from "./parts.js";
+import { iconButton, name, select } from "./parts.js";
 import { reportButtons } from "./saving.js";
 import { Stage } from "./stage.js";
 import { blameStages, stageBefore } from "./timeline.js";
@@ -16,12 +17,27 @@ type Side = "added" | "removed";
 
 const SIGNS = { added: "+", removed: "−", changed: "~" };
 
-function change(
-  subject: string,
-  { attribute, before, after }: { attribute?: string; before: string; after: string },
-): Child {
-  const words = `${attribute ? `${attribute}: ` : ""}${before || "none"} → ${after || "none"}`;
-  return [name(subject), h("bdi", { class: "aside" }, words)];
+function howMuch({ elements, differing, not_finite, largest_difference: largest }: DataDifference): string {
+  const parts = [
+    `${number(differing)} of ${counted(elements, "element")} ${differing === 1 ? "differs" : "differ"}`,
+    largest && `by at most ${Number(largest.toPrecision(3))}`,
+    not_finite && `${number(not_finite)} NaN or infinite on one side`,
+  ];
+  return parts.filter(Boolean).join(", ");
+}
+
+function change(subject: string, what: Pick<ChangedValue, "attribute" | "before" | "after" | "data">): Child {
+  const { attribute, before, after, data } = what;
+  const states = data && before === after ? before : `${before || "none"} → ${after || "none"}`;
+  const lines = [`${attribute ? `${attribute}: ` : ""}${states}`, data && howMuch(data)];
+  return [name(subject), lines.map((line) => line && h("bdi", { class: "aside" }, line))];
+}
+
+/** A picker gives no folders, so files that were added later are told apart by their times. */
+function labelsOf(inputs: readonly Input[]): string[] {
+  const names = withoutSharedFolders(inputs.map((input) => input.name));
+  if (inputs.every(({ batch }) => batch === inputs[0].batch)) return names;
+  return inputs.map((input) => `${input.name}, saved ${new Date(input.lastModified).toLocaleString()}`);
 }
 
 function workspace({ client }: Context, files: Record<Side, Input>, report: Comparison): HTMLElement {
@@ -33,7 +49,7 @@ function workspace({ client }: Context, files: Record<Side, Input>, report: Comp
     (graph: GraphDiff, side: Side, index: number) =>
     async (click: Event): Promise<void> => {
       const scope = side === "removed" ? (graph.before_scope ?? graph.scope) : graph.scope;
-      const item = await client.call("locate", files[side].entry, scope, index).catch((error: Error) => error);
+      const item = await client.call("locate", files[side], scope, index).catch((error: Error) => error);
       if (item instanceof Error) return stage.fail(item, () => draw(graph, side, index)(click));
       await stage.show(files[side], { item, changes: { word: side, edges: graph[`${side}_edges`] } }, click);
     };
@@ -115,7 +131,7 @@ async function usualPair(context: Context, inputs: readonly Input[]): Promise<[n
 export function difference(context: Context, inputs: readonly Input[]): HTMLElement {
   const result = h("div", { class: "view" });
   const choices = h("div", { class: "choices" });
-  const names = withoutSharedFolders(inputs.map((input) => input.name));
+  const names = labelsOf(inputs);
   const compare = (before: number, after: number) => {
     context.place.pair = [inputs[before].entry, inputs[after].entry];
     const focused = [...choices.querySelectorAll("select, button")].indexOf(document.activeElement as Element);
@@ -126,8 +142,7 @@ export function difference(context: Context, inputs: readonly Input[]): HTMLElem
     );
     choices.querySelectorAll<HTMLElement>("select, button")[focused]?.focus();
     present(result, async () => {
-      const report = await context.client.call("diff", inputs[before].entry, inputs[after].entry);
-
+      const report = await context.client.call("diff", inputs[before].entry, inputs[after]);
       const actions = reportButtons(context.client, report, "diff");
       if (report.verdict === "unreadable") {
         return banner({
@@ -143,7 +158,7 @@ export function difference(context: Context, inputs: readonly Input[]): HTMLElem
         banner({
           verdict: isDifferent ? "unsorted" : "ok",
           emblem: isDifferent ? "swap" : "ok",
-          facts: [],
+          facts: [report.weights && `${counted(report.weights.compared, "tensor")} compared`],
           summary,
           lines: [`Not compared: ${not_compared}.`],
           notices,

@@ -2,6 +2,7 @@
 import { fromBase64 } from "../client.js";
 import { h, svg } from "../dom.js";
 import type { Dropped } from "../protocol.js";
+import type { Preset } from "./context.js";
 
 export interface Example {
   title: string;
@@ -9,14 +10,15 @@ export interface Example {
   /** A sketch: the plain strokes, and those that tell the story. */
   sketch: [plain: string, telling: string];
   isSound?: boolean;
+  preset?: Preset;
   /** Base 64, by path. */
   files: Record<string, string>;
 }
 
 declare const EXAMPLES: Example[];
 
-export function exampleList(open: (entries: Dropped[]) => unknown): HTMLElement[] {
-  return EXAMPLES.map(({ title, format, sketch, isSound, files }) => {
+export function exampleList(open: (entries: Dropped[], preset?: Preset) => unknown): HTMLElement[] {
+  return EXAMPLES.map(({ title, format, sketch, isSound, files, preset }) => {
     const entries = () =>
       Object.entries(files).map(([path, bytes]) => ({ path, file: new File([fromBase64(bytes)], path) }));
     const picture = svg(
@@ -30,7 +32,7 @@ export function exampleList(open: (entries: Dropped[]) => unknown): HTMLElement[
       {},
       h(
         "button",
-        { type: "button", class: "example", onclick: () => open(entries()) },
+        { type: "button", class: "example", onclick: () => open(entries(), preset) },
         picture,
         h("strong", {}, title),
         h("span", { class: "aside" }, format),

@@ -2,11 +2,12 @@
 import type { ExplainedCode, ExplainedMessage, ExplainReport, Finding } from "../../../npm/src/generated/reports.js";
 import { byId, type Child, h } from "../dom.js";
 import type { Input } from "../protocol.js";
-import { present } from "./banner.js";
+import { number } from "../wording.js";
+import { noticeList, present } from "./banner.js";
 import type { Context } from "./context.js";
 import { longList } from "./lists.js";
 import { showDialog } from "./overlays.js";
-import { button, linkButton, number, prose } from "./parts.js";
+import { button, linkButton, name, prose } from "./parts.js";
 import { chooseTab } from "./tabs.js";
 import { titleOf } from "./target-menu.js";
 
@@ -16,7 +17,10 @@ const PAUSE_MS = 150;
 /** The model that a message is held against. */
 export interface Suspect {
   input: Input;
-  card(finding: Finding): HTMLElement;
+  /** `input` has the options with which the finding was found. */
+  card(input: Input, finding: Finding): HTMLElement;
+  /** No card is open any more. */
+  onClear(): void;
 }
 
 function targetButton(context: Context, target: string): Child {
@@ -29,7 +33,7 @@ function targetButton(context: Context, target: string): Child {
     undefined,
     "small",
   );
-  return context.settings.target?.split("@")[0] !== target && element;
+  return context.tool.target?.split("@")[0] !== target && element;
 }
 
 function messageCard(context: Context, input: Input | undefined, message: ExplainedMessage): HTMLElement {
@@ -73,15 +77,29 @@ function explanation(context: Context, input: Input | undefined, report: Explain
     : report.codes.map(codeCard);
 }
 
+/** A message can be one that only some tool, version or provider gives. Its causes are then those of a check for that. */
+function checkedAsIn(input: Input, { target, target_version, provider }: ExplainReport): Input {
+  const found = [target, target_version].filter(Boolean).join("@") || undefined;
+  const options = { ...input.options, target: found, provider, weights: undefined };
+  return { ...input, options };
+}
+
 /** The findings that cause the messages. The first is chosen, which draws its node. */
-function causes(suspect: Suspect, { conclusion, findings = [] }: ExplainReport): Child {
+function causes(suspect: Suspect, report: ExplainReport): Child {
+  const { conclusion, findings = [], subjects = [], notices } = report;
   if (!conclusion) return undefined;
   const cards = longList("cards", findings, (finding, place) => {
-    const card = suspect.card(finding);
-    if (place === 0) requestAnimationFrame(() => card.querySelector("button")?.click());
+    const card = suspect.card(checkedAsIn(suspect.input, report), finding);
+    if (place === 0) requestAnimationFrame(() => card.isConnected && card.querySelector("button")?.click());
     return card;
   });
-  return h("div", { class: "causes findings" }, h("p", { class: "conclusion" }, conclusion), cards);
+  const named = longList("values", subjects, ({ name: text, type, remark }) => [
+    name(text),
+    h("bdi", { class: "type" }, type),
+    h("p", { class: "aside" }, h("bdi", {}, remark)),
+  ]);
+  const lead = h("p", { class: "conclusion" }, conclusion);
+  return h("div", { class: "causes findings" }, lead, noticeList(notices), cards, subjects.length > 0 && named);
 }
 
 export async function explainCode(context: Context, code: string, input?: Input): Promise<void> {
@@ -99,8 +117,9 @@ export function errorBox(context: Context, suspect?: Suspect): HTMLElement {
   });
   const explain = () =>
     present(answer, async () => {
+      suspect?.onClear();
       if (!context.log.trim()) return undefined;
-      const report = await context.client.call("explain", context.log, suspect?.input.entry);
+      const report = await context.client.call("explain", context.log, suspect?.input);
       const invitation =
         !suspect && h("p", { class: "aside" }, "Open the model too, and the cause is looked for in it.");
       return [suspect && causes(suspect, report), explanation(context, suspect?.input, report), invitation];

@@ -3,11 +3,12 @@ import type { Extracted, Finding } from "../../../npm/src/generated/reports.js";
 import { Cancelled } from "../client.js";
 import { h } from "../dom.js";
 import type { Input } from "../protocol.js";
+import { counted } from "../wording.js";
 import { noticeList } from "./banner.js";
 import type { Context } from "./context.js";
 import { longList } from "./lists.js";
 import { showDialog } from "./overlays.js";
-import { button, counted, name } from "./parts.js";
+import { button, name } from "./parts.js";
 import { download } from "./saving.js";
 
 const TITLE = "Anonymized extract";
@@ -18,7 +19,7 @@ function extensionOf({ format, text }: Extracted): string {
 }
 
 export async function offerExtract({ client }: Context, input: Input, finding: Finding): Promise<void> {
-  const made = await client.call("extract", input.entry, finding.number).catch((error: Error) => {
+  const made = await client.call("extract", input, finding).catch((error: Error) => {
     if (!(error instanceof Cancelled)) showDialog(TITLE, noticeList([{ severity: "error", message: error.message }]));
   });
   if (!made?.model || made.report.verdict === "unreadable") return;

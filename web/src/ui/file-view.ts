@@ -3,20 +3,23 @@ import { Failed } from "../client.js";
 import { type Child, h } from "../dom.js";
 import { baseName, splitName } from "../paths.js";
 import type { Input, Overview, Subject } from "../protocol.js";
+import { counted, number, sentence } from "../wording.js";
 import { banner, failureBanner, type ShownNotice } from "./banner.js";
 import type { Context, Place } from "./context.js";
+import { offerConversion } from "./convert.js";
 import { errorBox } from "./explain.js";
 import { findingCard, type Show } from "./finding-card.js";
 import { findingList } from "./finding-list.js";
 import { offerGuesses } from "./guesses.js";
 import { infoPanel } from "./info.js";
 import { outline } from "./outline.js";
-import { button, counted, linkButton, name, number, pick, prose, sentence } from "./parts.js";
+import { button, linkButton, name, pick, prose } from "./parts.js";
 import { downloadFix } from "./repair.js";
 import { reportButtons } from "./saving.js";
 import { Stage } from "./stage.js";
+import { remarksOn, standingOf } from "./standing.js";
 import { type Tab, tabs } from "./tabs.js";
-import { titleOf } from "./target-menu.js";
+import { titleOf, titleOfTool } from "./target-menu.js";
 
 type FileTab = NonNullable<Place["fileTab"]>;
 
@@ -27,8 +30,6 @@ const FORMATS: Record<string, string> = {
   savedmodel: "TensorFlow SavedModel",
   tfjs: "TensorFlow.js graph model",
 };
-
-export const hasUnseenFiles = ({ sideFiles }: Input) => sideFiles.some(({ state }) => state === "unseen");
 
 function sideFileNotices({ sideFiles }: Input): ShownNotice[] {
   const [unseen, missing] = ["unseen", "missing"].map((wanted) => sideFiles.filter(({ state }) => state === wanted));
@@ -47,9 +48,16 @@ function sideFileNotices({ sideFiles }: Input): ShownNotice[] {
   return [{ severity: "warning", message }];
 }
 
+/** The verdict changes only once the scan is through, so Cancel leaves all as it was. */
+async function scanWeights(context: Context, { entry, options }: Input): Promise<void> {
+  await context.client.call("check", { entry, options: { ...options, weights: true } });
+  context.adjust(entry, { weights: true });
+}
+
 function verdictBanner(context: Context, input: Input, overview: Overview): HTMLElement {
   const { verdict, format, stats, summary, next_step, limit, view, fixable, guesses, reason } = overview;
   const { suggested_target: suggested } = overview;
+  const isUsable = verdict === "ok" || verdict === "unsorted";
   const figures =
     verdict === "unreadable"
       ? []
@@ -58,12 +66,13 @@ function verdictBanner(context: Context, input: Input, overview: Overview): HTML
   if (view.remark) notices.push({ severity: "note", message: view.remark });
   return banner({
     verdict,
-    isDoubtful: verdict === "ok" && (hasUnseenFiles(input) || overview.counts.warning > 0),
+    isDoubtful: standingOf(input) === "doubtful",
     facts: [
       name(input.name),
       ...figures,
       overview.counts.warning > 0 && counted(overview.counts.warning, "warning"),
-      view.target && `checked for ${titleOf(context.settings.target ?? "")}`,
+      view.target && `checked for ${titleOfTool(input.options)}`,
+      input.options.weights && "weights scanned",
     ],
     summary: reason ? sentence(reason) : summary,
     lines: [prose(next_step), limit],
@@ -77,7 +86,9 @@ function verdictBanner(context: Context, input: Input, overview: Overview): HTML
       guesses.length > 0 &&
         input.isWritable &&
         button("Guessed repairs", () => offerGuesses(context, input), "unreadable"),
-      reportButtons(context.client, input.entry, `${splitName(input.name)[0]}.report`),
+      format === "onnx" && isUsable && button("Convert…", () => offerConversion(context, input), "swap"),
+      isUsable && !input.options.weights && button("Scan weights", () => scanWeights(context, input), "search"),
+      reportButtons(context.client, input, `${splitName(input.name)[0]}.report`, remarksOn(input.options, [input])),
     ],
   });
 }
@@ -86,31 +97,43 @@ function workspace(context: Context, input: Input, overview: Overview): HTMLElem
   const { place } = context;
   const stage = new Stage(context.client);
   let chosen: FileTab;
-  /** A tab that comes back to the picture that it last showed. */
-  const tab = (key: FileTab, label: Child, first: Subject | undefined, make: (show: Show) => HTMLElement) => {
-    let subject = first;
-    const show: Show = (next, cause) => {
-      subject = next;
-      return chosen === key && stage.show(input, next, cause);
-    };
+  /** A tab that comes back to the picture that it last showed. `showOf` gives the way to draw for one check. */
+  const tab = (
+    key: FileTab,
+    label: Child,
+    first: Subject | undefined,
+    make: (showOf: (of?: Input) => Show) => HTMLElement,
+  ) => {
+    let last: [Input, Subject] | undefined = first && [input, first];
+    const showOf =
+      (of = input): Show =>
+      (subject, cause) => {
+        last = [of, subject];
+        return chosen === key && stage.show(of, subject, cause);
+      };
     const onChoose = () => {
       chosen = key;
-      if (subject) stage.show(input, subject);
+      if (last) stage.show(...last);
+      else stage.clear();
     };
-    return { key, label, make: () => make(show), onChoose };
+    return { key, label, make: () => make(showOf), onChoose };
   };
   const { error, warning, note } = overview.counts;
   const total = error + warning + note;
   const list: Tab<FileTab>[] = [
-    tab("findings", ["Findings", h("span", { class: "count" }, number(total))], undefined, (show) =>
-      findingList(context, input, overview, show, () => stage.clear()),
+    tab("findings", ["Findings", h("span", { class: "count" }, number(total))], undefined, (showOf) =>
+      findingList(context, input, overview, showOf(), () => stage.clear()),
     ),
-    tab("info", "Info", { scope: 0 }, () => infoPanel(context, input)),
-    tab("graph", "Graph", place.graphs.get(input.entry)?.subject ?? { scope: 0 }, (show) =>
-      outline(context, input, overview, show),
+    tab("info", "Info", { scope: 0 }, (showOf) => infoPanel(context, input, showOf())),
+    tab("graph", "Graph", place.graphs.get(input.entry)?.subject ?? { scope: 0 }, (showOf) =>
+      outline(context, input, overview, showOf()),
     ),
-    tab("error", "Error message", { scope: 0 }, (show) => {
-      const box = errorBox(context, { input, card: (finding) => findingCard(context, input, finding, show) });
+    tab("error", "Error message", { scope: 0 }, (showOf) => {
+      const box = errorBox(context, {
+        input,
+        card: (of, finding) => findingCard(context, of, finding, showOf(of)),
+        onClear: () => showOf()({ scope: 0 }),
+      });
       return h("div", { class: "scroller padded" }, box);
     }),
   ].slice(total > 0 ? 0 : 1);
@@ -123,8 +146,8 @@ function workspace(context: Context, input: Input, overview: Overview): HTMLElem
 export async function fileView(context: Context, input: Input): Promise<Child> {
   context.place.entry = input.entry;
   if (input.failure) return failureBanner(new Failed(input.failure), () => context.configure({}), [name(input.name)]);
-  const overview = await context.client.call("overview", input.entry);
-  context.shapes.show(input.entry, overview.view.inputs);
+  const overview = await context.client.call("overview", input);
+  context.shapes.show(input);
   const below =
     overview.verdict === "unreadable"
       ? h("p", { class: "nothing" }, "Drop another file anywhere on this page.")

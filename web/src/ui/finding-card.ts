@@ -2,12 +2,13 @@
 import type { Finding, PathStep } from "../../../npm/src/generated/reports.js";
 import { type Child, h } from "../dom.js";
 import type { Input, PlaceRow, Subject } from "../protocol.js";
+import { counted } from "../wording.js";
 import { actionButton } from "./actions.js";
 import type { Context } from "./context.js";
 import { explainCode } from "./explain.js";
 import { offerExtract } from "./extract.js";
 import { pagedList } from "./lists.js";
-import { button, counted, linkButton, name, sourceLine } from "./parts.js";
+import { button, linkButton, name, sourceLine } from "./parts.js";
 
 /** Draws a subject, in answer to a click if there is one. */
 export type Show = (subject: Subject, cause?: Event) => unknown;
@@ -60,7 +61,7 @@ function places(context: Context, input: Input, finding: Finding, show: Show): H
     h("bdi", {}, role),
     source && sourceLine(source),
   ];
-  const fetch = (first: number) => context.client.call("places", input.entry, finding.number, first);
+  const fetch = (first: number) => context.client.call("places", input, finding.number, first);
   const { element, ready } = pagedList("places", fetch, row);
   const search = finding.value ?? finding.sites[0]?.op;
   ready.then(({ total }) => {
@@ -75,9 +76,12 @@ function places(context: Context, input: Input, finding: Finding, show: Show): H
 function members(finding: Finding, list: () => HTMLElement): Child {
   const { path_length = 0, node_count } = finding;
   if (path_length <= SHOWN_STEPS && node_count <= path_length) return undefined;
-  const opener = linkButton(`List all ${counted(Math.max(node_count, path_length), "node")}`, () =>
-    opener.replaceWith(list()),
-  );
+  const opener = linkButton(`List all ${counted(Math.max(node_count, path_length), "node")}`, () => {
+    const all = list();
+    opener.replaceWith(all);
+    all.tabIndex = -1;
+    all.focus({ preventScroll: true });
+  });
   return opener;
 }
 
@@ -117,20 +121,34 @@ function body(context: Context, input: Input, finding: Finding, show: Show, lead
   );
 }
 
+function closeCards(container: Element | null): void {
+  for (const open of container?.querySelectorAll(".finding-body") ?? []) {
+    open.previousElementSibling?.setAttribute("aria-expanded", "false");
+    open.remove();
+  }
+}
+
+/** Opens the card of a finding, which draws it. If `container` has no such card, none stays open. */
+export function chooseCard(container: Element, finding: number): boolean {
+  const headline = container.querySelector<HTMLElement>(`.headline[data-finding="${finding}"]`);
+  closeCards(container);
+  headline?.closest("details")?.setAttribute("open", "");
+  headline?.click();
+  headline?.scrollIntoView({ block: "nearest" });
+  return headline !== null;
+}
+
 /** Choosing a card closes the one that was open in the same list, which has the class "findings". */
 export function findingCard(context: Context, input: Input, finding: Finding, show: Show, lead?: Child): HTMLElement {
   const choose = (click: Event) => {
-    for (const open of card.closest(".findings")?.querySelectorAll(".finding-body") ?? []) {
-      open.previousElementSibling?.setAttribute("aria-expanded", "false");
-      open.remove();
-    }
+    closeCards(card.closest(".findings"));
     headline.ariaExpanded = "true";
     card.append(body(context, input, finding, show, lead));
     show({ finding: finding.number }, click);
   };
   const headline = h(
     "button",
-    { type: "button", class: "headline", "aria-expanded": "false", onclick: choose },
+    { type: "button", class: "headline", "data-finding": finding.number, "aria-expanded": "false", onclick: choose },
     h("span", { class: "number" }, `${finding.number}.`),
     h("span", { class: "message" }, h("bdi", {}, finding.message)),
     h(

@@ -2,12 +2,13 @@
 import type { Finding, Severity } from "../../../npm/src/generated/reports.js";
 import { h } from "../dom.js";
 import type { FindingFilter, FindingGroup, Input, Overview } from "../protocol.js";
+import { counted, number } from "../wording.js";
 import { present } from "./banner.js";
 import { type Context, SEVERITIES } from "./context.js";
 import { findingCard, type Show } from "./finding-card.js";
 import { icon } from "./icons.js";
 import { pagedList } from "./lists.js";
-import { counted, number, searchBox } from "./parts.js";
+import { searchBox } from "./parts.js";
 
 export function findingList(
   context: Context,
@@ -22,7 +23,7 @@ export function findingList(
   const section = (group: FindingGroup, text: string) => {
     const { element, ready } = pagedList(
       "cards",
-      (first) => client.call("findings", input.entry, group, text, first),
+      (first) => client.call("findings", input, group, text, first),
       (finding: Finding) => findingCard(context, input, finding, show),
     );
     const title = h(
@@ -43,7 +44,7 @@ export function findingList(
     const filter = { ...place.filter, ...change };
     place.filter = filter;
     present(list, async () => {
-      const sections = (await client.call("groups", input.entry, filter)).map((group) => section(group, filter.text));
+      const sections = (await client.call("groups", input, filter)).map((group) => section(group, filter.text));
       await Promise.all(sections.map(({ ready }) => ready));
       if (filter !== place.filter) return undefined;
       if (sections.length === 0) onEmpty();

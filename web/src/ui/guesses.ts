@@ -12,7 +12,7 @@ import { outcome, saverOf } from "./repair.js";
 /** The code that is `chosen` starts out ticked. */
 export async function offerGuesses(context: Context, input: Input, chosen?: FindingCode): Promise<void> {
   const { client } = context;
-  const { guesses } = await client.call("overview", input.entry);
+  const { guesses } = await client.call("overview", input);
   const preview = h("div", { class: "preview", "aria-live": "polite" });
   const tick = (checked: boolean) => h("input", { type: "checkbox", checked, onchange: () => update() });
   const codes = guesses.map((code) => ({ code, box: tick(code === chosen) }));
@@ -21,7 +21,7 @@ export async function offerGuesses(context: Context, input: Input, chosen?: Find
     present(preview, async () => {
       const guess = codes.filter(({ box }) => box.checked).map(({ code }) => code);
       if (guess.length === 0) return h("p", { class: "aside" }, "Tick a repair to see what it changes.");
-      const made = await client.call("fix", input.entry, { guess });
+      const made = await client.call("fix", input, { guess });
       const save = saverOf(input, made);
       return [
         outcome(input, made),
@@ -34,7 +34,7 @@ export async function offerGuesses(context: Context, input: Input, chosen?: Find
   const findingsOf = (code: FindingCode) =>
     pagedList(
       "guessed",
-      (first) => client.call("guessed", input.entry, code, first),
+      (first) => client.call("guessed", input, code, first),
       (message: string) => h("bdi", {}, message),
     ).element;
   showDialog(

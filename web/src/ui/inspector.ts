@@ -1,10 +1,11 @@
 // The details of one node, or of a value that a graph declares.
 import type { Client } from "../client.js";
 import { type Child, h } from "../dom.js";
-import type { DetailRows, Details, End, Page, Port, Subject } from "../protocol.js";
+import type { Checked, DetailRows, Details, End, Page, Port, Subject } from "../protocol.js";
+import { number } from "../wording.js";
 import { icon } from "./icons.js";
 import { continuedList } from "./lists.js";
-import { iconButton, linkButton, name, number, sourceLine } from "./parts.js";
+import { iconButton, linkButton, name, sourceLine } from "./parts.js";
 
 interface Ways {
   to(subject: Subject, cause: Event): unknown;
@@ -23,7 +24,7 @@ function port({ name: text, kind, type }: Port): Child {
   ];
 }
 
-export function itemDetails(client: Client, entry: number, details: Details, ways: Ways): Child {
+export function itemDetails(client: Client, checked: Checked, details: Details, ways: Ways): Child {
   const { item, op, domain, graph, index, signature, source, outputs } = details;
   const end = (word: string, other: End) =>
     h(
@@ -40,7 +41,7 @@ export function itemDetails(client: Client, entry: number, details: Details, way
     count = details[list].total,
   ) => {
     type Rows = Page<DetailRows[List]>;
-    const fetch = (first: number) => client.call("details", entry, item, list, first) as Promise<Rows>;
+    const fetch = (first: number) => client.call("details", checked, item, list, first) as Promise<Rows>;
     return (
       details[list].total > 0 && [
         heading(title, count),
@@ -53,7 +54,7 @@ export function itemDetails(client: Client, entry: number, details: Details, way
     input.from ? end("from", input.from) : input.name && h("p", { class: "end" }, "not defined"),
   ];
   const output = (row: DetailRows["outputs"], place: number) => {
-    const fetch = (first: number) => client.call("readers", entry, item, place, first);
+    const fetch = (first: number) => client.call("readers", checked, item, place, first);
     return [port(row), continuedList("readers", row.readers, fetch, (reader) => end("to", reader))];
   };
 

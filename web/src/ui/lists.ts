@@ -1,7 +1,7 @@
 // Lists that are shown a page at a time.
 import { type Child, h } from "../dom.js";
 import type { Page } from "../protocol.js";
-import { number } from "./parts.js";
+import { number } from "../wording.js";
 
 const PAGE_ROWS = 100;
 

@@ -1,17 +1,18 @@
 // A model's graphs, and the nodes of one in their order, with search.
 import { fill, h, makeCurrent } from "../dom.js";
 import type { Input, ItemRow, Overview, ScopeRow } from "../protocol.js";
+import { counted, number } from "../wording.js";
 import type { Context } from "./context.js";
 import type { Show } from "./finding-card.js";
 import { pagedList, withArrowKeys } from "./lists.js";
-import { counted, name, number, searchBox } from "./parts.js";
+import { name, searchBox } from "./parts.js";
 
-export function outline({ client, place }: Context, { entry }: Input, { stats }: Overview, show: Show): HTMLElement {
+export function outline({ client, place }: Context, input: Input, { stats }: Overview, show: Show): HTMLElement {
   const scopes = withArrowKeys(h("div", { class: "scopes scroller", hidden: stats.graphs < 2 }));
   const nodes = withArrowKeys(h("div", { class: "scroller" }));
-  let chosen = place.graphs.get(entry)?.scope ?? 0;
+  let chosen = place.graphs.get(input.entry)?.scope ?? 0;
   const onChoose: Show = (subject, cause) => {
-    place.graphs.set(entry, { scope: chosen, subject });
+    place.graphs.set(input.entry, { scope: chosen, subject });
     show(subject, cause);
   };
 
@@ -34,7 +35,7 @@ export function outline({ client, place }: Context, { entry }: Input, { stats }:
     const title = h("h3", { class: "list-title" }, "Nodes");
     const { element, ready } = pagedList(
       "rows",
-      (first) => client.call("order", entry, scope, first),
+      (first) => client.call("order", input, scope, first),
       (row: ItemRow, position) => nodeRow(row, number(position + 1)),
     );
     fill(nodes, title, element);
@@ -46,7 +47,7 @@ export function outline({ client, place }: Context, { entry }: Input, { stats }:
     const title = h("h3", { class: "list-title" }, "Searching");
     const { element, ready } = pagedList(
       "rows",
-      (first) => client.call("search", entry, search, first),
+      (first) => client.call("search", input, search, first),
       (row: ItemRow) => nodeRow(row, "", [row.label, stats.graphs > 1 && row.graph].filter(Boolean).join(" · ")),
     );
     fill(nodes, title, element);
@@ -71,7 +72,7 @@ export function outline({ client, place }: Context, { entry }: Input, { stats }:
 
   const listScopes = async (search: string) => {
     const title = h("h3", { class: "list-title" }, "Graphs");
-    const { element, ready } = pagedList("rows", (first) => client.call("scopes", entry, search, first), scopeRow);
+    const { element, ready } = pagedList("rows", (first) => client.call("scopes", input, search, first), scopeRow);
     fill(scopes, title, element);
     title.textContent = counted((await ready).total, "graph") + (search ? " found" : "");
   };

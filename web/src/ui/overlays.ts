@@ -34,25 +34,39 @@ export function toast(message: string): void {
   setTimeout(() => element.remove(), TOAST_MS);
 }
 
-export function progressListener(): Listener {
-  const [panel, label, bar] = [byId("work"), byId("work-label"), byId<HTMLProgressElement>("work-bar")];
-  let timer: ReturnType<typeof setTimeout> | undefined;
+/** The pieces of work that are in progress, each with what it last said. The panel shows the newest. */
+const works = new Map<object, { words: string; share?: number }>();
+let patience: ReturnType<typeof setTimeout> | undefined;
+
+function showWork(): void {
+  const [panel, bar] = [byId("work"), byId<HTMLProgressElement>("work-bar")];
+  const work = [...works.values()].at(-1);
+  if (!work) {
+    clearTimeout(patience);
+    patience = undefined;
+    panel.hidden = true;
+    return;
+  }
+  patience ??= setTimeout(() => panel.removeAttribute("hidden"), PATIENCE_MS);
+  byId("work-label").textContent = work.words;
+  if (work.share === undefined) bar.removeAttribute("value");
+  else bar.value = work.share;
+}
+
+export function progressListener(): Listener & { say(words: string): void } {
+  const key = {};
+  const say = (words: string, share?: number) => {
+    if (works.has(key)) works.set(key, { words, share });
+    showWork();
+  };
   return {
+    say,
     onBusy(isBusy) {
-      if (isBusy) {
-        timer ??= setTimeout(() => panel.removeAttribute("hidden"), PATIENCE_MS);
-        return;
-      }
-      clearTimeout(timer);
-      timer = undefined;
-      panel.hidden = true;
-      label.textContent = "Working";
-      bar.removeAttribute("value");
+      if (isBusy) works.set(key, works.get(key) ?? { words: "Working" });
+      else works.delete(key);
+      showWork();
     },
-    onProgress({ name, done, total }) {
-      label.textContent = `${done < total ? "Reading" : "Checking"} ${name}`;
-      if (done < total) bar.value = done / total;
-      else bar.removeAttribute("value");
-    },
+    onProgress: ({ name, done, total }) =>
+      done < total ? say(`Reading ${name}`, done / total) : say(`Checking ${name}`),
   };
 }

@@ -4,14 +4,6 @@ import type { SourceLine } from "../../../npm/src/generated/reports.js";
 import { type Child, h } from "../dom.js";
 import { type IconName, icon } from "./icons.js";
 
-export const number = (value: number) => value.toLocaleString("en");
-export const counted = (count: number, noun: string) => `${number(count)} ${noun}${count === 1 ? "" : "s"}`;
-
-/** A message that begins with no name, as a sentence of its own. */
-export function sentence(message: string): string {
-  return message.charAt(0).toUpperCase() + message.slice(1) + (message.endsWith(".") ? "" : ".");
-}
-
 /** Opens the browser's picker, as one of the page's own buttons does. */
 export function pick(what: "files" | "more"): void {
   document.querySelector<HTMLElement>(`[data-pick="${what}"]`)?.click();

@@ -1,15 +1,17 @@
-// Downloads a fixed, sorted or converted model, and shows what was changed.
+// Downloads a fixed or sorted model, and shows what was changed.
 import type { ConvertReport, FixReport, SortReport } from "../../../npm/src/generated/reports.js";
 import { type Child, h } from "../dom.js";
 import { splitName } from "../paths.js";
 import type { Input } from "../protocol.js";
+import { counted, number } from "../wording.js";
 import type { Product } from "../worker/service.js";
-import { banner } from "./banner.js";
+import { banner, noticeList } from "./banner.js";
 import type { Context } from "./context.js";
 import { longList } from "./lists.js";
 import { showDialog } from "./overlays.js";
-import { button, counted, name, number } from "./parts.js";
+import { button, name } from "./parts.js";
 import { download } from "./saving.js";
+import { absentSideFiles } from "./standing.js";
 
 type Rewritten = Product<FixReport | ConvertReport | SortReport>;
 
@@ -27,25 +29,30 @@ export function saverOf(input: Input, made: Rewritten): (() => void) | undefined
 }
 
 /** The verdict on the new model, its changes, and where to put it. */
-export function outcome(input: Input, made: Rewritten): Child {
-  const { verdict, summary, notices, format, changes = [], change_count = 0 } = made.report;
+export function outcome(input: Input, made: Rewritten, needsSideFiles = input.sideFiles.length > 0): Child {
+  const { verdict, summary, notices, format, counts, findings, changes = [], change_count = 0 } = made.report;
+  const isUnchecked = needsSideFiles && absentSideFiles(input).length > 0;
   const keeping =
     format === "savedmodel"
       ? "Make a copy of the SavedModel's folder, and put this file in place of the one there."
-      : input.sideFiles.length > 0 && "Keep it in the same folder as the original, where its side files are.";
+      : needsSideFiles && "Keep it in the same folder as the original, where its side files are.";
   return [
     banner({
       verdict,
-      facts: [name(fileNameOf(input, made)), "checked again"],
+      isDoubtful: verdict === "ok" && (counts.warning > 0 || isUnchecked),
+      facts: made.model ? [name(fileNameOf(input, made)), "checked again"] : [],
       summary,
+      lines: [isUnchecked && "Not all of its side files were checked, so it may still fail."],
       notices,
     }),
-    h(
-      "h3",
-      {},
-      counted(change_count, "change"),
-      changes.length < change_count && `, of which ${number(changes.length)} are listed`,
-    ),
+    noticeList(findings.map(({ severity, message }) => ({ severity, message: h("bdi", {}, message) }))),
+    made.model &&
+      h(
+        "h3",
+        {},
+        counted(change_count, "change"),
+        changes.length < change_count && `, of which ${number(changes.length)} are listed`,
+      ),
     longList("changes", changes, ({ code, graph, message, guess, rounding }) => [
       h("bdi", {}, message),
       h(
@@ -61,7 +68,7 @@ export function outcome(input: Input, made: Rewritten): Child {
   ];
 }
 
-function deliver(input: Input, title: string, made: Rewritten): void {
+export function deliver(input: Input, title: string, made: Rewritten): void {
   const save = saverOf(input, made);
   save?.();
   showDialog(
@@ -72,13 +79,9 @@ function deliver(input: Input, title: string, made: Rewritten): void {
 }
 
 export async function downloadFix(context: Context, input: Input): Promise<void> {
-  deliver(input, "The fixed model", await context.client.call("fix", input.entry, {}));
+  deliver(input, "The fixed model", await context.client.call("fix", input, {}));
 }
 
 export async function downloadSorted(context: Context, input: Input): Promise<void> {
-  deliver(input, "The sorted model", await context.client.call("sort", input.entry));
-}
-
-export async function downloadConverted(context: Context, input: Input, opset: number | undefined): Promise<void> {
-  deliver(input, "The converted model", await context.client.call("convert", input.entry, opset));
+  deliver(input, "The sorted model", await context.client.call("sort", input));
 }

@@ -1,6 +1,8 @@
 // Gets results out of the page: as downloads, and through the clipboard.
+import type { Notice } from "../../../npm/src/generated/reports.js";
 import type { Client } from "../client.js";
 import { h } from "../dom.js";
+import type { Rendered } from "../worker/service.js";
 import { showDialog, toast } from "./overlays.js";
 import { button } from "./parts.js";
 
@@ -30,14 +32,14 @@ async function copy(text: string): Promise<void> {
   }
 }
 
-/** `report` is a report, or the entry whose check is meant. */
-export function reportButtons(client: Client, report: object | number, stem: string): HTMLElement[] {
+/** `remarks` go into the Markdown. */
+export function reportButtons(client: Client, report: Rendered, stem: string, remarks: Notice[] = []): HTMLElement[] {
   const saveJson = async () => {
     const json = await client.call("render", report, "json");
     download(new Blob([json], { type: "application/json" }), `${stem}.json`);
   };
   return [
-    button("Copy Markdown", async () => copy(await client.call("render", report, "markdown")), "copy"),
+    button("Copy Markdown", async () => copy(await client.call("render", report, "markdown", remarks)), "copy"),
     button("Save JSON", saveJson, "download"),
   ];
 }

@@ -5,6 +5,8 @@ export interface Tab<Key> {
   key: Key;
   label: Child;
   make(): HTMLElement;
+  /** Its panel is made each time. */
+  isRemade?: boolean;
   onChoose?(): void;
 }
 
@@ -25,7 +27,7 @@ export function tabs<Key extends string>(
       button.ariaSelected = String(i === index);
       button.tabIndex = i === index ? 0 : -1;
     });
-    made[index] ??= list[index].make();
+    if (!made[index] || list[index].isRemade) made[index] = list[index].make();
     panel.setAttribute("aria-labelledby", `${id}-${index}`);
     panel.replaceChildren(made[index]);
     list[index].onChoose?.();

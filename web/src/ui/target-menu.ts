@@ -1,8 +1,9 @@
-// The menus for the tool that is to load the model, and for its version.
+// The menus for the tool that is to load the model, its version and its execution provider.
 import { TARGETS as targets } from "../../../npm/src/generated/targets.js";
 import { byId, fill, h } from "../dom.js";
+import type { Tool } from "../protocol.js";
 
-export { targets };
+const PROVIDERS: Record<string, string> = { cpu: "CPU", cuda: "CUDA", webgpu: "WebGPU" };
 
 const menus = () => [byId<HTMLSelectElement>("target"), byId<HTMLSelectElement>("version")];
 
@@ -11,6 +12,21 @@ export function titleOf(target: string): string | undefined {
   const [tool, version = ""] = target.split("@");
   const title = targets.find(({ name }) => name === tool)?.title;
   return title && `${title} ${version}`.trim();
+}
+
+export const titleOfProvider = (provider: string) => PROVIDERS[provider] ?? provider;
+
+/** "ONNX Runtime 1.24 on CUDA". */
+export function titleOfTool({ target, provider }: Tool): string | undefined {
+  return target && titleOf(target) + (provider ? ` on ${titleOfProvider(provider)}` : "");
+}
+
+/** `providers` are those besides the CPU. */
+export function showProviders(providers: readonly string[], chosen?: string): void {
+  const menu = byId("provider");
+  menu.hidden = providers.length === 0;
+  const option = (value: string) => h("option", { value, selected: value === chosen }, titleOfProvider(value || "cpu"));
+  fill(menu, ["", ...providers].map(option));
 }
 
 export function showTarget(target = ""): void {
@@ -27,10 +43,14 @@ export function showTarget(target = ""): void {
   );
 }
 
-export function connectTargetMenus(onChoose: (target: string | undefined) => void): void {
+export function connectTargetMenus(onChoose: (change: Tool) => void): void {
   const [toolMenu, versionMenu] = menus();
   toolMenu.append(...targets.map(({ name, title }) => h("option", { value: name }, title)));
-  toolMenu.addEventListener("change", () => onChoose(toolMenu.value || undefined));
-  versionMenu.addEventListener("change", () => onChoose([toolMenu.value, versionMenu.value].filter(Boolean).join("@")));
+  toolMenu.addEventListener("change", () => onChoose({ target: toolMenu.value || undefined }));
+  versionMenu.addEventListener("change", () =>
+    onChoose({ target: [toolMenu.value, versionMenu.value].filter(Boolean).join("@") }),
+  );
+  const providerMenu = byId<HTMLSelectElement>("provider");
+  providerMenu.addEventListener("change", () => onChoose({ provider: providerMenu.value || undefined }));
   showTarget();
 }

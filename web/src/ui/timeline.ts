@@ -1,15 +1,18 @@
 // Several files as the stages of a pipeline: which one broke the model, and with which edges.
 import type { BlameReport, NewFinding, Stage as PipelineStage } from "../../../npm/src/generated/reports.js";
 import { type Child, fill, h, makeCurrent } from "../dom.js";
-import type { Input } from "../protocol.js";
+import { compareNames } from "../paths.js";
+import type { Input, Sizes } from "../protocol.js";
+import { counted } from "../wording.js";
 import { banner, present } from "./banner.js";
 import type { Context, Place } from "./context.js";
 import { findingCard, type Show } from "./finding-card.js";
 import { type IconName, icon } from "./icons.js";
 import { longList, withArrowKeys } from "./lists.js";
-import { counted, linkButton, name, select } from "./parts.js";
+import { linkButton, name, select } from "./parts.js";
 import { reportButtons } from "./saving.js";
 import { Stage } from "./stage.js";
+import { remarksOn, showSizes } from "./standing.js";
 
 const STATUSES: Record<PipelineStage["status"], [IconName, string]> = {
   sound: ["ok", "sound"],
@@ -27,15 +30,43 @@ const ORDERS: Record<Place["order"], string> = {
 };
 const ORDERED = { given: "in the order of their names", name: "ordered by their numbers", time: "ordered by time" };
 
-/** The report on the stages in the order that is chosen. `inputs` are in the order of their names. */
-export async function blameStages(
-  context: Context,
-  inputs: readonly Input[],
-): Promise<{ report: BlameReport; inputOf(stage: PipelineStage): Input }> {
+interface Blamed {
+  report: BlameReport;
+  /** How the stages were ordered, in words. */
+  ordered: string;
+  /** Those that were typed for any stage: the ones that all stages were fed, and the ones that some stage lacks. */
+  sizes: Sizes;
+  leftOut: Sizes;
+  /** With the options that the stages were checked with. Its verdict is that of its own check. */
+  inputOf(stage: PipelineStage): Input;
+}
+
+function sizesOf(stages: readonly Input[], wantsShared: boolean): Sizes {
+  const readable = stages.filter(({ verdict }) => verdict !== "unreadable");
+  const choose = <Size>(kind: keyof Sizes): Record<string, Size> => {
+    const isShared = (key: string) =>
+      readable.every(({ feeds }) => feeds.some((feed) => (kind === "dims" ? feed.dims : [feed.name]).includes(key)));
+    const typed = stages.flatMap(({ options }) => Object.entries(options[kind] ?? {}));
+    return Object.fromEntries(typed.filter(([key]) => isShared(key) === wantsShared));
+  };
+  return { inputs: choose("inputs"), dims: choose("dims") };
+}
+
+/** The report on the stages in the order that is chosen. Files that were added one by one go in that order. */
+export async function blameStages(context: Context, inputs: readonly Input[]): Promise<Blamed> {
   const { order } = context.place;
-  const stages = order === "reversed" ? inputs.toReversed() : inputs;
-  const report = await context.blame(stages, order === "automatic");
-  return { report, inputOf: ({ index }) => stages[index] };
+  const byName = inputs.toSorted((a, b) => compareNames(a.name, b.name));
+  const stages = { automatic: inputs, name: byName, reversed: byName.toReversed() }[order];
+  const wereAdded = order === "automatic" && inputs.some(({ batch }) => batch !== inputs[0].batch);
+  const sizes = sizesOf(stages, true);
+  const report = await context.blame(stages, order === "automatic" && !wereAdded, sizes);
+  return {
+    report,
+    ordered: wereAdded ? "in the order that they were added" : ORDERED[report.order],
+    sizes,
+    leftOut: sizesOf(stages, false),
+    inputOf: ({ index }) => ({ ...stages[index], options: { ...context.tool, ...sizes } }),
+  };
 }
 
 /** The last stage before one, in its run, that can be read. */
@@ -59,10 +90,12 @@ function causes(report: BlameReport, finding: NewFinding): Child {
 }
 
 /** A dump may hold what only an importer refuses. Its check then has errors that the timeline does not count. */
-function statusOf(step: PipelineStage): [IconName, string] {
+function statusOf(step: PipelineStage, lacksSizes: boolean): [IconName, string] {
   const [iconName, words] = STATUSES[step.status];
   const aside = step.set_aside?.join(", ");
   if (step.status === "unreadable") return [iconName, step.message ?? ""];
+  if (lacksSizes && iconName === "ok")
+    return ["warning", "no error, but not checked with all the sizes that were given"];
   const state = aside && step.status === "sound" ? "no new error" : words;
   const facts = [
     state,
@@ -73,7 +106,7 @@ function statusOf(step: PipelineStage): [IconName, string] {
   return [aside && iconName === "ok" ? "warning" : iconName, facts.filter(Boolean).join(" · ")];
 }
 
-function workspace(context: Context, report: BlameReport, inputOf: (stage: PipelineStage) => Input): HTMLElement {
+function workspace(context: Context, { report, sizes, leftOut, inputOf }: Blamed): HTMLElement {
   const stage = new Stage(context.client);
   const list = withArrowKeys(h("div", { class: "findings scroller" }));
   const detail = h("div", { class: "stage-detail" });
@@ -81,7 +114,7 @@ function workspace(context: Context, report: BlameReport, inputOf: (stage: Pipel
   /** The errors that a stage brought. The report has only those of the first, so a later one is compared anew. */
   const brought = async (step: PipelineStage, before: PipelineStage) => {
     const input = inputOf(step);
-    const own = step.file === report.first_bad ? report : await context.blame([inputOf(before), input], false);
+    const own = step.file === report.first_bad ? report : await context.blame([inputOf(before), input], false, sizes);
     return longList("cards", own.findings, (finding, place) => {
       const edges = own.guilty_edges.filter((edge) => edge.finding === finding.number && edge.change === "added");
       const show: Show = (subject, cause) =>
@@ -95,8 +128,10 @@ function workspace(context: Context, report: BlameReport, inputOf: (stage: Pipel
   const choose = (step: PipelineStage, click: Event) => {
     const [input, before] = [inputOf(step), stageBefore(report, step)];
     const cards = h("div");
-    const compare = before && (() => context.go({ tab: "diff", pair: [inputOf(before).entry, input.entry] }));
-    const open = () => context.go({ tab: "files", verdict: undefined, entry: input.entry });
+    const pair: Place["pair"] = before && [inputOf(before).entry, input.entry];
+    if (pair && (click.isTrusted || step.status === "broke")) context.place.pair = pair;
+    const compare = pair && (() => context.go({ tab: "diff", pair }));
+    const open = () => context.go({ tab: "files", standing: undefined, entry: input.entry });
     fill(
       detail,
       cards,
@@ -113,7 +148,7 @@ function workspace(context: Context, report: BlameReport, inputOf: (stage: Pipel
   };
 
   const row = (step: PipelineStage, place: number) => {
-    const [iconName, facts] = statusOf(step);
+    const [iconName, facts] = statusOf(step, showSizes(leftOut) !== "");
     const head = h(
       "button",
       { type: "button", class: "row", title: step.file },
@@ -143,16 +178,22 @@ export function timeline(context: Context, inputs: readonly Input[]): HTMLElemen
   const view = h("div", { class: "view" });
   const show = () =>
     present(view, async () => {
-      const { report, inputOf } = await blameStages(context, inputs);
+      const blamed = await blameStages(context, inputs);
+      const { report, ordered, sizes } = blamed;
+      const leftOut = showSizes(blamed.leftOut);
+      const message = `The stages were checked without ${leftOut}, since not all of them have that name.`;
+      const doubts = leftOut ? [{ severity: "warning" as const, message }] : [];
+      const remarks = [...remarksOn({ ...context.tool, ...sizes }, inputs), ...doubts];
       const head = banner({
         verdict: report.verdict,
-        facts: [`${counted(report.stages.length, "stage")}, ${ORDERED[report.order]}`],
+        isDoubtful: report.verdict === "ok" && remarks.some(({ severity }) => severity === "warning"),
+        facts: [`${counted(report.stages.length, "stage")}, ${ordered}`],
         summary: report.summary,
         lines: [report.next_step],
-        notices: report.notices,
-        actions: reportButtons(context.client, report, "blame"),
+        notices: [...remarks, ...(report.notices ?? [])],
+        actions: reportButtons(context.client, report, "blame", remarks),
       });
-      return [head, workspace(context, report, inputOf)];
+      return [head, workspace(context, blamed)];
     });
   const orders = Object.keys(ORDERS) as Place["order"][];
   const menu = select("Order", Object.values(ORDERS), orders.indexOf(context.place.order), (chosen) => {

@@ -2,8 +2,8 @@
 import { listModels, PathKind, putPathInfo } from "../../../npm/src/engine/folders.js";
 import { type Imports, OUT, type Runtime } from "../../../npm/src/engine/runtime.js";
 import { blobSource, type Source } from "../../../npm/src/engine/source.js";
-import { baseName, folderOf } from "../paths.js";
-import type { Dropped, Failure } from "../protocol.js";
+import { baseName, folderOf, isEmptyFolder } from "../paths.js";
+import type { Entry, Failure } from "../protocol.js";
 
 class StaleFile extends Error {}
 
@@ -40,15 +40,26 @@ export class Tree {
   /** The names in each folder, by its path. The loose files and the dropped folders are in "". */
   readonly folders = new Map<string, Set<string>>();
 
-  constructor(dropped: readonly Dropped[]) {
-    for (const { path, file } of dropped) {
-      this.files.set(path, file);
-      for (let rest = path; rest !== ""; ) {
+  /** The folders that were dropped whole, so that what is not in one is missing. */
+  readonly #whole = new Set<string>();
+
+  constructor(entries: readonly Omit<Entry, "batch">[]) {
+    for (const { path, file, joined } of entries) {
+      if (isEmptyFolder(path)) this.folders.set(path.slice(0, -1), this.folders.get(path.slice(0, -1)) ?? new Set());
+      else this.files.set(path, file);
+      this.#whole.add(joined?.folder ?? folderOf(path).split("/")[0]);
+      for (let rest = path.replace(/\/$/, ""); rest !== ""; ) {
         const folder = folderOf(rest).slice(0, -1);
         this.folders.set(folder, (this.folders.get(folder) ?? new Set()).add(baseName(rest)));
         rest = folder;
       }
     }
+  }
+
+  /** Whether a folder that would hold this path was dropped. */
+  covers(path: string): boolean {
+    const folder = folderOf(path).slice(0, -1);
+    return folder !== "" && (this.#whole.has(folder) || this.covers(folder));
   }
 
   get droppedFolders(): string[] {

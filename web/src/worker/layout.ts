@@ -1,8 +1,8 @@
 // Gives the parts of a picture their places, with dagre.
 import { type EdgeLabel, Graph, type GraphLabel, layout, type NodeLabel } from "@dagrejs/dagre";
-import { BOX_TAB, PLATE_PADDING, VERTEX_PADDING } from "../picture/metrics.js";
+import { BOX_TAB, boundsOf, PLATE_PADDING, VERTEX_PADDING } from "../picture/metrics.js";
 import type { Drawing, Link, Picture, Rectangle } from "../protocol.js";
-import { type Lettering, letter, sizeOf, widthOf } from "./lettering.js";
+import { fitted, type Lettering, letter, sizeOf, widthOf } from "./lettering.js";
 import { selfLoop, squareEnds, straighten } from "./routes.js";
 
 const MARGIN = 8;
@@ -18,6 +18,12 @@ function rectangleOf({ x = 0, y = 0, width = 0, height = 0 }: NodeLabel | EdgeLa
 function weightOf(link: Link): number {
   if (link.upward) return 1;
   return link.faulty ? 16 : link.context ? 1 : 4;
+}
+
+/** A tab may be wider than its box, up to the next one at its height. */
+function roomForTab(box: Rectangle, all: readonly Rectangle[]): number {
+  const next = all.filter(({ x, y }) => x > box.x && Math.abs(y - box.y) < BOX_TAB);
+  return Math.min(...next.map(({ x }) => x - box.x - MARGIN));
 }
 
 function arrange(picture: Picture, lettering: Lettering, align: GraphLabel["align"]): Drawing {
@@ -65,14 +71,10 @@ function arrange(picture: Picture, lettering: Lettering, align: GraphLabel["alig
     points,
     plate: linkText[id].length > 0 ? plates[id] : undefined,
   }));
-  const boxes = picture.boxes.map((box, id) => {
-    const lines = lettering.boxes[id];
-    return {
-      ...box,
-      ...rectangleOf(graph.node(`box${box.scope}`)),
-      lines,
-      tabWidth: widthOf(lines[0]) + 2 * PLATE_PADDING.x,
-    };
+  const frames = picture.boxes.map((box) => ({ ...box, ...rectangleOf(graph.node(`box${box.scope}`)) }));
+  const boxes = frames.map((box, id) => {
+    const line = fitted(lettering.boxes[id][0], roomForTab(box, frames) - 2 * PLATE_PADDING.x);
+    return { ...box, lines: [line], tabWidth: widthOf(line) + 2 * PLATE_PADDING.x };
   });
 
   const extents: Rectangle[] = [
@@ -82,18 +84,7 @@ function arrange(picture: Picture, lettering: Lettering, align: GraphLabel["alig
       [...points.map((point) => ({ ...point, width: 0, height: 0 })), plate ?? []].flat(),
     ),
   ];
-  return { ...picture, bounds: boundsOf(extents), boxes, vertices, links };
-}
-
-function boundsOf(extents: readonly Rectangle[]): Rectangle {
-  let [left, top, right, bottom] = [Infinity, Infinity, -Infinity, -Infinity];
-  for (const { x, y, width, height } of extents) {
-    [left, top] = [Math.min(left, x - MARGIN), Math.min(top, y - MARGIN)];
-    [right, bottom] = [Math.max(right, x + width + MARGIN), Math.max(bottom, y + height + MARGIN)];
-  }
-  return extents.length > 0
-    ? { x: left, y: top, width: right - left, height: bottom - top }
-    : { x: 0, y: 0, width: 1, height: 1 };
+  return { ...picture, bounds: boundsOf(extents, MARGIN), boxes, vertices, links };
 }
 
 /** How far the edges run sideways, by weight. */

@@ -1,7 +1,7 @@
 // The lines of text on each part of a picture, and the room that they take.
 import { FONTS, heightOf } from "../picture/metrics.js";
 import type { Line, Link, Picture, Point, Vertex } from "../protocol.js";
-import { cutMiddle, shortener } from "./shorten.js";
+import { cutApart, cutMiddle, shortener } from "./shorten.js";
 
 const MOST_CHARACTERS = 36;
 const MOST_ON_LINK = 28;
@@ -35,12 +35,17 @@ function wrapped(style: Line["style"], text = ""): Line[] {
   return rows.flatMap((row) => line(style, cutMiddle(row, MOST_CHARACTERS)));
 }
 
-function vertexLines({ title, name, remark, index }: Vertex, shortName: string): Line[] {
+function vertexLines({ title, name, remark, index, placement }: Vertex, shortName: string): Line[] {
   if (index === undefined)
     return [...wrapped("title", title), ...line("name", shortName), ...wrapped("remark", remark)];
   const text = cutMiddle(title || "(no operator)", MOST_CHARACTERS);
   const label = name === `${title}#${index}` ? [] : line("name", shortName);
-  return [{ style: "title", text, suffix: `#${index}` }, ...label, ...wrapped("remark", remark)];
+  return [
+    { style: "title", text, suffix: `#${index}` },
+    ...label,
+    ...wrapped("remark", remark),
+    ...wrapped("tag", placement),
+  ];
 }
 
 function linkLines(link: Link, shortLabel: string, changeWord: string): Line[] {
@@ -56,10 +61,24 @@ function linkLines(link: Link, shortLabel: string, changeWord: string): Line[] {
   ];
 }
 
+const NEAR_MISS = "similar: ";
+
+/** By each missing name and each of its near misses, the names that it must be told from. */
+function nearMisses({ vertices, links }: Picture): Map<string, string[]> {
+  const rivals = new Map<string, string[]>();
+  for (const { kind, label, to } of links) {
+    if (kind !== "relation" || !label?.startsWith(NEAR_MISS)) continue;
+    const [similar, missing = ""] = [label.slice(NEAR_MISS.length), vertices[to].name];
+    rivals.set(similar, [missing]).set(missing, [...(rivals.get(missing) ?? []), similar]);
+  }
+  return rivals;
+}
+
 /** The lines of each part, in the picture's own order. */
 export type Lettering = Record<"boxes" | "vertices" | "links", Line[][]>;
 
-export function letter({ boxes, vertices, links }: Picture, changeWord: string): Lettering {
+export function letter(picture: Picture, changeWord: string): Lettering {
+  const { boxes, vertices, links } = picture;
   const labelsOf = (parts: readonly { label?: string }[]) => parts.map(({ label }) => label);
   const shortTab = shortener(labelsOf(boxes), MOST_IN_BOX_TAB);
   const shortLabel = shortener(labelsOf(links), MOST_ON_LINK);
@@ -67,9 +86,25 @@ export function letter({ boxes, vertices, links }: Picture, changeWord: string):
     vertices.map(({ name }) => name),
     MOST_CHARACTERS,
   );
+  const rivals = nearMisses(picture);
+  const apart = (text = "", most: number) => {
+    const name = text.replace(NEAR_MISS, "");
+    const misses = rivals.get(name);
+    return misses && text.slice(0, -name.length) + cutApart(name, misses, most);
+  };
   return {
     boxes: boxes.map(({ label }) => line("tag", shortTab(label))),
-    vertices: vertices.map((vertex) => vertexLines(vertex, shortName(vertex.name))),
-    links: links.map((link) => linkLines(link, shortLabel(link.label), changeWord)),
+    vertices: vertices.map((vertex) =>
+      vertexLines(vertex, apart(vertex.name, MOST_CHARACTERS) ?? shortName(vertex.name)),
+    ),
+    links: links.map((link) => linkLines(link, apart(link.label, MOST_ON_LINK) ?? shortLabel(link.label), changeWord)),
   };
+}
+
+/** Cuts a line at its end, until it fits. */
+export function fitted(whole: Line, room: number): Line {
+  let cut = whole;
+  for (const kept = [...whole.text]; kept.length > 1 && widthOf(cut) > room; kept.pop())
+    cut = { ...whole, text: `${kept.slice(0, -1).join("")}…` };
+  return cut;
 }

@@ -2,7 +2,7 @@
 import { Engine } from "../../../npm/src/engine/engine.js";
 import type { Source } from "../../../npm/src/engine/source.js";
 import { baseName, folderOf } from "../paths.js";
-import type { Entry, Progress, Settings, SideFile, Workload } from "../protocol.js";
+import type { Checked, Entry, Progress, SideFile } from "../protocol.js";
 import { type Found, fileSource, Tree, TreeHost } from "./files.js";
 import { OpenModel } from "./open-model.js";
 
@@ -10,7 +10,6 @@ const PROGRESS_INTERVAL_MS = 50;
 
 export class Library {
   readonly entries: readonly Entry[];
-  settings: Settings;
   /** The files that models have asked for and got. */
   readonly usedSideFiles = new Set<File>();
   readonly #module: WebAssembly.Module;
@@ -27,9 +26,8 @@ export class Library {
   #open: { entry: number; model: OpenModel } | undefined;
   #lastProgress = 0;
 
-  constructor(module: WebAssembly.Module, { entries, settings }: Workload, onProgress: (progress: Progress) => void) {
+  constructor(module: WebAssembly.Module, entries: readonly Entry[], onProgress: (progress: Progress) => void) {
     this.entries = entries;
-    this.settings = settings;
     this.#module = module;
     this.#engine = this.#newEngine();
     this.#onProgress = onProgress;
@@ -90,12 +88,13 @@ export class Library {
     };
   }
 
-  open(entry: number): OpenModel {
+  open({ entry, options }: Checked): OpenModel {
     const { engine } = this;
     if (this.#open?.entry !== entry) {
       this.close();
-      this.#open = { entry, model: new OpenModel(engine, this.source(entry), () => this.settings) };
+      this.#open = { entry, model: new OpenModel(engine, this.source(entry)) };
     }
+    this.#open.model.options = options;
     return this.#open.model;
   }
 
@@ -113,11 +112,12 @@ export class Library {
     const model = this.entries[entry];
     const tree = this.#trees.get(model.batch) as Tree;
     const path = folderOf(model.path) + location;
-    const isFolderSeen = tree.folders.has(path.split("/")[0]);
+    if (tree.folders.has(path)) return "other";
+    const isFolderSeen = tree.covers(path);
     const file = tree.files.get(path) ?? (isFolderSeen ? undefined : this.#looseSideFile(entry, tree, path));
     const state = file ? "present" : isFolderSeen ? "missing" : "unseen";
     this.#sideFiles.set(entry, (this.#sideFiles.get(entry) ?? new Map()).set(path, { path, state }));
-    if (!file) return tree.folders.has(path) ? "other" : isFolderSeen ? "missing" : undefined;
+    if (!file) return isFolderSeen ? "missing" : undefined;
     this.usedSideFiles.add(file);
     return fileSource(file, path);
   }

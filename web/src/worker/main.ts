@@ -12,7 +12,7 @@ function reply(message: Reply): void {
 
 self.onmessage = ({ data }: MessageEvent<Request>) => {
   if ("module" in data) {
-    service = new Service(new Library(data.module, data.workload, (progress) => reply({ progress })));
+    service = new Service(new Library(data.module, data.entries, (progress) => reply({ progress })));
     return;
   }
   try {

@@ -1,29 +1,29 @@
-// A model that has been read, with its check for the present settings once that is asked for.
+// A model that has been read, with its check for the present options once that is asked for.
 import type { Command, Engine, Made, Model, ReportOf } from "../../../npm/src/engine/engine.js";
 import { type Argument, OUT } from "../../../npm/src/engine/runtime.js";
 import type { Source } from "../../../npm/src/engine/source.js";
-import type { Report } from "../../../npm/src/generated/reports.js";
-import type { Settings, Summary } from "../protocol.js";
+import type { InfoReport, Report } from "../../../npm/src/generated/reports.js";
+import type { Checked, Sizes, Summary, Tool } from "../protocol.js";
 
 interface Check {
-  /** The settings, as JSON. */
+  /** The options, as JSON. */
   key: string;
   view: number;
   report: Report;
+  info?: InfoReport;
 }
 
 export class OpenModel {
   readonly model: Model;
+  options: Checked["options"] = {};
   readonly #engine: Engine;
   readonly #source: Source;
-  readonly #settings: () => Settings;
   #check: Check | undefined;
 
-  constructor(engine: Engine, source: Source, settings: () => Settings) {
+  constructor(engine: Engine, source: Source) {
     this.model = engine.open(source);
     this.#engine = engine;
     this.#source = source;
-    this.#settings = settings;
   }
 
   get report(): Report {
@@ -34,13 +34,16 @@ export class OpenModel {
     return this.report.verdict === "unreadable" ? { inputs: [] } : this.ask("uk_view_summarize");
   }
 
-  /** The present settings, with only the inputs that this model has. */
-  get settings(): Settings {
-    const { target, inputs } = this.#settings();
-    const own = (Object.keys(inputs).length > 0 ? this.summary.inputs : []).filter(({ name }) =>
-      Object.hasOwn(inputs, name),
-    );
-    return { target, inputs: Object.fromEntries(own.map(({ name }) => [name, inputs[name]])) };
+  get info(): InfoReport {
+    const check = this.check();
+    check.info ??= this.run("info", this.settings).report;
+    return check.info;
+  }
+
+  /** The options that other commands share with a check. */
+  get settings(): Tool & Sizes {
+    const { target, provider, inputs, dims } = this.options;
+    return { target, provider, inputs, dims };
   }
 
   /** Throws if the file has changed on disk, which what is in memory would hide. */
@@ -48,19 +51,15 @@ export class OpenModel {
     this.#source.read(0, Math.min(this.#source.length, 1));
   }
 
-  /** Throws if the core does not take the settings. */
-  check(settings = this.#settings()): Check {
-    const key = JSON.stringify(settings);
+  /** Throws if the core does not take the options. */
+  check(): Check {
+    const options = { ...this.settings, weights: this.options.weights };
+    const key = JSON.stringify(options);
     if (this.#check?.key === key) return this.#check;
     this.#forgetCheck();
     this.expectUnchanged();
     const { runtime } = this.#engine;
-    const view = runtime.get(
-      "uk_js_view_new",
-      JSON.stringify({ command: "check", options: settings }),
-      this.model.pointer,
-      OUT,
-    );
+    const view = runtime.get("uk_js_view_new", JSON.stringify({ command: "check", options }), this.model.pointer, OUT);
     try {
       this.#check = { key, view, report: this.#engine.take<Report>(runtime.call("uk_view_take_report", view)).report };
       return this.#check;

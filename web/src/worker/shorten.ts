@@ -25,6 +25,11 @@ function cutAround(name: string, rivals: readonly string[]): string {
   return characters.map((character, i) => (isKept(i) ? character : isKept(i - 1) ? "…" : "")).join("");
 }
 
+/** Shortens a name so that it shows where it differs from its near misses. */
+export function cutApart(name: string, misses: readonly string[], most: number): string {
+  return [...name].length <= most ? name : cutAround(name, misses);
+}
+
 /** Gives the function that shortens any of `names` to about `most` characters. */
 export function shortener(names: readonly (string | undefined)[], most: number): (name?: string) => string {
   const alike = new Map<string, Set<string>>();

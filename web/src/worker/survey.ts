@@ -1,20 +1,28 @@
 // Tells which of the dropped files are models, and gives each its verdict.
-import { baseName, compareNames, folderOf } from "../paths.js";
-import type { Input, Survey } from "../protocol.js";
-import { failureOf } from "./files.js";
+import { baseName, compareNames, folderOf, isEmptyFolder } from "../paths.js";
+import type { Dropped, Input, Settings, Survey } from "../protocol.js";
+import { failureOf, fileSource, Tree } from "./files.js";
 import type { Library } from "./library.js";
 
-function check(library: Library, entry: number): Input & { isCompanion: boolean } {
-  const input = { entry, path: library.entries[entry].path, name: library.nameOf(entry) };
-  const failed = { ...input, verdict: "unreadable" as const, isCompanion: false, sideFiles: [], fed: [] };
+function check(library: Library, entry: number, settings: Settings): Input & { isCompanion: boolean } {
+  const { path, batch, file } = library.entries[entry];
+  const options = { ...settings.tool, ...settings.models.get(entry) };
+  const input = { entry, options, path, batch, lastModified: file.lastModified, name: library.nameOf(entry) };
+  const failed = {
+    ...input,
+    verdict: "unreadable" as const,
+    warnings: 0,
+    isCompanion: false,
+    sideFiles: [],
+    feeds: [],
+  };
   const { failure } = library.found(entry) ?? {};
   if (failure) return { ...failed, failure };
   try {
-    const { report, model, settings } = library.open(entry);
-    const { verdict, format } = report;
-    const sideFiles = library.sideFilesOf(entry);
-    const fed = Object.keys(settings.inputs);
-    return { ...input, verdict, sideFiles, fed, isWritable: format !== "tfjs", isCompanion: model.isCompanion };
+    const { report, model, summary } = library.open(input);
+    const { verdict, format, counts } = report;
+    const facts = { verdict, format, warnings: counts.warning, feeds: summary.inputs, isWritable: format !== "tfjs" };
+    return { ...input, ...facts, sideFiles: library.sideFilesOf(entry), isCompanion: model.isCompanion };
   } catch (error) {
     // One file that cannot be read must not stop the rest.
     return { ...failed, failure: failureOf(error) };
@@ -22,15 +30,15 @@ function check(library: Library, entry: number): Input & { isCompanion: boolean 
 }
 
 /** As on the command line, a file that was named is always read, and a folder is searched. */
-export function survey(library: Library): Survey {
+export function survey(library: Library, settings: Settings): Survey {
   const { entries } = library;
   const isLoose = (entry: number) => folderOf(entries[entry].path) === "";
   const isSideFile = (entry: number) => library.usedSideFiles.has(entries[entry].file);
-  const all = [...entries.keys()];
-  const checked = all.filter((entry) => library.found(entry)).map((entry) => check(library, entry));
+  const all = [...entries.keys()].filter((entry) => !isEmptyFolder(entries[entry].path));
+  const checked = all.filter((entry) => library.found(entry)).map((entry) => check(library, entry, settings));
   // A model is smaller than its side files, which then need not be read.
   for (const entry of all.filter(isLoose).sort((a, b) => entries[a].file.size - entries[b].file.size)) {
-    if (!isSideFile(entry)) checked.push(check(library, entry));
+    if (!isSideFile(entry)) checked.push(check(library, entry, settings));
   }
 
   const hasModel = checked.some(({ verdict }) => verdict !== "unreadable");
@@ -43,6 +51,22 @@ export function survey(library: Library): Survey {
       if (!isLoose(entry)) return !isCompanion || library.found(entry)?.name !== path;
       return !(isCompanion && hasModel);
     })
-    .sort((a, b) => compareNames(a.name, b.name));
-  return { inputs, skipped: entries.length - inputs.length };
+    .sort((a, b) => a.batch - b.batch || compareNames(a.name, b.name));
+  return { inputs, skipped: all.length - inputs.length };
+}
+
+/** Whether one of these files reads as a model. With `byName`, it is enough that a search of a folder would try it. */
+export function holdsModel(library: Library, dropped: readonly Dropped[], byName: boolean): boolean {
+  const found = library.search(new Tree(dropped.map(({ path, file }) => ({ path: `drop/${path}`, file }))));
+  return dropped.some(({ path, file }) => {
+    const isFound = found.has(`drop/${path}`);
+    if (!isFound && folderOf(path) !== "") return false;
+    const model = library.engine.open(fileSource(file, path));
+    try {
+      const { report } = library.engine.run({ command: "check", options: { only: "structure" } }, { models: [model] });
+      return report.verdict !== "unreadable" || (byName && isFound && !model.isCompanion);
+    } finally {
+      model.close();
+    }
+  });
 }
