@@ -59,6 +59,8 @@ unknot_status uk_js_save(unknot_report *report, const unknot_source *source, con
 
 /* `request` is one for check. */
 unknot_status uk_js_view_new(const char *request, unknot_model *model, uk_view **view, unknot_error *error);
+/* Whether the provider in a request goes with its target. */
+unknot_status uk_js_validate_provider(const char *request, unknot_error *error);
 
 /* ---- Supplied by JavaScript, like the host's functions; imports.txt lists them all ---- */
 
