@@ -89,13 +89,21 @@ static uk_ref type_origin(const trace *self, uk_ref use) {
   return use;
 }
 
+/* A node's own weight is part of its fault, unlike one upstream that only gives a value its type or size. */
+static bool is_weight_of(const uk_picture *self, uint32_t node, uk_ref definition) {
+  UK_EACH_USE(u, &self->model->nodes.at[node]) {
+    if (self->model->uses.at[u].definition == definition)
+      return uk_constant_of(self->arena, self->model, definition, &(uk_tensor){0});
+  }
+  return false;
+}
+
 void uk_draw_operands(uk_picture *self, const uk_finding *finding, uint32_t clash) {
   const uk_model *model = self->model;
   UK_EACH(i, 0, finding->operands.count) {
     const uk_operand *operand = &finding->operands.at[i];
     if (operand->definition == UK_NONE) continue;
-    /* A stored tensor that takes part is where the fault begins, unlike one that only gives a value its type. */
-    bool is_faulty = clash == UK_NONE || uk_constant_of(self->arena, self->model, operand->definition, &(uk_tensor){0});
+    bool is_faulty = clash == UK_NONE || is_weight_of(self, clash, operand->definition);
     uint32_t v = uk_feature(self, uk_draw_item(self, uk_item_defining(model, operand->definition)), is_faulty);
     if (clash == UK_NONE && !self->vertices.at[v].remark) self->vertices.at[v].remark = operand->type;
   }

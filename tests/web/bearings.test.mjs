@@ -83,6 +83,12 @@ visit(
   { viewport: { width: 1280, height: 900 } },
 );
 
+visit("of two weights whose sizes clash, the one of the failing node is marked", async (user) => {
+  await user.drop(fixture("refusals/conv_channels_do_not_match.onnx"));
+  assert.deepEqual(await user.drawn(".vertex.faulty .name"), ["second_conv", "second_w"]);
+  await user.sees(".surface .vertex:not(.faulty)", "first_w");
+});
+
 visit("a search finds a node by each name that the page prints, and lists it first", async (user) => {
   const values = `tensor { dtype: DT_INT32 tensor_shape { dim { size: 2 } } int_val: 7 int_val: 9 }`;
   const constant = `node { name: "split" op: "Const" attr { key: "dtype" value { type: DT_INT32 } }

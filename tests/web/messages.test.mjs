@@ -41,11 +41,15 @@ function assertAllWork(outcomes, context) {
     assert.deepEqual([failure, downloads], [undefined, Number(/^Download/.test(label))], `${context}: ${label}`);
 }
 
-/** Leaves out the buttons that would change the runtime, and so the page. */
+/** Leaves out the buttons that would change the runtime, and so the page, and the links to a code that was shown. */
 async function markButtons(user) {
   await user.page.evaluate(() => {
-    for (const button of document.querySelectorAll(".error-box .actions button"))
-      button.classList.toggle("stays", !/^(Check for|Show the model)/.test(button.textContent));
+    window.shown ??= new Set();
+    for (const button of document.querySelectorAll(".error-box .actions button")) {
+      const label = button.textContent;
+      button.classList.toggle("stays", !/^(Check for|Show the model)/.test(label) && !window.shown.has(label));
+      if (label.startsWith("About")) window.shown.add(label);
+    }
   });
 }
 

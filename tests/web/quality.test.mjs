@@ -85,6 +85,17 @@ for (const [screen, options] of Object.entries(SCREENS)) {
       await user.button("Input shapes").click();
       await user.sees(".places li");
       await examine("a clash of types, with the fields for shapes");
+      await user.button("unknot").click();
+      await user.button(/leaves the GPU/).click();
+      await user.tab("Info").click();
+      await user.sees(".fallbacks li");
+      await examine("where a model runs");
+      await user.button("Convert…").click();
+      await user.page.getByLabel("Opset").fill("18");
+      await user.button("Convert").click();
+      await user.sees("dialog .changes li");
+      await examine("a conversion");
+      await user.button("Close").click();
       await user.drop(fixture("files/web_page.onnx"));
       await user.verdicts();
       await examine("an unreadable file");
