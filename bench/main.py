@@ -42,7 +42,9 @@ def setting(part: str) -> str:
         peers = versions(models.GRAPH_PYTHON, "igraph", "rustworkx")
     machine = f"{processor['Model name']}, {processor['CPU(s)']} {kind} cores, {platform.machine()} Linux"
     compiler = ask("cc", "--version").splitlines()[0]
-    return f"Measured on {machine}; built by {compiler}." + (f" Beside {', '.join(peers)}." if peers else "")
+    release = ask(str(cases.UNKNOT), "--version")
+    beside = f" Beside {', '.join(peers)}." if peers else ""
+    return f"Measured with {release} on {machine}; built by {compiler}.{beside}"
 
 
 def update_page(page: Path, sections: dict[str, str]) -> None:

@@ -22,7 +22,7 @@ cp action.yml "$scratch"
 # The example of the docs, with the action at hand.
 {
   printf '%s\n' 'on: push' 'jobs:' '  check:' '    runs-on: ubuntu-latest' '    steps:'
-  sed -n '/^## GitHub Actions/,/^## [^G]/p' docs/servers.md |
+  sed -n '/^## GitHub Actions/,/^## [^G]/p' docs/guides/ci.md |
     sed -n -e '/^...yaml$/,/^[^ -]/{/^[^ -]/!p}' | sed -e 's|OWNER/unknot@.*|./|' -e 's/^/      /'
 } >"$scratch/.github/workflows/example.yml"
 grep -q 'uses: \./' "$scratch/.github/workflows/example.yml"

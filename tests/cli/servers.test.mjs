@@ -1,4 +1,4 @@
-// The formats for CI, and the recipes of docs/servers.md.
+// The formats for CI, and the recipes of the guides to CI and to a registry.
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import { createRequire } from "node:module";
@@ -93,7 +93,8 @@ scenario("a finding is one GitHub annotation, whatever its names hold", (box) =>
   assert.equal(status, 1);
 });
 
-const [hook, recipe] = [...fs.readFileSync(`${root}/docs/servers.md`, "utf8").matchAll(/```bash\n(.*?)```/gs)];
+const scriptOf = (guide) => fs.readFileSync(`${root}/docs/guides/${guide}.md`, "utf8").match(/```bash\n(.*?)```/s);
+const [hook, recipe] = ["ci", "registry"].map(scriptOf);
 
 /** Runs `line` with unknot on the PATH, and none of the user's settings. */
 function installed(box, line) {

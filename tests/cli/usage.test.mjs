@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import { cyclic, root, scenario, sound, unsorted } from "./support.mjs";
 
-const commands = ["check", "info", "sort", "fix", "diff", "blame", "extract", "explain"];
+const commands = ["check", "info", "sort", "fix", "convert", "diff", "blame", "extract", "explain"];
 
 scenario("--version is the package's", (box) => {
   const { version } = JSON.parse(fs.readFileSync(`${root}/package.json`));

@@ -12,7 +12,7 @@ from support import ROOT
 
 class ShapesTest(unittest.TestCase):
     def test_the_node_tests_are_inferred_as_the_docs_say(self):
-        docs = (ROOT / "docs/shapes.md").read_text()
+        docs = (ROOT / "docs/benchmarks.md").read_text()
         marks = {"As they are": Counter(), "Small inputs as constants": Counter(), "And every size named": Counter()}
         for case in recorded_cases("node"):
             stored = with_constants(case)
