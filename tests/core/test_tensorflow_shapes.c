@@ -37,6 +37,15 @@ TEST(a_transposed_weight_is_named) {
   assert_says(DENSE(D(3) D(4)), NULL, "probably transposed");
 }
 
+TEST(an_assign_that_does_not_validate_may_reshape_its_variable) {
+#define ASSIGNED(validates, dims)                                                                                      \
+  NODE("v", "VariableV2", "", TYPE("dtype", "FLOAT") SHAPE("shape", D(2)))                                             \
+  WEIGHT("w", dims) NODE("a", "Assign", "'v', 'w'", FLOAT ATTR("validate_shape", "b: " #validates)) WEIGHT("z", D(5))  \
+      NODE("y", "AddV2", "'v', 'z', '^a'", FLOAT)
+  assert_found(ASSIGNED(false, D(5)), NULL, "");
+  assert_found(ASSIGNED(true, D(2)), NULL, "shape-mismatch");
+}
+
 TEST(an_input_is_fed_by_any_of_its_names) {
 #define SERVED(dims)                                                                                                   \
   "graph_def { " DENSE(D(4) D(3)) VERSION                                                                              \
@@ -174,6 +183,7 @@ TEST(every_rule_is_the_only_one_of_a_real_operator) {
 int main(void) {
   const struct CMUnitTest tests[] = {
       SKETCH_TEST(a_transposed_weight_is_named),
+      SKETCH_TEST(an_assign_that_does_not_validate_may_reshape_its_variable),
       SKETCH_TEST(an_input_is_fed_by_any_of_its_names),
       SKETCH_TEST(a_signature_is_held_against_the_graph),
       SKETCH_TEST(sizes_pass_through_shape_arithmetic),

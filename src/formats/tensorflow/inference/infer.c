@@ -35,6 +35,7 @@ static void *begin(uk_diagnosis *diagnosis) {
   uk_tf_prepare_dataflow(self);
   self->records_shapes = uk_tf_has_name(model, "_output_shapes");
   self->uses_xla = uk_tf_has_name(model, "_XlaMustCompile");
+  self->reshapes_variables = uk_tf_reshapes_variables(arena, diagnosis->model);
   if (model->values.count > 0) self->is_needed = uk_tf_find_needed(arena, model);
   return self;
 }

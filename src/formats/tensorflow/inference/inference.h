@@ -58,6 +58,7 @@ typedef struct uk_tf_state {
   const uk_tf_rule *rule;                    /* the one that was last begun */
   bool uses_xla;                             /* some function may be compiled */
   bool records_shapes;                       /* some node may have _output_shapes */
+  bool reshapes_variables;                   /* some Assign may give a variable another shape than it declares */
   const bool *is_needed;                     /* by node; NULL if all are */
   const struct uk_tf_checkpoint *checkpoint; /* once needed */
   struct uk_tf_gate *gates;                  /* by node, if there is a Switch */
@@ -84,6 +85,8 @@ typedef struct uk_tf_visit {
 static inline bool uk_tf_has_name(const uk_model *model, const char *name) {
   return uk_names_find(&model->names, uk_bytes_of(name)) != UK_NONE;
 }
+
+bool uk_tf_reshapes_variables(uk_arena *arena, uk_model *model);
 
 uk_tf_known *uk_tf_known_operator(uk_tf_state *state, uint32_t node, uk_tf_release release);
 uk_tf_known *uk_tf_known_function(uk_tf_state *state, uint32_t scope);

@@ -5,9 +5,24 @@
 
 static void handle(uk_context *ctx) { uk_tf_hold_shape(ctx, 0, uk_tf_stated_shape(ctx, "shape", 0)); }
 
+bool uk_tf_reshapes_variables(uk_arena *arena, uk_model *model) {
+  uk_name assign = uk_names_find(&model->names, uk_bytes_of("Assign"));
+  for (uint32_t n = 0; assign != UK_NONE && n < model->nodes.count; n++) {
+    if (model->nodes.at[n].op != assign) continue;
+    const uk_attribute *validates = uk_find_attribute(model, uk_node_attributes(arena, model, n), "validate_shape");
+    if (validates && validates->kind == UK_ATTRIBUTE_BOOL && validates->integers && !validates->integers[0])
+      return true;
+  }
+  return false;
+}
+
+static void variable(uk_context *ctx) {
+  if (!state_of(ctx)->reshapes_variables) uk_set_shape(ctx, 0, uk_tf_stated_shape(ctx, "shape", 0));
+}
+
 /* Its attribute cannot tell a scalar from any shape. */
 static void oldest_variable(uk_context *ctx) {
-  if (uk_tf_stated_shape(ctx, "shape", 0).rank > 0) uk_set_shape(ctx, 0, uk_tf_stated_shape(ctx, "shape", 0));
+  if (uk_tf_stated_shape(ctx, "shape", 0).rank > 0) variable(ctx);
 }
 
 static uk_type variable_of(uk_context *ctx) { return held_shape(uk_input(ctx, 0)); }
@@ -74,6 +89,9 @@ static const uk_tf_checkpoint *own_checkpoint(uk_context *ctx) {
   uk_side_file index = uk_tf_look_at(arena, ctx->model, uk_bytes_of(UK_TF_VARIABLES ".index"));
   state->checkpoint = index.state == UK_FILE_PRESENT ? uk_tf_read_checkpoint(arena, ctx->model, index)
                                                      : UK_NEW(arena, uk_tf_checkpoint, 1);
+  if (index.state == UK_FILE_PRESENT && !state->checkpoint->is_read && !state->checkpoint->damage)
+    UK_PUSH(arena, ctx->diagnosis->notices,
+            "The shapes of the saved variables were not checked, since their index could not be read.");
   return state->checkpoint;
 }
 
@@ -99,6 +117,7 @@ static void restore(uk_context *ctx) {
 
 const uk_tf_rule uk_tf_variable_rules[] = {
     {"VarHandleOp", .pattern = "-> []", handle},
+    {"TemporaryVariable VariableV2", .function = variable},
     {"Variable", .function = oldest_variable},
     {"ReadVariableOp _ReadVariablesOp", .function = read_variables},
     {"VariableShape", .function = variable_shape},
