@@ -32,6 +32,7 @@ int cudaGetDeviceProperties_v2(int *properties) {
   return 0;
 }
 
+/* NOLINTNEXTLINE(bugprone-reserved-identifier): the name is that of the CUDA runtime. */
 void *__cudaRegisterFatBinary(void) {
   static void *handle[4];
   return (void *)handle;

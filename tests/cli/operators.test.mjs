@@ -57,10 +57,10 @@ scenario("--only stops after its level", (box) => {
 
 scenario("a version with no facts takes those of the nearest older one, and says so", (box) => {
   const check = (version) => box.run("check", "--target", version, refusal("conv_integer_with_int8_weights"));
-  const { status, stdout, stderr } = check("onnxruntime@1.23.2");
-  assert.equal(status, 1);
-  assert.match(stdout + stderr, /no facts of ONNX Runtime 1\.23, so it used those of 1\.22/);
-  assert.equal(check("onnxruntime@1.25").status, 0);
+  const { status, stdout } = check("onnxruntime@1.28.2");
+  assert.equal(status, 0);
+  assert.match(stdout, /no facts of ONNX Runtime 1\.28, so it used those of ONNX Runtime 1\.27/);
+  assert.equal(check("onnxruntime@1.23.2").status, 1);
 });
 
 scenario("the checker has versions too", (box) => {

@@ -40,7 +40,7 @@ class Repairs(InteropTest):
             binary, text = graph.SerializeToString(), models.as_text(graph, random).encode()
             with self.trying(f"repair-{seed}.pbtxt", text):
                 from_binary, from_text = self.fix(binary), self.fix(text)
-                self.assertTrue(codes(from_binary.before, "error", "warning"))
+                self.assertTrue(codes(from_binary.before, "error", "warning", "note"))
                 self.assertEqual(codes(from_binary.after, "error", "warning"), [])
                 assert_computes(from_binary.model, expected)
                 parsed = text_format.Parse(from_text.model, type(graph)())

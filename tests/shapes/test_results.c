@@ -66,7 +66,11 @@ static void a_sequence_keeps_the_shape_of_each_tensor(void **state) {
 static void every_known_operator_has_a_rule(void **state) {
   (void)state;
   const char *without = "If Loop Scan SequenceMap " /* in control_flow.h */
-                        "EPContext Snpe";           /* a compiled graph, whose shapes are its own */
+                        "EPContext Snpe "           /* a compiled graph, whose shapes are its own */
+                        /* From ONNX Runtime 1.27 on. Their results have unknown shapes. */
+                        "EngramGate GatedAdd GatedDeltaNet GatedRMSNorm LinearAttentionGate MRotaryEmbedding "
+                        "MatMulBlockQuantizedFp4Weight MatMulBlockQuantizedFp8Weight MatMulNBitsMlp MatMulNBitsQkv "
+                        "NGramHashMapping VarlenCausalConvWithState";
   uk_text missing = {.arena = sketch_arena()};
   uk_onnx_schemas schemas = uk_onnx_all_schemas();
   for (const uk_onnx_schema *schema = schemas.at; schema < schemas.at + schemas.count; schema++) {

@@ -33,7 +33,7 @@ TEST(the_optimizer_fails_on_a_relu_before_a_clip) {
 }
 
 TEST(the_optimizer_loses_an_outer_scale_from_one_release_on) {
-  const char *sketch = "input x float32[1,2]; input c bool[]; init s float32[]; z = If c then_branch={ init w "
+  const char *sketch = "input x float32[1,2]; input c bool[]; init s float32[] 1; z = If c then_branch={ init w "
                        "uint8[2,2]; d = DequantizeLinear w,s; p = MatMul x,d; output p float32; } else_branch={ q = "
                        "Neg x; output q float32; };" SIZE_OF_Z;
   assert_string_equal(sketch_codes(sketch, "target=onnxruntime@1.24"), "");
