@@ -38,10 +38,7 @@ scenario("among several models, a clean one takes one line, and the limit of an 
 
 scenario("a limit that holds for only some of the models names them", (box) => {
   box.write({ a: sound, b: soundGraph, c: sound });
-  assert.match(
-    box.run("check", "a", "b", "c").stdout,
-    /\n\na and 1 more: .*\nb: .*not fully known.*\nChecked 3/,
-  );
+  assert.match(box.run("check", "a", "b", "c").stdout, /\n\na and 1 more: .*\nb: .*not fully known.*\nChecked 3/);
 });
 
 scenario("--ignore leaves a code out, and --strict fails on a warning", (box) => {
