@@ -27,6 +27,6 @@ ruff check || status=1
 ruff format --check || status=1
 # A folder at a time, since scripts in different folders share names.
 while read -r folder; do
-  sources ":(glob)$folder/*.py" | xargs "$python_tools/bin/mypy" --cache-dir "build/mypy/$folder" --no-error-summary || status=1
+  "$python_tools/bin/mypy" --cache-dir "build/mypy/$folder" --no-error-summary "$folder"/*.py || status=1
 done < <(sources '*.py' ':!tests' | xargs dirname | sort -u)
 exit "$status"

@@ -41,8 +41,8 @@ TEST(an_assign_that_does_not_validate_may_reshape_its_variable) {
 #define ASSIGNED(validates, dims)                                                                                      \
   NODE("v", "VariableV2", "", TYPE("dtype", "FLOAT") SHAPE("shape", D(2)))                                             \
   WEIGHT("w", dims)                                                                                                    \
-  NODE("a", "Assign", "'v', 'w'", FLOAT ATTR("validate_shape", "b: " #validates)) WEIGHT("z", D(5))                    \
-      NODE("y", "AddV2", "'v', 'z', '^a'", FLOAT)
+  NODE("a", "Assign", "'v', 'w'", FLOAT ATTR("validate_shape", "b: " #validates))                                      \
+  WEIGHT("z", D(5)) NODE("y", "AddV2", "'v', 'z', '^a'", FLOAT)
   assert_found(ASSIGNED(false, D(5)), NULL, "");
   assert_found(ASSIGNED(true, D(2)), NULL, "shape-mismatch");
 }
