@@ -1,4 +1,4 @@
-/* The details of a report of diff or blame. A field has the name that it has in JSON, and docs/blame.md says what it
+/* The details of a report of diff or blame. A field has the name that it has in JSON, and docs/json.md says what it
  * means. */
 #ifndef UK_COMPARE_RECORDS_H
 #define UK_COMPARE_RECORDS_H

@@ -1,4 +1,4 @@
-/* What extract reports besides its check of the part. docs/extract.md describes the fields. */
+/* What extract reports besides its check of the part. docs/json.md describes the fields. */
 #ifndef UK_EXTRACT_EXTRACT_REPORT_H
 #define UK_EXTRACT_EXTRACT_REPORT_H
 

@@ -1,4 +1,4 @@
-/* What one run of a model takes, in bytes and in multiply-adds. docs/info.md says how each is counted. */
+/* What one run of a model takes, in bytes and in multiply-adds. docs/cli.md says how each is counted. */
 #ifndef UK_INFO_COST_H
 #define UK_INFO_COST_H
 

@@ -1,4 +1,4 @@
-/* The report of info. docs/info.md says what its fields mean. */
+/* The report of info. docs/json.md says what its fields mean. */
 #ifndef UK_INFO_INFO_REPORT_H
 #define UK_INFO_INFO_REPORT_H
 

@@ -1,4 +1,4 @@
-/* The list of tensors that info gives when it reads the weights. docs/values.md says what its fields mean. */
+/* The list of tensors that info gives when it reads the weights. docs/json.md says what its fields mean. */
 #ifndef UK_INFO_TENSORS_H
 #define UK_INFO_TENSORS_H
 
