@@ -111,6 +111,24 @@ TEST(a_size_is_not_fixed_where_that_would_empty_a_backward_slice) {
   assert_string_equal(with_batch(REVERSED("1", "9223372036854775807"), 5).left, "");
 }
 
+TEST(a_size_is_not_fixed_where_a_pool_would_drop_a_window_that_the_runtime_counts) {
+#define POOLED(opset)                                                                                                  \
+  "opset " #opset "; input x float32[1,1,n]; y = MaxPool x kernel_shape=[2] strides=[2] pads=[1,1] ceil_mode=1; "      \
+  "output y float32[1,1,?];"
+  assert_holds(with_input(POOLED(17), "[1,1,5]").left, "cannot-convert");
+  assert_string_equal(with_input(POOLED(17), "[1,1,6]").left, "");
+  assert_string_equal(with_input(POOLED(22), "[1,1,5]").left, "");
+}
+
+TEST(sizes_are_not_fixed_where_an_old_if_would_give_two_shapes) {
+#define BRANCHED(opset)                                                                                                \
+  "opset " #opset "; input x float32[n]; input c bool[]; init w float32[3]; y = If c then_branch={ a = Neg x; output " \
+  "a float32; } else_branch={ b = Neg w; output b float32; }; output y float32[?];"
+  assert_null(with_input(BRANCHED(10), "[2]").model);
+  assert_string_equal(with_input(BRANCHED(10), "[3]").left, "");
+  assert_string_equal(with_input(BRANCHED(11), "[2]").left, "");
+}
+
 TEST(what_is_no_shape_of_that_input_is_an_invalid_argument) {
   const char *const shapes[] = {"", "[1,2]", "[-1,2,3]", "[?,2,3]", "1x2x", "[1,2,3", "int64[1,2,3]", "feed.npy"};
   for (size_t i = 0; i < UK_COUNT(shapes); i++) {
@@ -137,6 +155,8 @@ int main(void) {
       SKETCH_TEST(a_size_is_freed_if_the_model_runs_with_others),
       SKETCH_TEST(else_the_constant_that_pins_it_is_named),
       SKETCH_TEST(a_size_is_not_fixed_where_that_would_empty_a_backward_slice),
+      SKETCH_TEST(a_size_is_not_fixed_where_a_pool_would_drop_a_window_that_the_runtime_counts),
+      SKETCH_TEST(sizes_are_not_fixed_where_an_old_if_would_give_two_shapes),
       SKETCH_TEST(what_is_no_shape_of_that_input_is_an_invalid_argument),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);

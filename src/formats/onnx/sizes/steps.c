@@ -123,52 +123,6 @@ static void refuse_broken_subgraph(uk_conversion *self) {
                     "every subgraph when it loads the model.";
 }
 
-/* Whether a Slice goes backward to an end of INT_MAX along an axis whose size is a number. ONNX Runtime's kernel then
- * goes to the start, while the inference that it runs at load, like the specification, gives nothing. */
-static bool is_ambiguous_slice(const uk_conversion *self, const uk_node *node) {
-  enum { ENDS = 2, AXES, STEPS };
-  const uk_inference *inference = self->diagnosis->inference;
-  if (node->domain || node->input_count <= STEPS || !uk_name_is(self->draft.model, node->op, "Slice")) return false;
-  uk_type data = uk_proven_use(inference, node->first_input)->type;
-  const uk_fact *ends = uk_proven_use(inference, node->first_input + ENDS);
-  const uk_fact *axes = uk_proven_use(inference, node->first_input + AXES);
-  const uk_fact *steps = uk_proven_use(inference, node->first_input + STEPS);
-  for (uint32_t i = 0; ends->integers && steps->integers && i < UK_MIN(ends->count, steps->count); i++) {
-    uk_size end = ends->integers[i], step = steps->integers[i];
-    uk_size axis = axes->integers && i < axes->count ? axes->integers[i] : i;
-    if ((end != INT32_MAX && end != INT64_MAX) || !uk_size_is_number(step) || step >= 0 || !data.has_rank) continue;
-    if (axis >= -(int64_t)data.rank && axis < data.rank && data.dims[axis < 0 ? axis + data.rank : axis] > 0)
-      return true;
-  }
-  return false;
-}
-
-static uk_ids list_ambiguous_slices(uk_arena *arena, const uk_conversion *self) {
-  const uk_model *model = self->draft.model;
-  uk_ids slices = {0};
-  for (uint32_t n = 0; n < model->nodes.count; n++)
-    if (is_ambiguous_slice(self, &model->nodes.at[n])) UK_PUSH(arena, slices, n);
-  return slices;
-}
-
-/* Refuses the first that the new sizes have made so. Declaring the inputs keeps the numbers of the nodes. */
-static void refuse_ambiguous_slice(uk_arena *arena, uk_conversion *self, uk_ids before) {
-  uk_ids now = list_ambiguous_slices(arena, self);
-  uint32_t i = 0;
-  for (uint32_t old = 0; i < now.count && old < before.count; old++) i += before.at[old] == now.at[i];
-  if (i == now.count) return;
-  const uk_model *model = self->draft.model;
-  uk_finding *finding = uk_conversion_refuse(
-      self, model->nodes.at[now.at[i]].scope,
-      uk_format(
-          self->diagnosis->arena,
-          "%s goes backward to an end of INT_MAX, which ONNX Runtime takes for an empty result once the size is fixed",
-          uk_show_node_and_op(self->diagnosis->arena, model, now.at[i])));
-  if (!finding) return;
-  uk_add_site(self->diagnosis, finding, now.at[i], "");
-  finding->help = "To go back to the start of the axis, make that end the least integer of its type.";
-}
-
 /* Returns whether the work changed anything. */
 static bool take_round(uk_conversion *self, void (*work)(uk_round *round)) {
   if (self->is_refused) return false;
@@ -191,13 +145,13 @@ void uk_onnx_convert_inputs(uk_conversion *self) {
   const char *conditions = show_conditions(arena, self),
              *remark = remark_on_open_input(arena, self->draft.model, inputs);
   uint64_t failures = uk_onnx_count_failures(self->diagnosis);
-  uk_ids slices = list_ambiguous_slices(arena, self);
+  uk_ids misread = uk_onnx_list_misread_nodes(arena, self);
   if (!releases && gives_only_numbers(inputs)) check_as_feeds(self);
   if (!self->is_refused) declare_inputs(self, inputs, releases);
   uk_finding *first = self->is_refused && self->diagnosis->findings.count ? self->diagnosis->findings.at[0] : NULL;
   if (first && first->code != UK_CODE_INPUT_SHAPE && conditions) uk_add_note(self->diagnosis, first, conditions);
   if (!self->is_refused && uk_onnx_count_failures(self->diagnosis) > failures) refuse_broken_subgraph(self);
-  if (!self->is_refused) refuse_ambiguous_slice(arena, self, slices);
+  if (!self->is_refused) uk_onnx_refuse_misread_node(arena, self, misread);
   if (!self->is_refused) uk_onnx_check_freed_sizes(self, freed.at, freed.count);
   if (self->is_refused) return;
   if (remark) uk_report_add_notice(self->log.report, UNKNOT_NOTE, remark);

@@ -1,0 +1,94 @@
+/* The nodes for which ONNX Runtime infers one shape when it loads a model, and computes another when it runs it. That
+ * does no harm while the size is open. Once it is a number, the runtime folds the wrong one, or refuses the model. */
+#include "formats/onnx/sizes/sizes.h"
+
+#include <math.h>
+
+/* Whether a Slice goes backward to an end of INT_MAX along an axis whose size is a number. ONNX Runtime's kernel then
+ * goes to the start, while the inference that it runs at load, like the specification, gives nothing. */
+static bool is_ambiguous_slice(const uk_conversion *self, const uk_node *node) {
+  enum { ENDS = 2, AXES, STEPS };
+  const uk_inference *inference = self->diagnosis->inference;
+  if (node->domain || node->input_count <= STEPS || !uk_name_is(self->draft.model, node->op, "Slice")) return false;
+  uk_type data = uk_proven_use(inference, node->first_input)->type;
+  const uk_fact *ends = uk_proven_use(inference, node->first_input + ENDS);
+  const uk_fact *axes = uk_proven_use(inference, node->first_input + AXES);
+  const uk_fact *steps = uk_proven_use(inference, node->first_input + STEPS);
+  for (uint32_t i = 0; ends->integers && steps->integers && i < UK_MIN(ends->count, steps->count); i++) {
+    uk_size end = ends->integers[i], step = steps->integers[i];
+    uk_size axis = axes->integers && i < axes->count ? axes->integers[i] : i;
+    if ((end != INT32_MAX && end != INT64_MAX) || !uk_size_is_number(step) || step >= 0 || !data.has_rank) continue;
+    if (axis >= -(int64_t)data.rank && axis < data.rank && data.dims[axis < 0 ? axis + data.rank : axis] > 0)
+      return true;
+  }
+  return false;
+}
+
+static int64_t integer_at(const uk_model *model, uk_attributes attributes, const char *name, uint32_t i,
+                          int64_t usual) {
+  const uk_attribute *attribute = uk_find_attribute(model, attributes, name);
+  return attribute && attribute->kind == UK_ATTRIBUTE_INT && attribute->integers && i < attribute->count
+             ? attribute->integers[i]
+             : usual;
+}
+
+/* Whether a pool that rounds up has a last window that starts past its input. The kernel drops that window, and before
+ * opset 22 the inference counts it. */
+static bool is_ambiguous_pool(uk_arena *arena, const uk_conversion *self, uint32_t n) {
+  enum { WITH_DROPPED_WINDOWS = 22, FIRST_SPATIAL_AXIS = 2 };
+  uk_model *model = self->draft.model;
+  const uk_node *node = &model->nodes.at[n];
+  if (node->domain || node->input_count == 0 ||
+      !uk_bytes_among(uk_name_bytes(model, node->op), "AveragePool LpPool MaxPool") ||
+      uk_opset_version(model, node->scope, 0) >= WITH_DROPPED_WINDOWS)
+    return false;
+  uk_attributes attributes = uk_node_attributes(arena, model, n);
+  if (integer_at(model, attributes, "ceil_mode", 0, 0) != 1) return false;
+  uk_type data = uk_proven_use(self->diagnosis->inference, node->first_input)->type;
+  uint32_t count = data.has_rank && data.rank > FIRST_SPATIAL_AXIS ? data.rank - FIRST_SPATIAL_AXIS : 0;
+  const uk_attribute *padding = uk_find_attribute(model, attributes, "auto_pad");
+  if (padding && padding->kind == UK_ATTRIBUTE_STRING && padding->strings &&
+      uk_bytes_start(padding->strings[0], "SAME"))
+    return false;
+  for (uint32_t i = 0; i < count; i++) {
+    uk_size size = data.dims[FIRST_SPATIAL_AXIS + i];
+    if (!uk_size_is_number(size)) continue;
+    double end = (double)size + (double)integer_at(model, attributes, "pads", i, 0);
+    double padded = end + (double)integer_at(model, attributes, "pads", count + i, 0);
+    double span = ((double)integer_at(model, attributes, "kernel_shape", i, 1) - 1) *
+                      (double)integer_at(model, attributes, "dilations", i, 1) +
+                  1;
+    double stride = (double)integer_at(model, attributes, "strides", i, 1);
+    if (stride > 0 && ceil((padded - span) / stride) * stride >= end) return true;
+  }
+  return false;
+}
+
+uk_ids uk_onnx_list_misread_nodes(uk_arena *arena, const uk_conversion *self) {
+  const uk_model *model = self->draft.model;
+  uk_ids nodes = {0};
+  for (uint32_t n = 0; n < model->nodes.count; n++)
+    if (is_ambiguous_slice(self, &model->nodes.at[n]) || is_ambiguous_pool(arena, self, n)) UK_PUSH(arena, nodes, n);
+  return nodes;
+}
+
+void uk_onnx_refuse_misread_node(uk_arena *arena, uk_conversion *self, uk_ids before) {
+  uk_ids now = uk_onnx_list_misread_nodes(arena, self);
+  uint32_t i = 0;
+  for (uint32_t old = 0; i < now.count && old < before.count; old++) i += before.at[old] == now.at[i];
+  if (i == now.count) return;
+  const uk_model *model = self->draft.model;
+  const uk_node *node = &model->nodes.at[now.at[i]];
+  bool is_slice = is_ambiguous_slice(self, node);
+  uk_finding *finding = uk_conversion_refuse(
+      self, node->scope,
+      uk_format(self->diagnosis->arena, "%s %s once the size is fixed",
+                uk_show_node_and_op(self->diagnosis->arena, model, now.at[i]),
+                is_slice ? "goes backward to an end of INT_MAX, which ONNX Runtime takes for an empty result"
+                         : "drops its last window, which ONNX Runtime still counts in its shape"));
+  if (!finding) return;
+  uk_add_site(self->diagnosis, finding, now.at[i], "");
+  finding->help = is_slice ? "To go back to the start of the axis, make that end the least integer of its type."
+                           : "Choose a size at which ceil_mode adds no window that starts past the input, or convert "
+                             "the model to opset 22 first.";
+}
