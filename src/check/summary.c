@@ -89,8 +89,7 @@ static const char *summarize_sound(unknot_report *report, const uk_diagnosis *se
 static void conclude_sound(unknot_report *report, const uk_diagnosis *self) {
   report->summary = summarize_sound(report, self);
   if (count_remedies(self, UNKNOT_WARNING).safe > 0)
-    report->next_step =
-        "Some tools refuse what the warnings describe. Repairing the model clears those that are safe to clear.";
+    report->next_step = "Repairing the model clears the warnings that are safe to clear.";
   else if (level_reached(self) == UNKNOT_LEVEL_STRUCTURE)
     report->next_step =
         "If a tool still refuses this file as cyclic or unsorted, look at that tool: its known hazards, "

@@ -149,7 +149,7 @@ static void conclude(checker *self, const char *words) {
 static uint64_t write_baseline_in_turn(uk_cli *cli) {
   enum { PAUSE_MS = 20, PATIENCE_MS = 10000 };
   uint64_t count = 0;
-  for (double end = uk_host_now_ms() + PATIENCE_MS; uk_host_now_ms() < end; uk_host_sleep_ms(PAUSE_MS)) {
+  for (double end = uk_host_now_ms() + (double)PATIENCE_MS; uk_host_now_ms() < end; uk_host_sleep_ms(PAUSE_MS)) {
     uk_host_hold_interrupts(true);
     bool is_written = uk_baseline_write(&cli->baseline, &count);
     uk_host_hold_interrupts(false);

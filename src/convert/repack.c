@@ -49,8 +49,8 @@ static bool add_part(uk_repack *self, const uk_external *tensor) {
   if (kind != UNKNOT_SIDE_FILE_REGULAR && kind != UNKNOT_SIDE_FILE_LINKED && kind != UNKNOT_SIDE_FILE_HARD_LINKED)
     return refuse(self, tensor, "cannot be read", "Give the model by its path, with its side files beside it.");
   uint32_t count = self->result->parts.count;
-  const uk_side_part *last = count > 0 ? &self->result->parts.at[count - 1] : NULL;
-  part.start = (last ? last->start + last->length : source->length) + 1;
+  uk_side_part last = count > 0 ? self->result->parts.at[count - 1] : (uk_side_part){.length = source->length};
+  part.start = last.start + last.length + 1;
   UK_PUSH(report->arena, self->result->parts, part);
   uk_name_mark(&self->parts, tensor->path, count + 1);
   return true;

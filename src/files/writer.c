@@ -82,7 +82,7 @@ static void take(const uk_writer *self, const uk_payload *content, unknot_piece 
   if (piece->bytes) {
     memcpy(room, piece->bytes, length);
     piece->bytes = (const char *)piece->bytes + length;
-  } else if (source->bytes) {
+  } else if (source->bytes) { /* NOLINT(clang-analyzer-core.NullDereference): a side file is open by now */
     memcpy(room, (const char *)source->bytes + piece->offset, length);
   } else if (!source->read(source->context, piece->offset, room, length)) {
     fail_to_read(self, content->file);

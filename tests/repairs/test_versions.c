@@ -83,6 +83,11 @@ TEST(a_model_that_may_be_mislabelled_is_left_alone) {
   repaired it = repair(at_opset(13, X "a = Softmax x; y = Unsqueeze a axes=[0]; output y float32[1,2,3,4];"), "", NULL);
   assert_string_equal(it.changes, "");
   assert_holds(it.text, "a (Softmax) may compute one thing at opset 13 and another at 12");
+  /* A node that is valid at no opset does not settle it. */
+  it = repair(at_opset(13, X "a = Softmax x; y = Unsqueeze a axes=[0]; init s int32[1] 24; z = Reshape x,s; output y "
+                             "float32[1,2,3,4]; output z float32[24];"),
+              "", NULL);
+  assert_null(strstr(it.changes, "convert-node"));
 }
 
 TEST(a_rank_behind_a_faulty_node_settles_the_doubt) {

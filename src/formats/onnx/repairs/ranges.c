@@ -58,7 +58,7 @@ uk_onnx_range uk_onnx_range_of(uk_onnx_survey *survey, const uk_tensor *tensor, 
 }
 
 static bool is_only_rounded(uk_element element, double number) {
-  enum { PRECISION = 128 }; /* bfloat16's, the coarsest */
+  const double PRECISION = 128; /* bfloat16's, the coarsest */
   return magnitude(uk_onnx_round(element, number) - number) <= magnitude(number) / PRECISION;
 }
 

@@ -53,7 +53,7 @@ static uk_term bounded(uk_recipe *r, uk_term x, const char *direction, uk_term b
 
 /* A bound that is left out is the largest finite number. */
 static uk_term clip_bound(uk_recipe *r, uint32_t input, uk_term x) {
-  enum { LARGEST_FLOAT16 = 65504 };
+  const double LARGEST_FLOAT16 = 65504;
   uk_element element = uk_term_element(r, x);
   double largest = element == UK_FLOAT64 ? DBL_MAX : element == UK_FLOAT32 ? FLT_MAX : LARGEST_FLOAT16;
   bool has_default = element == UK_FLOAT64 || element == UK_FLOAT32 || (element == UK_FLOAT16 && r->from >= 12);

@@ -34,7 +34,7 @@ const char *uk_if_gemm_bias(const uk_onnx_step *step) {
 /* The bound that ONNX Runtime takes for one that is left out. Before opset 11 that is the largest float32, and from 12
  * the largest of the data's type. Up to 11 it computes float16 as float32, so that an infinity comes back as one. */
 static double default_bound(uk_element element, uint32_t since) {
-  enum { LARGEST_FLOAT16 = 65504 };
+  const double LARGEST_FLOAT16 = 65504;
   if (element == UK_FLOAT16) return since <= 11 ? INFINITY : LARGEST_FLOAT16;
   return element == UK_FLOAT64 && since >= 11 ? DBL_MAX : FLT_MAX;
 }
