@@ -42,8 +42,8 @@ RUNNERS: dict[str, list[str | Path]] = {
 def input_file(name: str) -> Path:
     if name.endswith(".npy"):
         return models.wide_graph(int(name.removeprefix("wide-").removesuffix("m.npy")))
-    if name == "100k-export.onnx":
-        return models.model(name, functools.partial(export.transformer, 100_000), "export")
+    if name in ("100k-export.onnx", "100k-varied.onnx"):
+        return models.model(name, functools.partial(export.transformer, 100_000, "varied" in name), "export")
     if name == "weights-2.5g.onnx":
         data = models.side_file("weights-2.5g.data", Random(2).randbytes(decoders.WEIGHT_BYTES), 640)
         return models.model(name, functools.partial(decoders.onnx_with_side_file, data.name, 640), "decoders")
@@ -96,6 +96,8 @@ MODEL_CASES = [
     Case("check 100k.onnx"),
     Case("check 1m-shuffled.onnx", finding="out-of-order"),
     Case("check 1m-cyclic.onnx", lambda path: [library(PAGE, path, "invalid")], "cycle"),
+    Case("check 100k-varied.onnx", libraries(FULL_CHECKER)),
+    Case("check 100k-varied.onnx --provider cuda"),
     Case("info 100k-export.onnx --values", libraries(INFERENCE)),
     Case("check weights-1.5g.onnx", weights_peers, "out-of-order"),
     Case("check 100k.pb", libraries(TENSORFLOW)),
