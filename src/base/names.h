@@ -47,6 +47,7 @@ typedef struct uk_name_marks {
 } uk_name_marks;
 
 static inline uint32_t uk_name_marked(const uk_name_marks *self, uk_name name) {
+  /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): the capacity is 0 until there is room */
   return name < self->capacity ? self->at[name] : 0;
 }
 /* Sets the name's mark and returns what it was. */

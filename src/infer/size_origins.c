@@ -285,6 +285,7 @@ static void show_size(uk_context *context, uk_finding *finding, uk_ids inputs, u
   tracer self = new_tracer(context, size);
   uk_ids uses = data_uses(&self, context->index);
   for (int is_element = 0; is_element < 2 && is_followed(&self, size); is_element++)
+    /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): each input is a use */
     UK_EACH(i, 0, inputs.count) start_from(&self, uses.at[inputs.at[i]], is_element, size);
   /* What is in no shape is a product of the data's sizes, or a sum. */
   if (self.places.count == 0 && is_followed(&self, size) && uses.count > 0)

@@ -48,6 +48,7 @@ static void write_order(uk_mapper *m, const uk_listing *listing) {
       continue;
     }
     uk_put(&m->to->text, i > 0 ? ",\"" : "\"");
+    /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): a listing has labels or an order */
     uk_put_decimal(&m->to->text, listing->order[i]);
     uk_put(&m->to->text, "\"");
     uk_printer_drain(m->to);

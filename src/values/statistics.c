@@ -95,6 +95,7 @@ typedef struct outline {
                      .tiny_ones = (uint32_t)(tiny ? count - others : zeros)};                                          \
   }
 
+/* NOLINTNEXTLINE(clang-analyzer-core.uninitialized.Assign): outline_packed fills all that it counts */
 DEFINE_OUTLINE(8, uint16_t)
 DEFINE_OUTLINE(16, uint16_t)
 DEFINE_OUTLINE(32, uint32_t)

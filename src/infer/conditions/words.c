@@ -15,6 +15,7 @@ static uk_condition word_remainders(uk_arena *arena, const char *name, const uk_
   for (uint32_t i = 0; i < period; i++)
     if (domain->allows[i]) uk_print(&list, "%s%u", count++ ? ", " : "", i);
   while (domain->allows[above]) above++;
+  /* NOLINTNEXTLINE(clang-analyzer-core.DivideZero): a period is at least 1 */
   while (domain->allows[(period - below) % period]) below++;
   const char *symbol = operand(arena, name, " +-*/%"), *remainders = uk_text_string(&list);
   if (count > 1 && (count == above || count == below))

@@ -15,6 +15,7 @@ static void record_range(uk_inference *self, uk_index_range range) {
   uk_index_range *known = (uk_index_range *)uk_index_range_of(self, name);
   if (known && range.size < known->size) *known = range;
   if (known) return;
+  /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): a mark is a place in the list */
   UK_PUSH(self->arena, self->index_ranges, range);
   uk_name_mark(&self->indexing_inputs, name, self->index_ranges.count);
 }

@@ -115,6 +115,7 @@ static void place_node(placing *self, uint32_t index) {
   self->result.on_cpu += !is_on_gpu;
   if (answer->falls_back) {
     made.cause = fallback_of(self, node, answer);
+    /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): fallback_of has listed it */
     UK_PUSH(self->arena, self->result.fallbacks.at[made.cause - 1].nodes, node->node);
   }
   for (uint32_t i = 0; i < node->input_count; i++) {
@@ -141,6 +142,7 @@ static void trace_back(placing *self, uint32_t index) {
     leads_to_gpu |= self->values[o].is_read_on_gpu || self->values[o].leads_to_gpu;
     follows_gpu |= self->values[o].follows_gpu;
   }
+  /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): a mark is a place in the list */
   if (fallback) self->result.fallbacks.at[fallback - 1].has_round_trip |= leads_to_gpu && follows_gpu;
   for (uint32_t i = 0; i < node->input_count; i++) {
     uint32_t id = uk_session_input(self->graph, node, i);
@@ -179,6 +181,7 @@ uk_onnx_placement uk_onnx_place(uk_arena *arena, const uk_session_graph *graph, 
   for (uint32_t v = 0; v < graph->values.count; v++) {
     if (!is_copied(&graph->values.at[v], &self.values[v])) continue;
     self.result.copies++;
+    /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): a cause is a place in the list */
     if (self.values[v].cause) self.result.fallbacks.at[self.values[v].cause - 1].copies++;
   }
   uk_arena_free(scratch);

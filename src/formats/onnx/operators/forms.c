@@ -86,6 +86,7 @@ static uint32_t find_form(grouping *self, uint32_t index) {
   uint64_t hash = uk_mix(uk_mix(hash_facts(diagnosis, node), form.attributes), (uintptr_t)form.op + form.is_loaded);
   hash = uk_mix(hash, (uint64_t)node->domain << 32 | node->op);
   UK_EACH_MATCH(id, &self->table, hash) {
+    /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): a match is a place in the list */
     if (self->hashes.at[id] == hash) return id;
   }
   form.context = context_of(self->state, index, op);

@@ -52,6 +52,7 @@ static void refuse(search *self, int64_t wanted) {
                                       uk_show_node_and_op(survey->scratch, model, n), (long long)wanted, reason);
       UK_PUSH(survey->arena, findings, uk_conversion_refuse(self->conversion, model->nodes.at[n].scope, message));
     }
+    /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): kinds count from 1 */
     uk_finding *finding = findings.at[kind - 1];
     if (!finding) continue;
     if (!finding->help) advise(self, finding, nearest);

@@ -16,6 +16,7 @@ static const uk_attribute *default_of(uk_onnx_survey *survey, const uk_fault_rec
   uk_arena_clear(survey->scratch);
   uk_attributes attributes = uk_node_attributes(survey->scratch, survey->model, fault->node);
   const uk_attribute *given = &attributes.at[fault->index];
+  /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): the fault is of an attribute that the node has */
   uk_bytes name = uk_name_bytes(survey->model, given->name);
   const uk_onnx_schema *own = fault->signature->schema;
   uk_onnx_schemas history = uk_onnx_history(own->domain, uk_bytes_of(own->name));

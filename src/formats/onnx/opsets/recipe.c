@@ -173,6 +173,7 @@ uk_onnx_draft *uk_again(uk_recipe *r) {
 }
 
 static uk_term with(uk_term x, const char *name, uk_attribute value) {
+  /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): an operator that takes attributes is never folded */
   uk_draft_set(x.result->maker, uk_bytes_of(name), value);
   return x;
 }
