@@ -97,6 +97,7 @@ static inline uk_bytes written(const unknot_source *source, const unknot_report 
   const unknot_piece *pieces = unknot_report_pieces(report, &count);
   assert_non_null(pieces);
   for (size_t i = 0; i < count; i++)
+    /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): a test that got no model fails here */
     uk_append(&out, (uk_bytes){pieces[i].bytes ? pieces[i].bytes : (const char *)source->bytes + pieces[i].offset,
                                (size_t)pieces[i].length});
   return JOIN(uk_text_bytes(&out));
