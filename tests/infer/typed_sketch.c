@@ -63,6 +63,8 @@ static uk_bytes attribute(const char **at, uk_text *functions) {
                 field(ONNX_ATTRIBUTE_GRAPH, statements(at, false, functions)));
   if (take(at, '@'))
     return JOIN(fields, number(ONNX_ATTRIBUTE_TYPE, ONNX_TYPE_INT), string(ONNX_ATTRIBUTE_REFERENCE, word(at, " ;")));
+  if (take(at, '\''))
+    return JOIN(fields, number(ONNX_ATTRIBUTE_TYPE, ONNX_TYPE_STRING), string(ONNX_ATTRIBUTE_STRING, word(at, " ;")));
   if (!take(at, '['))
     return JOIN(fields, number(ONNX_ATTRIBUTE_TYPE, ONNX_TYPE_INT),
                 number(ONNX_ATTRIBUTE_INT, integer(word(at, " ;"))));

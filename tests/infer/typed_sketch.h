@@ -4,6 +4,7 @@
  *   input x float32[batch,?,3]; output y float32; info h float16[2];     without brackets, the rank is unknown
  *   init s int64[2] 1,-1; init w float32[3,4];                           without values, zeros
  *   y,z = Op x,_ axis=1 perm=[1,0] to=@kind body={ ... };                `_` is omitted; a node is called as its output
+ *   y = Pad x,pads mode='edge;                                           a string starts with an apostrophe
  *   y = local.F x; function F kind=1 { input a; ...; output b; };
  */
 #ifndef UK_TESTS_INFER_TYPED_SKETCH_H

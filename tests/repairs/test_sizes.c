@@ -111,13 +111,18 @@ TEST(a_size_is_not_fixed_where_that_would_empty_a_backward_slice) {
   assert_string_equal(with_batch(REVERSED("1", "9223372036854775807"), 5).left, "");
 }
 
-TEST(a_size_is_not_fixed_where_a_pool_would_drop_a_window_that_the_runtime_counts) {
+TEST(a_size_is_not_fixed_where_the_runtime_would_miscount_a_pools_windows) {
 #define POOLED(opset)                                                                                                  \
   "opset " #opset "; input x float32[1,1,n]; y = MaxPool x kernel_shape=[2] strides=[2] pads=[1,1] ceil_mode=1; "      \
   "output y float32[1,1,?];"
   assert_holds(with_input(POOLED(17), "[1,1,5]").left, "cannot-convert");
   assert_string_equal(with_input(POOLED(17), "[1,1,6]").left, "");
   assert_string_equal(with_input(POOLED(22), "[1,1,5]").left, "");
+#define SAME(dilation)                                                                                                 \
+  "opset 22; input x float32[1,1,n]; y = MaxPool x kernel_shape=[3] auto_pad='SAME_UPPER dilations=[" #dilation        \
+  "]; output y float32[1,1,?];"
+  assert_holds(with_input(SAME(2), "[1,1,7]").left, "cannot-convert");
+  assert_string_equal(with_input(SAME(1), "[1,1,7]").left, "");
 }
 
 TEST(sizes_are_not_fixed_where_an_old_if_would_give_two_shapes) {
@@ -155,7 +160,7 @@ int main(void) {
       SKETCH_TEST(a_size_is_freed_if_the_model_runs_with_others),
       SKETCH_TEST(else_the_constant_that_pins_it_is_named),
       SKETCH_TEST(a_size_is_not_fixed_where_that_would_empty_a_backward_slice),
-      SKETCH_TEST(a_size_is_not_fixed_where_a_pool_would_drop_a_window_that_the_runtime_counts),
+      SKETCH_TEST(a_size_is_not_fixed_where_the_runtime_would_miscount_a_pools_windows),
       SKETCH_TEST(sizes_are_not_fixed_where_an_old_if_would_give_two_shapes),
       SKETCH_TEST(what_is_no_shape_of_that_input_is_an_invalid_argument),
   };

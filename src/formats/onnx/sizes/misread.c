@@ -32,63 +32,77 @@ static int64_t integer_at(const uk_model *model, uk_attributes attributes, const
              : usual;
 }
 
-/* Whether a pool that rounds up has a last window that starts past its input. The kernel drops that window, and before
- * opset 22 the inference counts it. */
-static bool is_ambiguous_pool(uk_arena *arena, const uk_conversion *self, uint32_t n) {
+typedef struct misreading {
+  const char *words, *help;
+} misreading;
+
+static const misreading backward_slice = {
+    "goes backward to an end of INT_MAX, which ONNX Runtime takes for an empty result",
+    "To go back to the start of the axis, make that end the least integer of its type."};
+/* The kernel drops a window that starts past the input, and before opset 22 the inference counts it. */
+static const misreading dropped_window = {"drops its last window, which ONNX Runtime still counts in its shape",
+                                          "Choose a size at which ceil_mode adds no window that starts past the input, "
+                                          "or convert the model to opset 22 first."};
+/* The kernel pads as if there were no dilation. */
+static const misreading dilated_window = {
+    "pads a dilated window automatically, and gives a smaller result than ONNX Runtime expects of it",
+    "Give it explicit pads in place of auto_pad."};
+
+static const misreading *misreading_of_pool(uk_arena *arena, const uk_conversion *self, uint32_t n) {
   enum { WITH_DROPPED_WINDOWS = 22, FIRST_SPATIAL_AXIS = 2 };
   uk_model *model = self->draft.model;
   const uk_node *node = &model->nodes.at[n];
   if (node->domain || node->input_count == 0 ||
-      !uk_bytes_among(uk_name_bytes(model, node->op), "AveragePool LpPool MaxPool") ||
-      uk_opset_version(model, node->scope, 0) >= WITH_DROPPED_WINDOWS)
-    return false;
+      !uk_bytes_among(uk_name_bytes(model, node->op), "AveragePool LpPool MaxPool"))
+    return NULL;
   uk_attributes attributes = uk_node_attributes(arena, model, n);
-  if (integer_at(model, attributes, "ceil_mode", 0, 0) != 1) return false;
+  bool counts_all = integer_at(model, attributes, "ceil_mode", 0, 0) == 1 &&
+                    uk_opset_version(model, node->scope, 0) < WITH_DROPPED_WINDOWS;
+  const uk_attribute *padding = uk_find_attribute(model, attributes, "auto_pad");
+  bool is_same = padding && padding->kind == UK_ATTRIBUTE_STRING && padding->strings &&
+                 uk_bytes_start(padding->strings[0], "SAME");
   uk_type data = uk_proven_use(self->diagnosis->inference, node->first_input)->type;
   uint32_t count = data.has_rank && data.rank > FIRST_SPATIAL_AXIS ? data.rank - FIRST_SPATIAL_AXIS : 0;
-  const uk_attribute *padding = uk_find_attribute(model, attributes, "auto_pad");
-  if (padding && padding->kind == UK_ATTRIBUTE_STRING && padding->strings &&
-      uk_bytes_start(padding->strings[0], "SAME"))
-    return false;
   for (uint32_t i = 0; i < count; i++) {
     uk_size size = data.dims[FIRST_SPATIAL_AXIS + i];
     if (!uk_size_is_number(size)) continue;
+    double kernel = (double)integer_at(model, attributes, "kernel_shape", i, 1);
+    double span = (kernel - 1) * (double)integer_at(model, attributes, "dilations", i, 1) + 1;
+    if (is_same && span > kernel) return &dilated_window;
     double end = (double)size + (double)integer_at(model, attributes, "pads", i, 0);
     double padded = end + (double)integer_at(model, attributes, "pads", count + i, 0);
-    double span = ((double)integer_at(model, attributes, "kernel_shape", i, 1) - 1) *
-                      (double)integer_at(model, attributes, "dilations", i, 1) +
-                  1;
     double stride = (double)integer_at(model, attributes, "strides", i, 1);
-    if (stride > 0 && ceil((padded - span) / stride) * stride >= end) return true;
+    if (counts_all && stride > 0 && ceil((padded - span) / stride) * stride >= end) return &dropped_window;
   }
-  return false;
+  return NULL;
+}
+
+static const misreading *misreading_of(uk_arena *arena, const uk_conversion *self, uint32_t n) {
+  return is_ambiguous_slice(self, &self->draft.model->nodes.at[n]) ? &backward_slice
+                                                                   : misreading_of_pool(arena, self, n);
 }
 
 uk_ids uk_onnx_list_misread_nodes(uk_arena *arena, const uk_conversion *self) {
-  const uk_model *model = self->draft.model;
   uk_ids nodes = {0};
-  for (uint32_t n = 0; n < model->nodes.count; n++)
-    if (is_ambiguous_slice(self, &model->nodes.at[n]) || is_ambiguous_pool(arena, self, n)) UK_PUSH(arena, nodes, n);
+  for (uint32_t n = 0; n < self->draft.model->nodes.count; n++)
+    if (misreading_of(arena, self, n)) UK_PUSH(arena, nodes, n);
   return nodes;
 }
 
 void uk_onnx_refuse_misread_node(uk_arena *arena, uk_conversion *self, uk_ids before) {
-  uk_ids now = uk_onnx_list_misread_nodes(arena, self);
-  uint32_t i = 0;
-  for (uint32_t old = 0; i < now.count && old < before.count; old++) i += before.at[old] == now.at[i];
-  if (i == now.count) return;
   const uk_model *model = self->draft.model;
-  const uk_node *node = &model->nodes.at[now.at[i]];
-  bool is_slice = is_ambiguous_slice(self, node);
-  uk_finding *finding = uk_conversion_refuse(
-      self, node->scope,
-      uk_format(self->diagnosis->arena, "%s %s once the size is fixed",
-                uk_show_node_and_op(self->diagnosis->arena, model, now.at[i]),
-                is_slice ? "goes backward to an end of INT_MAX, which ONNX Runtime takes for an empty result"
-                         : "drops its last window, which ONNX Runtime still counts in its shape"));
-  if (!finding) return;
-  uk_add_site(self->diagnosis, finding, now.at[i], "");
-  finding->help = is_slice ? "To go back to the start of the axis, make that end the least integer of its type."
-                           : "Choose a size at which ceil_mode adds no window that starts past the input, or convert "
-                             "the model to opset 22 first.";
+  for (uint32_t n = 0, old = 0; n < model->nodes.count; n++) {
+    bool was_so = old < before.count && before.at[old] == n;
+    old += was_so;
+    const misreading *how = was_so ? NULL : misreading_of(arena, self, n);
+    if (!how) continue;
+    uk_finding *finding =
+        uk_conversion_refuse(self, model->nodes.at[n].scope,
+                             uk_format(self->diagnosis->arena, "%s %s once the size is fixed",
+                                       uk_show_node_and_op(self->diagnosis->arena, model, n), how->words));
+    if (!finding) return;
+    uk_add_site(self->diagnosis, finding, n, "");
+    finding->help = how->help;
+    return;
+  }
 }
