@@ -80,7 +80,9 @@ export function acceptDrops(take: (listing: Listing) => unknown): void {
   };
   window.addEventListener("dragenter", (event) => hasFiles(event) && setDepth(depth + 1));
   window.addEventListener("dragleave", (event) => hasFiles(event) && setDepth(depth - 1));
-  window.addEventListener("dragover", (event) => hasFiles(event) && event.preventDefault());
+  // A drop is lost unless the last of these was cancelled, and that is dragenter if the page has just changed.
+  for (const type of ["dragenter", "dragover"] as const)
+    window.addEventListener(type, (event) => hasFiles(event) && event.preventDefault());
   window.addEventListener("drop", (event) => {
     const { dataTransfer } = event;
     if (!dataTransfer || !hasFiles(event)) return;
