@@ -31,8 +31,12 @@ class Pipeline:
 
     def __init__(self, **options: Unpack[BlameOptions]) -> None:
         """Takes the options of `blame`."""
-        self._options = request_options("blame", options)
-        self._check("", b"")  # a wrong option is refused before any step has run
+        asked = request_options("blame", options)
+        self._checks = [asked]
+        if asked.get("target"):
+            # The next step reads the model before the target does, and may not be as lenient with its structure.
+            self._checks.append({"only": "structure", "ignore": asked.get("ignore", [])})
+        self._check("", b"", asked)  # a wrong option is refused before any step has run
         self._previous: tuple[str, Model] | None = None
         self._previous_stamp: list[tuple[int, int, int]] = []
 
@@ -40,23 +44,22 @@ class Pipeline:
         """Returns `model`, or raises StepError with what this step changed and broke."""
         # A copy, since the next step may edit the message in place.
         kept: Model = model if isinstance(model, (str, os.PathLike)) else to_bytes(model)
-        report = self._check(name, kept)
-        if not report.ok:
-            compared = self._compare(name, kept)
-            raise StepError(report if compared is None else compared, name)
+        for options in self._checks:
+            report = self._check(name, kept, options)
+            if not report.ok:
+                compared = self._compare(name, kept, options)
+                raise StepError(report if compared is None else compared, name)
         self._previous, self._previous_stamp = (name, kept), _stamp(kept)
         return model
 
-    def _check(self, name: str, model: Model) -> CheckReport:
-        return run(
-            lambda job: CheckReport(job.request("check", self._options, model=job.read(job.source(model, name))))
-        )
+    def _check(self, name: str, model: Model, options: dict[str, object]) -> CheckReport:
+        return run(lambda job: CheckReport(job.request("check", options, model=job.read(job.source(model, name)))))
 
-    def _compare(self, name: str, model: Model) -> Report | None:
+    def _compare(self, name: str, model: Model, options: dict[str, object]) -> Report | None:
         """None if there is no earlier stage, or this step wrote over its file."""
         if self._previous is None or _stamp(self._previous[1]) != self._previous_stamp:
             return None
-        report = blame_named([self._previous, (name, model)], self._options)
+        report = blame_named([self._previous, (name, model)], options)
         return report if report.first_bad else None
 
 

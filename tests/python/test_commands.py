@@ -231,6 +231,15 @@ def test_a_pipeline_raises_at_the_step_that_edits_a_message_in_place(sound):
     )
 
 
+def test_a_pipeline_stops_at_a_broken_structure_that_its_target_would_take(sound, unsorted):
+    assert unknot.check(unsorted, target="onnxruntime").ok
+    pipeline = unknot.Pipeline(target="onnxruntime")
+    pipeline.step("exported", sound)
+    with pytest.raises(unknot.StepError, match="out-of-order"):
+        pipeline.step("float16", unsorted)
+    assert unknot.Pipeline(target="onnxruntime", ignore=["out-of-order"]).step("float16", unsorted) is unsorted
+
+
 def test_a_pipeline_raises_when_a_step_writes_over_its_input(sound, cyclic):
     pipeline = unknot.Pipeline()
     onnx.save(sound, "m.onnx")
