@@ -78,7 +78,8 @@ static void fuse_negation(uk_session_graph *self, const uk_session_node *node) {
 }
 
 void uk_session_fuse(uk_session_graph *self) {
-  for (uk_session_node *node = self->nodes.at; node < self->nodes.at + self->nodes.count; node++) {
+  for (uint32_t n = 0; n < self->nodes.count; n++) {
+    uk_session_node *node = &self->nodes.at[n];
     if (node->is_removed) continue;
     if (uk_session_is(self, node, "Conv MaxPool AveragePool")) fuse_pad(self, node);
     if (uk_session_is(self, node, "BatchNormalization")) fuse_normalization(self, node);

@@ -6,7 +6,7 @@ typedef UK_LIST(uk_onnx_freed_size) freed_sizes;
 
 /* Of the inputs that are declared as tensors with a shape. */
 #define EACH_AXIS(input, axis, inputs)                                                                                 \
-  for (const uk_onnx_new_input *input = (inputs).at; (input) < (inputs).at + (inputs).count; (input)++)                \
+  for (const uk_onnx_new_input *input = (inputs).at; (input) && (input) < (inputs).at + (inputs).count; (input)++)     \
     for (uint32_t axis = 0; (input)->old.kind == UK_TENSOR && (axis) < (input)->old.rank; (axis)++)
 
 /* Whether the input had a number for this axis, and is to have a name or another number. */
@@ -77,7 +77,8 @@ static void declare_inputs(uk_conversion *self, uk_onnx_new_inputs inputs, bool 
   uk_round round = uk_conversion_round(self);
   const uk_model *model = round.model;
   if (opens_others) uk_onnx_open_declarations(&round);
-  for (const uk_onnx_new_input *input = inputs.at; input < inputs.at + inputs.count; input++) {
+  for (uint32_t i = 0; i < inputs.count; i++) {
+    const uk_onnx_new_input *input = &inputs.at[i];
     const char *old = show(round.arena, model, input->old), *asked = show(round.arena, model, input->asked);
     bool is_same = input->old.kind != UK_TENSOR || input->old.has_rank == input->asked.has_rank;
     for (uint32_t axis = 0; input->old.kind == UK_TENSOR && axis < input->old.rank; axis++)
