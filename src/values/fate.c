@@ -80,7 +80,7 @@ static void follow_scaling(follower *self, arrival at, bool divides) {
   uk_value_survey *survey = self->survey;
   const uk_statistics *own = &self->constant->stored;
   uk_constant factor;
-  if (at.index > 1 || (divides && at.index == 1)) {
+  if (at.index > 1 || (divides && at.index == 1) || uk_input_use(survey, at.node, !at.index) == UK_NONE) {
     conclude(self, at, UK_LOST_SIGHT);
   } else if (!uk_constant_input(survey, at.node, !at.index, &factor)) {
     bool is_mask = !divides && !at.is_mixed && can_be_zero(survey, uk_input_use(survey, at.node, !at.index));
