@@ -1,4 +1,5 @@
 #include "formats/onnx/opsets/versions.h"
+#include "values/elements.h"
 
 #include <math.h>
 
@@ -98,8 +99,7 @@ static const char *about(const uk_onnx_step *step, const char *before, uk_bytes 
 
 /* A bound or a filler in the type of its data. Rounding it first gives what rounding the result gave. */
 static double in_type(uk_element element, double number) {
-  const double PAST_FLOAT16 = 65520;
-  bool overflows = element == UK_FLOAT16 && (number >= PAST_FLOAT16 || number <= -PAST_FLOAT16);
+  bool overflows = element == UK_FLOAT16 && (number >= UK_FLOAT16_OVERFLOW || number <= -UK_FLOAT16_OVERFLOW);
   return overflows ? number * INFINITY : uk_onnx_round(element, number);
 }
 
