@@ -1,6 +1,7 @@
 """What is measured: each case is some programs that take turns on the same work, and each part fills one table."""
 
 import functools
+import os
 import sys
 from collections.abc import Callable
 from pathlib import Path
@@ -9,11 +10,13 @@ from typing import NamedTuple
 
 import decoders
 import export
+import grown
 import models
 import weights
 from corners import CORNERS, Corner
 from measure import Program
 from models import BENCH, BUILD, ROOT
+from onnx_builds import Build
 
 NATIVE, WASM, LIBRARY, PAGE = "unknot", "unknot, npm bin", "unknot, JS API", "unknot, page"
 CHECKER, FULL_CHECKER, INFERENCE = "onnx.checker", "onnx.checker, full_check", "onnx.shape_inference"
@@ -21,6 +24,8 @@ ONNX_IR, TENSORFLOW, TOPOSORT, COPY = "onnx_ir", "TensorFlow's importer", "onnx-
 RUSTWORKX, IGRAPH, RELEASE, TENTH, FIX = "rustworkx", "igraph", "an earlier unknot", "a tenth", "fix"
 CONVERTER = "onnx.version_converter"
 NUMPY = "onnx.load + NumPy"
+SESSION = "ONNX Runtime's CUDA session"
+CUDA = Build("onnxruntime-cuda", "1.30.0", "cuda", ("python=3.14",))
 
 UNKNOT = BUILD / "unknot"
 RUNNERS: dict[str, list[str | Path]] = {
@@ -42,8 +47,10 @@ RUNNERS: dict[str, list[str | Path]] = {
 def input_file(name: str) -> Path:
     if name.endswith(".npy"):
         return models.wide_graph(int(name.removeprefix("wide-").removesuffix("m.npy")))
-    if name in ("100k-export.onnx", "100k-varied.onnx"):
-        return models.model(name, functools.partial(export.transformer, 100_000, "varied" in name), "export")
+    if name == "100k-export.onnx":
+        return models.model(name, functools.partial(export.transformer, 100_000), "export")
+    if name.endswith("k-bert.onnx"):
+        return models.model(name, functools.partial(grown.bert, int(name.removesuffix("k-bert.onnx")) * 1000), "grown")
     if name == "weights-2.5g.onnx":
         data = models.side_file("weights-2.5g.data", Random(2).randbytes(decoders.WEIGHT_BYTES), 640)
         return models.model(name, functools.partial(decoders.onnx_with_side_file, data.name, 640), "decoders")
@@ -61,6 +68,13 @@ def library(label: str, path: Path, outcome: str = "ok", *more: str, remark: str
 
 def libraries(*labels: str) -> Callable[[Path], list[Program]]:
     return lambda path: [library(label, path) for label in labels]
+
+
+def cuda_session(path: Path) -> list[Program]:
+    """The runtime places the nodes as it would for a GPU, but its CUDA libraries are stubs."""
+    prefix = CUDA.prefix()
+    python: list[str | Path] = ["env", f"LD_LIBRARY_PATH={prefix / 'stubs'}", prefix / "bin/python"]
+    return [Program(SESSION, [*python, BENCH / "peer.py", "session", path], '"outcome": "ok', times_itself=True)]
 
 
 def weights_peers(path: Path) -> list[Program]:
@@ -96,8 +110,9 @@ MODEL_CASES = [
     Case("check 100k.onnx"),
     Case("check 1m-shuffled.onnx", finding="out-of-order"),
     Case("check 1m-cyclic.onnx", lambda path: [library(PAGE, path, "invalid")], "cycle"),
-    Case("check 100k-varied.onnx", libraries(FULL_CHECKER)),
-    Case("check 100k-varied.onnx --provider cuda"),
+    Case("check 100k-bert.onnx", libraries(FULL_CHECKER)),
+    Case("check 100k-bert.onnx --provider cuda", cuda_session),
+    Case("check 10k-bert.onnx"),
     Case("info 100k-export.onnx --values", libraries(INFERENCE)),
     Case("check weights-1.5g.onnx", weights_peers, "out-of-order"),
     Case("check 100k.pb", libraries(TENSORFLOW)),
@@ -133,6 +148,15 @@ WEIGHT_CASES: dict[str, Callable[[], list[Program]]] = {
 }
 
 
+def remote_programs() -> list[Program]:
+    python: list[str | Path] = [
+        "env",
+        f"PYTHONPATH={BUILD / 'python'}:{ROOT / 'tests/python'}",
+        os.environ["UNKNOT_BENCH_FSSPEC_PYTHON"],
+    ]
+    return [Program(NATIVE, [*python, "-B", BENCH / "remote.py", input_file("weights-1.5g.onnx")], runs_once=True)]
+
+
 def corner_programs(name: str, corner: Corner) -> list[Program]:
     full, tenth = (
         models.model(f"{name}-{size}", functools.partial(corner.make, size), "corners", "decoders")
@@ -151,6 +175,7 @@ def parts(release: Path | None) -> dict[str, dict[str, Callable[[], list[Program
     return {
         "models": {case.command: case.programs for case in [*MODEL_CASES, start_up_case(release)]},
         "weights": WEIGHT_CASES,
+        "remote": {"remote": remote_programs},
         "corners": {name: functools.partial(corner_programs, name, corner) for name, corner in CORNERS.items()},
         "graphs": {case.command: case.programs for case in GRAPH_CASES},
         "edits": {"edits": lambda: [Program(NATIVE, [BUILD / "bench/edits"], runs_once=True)]},

@@ -9,6 +9,7 @@ from tables import duration
 SHOWN = (
     "check 1m.onnx",
     "check 1m.onnx --only structure",
+    "check 100k-bert.onnx",
     "info 100k-export.onnx --values",
     "check weights-1.5g.onnx",
     "check 100k.pb",

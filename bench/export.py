@@ -1,6 +1,5 @@
 """A transformer block as PyTorch exports it with a free batch and sequence: its sizes are computed by nodes."""
 
-import struct
 from collections.abc import Sequence
 
 import wire
@@ -49,21 +48,16 @@ class Block:
         return self.add("Add", residual, self.linear(self.add("Mul", inner, self.add("Sigmoid", inner))))
 
 
-def transformer(count: int, varies: bool = False) -> bytes:
-    """Repeats the block until there are `count` nodes. If it varies, each layer's sequence is longer than the last."""
+def transformer(count: int) -> bytes:
+    """Repeats the block until there are `count` nodes."""
     nodes: list[bytes] = []
     hidden, layer = "x", 0
     while len(nodes) < count:
-        block = Block(nodes, layer)
-        hidden = block.build(block.add("Pad", hidden, "one_more") if varies else hidden)
+        hidden = Block(nodes, layer).build(hidden)
         layer += 1
-    if varies:
-        hidden = block.add("Slice", hidden, "first", block.size("x", 1), block.constant(1))
     weights = [
         wire.onnx_initializer("weight", wire.FLOAT, (HIDDEN, HIDDEN), bytes(4 * HIDDEN * HIDDEN)),
         wire.onnx_initializer("bias", wire.FLOAT, (HIDDEN,), bytes(4 * HIDDEN)),
         wire.onnx_initializer("first", wire.INT64, (1,), bytes(8)),
     ]
-    if varies:
-        weights.append(wire.onnx_initializer("one_more", wire.INT64, (6,), struct.pack("<6q", 0, 0, 0, 0, 1, 0)))
     return wire.onnx_model([*nodes, text(2, "transformer"), *weights], hidden, shape=("batch", "sequence", HIDDEN))

@@ -33,6 +33,7 @@ def setting(part: str) -> str:
     peers: list[str] = []
     if part == "models":
         peers = versions(sys.executable, "onnx", "onnx_ir", "tensorflow")
+        peers.append(f"onnxruntime {cases.CUDA.version}")
         for name in ("onnx-proto", "toposort"):
             peers.append(name + " " + ask("node", "-p", f"require('{name}/package.json').version"))
         peers.append(f"Node.js {ask('node', '--version')}")

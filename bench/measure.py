@@ -13,7 +13,8 @@ from pathlib import Path
 MOST_RUNS = 101
 FEWEST_RUNS = 11
 ENOUGH_S = 0.5
-LONG_S = 3  # a peer that takes this long runs once
+LONG_S, LONG_RUNS = 3, 3  # a peer that takes this long runs so many times, spread among the others' runs
+VERY_LONG_S = 60  # and one that takes this long runs once
 
 
 class ProgramError(Exception):
@@ -43,10 +44,19 @@ class Result:
         return statistics.median(self.times)
 
     @property
+    def is_long(self) -> bool:
+        return self.program.times_itself and self.times[0] > LONG_S
+
+    @property
     def is_settled(self) -> bool:
-        if self.program.runs_once or (self.program.times_itself and self.times[0] > LONG_S):
+        if self.program.runs_once:
             return True
+        if self.is_long:
+            return len(self.times) >= LONG_RUNS or self.times[0] > VERY_LONG_S
         return len(self.times) >= MOST_RUNS or (len(self.times) >= FEWEST_RUNS and sum(self.times) > ENOUGH_S)
+
+    def sits_out(self, turn: int) -> bool:
+        return self.is_long and turn % (FEWEST_RUNS // LONG_RUNS + 1) != 0
 
 
 Results = dict[str, dict[str, Result]]  # by case, then by label
@@ -79,7 +89,10 @@ def measure(programs: Sequence[Program], scratch: Path) -> dict[str, Result]:
         result.mebibytes = int((scratch / "peak").read_text()) / 1024
         if result.program.times_itself:
             result.times.append(seconds)
+    turn = 0
     while waiting := [result for result in results if not result.is_settled]:
+        turn += 1
         for result in waiting:
-            result.times.append(run_once(result, scratch))
+            if not result.sits_out(turn):
+                result.times.append(run_once(result, scratch))
     return {result.program.label: result for result in results}

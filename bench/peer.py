@@ -35,6 +35,13 @@ def sort(onnx_ir: Any, model: str, output: str | None = None) -> None:
         onnx_ir.save(loaded, output)
 
 
+def create_session(onnxruntime: Any, model: str) -> None:
+    onnxruntime.set_default_logger_severity(3)
+    session = onnxruntime.InferenceSession(model, providers=["CUDAExecutionProvider"], enable_fallback=False)
+    if "CUDAExecutionProvider" not in session.get_providers():
+        raise RuntimeError("the session fell back to the CPU")
+
+
 def read_weights(onnx: Any, *models: str) -> None:
     """Looks for NaNs and infinities in one model, or compares the weights of two."""
     numpy = importlib.import_module("numpy")
@@ -55,6 +62,7 @@ WORKS: dict[str, tuple[str, Callable[..., None]]] = {
     "infer": ("onnx", infer),
     "convert": ("onnx", convert),
     "sort": ("onnx_ir", sort),
+    "session": ("onnxruntime", create_session),
     "weights": ("onnx", read_weights),
     "import": ("tensorflow", import_graph),
 }

@@ -61,6 +61,6 @@ def corners(results: Results) -> str:
 
 
 def section(part: str, results: Results) -> str:
-    if part in ("edits", "backends"):  # they print their own tables
+    if part in ("remote", "edits", "backends"):  # they print their own tables
         return results[part][NATIVE].output.strip()
     return corners(results) if part == "corners" else comparisons(results)

@@ -89,8 +89,12 @@ class Build:
             variant = "=*cpu*" if self.package == "onnxruntime" else ""
             conda("create", prefix, f"{self.package}={self.version}{variant}", *self.needs)
 
+    def prefix(self) -> Path:
+        """Where it is installed, which happens at the first call."""
+        return installed(f"{self.package}-{self.version}", self.install)
+
     def start(self, arguments: Sequence[str], **streams: Any) -> subprocess.Popen[str]:
-        prefix, environment = installed(f"{self.package}-{self.version}", self.install), dict(os.environ)
+        prefix, environment = self.prefix(), dict(os.environ)
         command: list[str | Path] = [prefix / "bin/python", HERE / "onnx_ask.py", *arguments]
         if self.bundle:
             provider = "wasm" if self.bundle != "node" and self.provider == "cpu" else self.provider
