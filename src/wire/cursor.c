@@ -74,8 +74,24 @@ static void skip_group(uk_cursor *self, uk_field *group) {
   group->span.end = group->value.end = self->at;
 }
 
+/* The next most common field, as in a tensor or an attribute: a tag of one or two bytes, and a number of one. */
+static bool next_small_number(uk_cursor *self, uk_field *field) {
+  const uk_source *source = self->source;
+  uint64_t at = self->at;
+  if (at < source->window_start || at + 3 > source->window_end) return false;
+  const unsigned char *bytes = (const unsigned char *)source->window + (at - source->window_start);
+  bool wide = bytes[0] > 0x7f;
+  uint32_t tag = wide ? (bytes[0] & 0x7fU) | (uint32_t)bytes[1] << 7 : bytes[0];
+  uint64_t end = at + 2 + wide;
+  if ((tag & 7) != UK_WIRE_VARINT || tag < 8 || (bytes[1] | bytes[1 + wide]) > 0x7f || end > self->end) return false;
+  *field = (uk_field){.tag = tag, .span = {at, end}, .value = {end - 1, end}, .varint = bytes[1 + wide]};
+  self->at = end;
+  return true;
+}
+
 bool uk_next_slowly(uk_cursor *self, uk_field *field) {
   if (self->source->text) return uk_text_next(self, field);
+  if (next_small_number(self, field)) return true;
   read_flat(self, field);
   if (uk_field_wire(field) == UK_WIRE_GROUP_END) damaged(self, field->span.start, "a group ends that never began");
   if (uk_field_wire(field) == UK_WIRE_GROUP) skip_group(self, field);
@@ -96,7 +112,7 @@ uk_field uk_field_at(uk_source *source, uk_span span) {
   if (source->text) return uk_text_field_at(source, span);
   uk_cursor cursor = {.source = source, .at = span.start, .end = span.end};
   uk_field field;
-  uk_next_slowly(&cursor, &field);
+  if (!uk_next_quickly(&cursor, &field)) uk_next_slowly(&cursor, &field);
   return field;
 }
 

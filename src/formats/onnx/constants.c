@@ -25,8 +25,6 @@ uk_tensor uk_onnx_decode_tensor(uk_arena *arena, uk_model *model, const uk_field
     } else if (field.tag == ONNX_TENSOR_TYPE) {
       tensor.type.element = (uint8_t)uk_onnx_element((int32_t)field.varint);
       tensor.type.has_strange_element = !tensor.type.element && (int32_t)field.varint != 0;
-    } else if (field.tag == ONNX_TENSOR_NAME) {
-      tensor.name = uk_intern(&model->names, uk_field_bytes(&model->source, &field));
     } else if (field.tag == ONNX_TENSOR_DATA_LOCATION) {
       tensor.is_external = field.varint == 1;
     } else if (field.tag == ONNX_TENSOR_RAW_DATA) {

@@ -16,7 +16,7 @@ bool uk_tfjs_constant(uk_arena *arena, uk_model *model, uk_ref definition, uk_te
   if (!uk_tf_constant(arena, model, definition, tensor)) return false;
   const uk_tfjs_weight *weight = weight_named(model, uk_definition_name(model, definition));
   if (!weight) return true;
-  tensor->name = weight->name;
+  tensor->key = weight->name;
   tensor->type = weight->type;
   tensor->is_external = true;
   return true;
@@ -69,7 +69,7 @@ static uk_content dequantized(uk_arena *arena, const uk_tfjs_weight *weight, uk_
 }
 
 uk_content uk_tfjs_content(uk_arena *arena, uk_model *model, const uk_tensor *tensor) {
-  const uk_tfjs_weight *weight = tensor->name ? weight_named(model, tensor->name) : NULL;
+  const uk_tfjs_weight *weight = tensor->key ? weight_named(model, tensor->key) : NULL;
   if (!weight) return uk_tf_content(arena, model, tensor);
   char *bytes = UK_NEW(arena, char, (size_t)weight->bytes + 1);
   if (!uk_element_has_content(weight->stored) || !read_bytes(arena, model, weight, bytes)) return (uk_content){0};
