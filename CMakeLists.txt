@@ -44,6 +44,7 @@ if(EMSCRIPTEN)
   return()
 endif()
 
+unknot_optimize_by_use(${core_sources} ${UNKNOT_CLI_SOURCES})
 set_target_properties(unknot_core PROPERTIES POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
 target_link_libraries(unknot_core PUBLIC ${unknot_libraries} Threads::Threads m)
 include(src/cuda/cuda.cmake)

@@ -24,3 +24,11 @@ if(UNKNOT_SANITIZE)
 endif()
 add_compile_options("$<$<COMPILE_LANGUAGE:C>:${c_flags}>")
 add_compile_definitions(_FILE_OFFSET_BITS=64 "$<$<COMPILE_LANGUAGE:C>:_GNU_SOURCE=>")
+
+# Most code runs once for a finding, a report or a kind of node. Optimizing it lightly costs no time that shows, and
+# takes a quarter off a first build.
+function(unknot_optimize_by_use)
+  set(for_each_node "base|check|graph|infer|model|values|wire|formats/onnx|formats/tensorflow")
+  list(FILTER ARGN EXCLUDE REGEX "(^|/)src/(${for_each_node})/[^/]+$")
+  set_property(SOURCE ${ARGN} APPEND PROPERTY COMPILE_OPTIONS "$<$<CONFIG:Release>:-O1>")
+endfunction()

@@ -12,7 +12,10 @@ build_with_cmake() {
   shift
   need_native_tools
   [[ -x $folder/unknot ]] || say "building $folder/unknot"
-  if [[ ! -x $folder/unknot || $# -gt 0 ]] || lacks_tests "$folder"; then quietly cmake -S "$root" -B "$folder" "$@"; fi
+  if [[ ! -x $folder/unknot || $# -gt 0 ]] || lacks_tests "$folder"; then
+    # Make starts a process for each line of progress, which nobody would see.
+    quietly cmake -S "$root" -B "$folder" -DCMAKE_RULE_MESSAGES=OFF "$@"
+  fi
   quietly cmake --build "$folder"
 }
 

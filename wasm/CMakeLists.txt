@@ -12,15 +12,18 @@ target_link_libraries(unknot_core PUBLIC wasm_libraries)
 target_compile_options(unknot_core PUBLIC $<IF:$<BOOL:${UNKNOT_WASM_QUICK}>,-O0,-Oz>)
 # Copies then go through libc.c, which is several times faster for a short one than the instructions are.
 target_compile_options(unknot_core PRIVATE -mno-bulk-memory -mno-bulk-memory-opt)
+# A struct is then copied 16 bytes at a time, which is less code.
+target_compile_options(unknot_core PRIVATE -msimd128 -fno-slp-vectorize)
 get_target_property(hot_sources unknot_core SOURCES)
 file(STRINGS hot-sources.txt hot_patterns REGEX "^[^#]")
 list(JOIN hot_patterns "|" hot_patterns)
 list(FILTER hot_sources INCLUDE REGEX "^src/(${hot_patterns})")
 list(TRANSFORM hot_sources PREPEND "${PROJECT_SOURCE_DIR}/")
 set_source_files_properties(${hot_sources} TARGET_DIRECTORY unknot_core PROPERTIES COMPILE_OPTIONS -Os)
-# The loops over every weight become vector instructions.
-set_source_files_properties(../src/values/distance.c ../src/values/elements.c ../src/values/statistics.c
-                            TARGET_DIRECTORY unknot_core PROPERTIES COMPILE_OPTIONS "-O2;-msimd128")
+# The hash of a name is inlined, and the loops over every weight become vector instructions.
+set_source_files_properties(
+  ../src/base/names.c ../src/values/distance.c ../src/values/elements.c ../src/values/statistics.c
+  TARGET_DIRECTORY unknot_core PROPERTIES COMPILE_OPTIONS -O2)
 set_property(
   SOURCE ../src/base/names.c ../src/model/build.c TARGET_DIRECTORY unknot_core
   APPEND PROPERTY COMPILE_OPTIONS -include "${CMAKE_CURRENT_SOURCE_DIR}/prefetch.h")

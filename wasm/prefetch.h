@@ -5,7 +5,7 @@
 #define UK_WASM_PREFETCH_H
 
 static inline void uk_prefetch_in_batches(const void *address) {
-  enum { BATCH = 16 };
+  enum { BATCH = 64 };
   static const volatile char *pending[BATCH];
   static unsigned count;
   pending[count++ % BATCH] = address;
