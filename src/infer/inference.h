@@ -116,6 +116,7 @@ struct uk_inference {
   uint64_t shape_faults; /* a hash of the nodes and values that have one */
   UK_LIST(uk_stale_declaration) stale;
   uk_relations relations;       /* that the nodes need of the inputs' sizes */
+  bool has_broken_subgraph;     /* a fault of shapes lies in one that need not run, or never does */
   bool has_condition;           /* one of them is more than a pin, or than that a size is not 0 */
   struct uk_contract *contract; /* once it has been asked for */
   UK_LIST(uk_index_range) index_ranges;

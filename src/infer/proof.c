@@ -17,6 +17,10 @@ const uk_fact *uk_proven_use(const uk_inference *inference, uk_ref use) {
   return uk_fact_of_use(proof_of(inference), use);
 }
 
+bool uk_has_broken_subgraph(const uk_inference *inference) {
+  return inference && proof_of(inference)->has_broken_subgraph;
+}
+
 uk_sizes *uk_proven_sizes(const uk_inference *inference) { return uk_sizes_of(proof_of(inference)); }
 
 uk_size uk_declarable_size(const uk_inference *inference, uk_size size) {

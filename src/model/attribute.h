@@ -10,9 +10,9 @@ struct uk_tensor {
   uk_type type;                  /* a dimension is the number that the file gives, even a negative one */
   uk_span span;                  /* the field that holds it */
   const uk_attribute *attribute; /* if that is an attribute with a plain number or list, and no tensor */
-  uk_name key;          /* under which another file keeps its data, in a format that does so */
-  bool is_external;     /* its data is in a side file */
-  bool has_raw_data;    /* its data is one run of bytes, */
+  uk_name key;                   /* under which another file keeps its data, in a format that does so */
+  bool is_external;              /* its data is in a side file */
+  bool has_raw_data;             /* its data is one run of bytes, */
   uint64_t data_length; /* this long. Otherwise the bytes that its lists of numbers or strings take in the file */
   uint32_t data_fields; /* the format's fields that hold any data, as bits by field number */
 };

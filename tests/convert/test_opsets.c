@@ -53,6 +53,15 @@ TEST(allowzero_goes_quietly_only_if_no_size_can_be_0) {
   assert_holds(model_at(13, 14, X "s = Shape x; y = Reshape x,s allowzero=1;"), "Expand");
 }
 
+TEST(a_reduction_of_float16_that_may_be_empty_gets_axes_from_opset_18_on) {
+#define NORM(type) "input x " type "; y = ReduceL2 x;"
+  assert_holds(model_at(18, 22, NORM("float16[n,2]")), "int64[0]; y = ReduceL2 x,");
+  assert_holds(model_at(19, 13, NORM("float16[n,2]")), "y = ReduceL2 x,");
+  assert_null(strstr(model_at(17, 22, NORM("float16[n,2]")), "ReduceL2 x,"));
+  assert_null(strstr(model_at(18, 22, NORM("float16[3,2]")), "ReduceL2 x,"));
+  assert_null(strstr(model_at(18, 22, NORM("float32[n,2]")), "ReduceL2 x,"));
+}
+
 TEST(an_input_that_only_lent_its_type_stays) {
   const unknot_source *model = at_opset(15, X "input t int32[1]; y = CastLike x,t; output y int32[n,3,4];");
   assert_holds(repair(convert(model, 13, "").source, "t=[1]", NULL).model, "y = Cast x to=6");
@@ -124,6 +133,7 @@ int main(void) {
       SKETCH_TEST(a_rewrite_that_rounds_says_so),
       SKETCH_TEST(a_softmax_over_an_inner_axis_keeps_its_meaning),
       SKETCH_TEST(allowzero_goes_quietly_only_if_no_size_can_be_0),
+      SKETCH_TEST(a_reduction_of_float16_that_may_be_empty_gets_axes_from_opset_18_on),
       SKETCH_TEST(an_input_that_only_lent_its_type_stays),
       SKETCH_TEST(a_declared_rank_is_not_trusted),
       SKETCH_TEST(what_cannot_be_converted_is_named_with_the_nearest_opset),

@@ -80,7 +80,29 @@ TEST(sizes_that_do_not_run_are_refused_with_their_condition) {
       X "input k bool[]; init t int64[2] -1,4; y = If k then_branch={ a = Reshape x,t; output a float32; } "
         "else_branch={ b = Flatten x; output b float32; }; output y float32[?,?];";
   assert_non_null(with_batch(branch, 2).model);
-  assert_holds(with_batch(branch, 1).text, "a branch or a loop that may be entered cannot run");
+  assert_holds(with_batch(branch, 1).text, "a branch or a loop of the model cannot run");
+}
+
+/* ONNX Runtime loads each of these, but not once the -3 is a constant. */
+#define BROKEN_IF(condition)                                                                                           \
+  "y = If " condition " then_branch={ s = Shape x start=2; t = Neg s; a = ConstantOfShape t; output a float32; } "     \
+  "else_branch={ b = Flatten x; output b float32; }; "
+
+TEST(no_size_is_written_that_would_show_a_runtime_a_branch_that_was_always_broken) {
+  assert_holds(with_batch(X "input k bool[]; " BROKEN_IF("k") "output y float32;", 2).left, "cannot-convert");
+  assert_holds(with_batch(X "init no bool[] 0; " BROKEN_IF("no") "output y float32[?,?];", 2).model, "b = Flatten x");
+  const char *stale = "input z float32[1,2,3]; input k bool[]; x = Neg z; " BROKEN_IF("k") "output x float32[7];";
+  assert_holds(repair(typed_sketch(stale), "", NULL).model, "output x float32[?,?,?]");
+}
+
+TEST(a_pool_that_was_miscounted_already_stops_only_a_model_with_subgraphs) {
+#define MISCOUNTED "input x float32[batch,1,5]; p = MaxPool x kernel_shape=[2] strides=[2] pads=[1,1] ceil_mode=1; "
+  assert_string_equal(with_batch(MISCOUNTED "output p float32[?,1,?];", 2).left, "");
+  assert_holds(with_batch(MISCOUNTED "input k bool[]; y = If k then_branch={ a = Neg p; output a float32; } "
+                                     "else_branch={ b = Abs p; output b float32; }; output y float32[?,1,?];",
+                          2)
+                   .left,
+               "cannot-convert");
 }
 
 TEST(a_size_is_freed_if_the_model_runs_with_others) {
@@ -157,6 +179,8 @@ int main(void) {
       SKETCH_TEST(a_loop_with_no_turn_is_dropped),
       SKETCH_TEST(a_shape_for_one_input_says_nothing_of_another),
       SKETCH_TEST(sizes_that_do_not_run_are_refused_with_their_condition),
+      SKETCH_TEST(no_size_is_written_that_would_show_a_runtime_a_branch_that_was_always_broken),
+      SKETCH_TEST(a_pool_that_was_miscounted_already_stops_only_a_model_with_subgraphs),
       SKETCH_TEST(a_size_is_freed_if_the_model_runs_with_others),
       SKETCH_TEST(else_the_constant_that_pins_it_is_named),
       SKETCH_TEST(a_size_is_not_fixed_where_that_would_empty_a_backward_slice),

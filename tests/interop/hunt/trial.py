@@ -1,5 +1,6 @@
 """One seed's trial: the sound model is the reference for whatever fix makes of its damaged copy."""
 
+import re
 from collections import Counter
 from dataclasses import dataclass, field
 from functools import cache
@@ -18,6 +19,8 @@ from .runtime import Run, differences
 RUNTIMES = ["1.14", "1.15", "1.16", "1.17", "1.18", "1.19", "1.20", "1.21", "1.22", "1.24"]
 WITH_OLD_LABEL_ENCODER = ("@1.14", "@1.15", "@1.16", "@2.17")
 CHECKERS = ["1.16", "1.18", "1.19", "1.21"]
+# The optimizer gives Reshapes constant shapes, in which it then misreads a size of 0.
+EMPTY_RESHAPE = re.compile(r"Input shape:\{[\d,]*\b0\b.*requested shape")
 
 # For the process that forked this one: a crash while it is set is ONNX Runtime's, on a model that unknot never touched.
 running_reference = RawValue("b")
@@ -65,10 +68,9 @@ class Reference:
         running_reference.value = False
         self.plain = cache(lambda: Run(model, arrays, optimize=False))
 
-    def runs_empty_feed_plainly(self, model):
-        """The optimizer joins Reshapes into one with a constant shape, in which it then misreads a size of 0."""
-        run = Run(model, {"empty": self.feeds["empty"]}, optimize=False)
-        return "empty" not in differences(self.run, run, self.tolerance)
+    def runs_plainly(self, model, kind):
+        run = Run(model, {kind: self.feeds[kind]}, optimize=False)
+        return kind not in differences(self.run, run, self.tolerance)
 
     def differences(self, model, kinds=None):
         arrays = {kind: it for kind, it in self.feeds.items() if kind in self.run.outputs and kind in (kinds or [kind])}
@@ -77,8 +79,9 @@ class Reference:
         if found:
             unsteady = differences(self.run, self.plain(), self.tolerance)
             found = {kind: what for kind, what in found.items() if kind not in unsteady}
-        if "requested shape" in found.get("empty", "") and self.runs_empty_feed_plainly(model):
-            del found["empty"]
+        for kind in [kind for kind, what in found.items() if EMPTY_RESHAPE.search(what)]:
+            if self.runs_plainly(model, kind):
+                del found[kind]
         return found, run
 
 
@@ -138,8 +141,9 @@ def harm_of(written, options, reference, patient, given):
         found, run = reference.differences(without_lies(written.model, patient.lies))
     if patient.is_relabelled:  # a Split then needs num_outputs to load at all, and with that takes no empty axis
         found = {kind: what for kind, what in found.items() if "Invalid num_outputs value" not in what}
-    is_promised = written.is_ok and options.get("target") == "onnxruntime@1.24"
-    if found and not is_promised and (run.refusal or not written.is_ok):
+    is_for_one_feed = "inputs" in options  # so a fault may be left in a branch that only other feeds take
+    is_promised = written.is_ok and options.get("target") == "onnxruntime@1.24" and (run.refusal or not is_for_one_feed)
+    if found and not is_promised and (run.refusal or not written.is_ok or is_for_one_feed):
         failing = reference.differences(without_lies(given, patient.lies))[0]
         found = {kind: what for kind, what in found.items() if kind not in failing}
     return described(found) or false_declaration(written.model, given, run, reference.feeds), run

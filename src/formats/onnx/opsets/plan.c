@@ -93,6 +93,24 @@ static bool needs_kernels(const uk_onnx_draft *draft, const uk_onnx_plan *plan, 
   return plan->lacks_kernel[draft->node] || any_has_kernel(draft, uk_onnx_resolve(state, node, from, &is_new));
 }
 
+/* From opset 18 on, ONNX Runtime expands these reductions of float16 into a ReduceSum. That crashes on an empty tensor
+ * if its axes are left out, but not if they are an empty list, which means the same. */
+static void spell_out_axes(uk_onnx_draft *draft, int64_t to) {
+  enum { WITH_AXES_AS_INPUT = 18 };
+  uk_bytes op = uk_name_bytes(draft->survey->model, draft->op);
+  if (to < WITH_AXES_AS_INPUT || draft->is_written_out || uk_draft_has_input(draft, 1) ||
+      !uk_bytes_start(op, "Reduce") ||
+      !uk_bytes_among(op, "ReduceL1 ReduceL2 ReduceLogSum ReduceLogSumExp ReduceSumSquare") ||
+      !uk_draft_has_input(draft, 0) || uk_onnx_data_element(draft) != UK_FLOAT16)
+    return;
+  uk_type data = uk_draft_input_type(draft, 0);
+  uint64_t count = data.has_rank ? uk_element_count(data) : UINT64_MAX;
+  if (count > 0 && count < UINT64_MAX) return;
+  const uk_onnx_literal *none = uk_onnx_vector(draft->survey->scratch, UK_INT64, (uk_content){0});
+  uk_draft_set_input(draft, 1, (uk_onnx_input){.use = UK_NONE, .literal = none});
+  uk_draft_note(draft, "added", uk_bytes_of("axes"), " as an empty list, which ONNX Runtime needs for empty data");
+}
+
 const char *uk_onnx_plan_node(uk_onnx_draft *draft, const uk_onnx_plan *plan, int64_t to) {
   const uk_model *model = draft->survey->model;
   uk_onnx_schemas history = uk_onnx_history_of(model, plan, draft->node);
@@ -102,9 +120,11 @@ const char *uk_onnx_plan_node(uk_onnx_draft *draft, const uk_onnx_plan *plan, in
   if (!from) return unknown_opset;
   if (own != plan->from && uk_onnx_differs(draft, history, from, plan->from))
     return "means one thing at its function's opset, and another at the model's";
-  return uk_onnx_reach(draft, from,
-                       (uk_onnx_goal){plan->domain, to, needs_kernels(draft, plan, from, to), plan->may_add_nodes,
-                                      plan->is_cast[draft->node]});
+  const char *reason = uk_onnx_reach(draft, from,
+                                     (uk_onnx_goal){plan->domain, to, needs_kernels(draft, plan, from, to),
+                                                    plan->may_add_nodes, plan->is_cast[draft->node]});
+  if (!reason && from != to) spell_out_axes(draft, to);
+  return reason;
 }
 
 const char *uk_onnx_obstacle(uk_onnx_survey *survey, const uk_onnx_plan *plan, uint32_t node, int64_t to) {

@@ -37,7 +37,7 @@ void uk_onnx_declare(uk_round *round, uint32_t value, uk_type type) {
 }
 
 /* Keeps what the output declares wherever that is not contradicted. Numbers that come from the calls of a
- * function hold for those only, and are not written. */
+ * function hold for those only, and are not written. Nor are any that could show a runtime a broken subgraph. */
 static uk_type renewed_type(uk_arena *arena, const uk_diagnosis *diagnosis, uint32_t value) {
   uk_model *model = diagnosis->model;
   const uk_value *output = &model->values.at[value];
@@ -47,7 +47,8 @@ static uk_type renewed_type(uk_arena *arena, const uk_diagnosis *diagnosis, uint
   if (!type.element) type.element = declared.element;
   bool has_shape = uk_type_is_tensor(declared) && declared.has_rank;
   if (!type.has_rank) return has_shape ? uk_tensor_type(type.element, declared.dims, declared.rank) : type;
-  bool is_general = model->scopes.at[model->scopes.at[output->scope].root].kind != UK_SCOPE_FUNCTION;
+  bool is_general = model->scopes.at[model->scopes.at[output->scope].root].kind != UK_SCOPE_FUNCTION &&
+                    !uk_has_broken_subgraph(diagnosis->inference);
   bool is_fed = diagnosis->settings.input_count + diagnosis->settings.dim_count > 0; /* so sizes that can vary do */
   uk_size *dims = UK_NEW(arena, uk_size, type.rank);
   for (uint32_t i = 0; i < type.rank; i++) {

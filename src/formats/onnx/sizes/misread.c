@@ -82,8 +82,10 @@ static const misreading *misreading_of(uk_arena *arena, const uk_conversion *sel
                                                                    : misreading_of_pool(arena, self, n);
 }
 
-uk_ids uk_onnx_list_misread_nodes(uk_arena *arena, const uk_conversion *self) {
+/* The runtime holds the values of a subgraph to the shapes that it infers, once those are complete. */
+uk_ids uk_onnx_list_harmless_misreadings(uk_arena *arena, const uk_conversion *self) {
   uk_ids nodes = {0};
+  UK_EACH_RECORD(uk_scope, scope, self->draft.model->scopes) if (scope->kind == UK_SCOPE_SUBGRAPH) return nodes;
   for (uint32_t n = 0; n < self->draft.model->nodes.count; n++)
     if (misreading_of(arena, self, n)) UK_PUSH(arena, nodes, n);
   return nodes;

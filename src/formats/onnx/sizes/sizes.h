@@ -29,9 +29,9 @@ typedef struct uk_onnx_freed_size {
 /* Refuses the conversion unless the model runs with another number for each of these. */
 void uk_onnx_check_freed_sizes(uk_conversion *self, const uk_onnx_freed_size *freed, uint32_t count);
 
-/* The nodes whose shape ONNX Runtime infers otherwise than it computes it, with the sizes as they are declared. */
-uk_ids uk_onnx_list_misread_nodes(uk_arena *arena, const uk_conversion *self);
-/* Refuses the first that was not so before. Declaring the inputs keeps the numbers of the nodes. */
+/* The nodes whose shape ONNX Runtime already infers otherwise than it computes it, where more sizes add no harm. */
+uk_ids uk_onnx_list_harmless_misreadings(uk_arena *arena, const uk_conversion *self);
+/* Refuses the first other node that it misreads. Declaring the inputs keeps the numbers of the nodes. */
 void uk_onnx_refuse_misread_node(uk_arena *arena, uk_conversion *self, uk_ids before);
 
 /* These edit the round's model. All but the first two log a change if they do. */

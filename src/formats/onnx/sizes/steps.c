@@ -117,10 +117,9 @@ static const char *remark_on_open_input(uk_arena *arena, const uk_model *model, 
 }
 
 static void refuse_broken_subgraph(uk_conversion *self) {
-  uk_finding *finding =
-      uk_conversion_refuse(self, 0, "with these sizes, a branch or a loop that may be entered cannot run");
+  uk_finding *finding = uk_conversion_refuse(self, 0, "with these sizes, a branch or a loop of the model cannot run");
   if (finding)
-    finding->help = "The warning shows where. Choose sizes that suit it too: once they are fixed, a runtime checks "
+    finding->help = "Choose sizes that suit it too, even if it is not entered: once they are fixed, a runtime checks "
                     "every subgraph when it loads the model.";
 }
 
@@ -146,7 +145,7 @@ void uk_onnx_convert_inputs(uk_conversion *self) {
   const char *conditions = show_conditions(arena, self),
              *remark = remark_on_open_input(arena, self->draft.model, inputs);
   uint64_t failures = uk_onnx_count_failures(self->diagnosis);
-  uk_ids misread = uk_onnx_list_misread_nodes(arena, self);
+  uk_ids misread = uk_onnx_list_harmless_misreadings(arena, self);
   if (!releases && gives_only_numbers(inputs)) check_as_feeds(self);
   if (!self->is_refused) declare_inputs(self, inputs, releases);
   uk_finding *first = self->is_refused && self->diagnosis->findings.count ? self->diagnosis->findings.at[0] : NULL;
@@ -198,6 +197,7 @@ void uk_onnx_settle_sizes(uk_conversion *self) {
     (void)take_round(self, uk_onnx_rename_in_branches);
     may_fold |= take_round(self, uk_onnx_inline_branches);
   }
+  if (!self->is_refused && uk_has_broken_subgraph(self->diagnosis->inference)) refuse_broken_subgraph(self);
   (void)take_round(self, uk_onnx_complete_declarations);
   refuse_unequal_branches(self);
 }
