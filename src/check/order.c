@@ -37,12 +37,21 @@ static bool has_early_capture(const uk_model *model, uint32_t scope, const uk_sc
   return false;
 }
 
+static bool has_only_late_constants(const uk_model *model, uint32_t scope, const uk_scope_graph *graph) {
+  const uk_node *nodes = &model->nodes.at[model->scopes.at[scope].first_node];
+  for (uint32_t e = 0; e < graph->edges.edge_count; e++)
+    if (graph->from[e] >= graph->to[e] && nodes[graph->from[e]].role != UK_ROLE_CONSTANT) return false;
+  return true;
+}
+
 static uk_finding *add_disorder(uk_diagnosis *self, uint32_t scope, const uk_scope_graph *graph) {
   const uk_model *model = self->model;
   const uk_check_ops *ops = model->format->check;
   uk_scope_kind kind = model->scopes.at[scope].kind;
   bool has_capture = has_early_capture(model, scope, graph);
-  unsigned tolerant = ops->who_sorts ? ops->who_sorts(kind, has_capture) : UK_NO_CONSUMER;
+  unsigned tolerant = ops->who_sorts
+                          ? ops->who_sorts(self, scope, has_capture, has_only_late_constants(model, scope, graph))
+                          : UK_NO_CONSUMER;
   uk_finding *finding = model->format->needs_order
                             ? uk_add_structural_error(self, UK_CODE_OUT_OF_ORDER, scope, tolerant)
                             : uk_add_finding(self, UK_CODE_OUT_OF_ORDER, UNKNOT_NOTE, scope);

@@ -41,7 +41,8 @@ typedef struct uk_check_ops {
   const char *last_constant_reader;               /* the tool that takes the last of several constants, if any */
   const char *too_large_help;
   /* The uk_consumers that take a model with a fault. */
-  unsigned (*who_sorts)(uk_scope_kind kind, bool has_capture); /* optional */
+  /* Optional. `has_capture`: a subgraph reads too early. `are_constants`: all that comes too late is a constant. */
+  unsigned (*who_sorts)(const uk_diagnosis *self, uint32_t scope, bool has_capture, bool are_constants);
   unsigned takes_main_constant_twice, takes_undefined_function_output;
 
   unknot_target targets[3]; /* those that load it */

@@ -47,6 +47,16 @@ TEST(an_assign_that_does_not_validate_may_reshape_its_variable) {
   assert_found(ASSIGNED(true, D(2)), NULL, "shape-mismatch");
 }
 
+TEST(a_resource_that_is_assigned_another_shape_has_that_one) {
+#define REASSIGNED(dims)                                                                                               \
+  INPUT("x", D(-1) dims)                                                                                               \
+  NODE("v", "VarHandleOp", "", TYPE("dtype", "FLOAT") SHAPE("shape", D(2) D(2)))                                       \
+  NODE("a", "AssignVariableOp", "'v', 'x'", TYPE("dtype", "FLOAT"))                                                    \
+  NODE("r", "ReadVariableOp", "'v', '^a'", TYPE("dtype", "FLOAT"))
+  assert_shape(REASSIGNED(D(2)), "r:0", "[2,2]");
+  assert_shape(REASSIGNED(D(3)), "r:0", "null");
+}
+
 TEST(an_input_is_fed_by_any_of_its_names) {
 #define SERVED(dims)                                                                                                   \
   "graph_def { " DENSE(D(4) D(3)) VERSION                                                                              \
@@ -185,6 +195,7 @@ int main(void) {
   const struct CMUnitTest tests[] = {
       SKETCH_TEST(a_transposed_weight_is_named),
       SKETCH_TEST(an_assign_that_does_not_validate_may_reshape_its_variable),
+      SKETCH_TEST(a_resource_that_is_assigned_another_shape_has_that_one),
       SKETCH_TEST(an_input_is_fed_by_any_of_its_names),
       SKETCH_TEST(a_signature_is_held_against_the_graph),
       SKETCH_TEST(sizes_pass_through_shape_arithmetic),

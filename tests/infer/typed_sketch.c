@@ -84,9 +84,11 @@ static uk_bytes names(uint32_t tag, const char *list) {
 static uk_bytes node(const char **at, const char *outputs, uk_text *functions) {
   assert_true(take(at, '='));
   const char *op = word(at, " "), *dot = strrchr(op, '.');
-  uk_bytes fields = JOIN(
-      string(ONNX_NODE_NAME, outputs), names(ONNX_NODE_OUTPUT, outputs), string(ONNX_NODE_OP, dot ? dot + 1 : op),
-      field(ONNX_NODE_DOMAIN, (uk_bytes){op, dot ? (size_t)(dot - op) : 0}), names(ONNX_NODE_INPUT, word(at, " ;")));
+  bool has_inputs = strcmp(op, "Constant") != 0;
+  uk_bytes fields =
+      JOIN(string(ONNX_NODE_NAME, outputs), names(ONNX_NODE_OUTPUT, outputs), string(ONNX_NODE_OP, dot ? dot + 1 : op),
+           field(ONNX_NODE_DOMAIN, (uk_bytes){op, dot ? (size_t)(dot - op) : 0}));
+  if (has_inputs) fields = JOIN(fields, names(ONNX_NODE_INPUT, word(at, " ;")));
   while (!take(at, ';')) fields = JOIN(fields, field(ONNX_NODE_ATTRIBUTE, attribute(at, functions)));
   --*at;
   return fields;

@@ -154,6 +154,11 @@ TEST(sizes_are_not_fixed_where_an_old_if_would_give_two_shapes) {
   assert_null(with_input(BRANCHED(10), "[2]").model);
   assert_string_equal(with_input(BRANCHED(10), "[3]").left, "");
   assert_string_equal(with_input(BRANCHED(11), "[2]").left, "");
+  assert_null(
+      with_input("opset 10; input x float32[n]; input c bool[]; input w float32[m]; y = If c then_branch={ a = "
+                 "Neg x; output a float32; } else_branch={ b = Neg w; output b float32; }; output y float32[?];",
+                 "[2]")
+          .model);
 }
 
 TEST(what_is_no_shape_of_that_input_is_an_invalid_argument) {

@@ -60,6 +60,10 @@ static void reshapes_must_keep_every_element(void **state) {
       {MATRIX "init s int64[3] %s; z = Reshape x,s;", "2,6,0", "2,0,1", CONSTANT, "whose 0 copies axis 2"},
       {IMAGE "init s int64[2] %s; z = Reshape x,s;", "0,255", "0,256", SHAPE, "cannot reshape [n,4,8,8] to [0,255]"},
       {IMAGE "init s int64[2] %s; z = Reshape x,s;", "1,256", "-1,256", "fixed-size?", "runs only when n is 1"},
+      {"input x float32[seq,n,32]; n = Shape x start=1 end=2; init heads int64[1] 4; init traced int64[1] %s; init "
+       "width "
+       "int64[1] 8; rows = Mul n,heads; s = Concat traced,rows,width axis=0; z = Reshape x,s;",
+       "7", "-1", "fixed-size?", "runs only when seq is 7"},
       {IMAGE "i = GlobalMaxPool x; init b int64[1] %s; z = Squeeze i,b;", "1", "-1", SHAPE, "cannot remove axis 1"},
       {IMAGE "z = DepthToSpace x blocksize=%s;", "3", "2", SHAPE, "cannot divide 4 channels evenly into 9"},
       {MATRIX "init s int64[2] %s; z = Expand x,s;", "4,6", "1,6", SHAPE, "cannot broadcast [2,6] with [4,6]"},
@@ -81,6 +85,7 @@ static void constants_must_be_in_range(void **state) {
       {MATRIX "init a int64[2] %s; z = Unsqueeze x,a;", "3,-1", "3,0", CONSTANT, "names one axis twice"},
       {MATRIX "init i int64[3] 0,%s,1; z = Gather x,i axis=1;", "6", "-6", CONSTANT,
        "has index 6, which is out of range for axis 1"},
+      {"input x float32[2,%s]; init i int64[1,1] 5; z = GatherND x,i;", "3", "0", CONSTANT, "has index 5"},
       {MATRIX "init a int64[1] 1; init s int64[1] %s; z = Slice x,a,a,a,s;", "0", "-1", CONSTANT, "no step may be 0"},
       {MATRIX "init k int64[1] %s; z,i = TopK x,k;", "7", "6", SHAPE, "cannot take the top 7 along axis 1"},
       {MATRIX "init p int64[%s]; z = Pad x,p;", "2", "4", CONSTANT, "has 2 values in pads, and needs 4"},

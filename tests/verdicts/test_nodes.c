@@ -10,6 +10,11 @@ TEST(a_limit_is_an_error_for_the_runtime_alone) {
   assert_string_equal(sketch_codes(sketch, "target=onnxruntime"), "no-kernel");
 }
 
+TEST(a_missing_kernel_names_the_input_whose_type_it_lacks) {
+  const char *sketch = "input x int8[1,1,2,2]; input w uint8[1,1,1,1]; z = ConvInteger x,w;" SIZE_OF_Z;
+  assert_holds(sketch_text(sketch, "target=onnxruntime@1.22"), "Give it uint8 as its input x,");
+}
+
 TEST(a_limit_ends_with_its_release) {
   const char *sketch = "input x float32[1,5,2]; z = DFT x inverse=1 onesided=1;" SIZE_OF_Z;
   assert_holds(sketch_text(sketch, "target=onnxruntime@1.24"), "Or use ONNX Runtime 1.25 or later.");
@@ -57,6 +62,7 @@ TEST(tensorrt_documents_limits) {
 
 int main(void) {
   const struct CMUnitTest tests[] = {SKETCH_TEST(a_limit_is_an_error_for_the_runtime_alone),
+                                     SKETCH_TEST(a_missing_kernel_names_the_input_whose_type_it_lacks),
                                      SKETCH_TEST(a_limit_ends_with_its_release),
                                      SKETCH_TEST(a_failure_at_run_is_a_warning_where_the_node_may_not_run),
                                      SKETCH_TEST(the_optimizer_fails_on_a_relu_before_a_clip),

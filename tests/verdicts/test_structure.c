@@ -27,6 +27,23 @@ TEST(an_error_is_what_the_target_refuses) {
                           uk_format(sketch_arena(), "%s%s", rows[i].code, rows[i].severities[t] == 'w' ? "?" : ""));
 }
 
+TEST(an_old_runtime_takes_a_constant_of_a_subgraph_for_an_initializer) {
+#define TWO "h = Constant value_int=2;"
+  static const char *const rows[][3] = {
+      {GRAPH("y = If c then_branch={ p = Neg h; " TWO " output p float32[2]; } " ELSE), "out-of-order", "?"},
+      {GRAPH("y = If c then_branch={ p = Neg h; h = Abs x; output p float32[2]; } " ELSE), "out-of-order", ""},
+      {GRAPH("h = Abs x; y = If c then_branch={ " TWO " p = Neg h; output p float32[2]; } " ELSE), "shadowed-name",
+       "?"},
+      {GRAPH("h = Abs x; y = If c then_branch={ h = Neg x; p = Neg h; output p float32[2]; } " ELSE), "shadowed-name",
+       ""},
+  };
+  for (size_t i = 0; i < UK_COUNT(rows); i++) {
+    assert_string_equal(sketch_codes(rows[i][0], "target=onnxruntime@1.17 only=structure"),
+                        uk_format(sketch_arena(), "%s%s", rows[i][1], rows[i][2]));
+    assert_string_equal(sketch_codes(rows[i][0], "target=onnxruntime@1.18 only=structure"), rows[i][1]);
+  }
+}
+
 /* What is left of a check with `flags`, given the baseline of one with `accepted`. */
 static const char *after_baseline(const char *accepted, const char *flags) {
   unknot_check_options options = sketch_options(flags);
@@ -45,6 +62,7 @@ TEST(an_accepted_error_stays_accepted_as_a_warning) {
 
 int main(void) {
   const struct CMUnitTest tests[] = {SKETCH_TEST(an_error_is_what_the_target_refuses),
+                                     SKETCH_TEST(an_old_runtime_takes_a_constant_of_a_subgraph_for_an_initializer),
                                      SKETCH_TEST(an_accepted_error_stays_accepted_as_a_warning)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -17,6 +17,23 @@ static void cancel_symbols(balance *sides) {
     }
 }
 
+static void cancel_factor(uk_context *ctx, uk_size *factor, uk_size *product) {
+  if (!uk_size_is_known(*factor) || uk_size_is_number(*factor) || uk_size_is_number(*product) ||
+      uk_size_divides(ctx->sizes, *factor, *product) != UK_YES)
+    return;
+  *product = quotient(ctx, *product, *factor);
+  *factor = 1;
+}
+
+/* So that [seq,batch,32] to [7,4*batch,8], as PyTorch traces its attention, shows that seq must be 7. */
+static void cancel_factors(uk_context *ctx, balance *sides) {
+  for (uint32_t i = 0; i < sides->wanted_count; i++)
+    for (uint32_t j = 0; j < sides->given_count; j++) {
+      cancel_factor(ctx, &sides->given[j], &sides->wanted[i]);
+      cancel_factor(ctx, &sides->wanted[i], &sides->given[j]);
+    }
+}
+
 /* The largest number of one shape that the other lacks, or 1. */
 static uk_size odd_size(uk_type shape, uk_type other) {
   uk_size odd = 1;
@@ -98,6 +115,7 @@ void uk_reshape(uk_context *ctx, uk_int_list target, bool zero_copies) {
     if (i < x.rank && !uk_size_is_number(dims[i])) sides.wanted[i] = sides.given[i] = 1;
   }
   cancel_symbols(&sides);
+  if (open == UK_NONE) cancel_factors(ctx, &sides);
   uk_size given = x.has_rank ? uk_size_product(ctx->sizes, sides.given, x.rank) : ANY;
   uk_size wanted = uk_size_product(ctx->sizes, sides.wanted, target.count);
   uk_type result = shape_from(dims, target.count);

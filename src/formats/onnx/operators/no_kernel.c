@@ -65,13 +65,19 @@ static uk_finding *report_types(uk_context *context, const uk_onnx_variant *vari
       uk_onnx_report(context, fault, refusal,
                      uk_format(scratch, "has no %s kernel for %s in %s", show_providers(scratch, runtime),
                                uk_text_string(&types), uk_onnx_show_runtime(scratch, runtime)));
+  uint32_t typed = 0, last = 0;
   for (uint32_t i = 0; finding && i < context->input_count; i++) {
     const uk_onnx_parameter *parameter = uk_onnx_parameter_at(&signature->inputs, i);
-    if (parameter && uk_has_input(context, i) && (culprit == UK_NONE || parameter->constraint == culprit))
-      uk_fault_type_origin(context, finding, i);
+    if (!parameter || !uk_has_input(context, i) || (culprit != UK_NONE && parameter->constraint != culprit)) continue;
+    uk_fault_type_origin(context, finding, i);
+    typed++, last = i;
   }
   if (culprit == UK_NONE)
     uk_fault_help(context, finding, "It takes each of these types, but not together. Cast the inputs to one type.");
+  else if (typed == 1 && context->input_count > 1)
+    uk_fault_help(context, finding, "Give it %s as its input %.*s, in the model's source or with a Cast.",
+                  uk_onnx_show_type_set(scratch, &taken),
+                  UK_BYTES(uk_onnx_parameter_at(&signature->inputs, last)->name));
   else
     uk_fault_help(context, finding, "Give it %s, in the model's source or with a Cast.",
                   uk_onnx_show_type_set(scratch, &taken));

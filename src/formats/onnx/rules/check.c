@@ -20,8 +20,14 @@ static unsigned who_takes_recursion(const uk_diagnosis *self, uint32_t scope) {
   return self->settings.target && self->scopes[scope].is_uncalled ? if_older(self, 27) : UK_NO_CONSUMER;
 }
 
-static unsigned who_sorts(uk_scope_kind kind, bool has_capture) {
-  return (kind == UK_SCOPE_MAIN ? UK_THE_RUNTIME : UK_NO_CONSUMER) |
+bool uk_onnx_lifts_subgraph_constants(const uk_diagnosis *self) {
+  return uk_target_is_among(self, UK_THE_RUNTIME) && uk_tool_version(&self->settings) < UK_VERSION_NUMBER(1, 18);
+}
+
+static unsigned who_sorts(const uk_diagnosis *self, uint32_t scope, bool has_capture, bool are_constants) {
+  uk_scope_kind kind = self->model->scopes.at[scope].kind;
+  bool is_lifted = kind == UK_SCOPE_SUBGRAPH && are_constants && uk_onnx_lifts_subgraph_constants(self);
+  return (kind == UK_SCOPE_MAIN || is_lifted ? UK_THE_RUNTIME : UK_NO_CONSUMER) |
          (kind != UK_SCOPE_FUNCTION && !has_capture ? UK_THE_COMPILER : UK_NO_CONSUMER);
 }
 

@@ -40,4 +40,8 @@ extern const uk_repair_kind uk_repair_add_identity; /* a subgraph's output, as a
 /* After inference: makes an error of a misnamed size for which ONNX Runtime plans too small a buffer. */
 void uk_onnx_check_buffer_reuse(uk_diagnosis *self);
 
+/* Whether the target is an ONNX Runtime that turns the Constants of a subgraph into initializers before it checks it.
+ */
+bool uk_onnx_lifts_subgraph_constants(const uk_diagnosis *self);
+
 #endif

@@ -12,19 +12,21 @@ typedef enum timing {
   AFTERWARDS /* made by the owner, or by a node that depends on it: valid */
 } timing;
 
-/* Where it inlines a function, ONNX Runtime treats the Constants of its subgraphs as initializers. */
-static bool is_constant_in_function(const uk_model *model, uk_ref inner) {
+/* ONNX Runtime treats the Constants of a subgraph as initializers where it inlines a function, and once did always. */
+static bool is_lifted_constant(const uk_diagnosis *self, uk_ref inner) {
+  const uk_model *model = self->model;
   uint32_t producer = uk_producer(model, inner), root = model->scopes.at[uk_definition_scope(model, inner)].root;
   return producer != UK_NONE && model->nodes.at[producer].role == UK_ROLE_CONSTANT &&
-         model->scopes.at[root].kind == UK_SCOPE_FUNCTION;
+         (model->scopes.at[root].kind == UK_SCOPE_FUNCTION || uk_onnx_lifts_subgraph_constants(self));
 }
 
-static timing timing_by_place(const uk_model *model, const uk_clash *clash) {
+static timing timing_by_place(const uk_diagnosis *self, const uk_clash *clash) {
+  const uk_model *model = self->model;
   uint32_t producer = uk_producer(model, clash->earlier);
   if (producer == UK_NONE || clash->owner == UK_NONE || producer < clash->owner) return EARLIER;
   if (producer == clash->owner) return AFTERWARDS;
   if (model->nodes.at[producer].role != UK_ROLE_CONSTANT) return UNRELATED;
-  return is_constant_in_function(model, clash->later) ? UNRELATED : HOISTED;
+  return is_lifted_constant(self, clash->later) ? UNRELATED : HOISTED;
 }
 
 /* Settles the clashes whose owners are in one scope by asking, in both directions, which node depends on which. */
@@ -54,12 +56,13 @@ static void time_by_dependence(const uk_model *model, const uk_pair *group, uint
   uk_arena_free(scratch);
 }
 
-static timing *time_clashes(uk_arena *scratch, const uk_model *model) {
+static timing *time_clashes(uk_arena *scratch, const uk_diagnosis *self) {
+  const uk_model *model = self->model;
   timing *timings = UK_NEW(scratch, timing, model->shadows.count);
   uk_pairs open = {0};
   for (uint32_t i = 0; i < model->shadows.count; i++) {
     const uk_clash *clash = &model->shadows.at[i];
-    timings[i] = timing_by_place(model, clash);
+    timings[i] = timing_by_place(self, clash);
     if (clash->owner == UK_NONE || uk_producer(model, clash->earlier) == UK_NONE || timings[i] == AFTERWARDS) continue;
     uint32_t scope = model->nodes.at[clash->owner].scope;
     if (timings[i] != EARLIER || model->scopes.at[scope].order != UK_IN_ORDER)
@@ -121,7 +124,7 @@ static bindings find_bindings(uk_diagnosis *self, uk_arena *scratch) {
   }
   for (uint32_t i = 0; i < model->shadows.count; i++) {
     const uk_clash *clash = &model->shadows.at[i];
-    bool is_constant = is_initializer(model, clash->later) || is_constant_in_function(model, clash->later);
+    bool is_constant = is_initializer(model, clash->later) || is_lifted_constant(self, clash->later);
     if (is_constant && is_fixed(self, clash->earlier) && is_fixed(self, clash->later) &&
         uk_onnx_same_constant(model, clash->earlier, clash->later))
       continue;
@@ -144,7 +147,7 @@ static const char *obstacle_to_renaming(const uk_diagnosis *self, const bindings
   if (differs && is_initializer(model, inner))
     return "ONNX Runtime may read the outer value in place of this initializer, so a rename could change the model's "
            "output. Decide which one is meant.";
-  if (differs && when != UNRELATED && is_constant_in_function(model, inner))
+  if (differs && when != UNRELATED && is_lifted_constant(self, inner))
     return "ONNX Runtime may read the outer value in place of this Constant, so a rename could change the model's "
            "output. Decide which one is meant.";
   if (is_among(bound->hidden_by_constant, inner))
@@ -159,15 +162,18 @@ static const char *obstacle_to_renaming(const uk_diagnosis *self, const bindings
   return NULL;
 }
 
-static const char *who_refuses(const uk_model *model, uk_ref inner, timing when) {
-  if (uk_ref_value(model, inner))
+static const char *who_refuses(const uk_diagnosis *self, uk_ref inner, timing when) {
+  if (uk_ref_value(self->model, inner))
     return "Only the specification forbids this: onnx.checker and ONNX Runtime accept it.";
   if (when == HOISTED)
     return "onnx.checker accepts this. ONNX Runtime refuses it, since it turns the outer Constant into an initializer.";
   if (when == UNRELATED)
     return "This is valid in the stored order, but ONNX Runtime refuses it when its own order puts the outer node "
            "first.";
-  if (is_constant_in_function(model, inner))
+  if (is_lifted_constant(self, inner) && uk_onnx_lifts_subgraph_constants(self))
+    return "ONNX Runtime takes this up to 1.17, since it turns the Constant into an initializer. onnx.checker refuses "
+           "it.";
+  if (is_lifted_constant(self, inner))
     return "onnx.checker refuses this once the nodes are in order. ONNX Runtime may run it, since it is in a function.";
   if (when == NEEDED)
     return "The outer node is listed later, but every valid order puts it first. onnx.checker and ONNX Runtime refuse "
@@ -190,10 +196,10 @@ static uk_finding *add_shadow(uk_diagnosis *self, const uk_clash *clash, timing 
   if (uk_ref_value(model, clash->later) || when == UNRELATED)
     return uk_add_finding(self, UK_CODE_SHADOWED_NAME, UNKNOT_WARNING, scope);
   if (when == HOISTED) return uk_add_runtime_finding(self, UK_CODE_SHADOWED_NAME, scope, UK_THE_COMPILER);
-  bool is_inlined_away =
-      is_constant_in_function(model, clash->later) && model->scopes.at[outer].kind == UK_SCOPE_FUNCTION;
+  bool is_taken = is_lifted_constant(self, clash->later) &&
+                  (model->scopes.at[outer].kind == UK_SCOPE_FUNCTION || uk_onnx_lifts_subgraph_constants(self));
   return uk_add_structural_error(self, UK_CODE_SHADOWED_NAME, scope,
-                                 UK_THE_COMPILER | (is_inlined_away ? UK_THE_RUNTIME : UK_NO_CONSUMER));
+                                 UK_THE_COMPILER | (is_taken ? UK_THE_RUNTIME : UK_NO_CONSUMER));
 }
 
 static void report(uk_diagnosis *self, const bindings *bound, const uk_clash *clash, timing when, bool is_ambiguous) {
@@ -216,14 +222,14 @@ static void report(uk_diagnosis *self, const bindings *bound, const uk_clash *cl
   finding->help = obstacle ? obstacle : "The repair gives the inner value a new name, along with its readers.";
   add_definition(self, finding, clash->earlier, "defines it");
   add_definition(self, finding, clash->later, "hides that with its own");
-  uk_note_consumers(self, finding, who_refuses(model, clash->later, when));
+  uk_note_consumers(self, finding, who_refuses(self, clash->later, when));
 }
 
 static void check_shadowing(uk_diagnosis *self) {
   const uk_model *model = self->model;
   if (model->shadows.count == 0) return;
   uk_arena *scratch = uk_arena_new(self->arena->job);
-  const timing *timings = time_clashes(scratch, model);
+  const timing *timings = time_clashes(scratch, self);
   const bool *is_read_early = find_early_reads(scratch, model);
   bindings bound = find_bindings(self, scratch);
   for (uint32_t i = 0; i < model->shadows.count; i++) {

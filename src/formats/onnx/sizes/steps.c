@@ -161,6 +161,15 @@ void uk_onnx_convert_inputs(uk_conversion *self) {
   uk_conversion_advance(self, &round);
 }
 
+/* A runtime takes a number from either branch for the size of both. */
+static bool may_be_confused(uk_type a, uk_type b) {
+  if (!a.has_rank || !b.has_rank) return a.has_rank != b.has_rank;
+  bool differ = a.rank != b.rank;
+  for (uint32_t i = 0; !differ && i < a.rank; i++)
+    differ = a.dims[i] != b.dims[i] && (uk_size_is_number(a.dims[i]) || uk_size_is_number(b.dims[i]));
+  return differ;
+}
+
 /* Before opset 11, the branches of an If must give one shape. They are neighbours among the children of its graph. */
 static void refuse_unequal_branches(uk_conversion *self) {
   enum { WITH_OTHER_SHAPES = 11 };
@@ -176,14 +185,14 @@ static void refuse_unequal_branches(uk_conversion *self) {
     UK_EACH_VALUE(v, a) {
       while (other < end && model->values.at[other].kind != UK_VALUE_OUTPUT) other++;
       if (model->values.at[v].kind != UK_VALUE_OUTPUT || other == end) continue;
-      differ |= uk_shapes_conflict(uk_proven(inference, model->values.at[v].definition)->type,
-                                   uk_proven(inference, model->values.at[other++].definition)->type);
+      differ |= may_be_confused(uk_proven(inference, model->values.at[v].definition)->type,
+                                uk_proven(inference, model->values.at[other++].definition)->type);
     }
     if (!differ) continue;
     uk_arena *arena = self->diagnosis->arena;
     uk_finding *finding =
         uk_conversion_refuse(self, a->parent,
-                             uk_format(arena, "with these sizes, the branches of %s give different shapes",
+                             uk_format(arena, "with these sizes, the branches of %s may give different shapes",
                                        uk_show_node_and_op(arena, model, a->owner)));
     if (finding) finding->help = "They may do so from opset 11 on. Convert the model to that first.";
   }

@@ -55,11 +55,12 @@ typedef struct uk_tf_state {
   uint64_t allowance;      /* of ports and arguments, which a few bytes can ask for by the million */
   uint32_t guesses;        /* at misspelt operators */
 
-  const uk_tf_rule *rule;                    /* the one that was last begun */
-  bool uses_xla;                             /* some function may be compiled */
-  bool records_shapes;                       /* some node may have _output_shapes */
-  bool reshapes_variables;                   /* some Assign may give a variable another shape than it declares */
-  const bool *is_needed;                     /* by node; NULL if all are */
+  const uk_tf_rule *rule;     /* the one that was last begun */
+  bool uses_xla;              /* some function may be compiled */
+  bool records_shapes;        /* some node may have _output_shapes */
+  bool has_reshaped_resource; /* one was assigned another shape, so what any holds is open from then on */
+  bool reshapes_variables;    /* some Assign may give a variable another shape than it declares */
+  const bool *is_needed;      /* by node; NULL if all are */
   const struct uk_tf_checkpoint *checkpoint; /* once needed */
   struct uk_tf_gate *gates;                  /* by node, if there is a Switch */
   struct uk_tf_way_back *ways_back;          /* by node, and */

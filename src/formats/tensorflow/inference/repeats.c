@@ -26,7 +26,8 @@ bool uk_tf_may_repeat(void *format_state, uint32_t index) {
   uk_tf_state *state = format_state;
   const uk_model *model = state->diagnosis->model;
   const uk_node *node = &model->nodes.at[index];
-  if (model->source.text || state->gates || state->loops || state->mismatches) return false;
+  if (model->source.text || state->gates || state->loops || state->mismatches || state->has_reshaped_resource)
+    return false;
   if ((state->is_needed && !state->is_needed[index]) || (state->is_lenient && node->role == UK_ROLE_CONSTANT))
     return false;
   const uk_tf_known *known = uk_tf_known_operator(state, index, state->release);

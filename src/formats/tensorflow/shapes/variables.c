@@ -25,10 +25,14 @@ static void oldest_variable(uk_context *ctx) {
   if (uk_tf_stated_shape(ctx, "shape", 0).rank > 0) variable(ctx);
 }
 
-static uk_type variable_of(uk_context *ctx) { return held_shape(uk_input(ctx, 0)); }
+static uk_type variable_at(uk_context *ctx, uint32_t input) {
+  return state_of(ctx)->has_reshaped_resource ? UNRANKED : held_shape(uk_input(ctx, input));
+}
+
+static uk_type variable_of(uk_context *ctx) { return variable_at(ctx, 0); }
 
 static void read_variables(uk_context *ctx) {
-  for (uint32_t i = 0; i < ctx->output_count; i++) uk_set_shape(ctx, i, held_shape(uk_input(ctx, i)));
+  for (uint32_t i = 0; i < ctx->output_count; i++) uk_set_shape(ctx, i, variable_at(ctx, i));
 }
 
 static void variable_shape(uk_context *ctx) { uk_set_sizes(ctx, 0, variable_of(ctx)); }
@@ -62,15 +66,17 @@ static void assign(uk_context *ctx) {
 
 /* Only the loader holds the value to the variable's shape. A kernel, even one that validates, takes any first value. */
 static void assign_resource(uk_context *ctx) {
-  uk_type value = input_shape(ctx, 1), variable = variable_of(ctx);
+  uk_type value = input_shape(ctx, 1), variable = held_shape(uk_input(ctx, 0));
   if (!uk_shapes_conflict(value, variable)) return;
-  if (!uk_input(ctx, 1)->is_computed && uk_element_count(value) != UINT64_MAX)
+  if (!uk_input(ctx, 1)->is_computed && uk_element_count(value) != UINT64_MAX) {
     (void)assigned(ctx, variable);
-  else
-    uk_tolerate(ctx,
-                uk_format(ctx->scratch, "assigns %s to a variable of shape %s", uk_shape_text(ctx, value),
-                          uk_shape_text(ctx, variable)),
-                "gives the variable a shape that its readers do not expect");
+    return;
+  }
+  uk_tolerate(ctx,
+              uk_format(ctx->scratch, "assigns %s to a variable of shape %s", uk_shape_text(ctx, value),
+                        uk_shape_text(ctx, variable)),
+              "gives the variable a shape that its readers do not expect");
+  state_of(ctx)->has_reshaped_resource = true;
 }
 
 static void update_resource(uk_context *ctx) { (void)assigned(ctx, variable_of(ctx)); }
