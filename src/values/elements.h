@@ -27,6 +27,7 @@
 /* From this size on, a number rounds to an infinity in float16; up to that one, to 0. */
 #define UK_FLOAT16_OVERFLOW 65520.0
 #define UK_FLOAT16_UNDERFLOW 0x1p-25
+#define UK_FLOAT16_LARGEST 65504.0
 
 /* `bits` are those of one element, at the low end. */
 double uk_element_value(uk_element element, uint64_t bits);

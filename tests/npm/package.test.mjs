@@ -23,9 +23,9 @@ test("the tarball of `npm pack`", async (t) => {
     assert.ok(names.includes("LICENSE") && names.includes("npm/dist/THIRD-PARTY-NOTICES.txt"));
   });
 
-  await t.test("has a library of at most 660 KB gzipped", { skip: isQuick }, () => {
+  await t.test("has a library of at most 645 KB gzipped", { skip: isQuick }, () => {
     const { length } = gzipSync(fs.readFileSync(path.join(app.folder, "node_modules/unknot/npm/dist/unknot.wasm")));
-    assert.ok(length <= 660_000, `it is ${length} bytes`);
+    assert.ok(length <= 645_000, `it is ${length} bytes`);
   });
 
   await t.test("has types for import, for require and for bundlers", async () => {

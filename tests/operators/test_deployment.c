@@ -139,7 +139,7 @@ TEST(a_fallback_at_either_end_is_a_note) {
   const char *last = "opset 20; input x float32[1,3,8,8]; output y float32[?,?,?,?]; init s float32[4] 1,1,2,2;"
                      "a = Relu x; y = Resize a,_,s;";
   assert_holds(sketch_text(last, CUDA_22),
-               "note[cpu-fallback]: 1 node has no CUDA kernel and runs on the CPU, which costs 1 copy");
+               "note[cpu-fallback]: 1 node has no CUDA kernel and runs on the CPU, which costs 1 copy: Resize");
 }
 
 TEST(fix_takes_the_opset_with_fewest_copies) {

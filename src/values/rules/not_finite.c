@@ -57,7 +57,7 @@ static const char *advice_for(const suspect *self) {
 }
 
 static double largest_finite(uk_element element) {
-  return element == UK_FLOAT16    ? 65504
+  return element == UK_FLOAT16    ? UK_FLOAT16_LARGEST
          : element == UK_BFLOAT16 ? 0x1.fep127
          : element == UK_FLOAT64  ? DBL_MAX
                                   : FLT_MAX;

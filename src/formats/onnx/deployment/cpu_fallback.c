@@ -82,6 +82,7 @@ static void report_round_trip(uk_diagnosis *self, const uk_onnx_fallback *fallba
 static void report_others(uk_diagnosis *self, const uk_onnx_placement *placement, const uk_onnx_runtime *runtime) {
   uk_arena *arena = self->arena;
   uk_finding *finding = NULL;
+  uk_text names = {.arena = arena};
   uint32_t nodes = 0, copies = 0, operators = 0;
   for (uint32_t i = 0; i < placement->fallbacks.count; i++) {
     const uk_onnx_fallback *it = &placement->fallbacks.at[i];
@@ -90,17 +91,19 @@ static void report_others(uk_diagnosis *self, const uk_onnx_placement *placement
       finding = uk_add_finding(self, UK_CODE_CPU_FALLBACK, UNKNOT_NOTE, it->form->context.node->scope);
     if (!finding) return;
     nodes += it->nodes.count, copies += it->copies;
-    if (++operators <= NAMED_OPERATORS)
-      uk_add_site(self, finding, *it->nodes.at,
-                  uk_format(arena, "%s, with %s",
-                            uk_counted(arena, it->nodes.count, uk_format(arena, "%s node", show_operator(arena, it))),
-                            it->reason));
+    if (++operators > NAMED_OPERATORS) continue;
+    uk_print(&names, "%s%s", names.count ? ", " : "", show_operator(arena, it));
+    uk_add_site(self, finding, *it->nodes.at,
+                uk_format(arena, "%s, with %s",
+                          uk_counted(arena, it->nodes.count, uk_format(arena, "%s node", show_operator(arena, it))),
+                          it->reason));
   }
   if (!finding) return;
   finding->message =
-      uk_format(arena, "%s %s no %s kernel and %s on the CPU, which costs %s", uk_counted(arena, nodes, "node"),
+      uk_format(arena, "%s %s no %s kernel and %s on the CPU, which costs %s: %s%s", uk_counted(arena, nodes, "node"),
                 nodes == 1 ? "has" : "have", uk_providers[runtime->provider].title, nodes == 1 ? "runs" : "run",
-                copies ? show_copies(arena, copies) : "no copy");
+                copies ? show_copies(arena, copies) : "no copy", uk_text_string(&names),
+                operators > NAMED_OPERATORS ? " and others" : "");
   if (operators > NAMED_OPERATORS)
     uk_add_note(
         self, finding,

@@ -1,5 +1,6 @@
 /* Arithmetic, comparisons and constants, most of them for types that an older version does not take. */
 #include "formats/onnx/opsets/recipes.h"
+#include "values/elements.h"
 
 #include <float.h>
 
@@ -53,9 +54,8 @@ static uk_term bounded(uk_recipe *r, uk_term x, const char *direction, uk_term b
 
 /* A bound that is left out is the largest finite number. */
 static uk_term clip_bound(uk_recipe *r, uint32_t input, uk_term x) {
-  const double LARGEST_FLOAT16 = 65504;
   uk_element element = uk_term_element(r, x);
-  double largest = element == UK_FLOAT64 ? DBL_MAX : element == UK_FLOAT32 ? FLT_MAX : LARGEST_FLOAT16;
+  double largest = element == UK_FLOAT64 ? DBL_MAX : element == UK_FLOAT32 ? FLT_MAX : UK_FLOAT16_LARGEST;
   bool has_default = element == UK_FLOAT64 || element == UK_FLOAT32 || (element == UK_FLOAT16 && r->from >= 12);
   return uk_has_given(r, input) || !has_default ? uk_given(r, input) : uk_like(r, input == 1 ? -largest : largest, x);
 }

@@ -1,5 +1,6 @@
 /* Bounds, training, quantization and tables. */
 #include "formats/onnx/opsets/steps/conditions.h"
+#include "values/elements.h"
 
 #include <float.h>
 #include <math.h>
@@ -34,8 +35,7 @@ const char *uk_if_gemm_bias(const uk_onnx_step *step) {
 /* The bound that ONNX Runtime takes for one that is left out. Before opset 11 that is the largest float32, and from 12
  * the largest of the data's type. Up to 11 it computes float16 as float32, so that an infinity comes back as one. */
 static double default_bound(uk_element element, uint32_t since) {
-  const double LARGEST_FLOAT16 = 65504;
-  if (element == UK_FLOAT16) return since <= 11 ? INFINITY : LARGEST_FLOAT16;
+  if (element == UK_FLOAT16) return since <= 11 ? INFINITY : UK_FLOAT16_LARGEST;
   return element == UK_FLOAT64 && since >= 11 ? DBL_MAX : FLT_MAX;
 }
 
