@@ -112,6 +112,7 @@ MODEL_CASES = [
     Case("check 1m-cyclic.onnx", lambda path: [library(PAGE, path, "invalid")], "cycle"),
     Case("check 100k-bert.onnx", libraries(FULL_CHECKER)),
     Case("check 100k-bert.onnx --provider cuda"),
+    Case("check 10k-bert.onnx"),
     Case("check 10k-bert.onnx --provider cuda", cuda_session),
     Case("info 100k-export.onnx --values", libraries(INFERENCE)),
     Case("check weights-1.5g.onnx", weights_peers, "out-of-order"),

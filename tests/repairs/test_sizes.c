@@ -95,6 +95,14 @@ TEST(no_size_is_written_that_would_show_a_runtime_a_branch_that_was_always_broke
   assert_holds(repair(typed_sketch(stale), "", NULL).model, "output x float32[?,?,?]");
 }
 
+TEST(fix_declares_no_size_beside_an_old_if) {
+#define STALE(opset)                                                                                                   \
+  "opset " #opset "; input z float32[2]; input k bool[]; x = Neg z; y = If k then_branch={ a = Neg x; output a "       \
+  "float32; } else_branch={ b = Abs x; output b float32; }; output x float32[7];"
+  assert_holds(repair(typed_sketch(STALE(10)), "", NULL).model, "output x float32[?]");
+  assert_holds(repair(typed_sketch(STALE(11)), "", NULL).model, "output x float32[2]");
+}
+
 TEST(a_pool_that_was_miscounted_already_stops_only_a_model_with_subgraphs) {
 #define MISCOUNTED "input x float32[batch,1,5]; p = MaxPool x kernel_shape=[2] strides=[2] pads=[1,1] ceil_mode=1; "
   assert_string_equal(with_batch(MISCOUNTED "output p float32[?,1,?];", 2).left, "");
@@ -130,6 +138,7 @@ TEST(a_size_is_not_fixed_where_that_would_empty_a_backward_slice) {
     "; y = Slice x,back,end,axis,back; output y float32[?,?,?];"
   assert_holds(with_batch(REVERSED("0", "9223372036854775807"), 5).left, "cannot-convert");
   assert_string_equal(with_batch(REVERSED("0", "-9223372036854775807"), 5).left, "");
+  assert_holds(with_batch(REVERSED("0", "-9223372036854775807"), 0).text, "goes backward along an empty axis");
   assert_string_equal(with_batch(REVERSED("1", "9223372036854775807"), 5).left, "");
 }
 
@@ -185,6 +194,7 @@ int main(void) {
       SKETCH_TEST(a_shape_for_one_input_says_nothing_of_another),
       SKETCH_TEST(sizes_that_do_not_run_are_refused_with_their_condition),
       SKETCH_TEST(no_size_is_written_that_would_show_a_runtime_a_branch_that_was_always_broken),
+      SKETCH_TEST(fix_declares_no_size_beside_an_old_if),
       SKETCH_TEST(a_pool_that_was_miscounted_already_stops_only_a_model_with_subgraphs),
       SKETCH_TEST(a_size_is_freed_if_the_model_runs_with_others),
       SKETCH_TEST(else_the_constant_that_pins_it_is_named),

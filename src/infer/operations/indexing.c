@@ -80,7 +80,7 @@ uk_type uk_tuple_slices(uk_context *ctx, uk_type data, uk_size batch_rank) {
   bool looks_up = depth > 0; /* a runtime does not look for an empty slice */
   for (uint32_t i = (uint32_t)used; i < data.rank; i++) looks_up &= data.dims[i] != 0;
   if (looks_up) need_last_index(ctx, data, (uint32_t)(used - 1), tuples);
-  for (uint32_t i = 0; tuples->integers && looks_up && i < tuples->count; i++)
+  for (uint32_t i = 0; tuples->integers && depth > 0 && looks_up && i < tuples->count; i++)
     if (uk_size_is_number(dim(data, batch_rank + i % depth)) || i + depth >= tuples->count)
       uk_need_index(ctx, data, (uint32_t)(batch_rank + i % depth), tuples->integers[i]);
   return uk_concat_dims(ctx, uk_dims_before(indices, -1), uk_dims_from(data, used));

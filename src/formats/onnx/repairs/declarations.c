@@ -36,8 +36,18 @@ void uk_onnx_declare(uk_round *round, uint32_t value, uk_type type) {
                          uk_text_bytes(&field));
 }
 
+/* With more sizes, a runtime may see a subgraph fail. Or, before opset 11, it takes the shape of one branch of an If
+ * for that of both. */
+static bool may_tell_sizes(const uk_diagnosis *diagnosis) {
+  enum { WITH_OTHER_SHAPES = 11 };
+  const uk_model *model = diagnosis->model;
+  bool has_old_if =
+      uk_opset_version(model, 0, 0) < WITH_OTHER_SHAPES && uk_names_find(&model->names, uk_bytes_of("If")) != UK_NONE;
+  return !has_old_if && !uk_has_broken_subgraph(diagnosis->inference);
+}
+
 /* Keeps what the output declares wherever that is not contradicted. Numbers that come from the calls of a
- * function hold for those only, and are not written. Nor are any that could show a runtime a broken subgraph. */
+ * function hold for those only, and are not written. */
 static uk_type renewed_type(uk_arena *arena, const uk_diagnosis *diagnosis, uint32_t value) {
   uk_model *model = diagnosis->model;
   const uk_value *output = &model->values.at[value];
@@ -47,8 +57,8 @@ static uk_type renewed_type(uk_arena *arena, const uk_diagnosis *diagnosis, uint
   if (!type.element) type.element = declared.element;
   bool has_shape = uk_type_is_tensor(declared) && declared.has_rank;
   if (!type.has_rank) return has_shape ? uk_tensor_type(type.element, declared.dims, declared.rank) : type;
-  bool is_general = model->scopes.at[model->scopes.at[output->scope].root].kind != UK_SCOPE_FUNCTION &&
-                    !uk_has_broken_subgraph(diagnosis->inference);
+  bool is_general =
+      model->scopes.at[model->scopes.at[output->scope].root].kind != UK_SCOPE_FUNCTION && may_tell_sizes(diagnosis);
   bool is_fed = diagnosis->settings.input_count + diagnosis->settings.dim_count > 0; /* so sizes that can vary do */
   uk_size *dims = UK_NEW(arena, uk_size, type.rank);
   for (uint32_t i = 0; i < type.rank; i++) {

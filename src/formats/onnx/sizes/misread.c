@@ -4,12 +4,21 @@
 
 #include <math.h>
 
-/* Whether a Slice goes backward to an end of INT_MAX along an axis whose size is a number. ONNX Runtime's kernel then
- * goes to the start, while the inference that it runs at load, like the specification, gives nothing. */
-static bool is_ambiguous_slice(const uk_conversion *self, const uk_node *node) {
+typedef struct misreading {
+  const char *words, *help;
+} misreading;
+
+/* The kernel goes to the start, while the inference, like the specification, gives nothing. */
+static const misreading backward_slice = {
+    "goes backward to an end of INT_MAX, which ONNX Runtime takes for an empty result",
+    "To go back to the start of the axis, make that end the least integer of its type."};
+static const misreading empty_slice = {"goes backward along an empty axis, on which ONNX Runtime counts one element",
+                                       "Leave that size free, or fix it to 1 or more."};
+
+static const misreading *misreading_of_slice(const uk_conversion *self, const uk_node *node) {
   enum { ENDS = 2, AXES, STEPS };
   const uk_inference *inference = self->diagnosis->inference;
-  if (node->domain || node->input_count <= STEPS || !uk_name_is(self->draft.model, node->op, "Slice")) return false;
+  if (node->domain || node->input_count <= STEPS || !uk_name_is(self->draft.model, node->op, "Slice")) return NULL;
   uk_type data = uk_proven_use(inference, node->first_input)->type;
   const uk_fact *ends = uk_proven_use(inference, node->first_input + ENDS);
   const uk_fact *axes = uk_proven_use(inference, node->first_input + AXES);
@@ -17,11 +26,13 @@ static bool is_ambiguous_slice(const uk_conversion *self, const uk_node *node) {
   for (uint32_t i = 0; ends->integers && steps->integers && i < UK_MIN(ends->count, steps->count); i++) {
     uk_size end = ends->integers[i], step = steps->integers[i];
     uk_size axis = axes->integers && i < axes->count ? axes->integers[i] : i;
-    if ((end != INT32_MAX && end != INT64_MAX) || !uk_size_is_number(step) || step >= 0 || !data.has_rank) continue;
-    if (axis >= -(int64_t)data.rank && axis < data.rank && data.dims[axis < 0 ? axis + data.rank : axis] > 0)
-      return true;
+    if (!uk_size_is_number(step) || step >= 0 || !data.has_rank || axis < -(int64_t)data.rank || axis >= data.rank)
+      continue;
+    uk_size size = data.dims[axis < 0 ? axis + data.rank : axis];
+    if (size == 0) return &empty_slice;
+    if (size > 0 && (end == INT32_MAX || end == INT64_MAX)) return &backward_slice;
   }
-  return false;
+  return NULL;
 }
 
 static int64_t integer_at(const uk_model *model, uk_attributes attributes, const char *name, uint32_t i,
@@ -32,13 +43,6 @@ static int64_t integer_at(const uk_model *model, uk_attributes attributes, const
              : usual;
 }
 
-typedef struct misreading {
-  const char *words, *help;
-} misreading;
-
-static const misreading backward_slice = {
-    "goes backward to an end of INT_MAX, which ONNX Runtime takes for an empty result",
-    "To go back to the start of the axis, make that end the least integer of its type."};
 /* The kernel drops a window that starts past the input, and before opset 22 the inference counts it. */
 static const misreading dropped_window = {"drops its last window, which ONNX Runtime still counts in its shape",
                                           "Choose a size at which ceil_mode adds no window that starts past the input, "
@@ -78,8 +82,8 @@ static const misreading *misreading_of_pool(uk_arena *arena, const uk_conversion
 }
 
 static const misreading *misreading_of(uk_arena *arena, const uk_conversion *self, uint32_t n) {
-  return is_ambiguous_slice(self, &self->draft.model->nodes.at[n]) ? &backward_slice
-                                                                   : misreading_of_pool(arena, self, n);
+  const misreading *of_slice = misreading_of_slice(self, &self->draft.model->nodes.at[n]);
+  return of_slice ? of_slice : misreading_of_pool(arena, self, n);
 }
 
 /* The runtime holds the values of a subgraph to the shapes that it infers, once those are complete. */
