@@ -68,22 +68,20 @@ void uk_enforce_limits(uk_model *model) {
   count_fields(&count, uk_open_file(&model->source, model->container->schema), 0);
 }
 
-void uk_prefetch_names(uk_model *model, const uk_cursor *cursor, uint64_t *prefetched_to) {
-  enum { DISTANCE = 2048, CACHED_NAMES = 32768 };
-  if (model->names.texts.count < CACHED_NAMES) return;
+void uk_prefetch_more_names(uk_model *model, const uk_cursor *cursor, uint64_t *prefetched_to) {
   if (!model->names.expected) model->names.expected = model->names.texts.count * (cursor->end / cursor->at);
   const uk_source *source = &model->source;
   uk_cursor ahead = *cursor;
   ahead.at = UK_MAX(*prefetched_to, cursor->at);
   /* In every format so far a graph's field 1 is a node, whose fields 1 to 3 hold its names. */
-  for (uk_field node, name; ahead.at < cursor->at + DISTANCE && uk_next_quickly(&ahead, &node);) {
-    if (node.tag != UK_LENGTH(1) || node.span.end > source->window_end) continue;
-    for (uk_cursor inner = uk_open(cursor->source, &node, NULL);
-         uk_next_quickly(&inner, &name) && name.tag <= UK_LENGTH(3);)
-      *uk_prefetched_at(model, name.value.start) = (struct uk_prefetched_name){
-          name.value.start,
-          uk_names_prefetch(&model->names, (uk_bytes){source->window + (name.value.start - source->window_start),
-                                                      (size_t)(name.value.end - name.value.start)})};
+  for (uk_field node; ahead.at < cursor->at + UK_PREFETCH_DISTANCE && uk_next_quickly(&ahead, &node);) {
+    if (node.tag != UK_LENGTH(1)) continue;
+    uk_strings names = uk_leading_strings(source, node.value);
+    uint64_t offset = node.value.start;
+    for (uk_bytes name; uk_next_string(&names, UK_LENGTH(3), &name); offset += name.length) {
+      offset += UK_STRING_HEADER;
+      *uk_prefetched_at(model, offset) = (struct uk_prefetched_name){offset, uk_names_prefetch(&model->names, name)};
+    }
   }
   *prefetched_to = ahead.at;
 }

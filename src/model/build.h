@@ -16,7 +16,7 @@ void uk_add_value(uk_model *model, uk_value value);
 void uk_enforce_limits(uk_model *model);
 
 /* Accounts for memory that the model is about to take, in units of 16 bytes. Most models never get heavy enough to be
- * worth the extra pass that counts them. */
+ * worth the extra pass that counts them, which moves the source's window. */
 static inline void uk_add_weight(uk_model *model, uint32_t weight) {
   enum { HEAVY = 8 * 1000 * 1000 };
   if (model->weight < HEAVY && (model->weight += weight) >= HEAVY) uk_enforce_limits(model);
@@ -33,16 +33,25 @@ static inline uk_node *uk_begin_node(uk_model *model, uint32_t scope, uk_span sp
   return node;
 }
 
-static inline void uk_add_use(uk_model *model, uk_name name, uk_name text, uk_use_kind kind) {
-  uk_add_weight(model, 1);
+/* These two leave the weight to the caller, and so never move the source's window. */
+static inline void uk_push_use(uk_model *model, uk_name name, uk_name text, uk_use_kind kind) {
   UK_PUSH(model->arena, model->uses, (uk_use){name, text, UK_NONE, kind});
   UK_FETCH_AHEAD(model->uses, model->uses.count);
 }
 
-static inline void uk_add_output(uk_model *model, uk_name name) {
-  uk_add_weight(model, 1);
+static inline void uk_push_output(uk_model *model, uk_name name) {
   UK_PUSH(model->arena, model->outputs, (uk_output){name, model->nodes.count});
   UK_FETCH_AHEAD(model->outputs, model->outputs.count);
+}
+
+static inline void uk_add_use(uk_model *model, uk_name name, uk_name text, uk_use_kind kind) {
+  uk_add_weight(model, 1);
+  uk_push_use(model, name, text, kind);
+}
+
+static inline void uk_add_output(uk_model *model, uk_name name) {
+  uk_add_weight(model, 1);
+  uk_push_output(model, name);
 }
 
 static inline void uk_add_node(uk_model *model, uk_node *node) {
@@ -56,16 +65,27 @@ static inline struct uk_prefetched_name *uk_prefetched_at(uk_model *model, uint6
   return &model->prefetched[offset / 16 % UK_COUNT(model->prefetched)];
 }
 
+/* `bytes` are those of the file at `offset`. */
+static inline uk_name uk_intern_at(uk_model *model, uint64_t offset, uk_bytes bytes) {
+  const struct uk_prefetched_name *seen = uk_prefetched_at(model, offset);
+  return seen->offset == offset ? uk_intern_hashed(&model->names, bytes, seen->hash) : uk_intern(&model->names, bytes);
+}
+
 static inline uk_name uk_intern_field(uk_model *model, const uk_field *field) {
-  uk_bytes bytes = uk_field_bytes(&model->source, field);
-  const struct uk_prefetched_name *seen = uk_prefetched_at(model, field->value.start);
-  return seen->offset == field->value.start ? uk_intern_hashed(&model->names, bytes, seen->hash)
-                                            : uk_intern(&model->names, bytes);
+  return uk_intern_at(model, field->value.start, uk_field_bytes(&model->source, field));
 }
 
 /* Starts to fetch the name table's slots for the nodes just ahead of `cursor`: in a large model, waiting for those is
  * most of the work. `prefetched_to` remembers how far that has got, and starts at 0. */
-void uk_prefetch_names(uk_model *model, const uk_cursor *cursor, uint64_t *prefetched_to);
+void uk_prefetch_more_names(uk_model *model, const uk_cursor *cursor, uint64_t *prefetched_to);
+
+enum { UK_PREFETCH_DISTANCE = 2048, UK_CACHED_NAMES = 32768 };
+
+/* The same, for a few nodes at a time, and only once the table has outgrown the cache. */
+static inline void uk_prefetch_names(uk_model *model, const uk_cursor *cursor, uint64_t *prefetched_to) {
+  if (*prefetched_to < cursor->at + UK_PREFETCH_DISTANCE * 3 / 4 && model->names.texts.count >= UK_CACHED_NAMES)
+    uk_prefetch_more_names(model, cursor, prefetched_to);
+}
 
 /* The messages that make up a scope: usually just one, of a graph or a function. */
 typedef struct uk_parts {

@@ -66,6 +66,32 @@ static inline bool uk_next(uk_cursor *self, uk_field *field) {
   return uk_next_quickly(self, field) || (self->at < self->end && uk_next_slowly(self, field));
 }
 
+/* A quicker way through the strings that a message begins with, as a node does with its names. It is empty unless the
+ * message is binary and lies in the window, and lasts until the source is next used. */
+typedef struct uk_strings {
+  const unsigned char *at, *end;
+} uk_strings;
+
+enum { UK_STRING_HEADER = 2 }; /* the bytes of its tag and its length */
+
+static inline uk_strings uk_leading_strings(const uk_source *source, uk_span payload) {
+  if (source->text || payload.start < source->window_start || payload.end > source->window_end) return (uk_strings){0};
+  const unsigned char *window = (const unsigned char *)source->window;
+  return (uk_strings){window + (payload.start - source->window_start), window + (payload.end - source->window_start)};
+}
+
+/* Steps over a string of under 128 bytes whose tag is at most `last_tag`, which has one byte. Gives its tag, or 0. */
+static inline uint32_t uk_next_string(uk_strings *self, uint32_t last_tag, uk_bytes *string) {
+  if (self->at == self->end || self->end - self->at < UK_STRING_HEADER) return 0;
+  uint32_t tag = self->at[0], length = self->at[1];
+  if ((tag & 7) != UK_WIRE_LENGTH || tag < UK_LENGTH(1) || tag > last_tag || length > 0x7f ||
+      length > (size_t)(self->end - self->at - UK_STRING_HEADER))
+    return 0;
+  *string = (uk_bytes){(const char *)self->at + UK_STRING_HEADER, length};
+  self->at += UK_STRING_HEADER + length;
+  return tag;
+}
+
 /* The schema of the message in field `number`; NULL if `schema` is NULL or knows no message there. */
 uk_schema *uk_schema_of_field(uk_schema *schema, uint32_t number);
 

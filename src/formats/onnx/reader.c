@@ -98,20 +98,41 @@ static bool read_attribute(reader *self, const uk_field *attribute) {
   return has_graphs && !is_reference;
 }
 
+static inline void add_name(uk_model *model, uk_node *node, uint32_t tag, uk_name name) {
+  if (tag == ONNX_NODE_INPUT)
+    uk_push_use(model, name, name, UK_USE_DATA);
+  else if (tag == ONNX_NODE_OUTPUT)
+    uk_push_output(model, name);
+  else
+    *(tag == ONNX_NODE_NAME ? &node->name : &node->op) = name;
+}
+
+/* Reads the names that a node begins with, which are all of most nodes. Returns where they end. */
+static inline uint64_t read_leading_names(uk_model *model, uk_node *node, uk_span payload) {
+  uk_strings names = uk_leading_strings(&model->source, payload);
+  uk_bytes name;
+  for (uint32_t tag = 0; (tag = uk_next_string(&names, ONNX_NODE_OP, &name)); payload.start += name.length) {
+    payload.start += UK_STRING_HEADER;
+    add_name(model, node, tag, uk_intern_at(model, payload.start, name));
+  }
+  uk_add_weight(model, model->uses.count - node->first_input + model->outputs.count - node->first_output);
+  return payload.start;
+}
+
 static void read_node(reader *self, const uk_field *message) {
   uk_model *model = self->model;
   uk_node *node = uk_begin_node(model, self->scope, message->span);
   uk_cursor cursor = uk_open(&model->source, message, NULL);
-  for (uk_field field; uk_next(&cursor, &field);) {
+  cursor.at = read_leading_names(model, node, message->value);
+  for (uk_field field; cursor.at < cursor.end && uk_next(&cursor, &field);) {
     switch (field.tag) {
-    case ONNX_NODE_INPUT: {
-      uk_name name = uk_intern_field(model, &field);
-      uk_add_use(model, name, name, UK_USE_DATA);
+    case ONNX_NODE_INPUT:
+    case ONNX_NODE_OUTPUT:
+      uk_add_weight(model, 1);
+      add_name(model, node, field.tag, uk_intern_field(model, &field));
       break;
-    }
-    case ONNX_NODE_OUTPUT: uk_add_output(model, uk_intern_field(model, &field)); break;
-    case ONNX_NODE_NAME: node->name = uk_intern_field(model, &field); break;
-    case ONNX_NODE_OP: node->op = uk_intern_field(model, &field); break;
+    case ONNX_NODE_NAME:
+    case ONNX_NODE_OP: add_name(model, node, field.tag, uk_intern_field(model, &field)); break;
     case ONNX_NODE_ATTRIBUTE:
       node->has_attributes = true;
       node->owns_graphs |= read_attribute(self, &field);
