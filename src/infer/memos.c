@@ -7,6 +7,7 @@ enum { MOST_MEMOS = 1024 };
 static bool copy_attributes(uk_inference *self, const uk_node *node, uk_memo_key *key) {
   uk_source *source = &self->model->source;
   uk_cursor cursor = uk_open_at(source, node->span, NULL);
+  uk_skip_strings_before(&cursor, self->ops->attribute_tag);
   for (uk_field field; uk_next(&cursor, &field);) {
     if (field.tag != self->ops->attribute_tag) continue;
     uint64_t length = field.span.end - field.span.start;

@@ -92,6 +92,12 @@ static inline uint32_t uk_next_string(uk_strings *self, uint32_t last_tag, uk_by
   return tag;
 }
 
+/* Brings a cursor nearer to the fields with `tag`, by stepping over such strings with lower tags. */
+static inline void uk_skip_strings_before(uk_cursor *self, uint32_t tag) {
+  uk_strings strings = uk_leading_strings(self->source, (uk_span){self->at, self->end});
+  for (uk_bytes string; uk_next_string(&strings, tag - 1, &string);) self->at += UK_STRING_HEADER + string.length;
+}
+
 /* The schema of the message in field `number`; NULL if `schema` is NULL or knows no message there. */
 uk_schema *uk_schema_of_field(uk_schema *schema, uint32_t number);
 

@@ -115,6 +115,7 @@ static uk_attribute decode_attribute(uk_arena *arena, uk_model *model, const uk_
 uk_attributes uk_onnx_node_attributes(uk_arena *arena, uk_model *model, uint32_t node) {
   uk_attributes list = {0};
   uk_cursor cursor = uk_open_at(&model->source, model->nodes.at[node].span, NULL);
+  uk_skip_strings_before(&cursor, ONNX_NODE_ATTRIBUTE);
   for (uk_field field; uk_next(&cursor, &field);)
     if (field.tag == ONNX_NODE_ATTRIBUTE) UK_PUSH(arena, list, decode_attribute(arena, model, &field));
   return list;
