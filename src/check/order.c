@@ -57,6 +57,8 @@ static uk_finding *add_disorder(uk_diagnosis *self, uint32_t scope, const uk_sco
                             : uk_add_finding(self, UK_CODE_OUT_OF_ORDER, UNKNOT_NOTE, scope);
   if (!finding) return NULL;
   if (!model->scopes.at[scope].is_training) uk_add_note(self, finding, ops->order_notes[kind]);
+  if (kind == UK_SCOPE_SUBGRAPH && tolerant & UK_THE_RUNTIME)
+    uk_add_note(self, finding, "This old release of the runtime takes it all the same, since only constants are late.");
   if (has_capture)
     uk_add_note(self, finding,
                 "A subgraph's reads of outer values count as inputs of its owner. TensorRT's sort overlooks them, and "
