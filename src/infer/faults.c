@@ -105,8 +105,9 @@ __attribute__((format(printf, 4, 0))) static uk_finding *report(uk_context *self
     *(uk_rules[code]->level == UNKNOT_LEVEL_SHAPES ? &self->has_bad_shape : &self->is_faulty) = true;
   unsigned met =
       refusal & ~(refusal & UK_AT_RUN && self->has_assumed_input && self->reach < UK_NEVER_RUNS ? UK_AT_RUN : 0U);
-  self->inference->has_broken_subgraph |= (self->reach == UK_MAY_RUN || self->reach == UK_NEVER_RUNS) &&
-                                          refusal & UK_AT_RUN && self->has_bad_shape && !self->is_trial;
+  bool is_dormant = (self->reach == UK_MAY_RUN || self->reach == UK_NEVER_RUNS) && refusal & UK_AT_RUN &&
+                    self->has_bad_shape && !self->is_trial;
+  if (is_dormant && !self->inference->dormant_failure) self->inference->dormant_failure = self->index + 1;
   self->is_new_fault = false;
   self->finding = NULL;
   if (!uk_is_reported(self->inference, &(uk_frame){.reach = self->reach, .is_trial = self->is_trial}, code, &met))

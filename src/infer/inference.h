@@ -111,12 +111,12 @@ struct uk_inference {
 
   UK_LIST(uk_fault_group) groups;
   uk_table group_table;
-  uk_table reported;     /* nodes and values, by code */
-  uk_ids failures;       /* the nodes with a fault of shapes that stops every run */
-  uint64_t shape_faults; /* a hash of the nodes and values that have one */
+  uk_table reported;        /* nodes and values, by code */
+  uk_ids failures;          /* the nodes with a fault of shapes that stops every run */
+  uint64_t shape_faults;    /* a hash of the nodes and values that have one */
+  uint32_t dormant_failure; /* the first node with a fault of shapes in a subgraph that need not run, plus one */
   UK_LIST(uk_stale_declaration) stale;
   uk_relations relations;       /* that the nodes need of the inputs' sizes */
-  bool has_broken_subgraph;     /* a fault of shapes lies in one that need not run, or never does */
   bool has_condition;           /* one of them is more than a pin, or than that a size is not 0 */
   struct uk_contract *contract; /* once it has been asked for */
   UK_LIST(uk_index_range) index_ranges;

@@ -17,8 +17,8 @@ const uk_fact *uk_proven_use(const uk_inference *inference, uk_ref use) {
   return uk_fact_of_use(proof_of(inference), use);
 }
 
-bool uk_has_broken_subgraph(const uk_inference *inference) {
-  return inference && proof_of(inference)->has_broken_subgraph;
+uint32_t uk_dormant_failure(const uk_inference *inference) {
+  return inference ? proof_of(inference)->dormant_failure - 1 : UK_NONE;
 }
 
 uk_sizes *uk_proven_sizes(const uk_inference *inference) { return uk_sizes_of(proof_of(inference)); }

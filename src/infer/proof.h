@@ -13,9 +13,9 @@ uk_inference *uk_prove_model(uk_model *model, uk_settings settings);
 /* As uk_fact_of and uk_fact_of_use. If the inference assumed anything, the first call walks the model again. */
 const uk_fact *uk_proven(const uk_inference *inference, uk_ref definition);
 const uk_fact *uk_proven_use(const uk_inference *inference, uk_ref use);
-/* Whether a node fails in a branch or a loop that need not run. A runtime loads such a model only as long as it knows
- * too little of the sizes to see that, so no more of them may be written down. */
-bool uk_has_broken_subgraph(const uk_inference *inference);
+/* A node that fails in a branch or a loop that need not run, or UK_NONE. A runtime loads such a model only as long as
+ * it knows too little of the sizes to see that, so no more of them may be written down. */
+uint32_t uk_dormant_failure(const uk_inference *inference);
 /* Those that the sizes in these facts belong to. */
 uk_sizes *uk_proven_sizes(const uk_inference *inference);
 /* A size of such a fact as a model can declare it: a number, the name of an input's dimension, or unknown. */

@@ -90,6 +90,8 @@ TEST(sizes_that_do_not_run_are_refused_with_their_condition) {
 
 TEST(no_size_is_written_that_would_show_a_runtime_a_branch_that_was_always_broken) {
   assert_holds(with_batch(X "input k bool[]; " BROKEN_IF("k") "output y float32;", 2).left, "cannot-convert");
+  assert_holds(with_batch(X "input k bool[]; " BROKEN_IF("k") "output y float32;", 2).text,
+               "fails whenever it is reached");
   assert_holds(with_batch(X "init no bool[] 0; " BROKEN_IF("no") "output y float32[?,?];", 2).model, "b = Flatten x");
   const char *stale = "input z float32[1,2,3]; input k bool[]; x = Neg z; " BROKEN_IF("k") "output x float32[7];";
   assert_holds(repair(typed_sketch(stale), "", NULL).model, "output x float32[?,?,?]");

@@ -43,7 +43,7 @@ static bool may_tell_sizes(const uk_diagnosis *diagnosis) {
   const uk_model *model = diagnosis->model;
   bool has_old_if =
       uk_opset_version(model, 0, 0) < WITH_OTHER_SHAPES && uk_names_find(&model->names, uk_bytes_of("If")) != UK_NONE;
-  return !has_old_if && !uk_has_broken_subgraph(diagnosis->inference);
+  return !has_old_if && uk_dormant_failure(diagnosis->inference) == UK_NONE;
 }
 
 /* Keeps what the output declares wherever that is not contradicted. Numbers that come from the calls of a

@@ -117,10 +117,13 @@ static const char *remark_on_open_input(uk_arena *arena, const uk_model *model, 
 }
 
 static void refuse_broken_subgraph(uk_conversion *self) {
-  uk_finding *finding = uk_conversion_refuse(self, 0, "with these sizes, a branch or a loop of the model cannot run");
-  if (finding)
-    finding->help = "Choose sizes that suit it too, even if it is not entered: once they are fixed, a runtime checks "
-                    "every subgraph when it loads the model.";
+  uint32_t node = uk_dormant_failure(self->diagnosis->inference);
+  uk_finding *finding = uk_conversion_refuse(self, node == UK_NONE ? 0 : self->draft.model->nodes.at[node].scope,
+                                             "with these sizes, a branch or a loop of the model cannot run");
+  if (!finding) return;
+  if (node != UK_NONE) uk_add_site(self->diagnosis, finding, node, "fails whenever it is reached");
+  finding->help = "Choose sizes that suit it too, even if it is not entered: once they are fixed, a runtime checks "
+                  "every subgraph when it loads the model.";
 }
 
 /* Returns whether the work changed anything. */
@@ -206,7 +209,7 @@ void uk_onnx_settle_sizes(uk_conversion *self) {
     (void)take_round(self, uk_onnx_rename_in_branches);
     may_fold |= take_round(self, uk_onnx_inline_branches);
   }
-  if (!self->is_refused && uk_has_broken_subgraph(self->diagnosis->inference)) refuse_broken_subgraph(self);
+  if (!self->is_refused && uk_dormant_failure(self->diagnosis->inference) != UK_NONE) refuse_broken_subgraph(self);
   (void)take_round(self, uk_onnx_complete_declarations);
   refuse_unequal_branches(self);
 }
